@@ -1,0 +1,83 @@
+export const KINDS = [
+  "crash",
+  "sanitizer",
+  "timeout",
+  "test-mismatch",
+  "compile-error",
+  "link-error",
+  "runtime-error",
+  "unexpected-pass",
+  "configure-error",
+  "infrastructure",
+  "unknown",
+] as const;
+
+export type Kind = (typeof KINDS)[number];
+
+/** `checkout` is any failure of Buildbot's own source step, the network's included. */
+export type WorkerFault = "disk" | "checkout" | "file-lock" | "network" | "memory" | "lost-worker";
+
+export interface Cause {
+  /** From 1, counting `\n` in the input. */
+  line: number;
+  /** At most three lines, as written but for gutters, colours and masked secrets. */
+  text: string;
+}
+
+export interface Location {
+  /** With forward slashes, and relative to the repository where the log shows its root. */
+  file: string;
+  line: number | null;
+}
+
+export interface Frame {
+  /** The qualified name, without parameters, template arguments or return type. */
+  function: string;
+  /** Often a bare file name. */
+  file: string | null;
+  line: number | null;
+}
+
+/** One thing that went wrong in a log. Plain data, with secrets masked and every field bounded. */
+export interface Failure {
+  kind: Kind;
+  /** One line for people. */
+  summary: string;
+  /** Null when the log does not hold the cause. */
+  cause: Cause | null;
+  /**
+   * The cause's own words on one line, alike on every platform: no tool prefix or location. An
+   * assertion gives its expression, FileCheck its directive, complaint and expected text.
+   */
+  message: string;
+  /** The cause and the lines that belong to it (notes, `>>> referenced by`), for signatures. */
+  context: string;
+  location: Location | null;
+  /** The function that an assertion names, in the form of `Frame.function`. */
+  function: string | null;
+  /** Innermost first, without those that only handle the signal or start the process. */
+  frames: Frame[];
+  tests: string[];
+  /** The build targets that failed, as ninja or make name them. */
+  targets: string[];
+  /** The symbols or identifiers that are missing or doubled. */
+  symbols: string[];
+  /** The program that failed, without directory, version or `.exe`. */
+  tool: string | null;
+  /** The innermost pass that was running. */
+  pass: string | null;
+  /** The failing command, shortened, with paths relative to the repository. */
+  command: string | null;
+  /** An `llvm-lit` or `ninja` line, quoted for a shell. */
+  reproduce: string | null;
+  workerFault: WorkerFault | null;
+  /** False when the cause was ranked by the fallback, not recognised by a parser. */
+  certain: boolean;
+}
+
+export interface Findings {
+  /** Most important first. */
+  failures: Failure[];
+  /** The log's totals or steps show failures that `failures` does not account for. */
+  hasUnread: boolean;
+}
