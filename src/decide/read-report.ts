@@ -1,0 +1,94 @@
+import { fingerprinted, type Fingerprinted } from "../history/fingerprint.js";
+import { condenseLog } from "../log/condense-log.js";
+import { findFailures } from "../log/find-failures.js";
+import { maskSecrets } from "../log/mask-secrets.js";
+import { findBuildUrl } from "../report/find-url.js";
+import { parseReport } from "../report/parse-report.js";
+import { EMPTY_HEADER, type Header } from "../report/report.js";
+import type { StepLog } from "../verdict/build.js";
+import type { Reading } from "../verdict/scene.js";
+
+/** Raise this when a stored report would now be read or fingerprinted differently. */
+export const DERIVATION_VERSION = 1;
+
+/** Reads a message, and in place of its excerpt the full logs, if Buildbot gave any. */
+export function readReport(message: string, logs: StepLog[] = []): Reading {
+  const { header, owner, log, firstLine } = parseReport(message);
+  const excerpt = findFailures(log, firstLine);
+  const reading = {
+    header: header && maskHeader(header),
+    owner,
+    failures: distinct(excerpt.failures.map(fingerprinted)),
+    hasUnread: excerpt.hasUnread,
+    logUrl: null,
+  };
+  return logs.length > 0 ? withFullLogs(reading, logs) : reading;
+}
+
+/** The build that a message is about: its header's, or else the first that it links to. */
+export function buildUrlOf(message: string): string | null {
+  return parseReport(message).header?.url ?? findBuildUrl(message.slice(0, 65_536));
+}
+
+/** For a message that links to a build, and has no header of its own. */
+export function withHeader(reading: Reading, header: Partial<Header>): Reading {
+  return { ...reading, header: reading.header ?? { ...EMPTY_HEADER, ...header } };
+}
+
+/** The part of a full log that is worth keeping, and what failed in it. */
+export function digestLog(log: string): { text: string; fingerprints: string[] } {
+  const text = maskSecrets(condenseLog(log));
+  const { failures } = findFailures(text);
+  return { text, fingerprints: failures.map((failure) => fingerprinted(failure).fingerprint) };
+}
+
+function withFullLogs(excerpt: Reading, logs: StepLog[]): Reading {
+  const full = findFailures(logs.map(({ text }) => text).join("\n"));
+  const failures = full.failures.map(fingerprinted);
+  const tests = new Set(failures.flatMap((failure) => failure.tests));
+  // Only the tail of a long log is read, so the excerpt may hold a failure that it lacks.
+  const missed = excerpt.failures.filter((failure) =>
+    failure.tests.length > 0 ? !failure.tests.some((test) => tests.has(test)) : isSure(failure),
+  );
+  const hasCause = failures.some(isSure) || !excerpt.failures.some(isSure);
+  return {
+    ...excerpt,
+    failures: distinct(hasCause ? [...failures, ...missed] : [...missed, ...failures]),
+    hasUnread: full.hasUnread,
+    logUrl: logs[0]?.url ?? null,
+  };
+}
+
+function isSure({ cause, certain }: Fingerprinted): boolean {
+  return cause !== null && certain;
+}
+
+/** Failures that differ only in what a fingerprint leaves out are one. */
+function distinct(failures: Fingerprinted[]): Fingerprinted[] {
+  const merged = new Map<string, Fingerprinted>();
+  for (const failure of failures) {
+    const first = merged.get(failure.fingerprint);
+    merged.set(failure.fingerprint, first ? mergeFailures(first, failure) : failure);
+  }
+  return [...merged.values()];
+}
+
+export function mergeFailures(first: Fingerprinted, second: Fingerprinted): Fingerprinted {
+  return {
+    ...first,
+    tests: [...new Set([...first.tests, ...second.tests])],
+    targets: [...new Set([...first.targets, ...second.targets])],
+  };
+}
+
+function maskHeader(header: Header): Header {
+  const mask = (field: string | null) => field && maskSecrets(field).replaceAll("\0", "");
+  const { builder, worker, stepName, url } = header;
+  return {
+    ...header,
+    builder: mask(builder),
+    worker: mask(worker),
+    stepName: mask(stepName),
+    url: mask(url),
+  };
+}

@@ -1,0 +1,115 @@
+/** What a merged pull request or a commit says that it does to an earlier thread or commit. */
+export interface Claim {
+  kind: "reverted" | "relanded" | "fixed";
+  number: number | null;
+  commit: string | null;
+}
+
+type Reference = Pick<Claim, "number" | "commit">;
+
+const LONGEST_MESSAGE = 10_000;
+const REFERENCE =
+  /https?:\/\/[\w.:-]+\/(?<urlRepo>[\w.-]+\/[\w.-]+)\/(?:(?:pull|issues)\/(?<urlNumber>\d{1,9})|commit\/(?<urlCommit>[0-9a-f]{7,40}))|(?<![\w/.-])(?:(?<repo>[\w.-]+\/[\w.-]+)#|(?:PR ?)?#|GH-)(?<number>\d{1,9})\b|(?<![\w/-])(?<commit>(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40})\b/gi;
+const TAGS = String.raw`^\s*(?:\[[^\]]*\]\s*)*`;
+const REVERT_TITLE = new RegExp(String.raw`${TAGS}revert(?:s|ed|ing)?\b`, "i");
+const RELAND_TITLE = new RegExp(
+  String.raw`\bre-?(?:land|appl[yi]|commit|submit)|${TAGS}revert\W+revert\b`,
+  "i",
+);
+const REVERT_SENTENCE = /^[\s*-]*(?:this (?:\w+ )?)?reverts\b/i;
+const RELAND_SENTENCE = /\bre-?(?:land|appl[yi]|commit)/i;
+const CLOSES = /\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?)(?: for| issue)?:?\s*$/i;
+const MENDS_AFTER =
+  /\b(?:fix(?:e[sd]|ing)?|unbreaks?|repairs?)\b.*\b(?:after|following|from|(?:caused|broken|introduced) (?:by|in|with))(?: commit| PR)?\s*$/i;
+const BREAKAGE =
+  /\b(?:build(?:s|bots?)?|bots?|tests?|fail\w*|errors?|warnings?|crash\w*|regression|break\w*|broken|unbreaks?|link\w*|compil\w+|assert\w*|leak)\b/i;
+/** LLVM's Bazel and GN ports follow most changes, and no Buildbot builds them. */
+const PORT = /\b(?:bazel|gn)\b/i;
+const NEGATED = /\b(?:not|n't|never|partially|partly)\b[^.]{0,20}$/i;
+const SENTENCE_BREAK = /\n|(?<=[.!?])\s/;
+const HIDDEN = /<!--[\s\S]*?-->|```[\s\S]*?```|^>.*$/gm;
+
+/** `message` is a title, then a description. `own` is its own pull request, which titles repeat. */
+export function claimsIn(message: string, repository: string, own: number | null): Claim[] {
+  const [title = "", ...description] = message.slice(0, LONGEST_MESSAGE).split("\n");
+  const sentences = description.join("\n").replace(HIDDEN, "").split(SENTENCE_BREAK);
+  const references = (text: string) =>
+    referencesIn(text, repository).filter(({ number }) => number === null || number !== own);
+  const claim = (kind: Claim["kind"]) => (found: Reference) => ({
+    kind,
+    number: found.number,
+    commit: found.commit,
+  });
+
+  const reverts = sentences.filter((each) => REVERT_SENTENCE.test(each));
+  const reverted = reverts.flatMap((each) => references(each).filter(isObjectOfRevert));
+  if (REVERT_TITLE.test(title)) {
+    // In nested titles the outermost pull request comes last, and the original first.
+    const named = references(title);
+    const isDouble = /^\W*revert\W+revert\b/i.test(title);
+    const outermost = title.includes('"') ? named.filter(isInQuotes).slice(-1) : named;
+    const targets = [...reverted, ...(outermost.length > 0 ? outermost : named.slice(0, 1))];
+    const relanded = isDouble ? named.slice(0, 1).map(claim("relanded")) : [];
+    return distinct(isDouble ? relanded : targets.map(claim("reverted")));
+  }
+  if (RELAND_TITLE.test(title)) {
+    const relands = [title, ...sentences.filter((each) => RELAND_SENTENCE.test(each))];
+    return distinct(relands.flatMap((each) => references(each).slice(0, 1)).map(claim("relanded")));
+  }
+  const fixed = PORT.test(title) ? [] : [title, ...sentences].flatMap(references).filter(isFixed);
+  return distinct([...reverted.map(claim("reverted")), ...fixed.map(claim("fixed"))]);
+}
+
+/** Whether a message mentions a pull request or its commit in any way. */
+export function mentions(message: string, number: number | null, commit: string | null): boolean {
+  return referencesIn(message, null).some((found) => isAbout(found, number, commit));
+}
+
+export function isAbout(found: Reference, number: number | null, commit: string | null): boolean {
+  if (found.commit !== null) return commit?.startsWith(found.commit) ?? false;
+  return found.number === number;
+}
+
+/** The pull request that a squashed or merged commit came from. */
+export function pullRequestOf(commitMessage: string): number | null {
+  const title = commitMessage.split("\n", 1)[0] ?? "";
+  const found = /\(#(\d{1,9})\)\s*$/.exec(title) ?? /^Merge pull request #(\d{1,9})/.exec(title);
+  return found ? Number(found[1]) : null;
+}
+
+interface PlacedReference extends Reference {
+  before: string;
+  after: string;
+}
+
+function referencesIn(text: string, repository: string | null): PlacedReference[] {
+  return [...text.matchAll(REFERENCE)].flatMap(({ groups = {}, index }) => {
+    const named = groups.urlRepo ?? groups.repo;
+    if (repository && named && named.toLowerCase() !== repository.toLowerCase()) return [];
+    const number = groups.urlNumber ?? groups.number;
+    return {
+      number: number === undefined ? null : Number(number),
+      commit: (groups.urlCommit ?? groups.commit)?.toLowerCase() ?? null,
+      before: text.slice(Math.max(0, index - 200), index),
+      after: text.slice(index, index + 200),
+    };
+  });
+}
+
+/** In "Reverts #1 because of #2" only the first is reverted. */
+function isObjectOfRevert({ before }: PlacedReference): boolean {
+  return !/\b(?:because|due|since|as|see|which|until|after|fix\w*|breaks?|broke)\b/i.test(before);
+}
+
+function isInQuotes({ after }: PlacedReference): boolean {
+  return after.includes('"');
+}
+
+function isFixed({ before }: PlacedReference): boolean {
+  if (NEGATED.test(before)) return false;
+  return CLOSES.test(before) || (MENDS_AFTER.test(before) && BREAKAGE.test(before));
+}
+
+function distinct(claims: Claim[]): Claim[] {
+  return [...new Map(claims.map((claim) => [JSON.stringify(claim), claim])).values()];
+}

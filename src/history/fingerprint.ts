@@ -1,0 +1,91 @@
+import { createHash } from "node:crypto";
+import { basename } from "node:path/posix";
+import { denoise } from "../log/denoise.js";
+import type { Failure } from "../log/failure.js";
+import { callers, hasGenericMessage, isUtilityFile } from "./generic.js";
+import { isShard, testKey } from "./test-name.js";
+
+export interface Fingerprinted extends Failure {
+  fingerprint: string;
+  /** Unrelated faults look just like this one, so an equal fingerprint does not make them one. */
+  generic: boolean;
+}
+
+const DOUBLED_SYMBOL = /duplicate|multiple definition|already defined|redefinition/i;
+const HEADER_NAME = /\.(?:h|hh|hpp|inc|def|td|mod)$/;
+
+export function fingerprinted(failure: Failure): Fingerprinted {
+  const identity = identify(failure);
+  const parts = identity ?? ["generic", denoise(failure.message), ...firstTest(failure.tests)];
+  const hash = createHash("sha256").update([failure.kind, ...parts].join("\n"));
+  return { ...failure, fingerprint: hash.digest("hex").slice(0, 16), generic: identity === null };
+}
+
+/** What every sighting of this fault shares and no other fault does, if the log shows that. */
+function identify(failure: Failure): string[] | null {
+  const message = denoise(failure.message);
+  switch (failure.kind) {
+    case "timeout":
+    case "unexpected-pass":
+      return orNull(firstTest(failure.tests.filter((test) => !isShard(test))));
+    case "crash":
+      return identifyCrash(failure, message);
+    case "sanitizer":
+      return identifySanitizerReport(failure, message);
+    case "compile-error":
+    case "link-error":
+      return identifyBuildError(failure, message);
+    case "test-mismatch":
+      return identifyMismatch(failure, message);
+    case "infrastructure":
+      return failure.cause && [message];
+    default:
+      return hasGenericMessage(failure) ? null : [message];
+  }
+}
+
+function identifyCrash(failure: Failure, message: string): string[] | null {
+  const file = basename(failure.location?.file ?? "");
+  if (!hasGenericMessage(failure)) return [message, file];
+
+  const frames = callers(failure).map((frame) => frame.function);
+  // A bare signal is worded differently on each platform, so only its stack counts.
+  if (!failure.location && !failure.message.includes("Bad machine code")) {
+    return orNull(frames.slice(0, 2));
+  }
+  const isOwnCode = failure.location !== null && !isUtilityFile(failure.location.file);
+  const place = failure.location ? ((isOwnCode ? failure.function : null) ?? frames[0]) : null;
+  return place ? [message, file, place] : null;
+}
+
+function identifySanitizerReport(failure: Failure, message: string): string[] | null {
+  const place = callers(failure)[0]?.function ?? basename(failure.location?.file ?? "");
+  if (place) return [message, place];
+  // With no stack, only the sanitizer's complaints about its own set-up are specific.
+  return message.split(" ").length > 6 ? [message] : null;
+}
+
+/** Compilers and linkers word one fault differently, but name the same symbol. */
+function identifyBuildError(failure: Failure, message: string): string[] | null {
+  const [symbol] = failure.symbols;
+  const file = basename(failure.location?.file ?? "");
+  if (symbol === undefined) return !file && hasGenericMessage(failure) ? null : [message, file];
+  const isSeenFromAnywhere = failure.kind === "link-error" || HEADER_NAME.test(symbol);
+  const fault = DOUBLED_SYMBOL.test(message) ? "doubled" : "missing";
+  return [fault, denoise(symbol), isSeenFromAnywhere ? basename(symbol) : file];
+}
+
+function identifyMismatch(failure: Failure, message: string): string[] | null {
+  if (!failure.cause) return null;
+  // Test files share names such as `basic.ll`, so their directory is part of the place.
+  const place = failure.location?.file.split("/").slice(-2) ?? firstTest(failure.tests);
+  return place.length > 0 ? [message, ...place] : null;
+}
+
+function firstTest(tests: string[]): string[] {
+  return tests.map(testKey).sort().slice(0, 1);
+}
+
+function orNull(parts: string[]): string[] | null {
+  return parts.length > 0 ? parts : null;
+}

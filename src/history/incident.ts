@@ -1,0 +1,63 @@
+import type { Source } from "../report/report.js";
+import type { Feature } from "./features.js";
+import type { Mark } from "./mark.js";
+
+export const DAY = 24 * 60 * 60 * 1000;
+export const OUTCOME_KINDS = ["reverted", "relanded", "fixed", "closed"] as const;
+
+/** What became of a thread. Times are in milliseconds since 1970, here and everywhere. */
+export interface Outcome {
+  kind: (typeof OUTCOME_KINDS)[number];
+  at: number;
+  /** The thread that did it; null for a bare commit. */
+  byNumber: number | null;
+  byCommit: string | null;
+  url: string;
+}
+
+export interface Thread {
+  number: number;
+  type: "pull" | "issue";
+  title: string | null;
+  author: string | null;
+  url: string;
+  outcomes: Outcome[];
+}
+
+export interface Sighting {
+  thread: Thread;
+  at: number;
+  source: Source;
+  builder: string | null;
+  worker: string | null;
+  /** The keys of its failing tests, and its failing build targets. */
+  subjects: string[];
+  /** Some evidence, or a maintainer's word, pointed towards that thread's change. */
+  suspected: boolean;
+}
+
+export interface Incident {
+  id: number;
+  /** On other threads and before the report in question, oldest first. */
+  sightings: Sighting[];
+  /** It has more: `sightings` holds the very first and the latest. */
+  isTruncated: boolean;
+  /** On any thread, also after the report in question. */
+  lastSeenAt: number;
+  marks: Mark[];
+}
+
+export interface RelatedIncident {
+  incident: Incident;
+  score: number;
+  shared: Feature[];
+}
+
+/** What a repository remembers about one fingerprint. */
+export interface History {
+  /** With the incidents that maintainers joined to it. Null if it was never stored. */
+  own: Incident | null;
+  related: RelatedIncident[];
+}
+
+export const NO_HISTORY: History = { own: null, related: [] };

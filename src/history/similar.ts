@@ -1,0 +1,70 @@
+import type { Feature } from "./features.js";
+import type { Fingerprinted } from "./fingerprint.js";
+import type { History, Incident, Outcome, Sighting, Thread } from "./incident.js";
+import { resolutionsOf } from "./resolutions.js";
+
+/** An earlier thread that failed alike. */
+export interface Similar {
+  thread: Thread;
+  match: "same" | "related";
+  score: number;
+  shared: Feature[];
+  /** On that thread, oldest first. */
+  sightings: Sighting[];
+  incident: Incident;
+  /** What ended the incident there, then what followed, such as a reland. */
+  outcomes: Outcome[];
+}
+
+const SAME_SCORE = 100;
+
+/** One entry a thread, best first. */
+export function similarTo(failure: Fingerprinted, worker: string | null, history: History) {
+  const related = history.related.flatMap(({ incident, score, shared }) =>
+    byThread(incident).map((entry): Similar => ({ ...entry, match: "related", score, shared })),
+  );
+  const isJoined = history.own?.marks.some(({ kind }) => kind === "same-as") ?? false;
+  const own = history.own && (isJoined || !failure.generic) ? byThread(history.own) : [];
+  const same = own.map((entry): Similar => {
+    // Two full disks are one incident only on one worker.
+    const isOnWorker = worker !== null && entry.sightings.some((each) => each.worker === worker);
+    const match = failure.workerFault && !isOnWorker && !isJoined ? "related" : "same";
+    return { ...entry, match, score: SAME_SCORE, shared: [] };
+  });
+  return bestPerThread([...same, ...related]);
+}
+
+/** How an incident ended says most; otherwise the latest sighting does. */
+export function bestPerThread(entries: Similar[]): Similar[] {
+  const ranked = entries.toSorted(
+    (a, b) =>
+      Number(b.match === "same") - Number(a.match === "same") ||
+      b.score - a.score ||
+      Number(b.outcomes.length > 0) - Number(a.outcomes.length > 0) ||
+      lastSeen(b) - lastSeen(a),
+  );
+  const best = new Map<number, Similar>();
+  for (const entry of ranked) {
+    if (!best.has(entry.thread.number)) best.set(entry.thread.number, entry);
+  }
+  return [...best.values()];
+}
+
+export function lastSeen({ sightings }: Pick<Similar, "sightings">): number {
+  return sightings.at(-1)?.at ?? 0;
+}
+
+function byThread(incident: Incident): Omit<Similar, "match" | "score" | "shared">[] {
+  const resolutions = resolutionsOf(incident);
+  const threads = new Map(incident.sightings.map(({ thread }) => [thread.number, thread]));
+  return [...threads.values()].map((thread) => {
+    const endings = resolutions.filter((resolution) => resolution.thread === thread.number);
+    const reland = thread.outcomes.filter(({ kind }) => kind === "relanded").slice(0, 1);
+    return {
+      thread,
+      incident,
+      sightings: incident.sightings.filter((each) => each.thread.number === thread.number),
+      outcomes: endings.length > 0 ? [...endings, ...reland] : [],
+    };
+  });
+}

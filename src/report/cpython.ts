@@ -1,0 +1,24 @@
+import { findBuildUrl } from "./find-url.js";
+import { logBetween } from "./log-after.js";
+import { EMPTY_HEADER, type Layout } from "./report.js";
+import { headOf, unwrap, wrapped } from "./wrapped-text.js";
+
+const HEADER = wrapped(
+  String.raw`The buildbot (?:\*\*)?(?<builder>[^*]{1,200}?)(?:\*\*)? (?:\([^()]{1,40}\) )?has failed when building commit`,
+);
+const RESULTS =
+  /^[ \t>]*(?:Failed (?:sub)?tests:|Test leaking resources:|Summary of the results|<details>|```)/im;
+
+/** CPython's comment. Its lists of failed tests stand outside the fence, so they count as log. */
+export const cpython: Layout = (message) => {
+  const head = headOf(message);
+  const found = HEADER.exec(head);
+  if (!found?.groups) return null;
+  const rest = head.slice(found.index);
+  const results = rest.search(RESULTS);
+  return {
+    header: { ...EMPTY_HEADER, builder: unwrap(found.groups.builder), url: findBuildUrl(rest) },
+    owner: "CPython",
+    ...logBetween(message, results < 0 ? head.length : found.index + results),
+  };
+};

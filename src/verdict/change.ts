@@ -1,0 +1,54 @@
+import parseDiff from "parse-diff";
+
+export interface ChangedFile {
+  path: string;
+  /** Its hunks in unified form. GitHub leaves them out for large and binary files. */
+  patch?: string;
+}
+
+/** What is known of a pull request. Without its files, `filesComplete` is false. */
+export interface Change {
+  files: ChangedFile[];
+  filesComplete: boolean;
+  /** The pull requests that it says it relands. */
+  relands: number[];
+  mergedAt: number | null;
+}
+
+export const UNKNOWN_CHANGE: Change = {
+  files: [],
+  filesComplete: false,
+  relands: [],
+  mergedAt: null,
+};
+
+export interface EditedLine {
+  path: string;
+  type: "add" | "del";
+  line: number;
+  text: string;
+}
+
+export function editedLines({ files }: Change): EditedLine[] {
+  return files.flatMap(({ path, patch }) =>
+    parseDiff(patch)
+      .flatMap(({ chunks }) => chunks.flatMap(({ changes }) => changes))
+      .flatMap((edit) =>
+        edit.type === "normal"
+          ? []
+          : { path, type: edit.type, line: edit.ln, text: edit.content.slice(1) },
+      ),
+  );
+}
+
+/** A renamed file counts under both of its names. */
+export function filesOfDiff(diff: string): ChangedFile[] {
+  return parseDiff(diff.replaceAll("\r\n", "\n")).flatMap(({ from, to, chunks }) => {
+    const lines = chunks.flatMap((chunk) => [chunk, ...chunk.changes]);
+    const patch = lines.map(({ content }) => content).join("\n");
+    const paths = [...new Set([to, from])].filter((path) => path !== undefined);
+    return paths
+      .filter((path) => path !== "/dev/null")
+      .map((path, index) => (index === 0 ? { path, patch } : { path }));
+  });
+}
