@@ -1,0 +1,30 @@
+import { generateKeyPairSync } from "node:crypto";
+
+const keys = generateKeyPairSync("rsa", {
+  modulusLength: 2048,
+  publicKeyEncoding: { type: "spki", format: "pem" },
+  privateKeyEncoding: { type: "pkcs1", format: "pem" },
+});
+
+/** The one App that is registered with the stand-in. */
+export const appIdentity = {
+  id: 4242,
+  clientId: "Iv1.stand-in",
+  slug: "buildbot-triage",
+  login: "buildbot-triage[bot]",
+  webhookSecret: "stand-in-webhook-secret",
+  ...keys,
+};
+
+/** What its owner may change in the App's settings. */
+export interface Registration {
+  permissions: Record<string, "read" | "write">;
+  events: string[];
+}
+
+export function defaultRegistration(): Registration {
+  return {
+    permissions: { contents: "read", issues: "write", metadata: "read", pull_requests: "write" },
+    events: ["issue_comment", "issues", "pull_request", "push", "repository"],
+  };
+}

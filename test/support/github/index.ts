@@ -1,0 +1,11 @@
+export type { RecordedRequest } from "./api.js";
+export { appIdentity } from "./app-identity.js";
+export { faults } from "./faults.js";
+export { startGitHub, type GitHub } from "./github.js";
+export { CONFIG_PATH, type Repo } from "./repo.js";
+export { signWebhook, type Webhook } from "./sign-webhook.js";
+export type { ChangedFile, Comment, Commit, Role } from "./state.js";
+export type { Thread } from "./thread.js";
+export { waitFor } from "./wait-for.js";
+export { commentWebhook } from "./webhook-payloads.js";
+export { NO_ANSWER, type Delivery } from "./webhooks.js";
