@@ -1,0 +1,80 @@
+import { closest, distance } from "fastest-levenshtein";
+import { VERBS, type Command, type ThreadName, type Verb } from "./command.js";
+import { spokenLines, withoutQuotedMail } from "./spoken-lines.js";
+
+const MOST_COMMANDS = 5;
+const COMMAND_LINE = /^[^\S\r\n]*\/triage(?=[\s.!?]|$)(?<rest>.*)/gim;
+const TWO_WORD_VERB = /^(same|fixed)[\s_]?(as|by)\b/i;
+const FIRST_WORD = /^(?<word>[\w-]*)[\s:,.!?]*(?<rest>.*)/;
+const LEADING_NUMBER = /^(?<number>\d{1,4})(?:[:,.]?\s+|[:,.]?$)(?<rest>.*)/;
+const THREAD_NAME =
+  /(?:https?:\/\/[^\s/]+\/(?<linked>[\w.-]+\/[\w.-]+)\/(?:pull|issues)\/|(?<named>[\w.-]{1,100}\/[\w.-]{1,100})?#)(?<number>\d{1,9})\S*/;
+
+/** A quick look that spares ordinary comments the Markdown parser. */
+export function mayHoldCommand(body: string): boolean {
+  return body.search(COMMAND_LINE) >= 0;
+}
+
+export function parseCommands(body: string): Command[] {
+  const lines = spokenLines(body, [...body.matchAll(COMMAND_LINE)]);
+  if (lines.length > MOST_COMMANDS) return [{ verb: "too-many", most: MOST_COMMANDS }];
+  return lines.map((line, index) => {
+    const words = (line.groups?.rest ?? "").replace(/^[.!?]+/, "").trim();
+    if (words !== "" && !/^(?:<?https?:|```)/i.test(words)) return parseWords(words);
+    const below = body.slice(line.index + line[0].length, lines[index + 1]?.index);
+    return { verb: "triage", pasted: withoutQuotedMail(words + below).trim() || null };
+  });
+}
+
+function parseWords(words: string): Command {
+  const { word = "", rest = "" } =
+    FIRST_WORD.exec(words.replace(TWO_WORD_VERB, "$1-$2"))?.groups ?? {};
+  const verb = VERBS.find((each) => each === word.toLowerCase());
+  switch (verb) {
+    case undefined:
+      return { verb: "unknown", typed: word || words, nearest: nearestVerb(word.toLowerCase()) };
+    case "help":
+    case "undo":
+    case "mute":
+    case "unmute":
+      return { verb };
+    case "similar":
+    case "signature":
+      return { verb, failure: numberAndNote(rest.replace(/^#/, "")).failure };
+    case "same-as":
+    case "fixed-by":
+      return { verb, ...withOtherThread(rest) };
+    case "infra":
+      return parseInfra(rest);
+    default:
+      return { verb, ...numberAndNote(rest) };
+  }
+}
+
+/** Both `infra worker 2` and `infra 2 worker` are what someone would type. */
+function parseInfra(rest: string): Command {
+  const { failure, note } = numberAndNote(rest);
+  const afterWorker = /^worker(?:[\s:,]+|$)(.*)/i.exec(note ?? "")?.[1];
+  if (afterWorker === undefined) return { verb: "infra", failure, note };
+  if (failure !== null) return { verb: "worker", failure, note: afterWorker || null };
+  return { verb: "worker", ...numberAndNote(afterWorker) };
+}
+
+function withOtherThread(words: string) {
+  const text = THREAD_NAME.test(words) ? words : words.replace(/^(?=\d)/, "#");
+  const found = THREAD_NAME.exec(text);
+  if (!found?.groups) return { ...numberAndNote(text), other: null };
+  const { linked, named, number } = found.groups;
+  const other: ThreadName = { repository: linked ?? named ?? null, number: Number(number) };
+  return { ...numberAndNote(text.replace(found[0], " ").trim()), other };
+}
+
+function numberAndNote(text: string): { failure: number | null; note: string | null } {
+  const { number, rest = text } = LEADING_NUMBER.exec(text)?.groups ?? {};
+  return { failure: number === undefined ? null : Number(number), note: rest.trim() || null };
+}
+
+function nearestVerb(word: string): Verb | null {
+  const nearest = closest(word.slice(0, 40), VERBS) as Verb;
+  return distance(word.slice(0, 40), nearest) <= nearest.length / 2 ? nearest : null;
+}

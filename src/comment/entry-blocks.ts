@@ -1,0 +1,163 @@
+import { basename } from "node:path/posix";
+import { isMended } from "../history/resolutions.js";
+import type { Frame } from "../log/failure.js";
+import { pointsTowards, type Evidence } from "../verdict/evidence.js";
+import { describeBuilder } from "./describe-builder.js";
+import { describeEvidence, describeMark, type Links } from "./describe-evidence.js";
+import { logUrlOf, whereItHappened } from "./describe-failure.js";
+import { describeAdvice, describeSignature } from "./describe-signature.js";
+import { describeSimilar, describeTotal } from "./describe-similar.js";
+import { hasChangeToJudge } from "./headline.js";
+
+import {
+  bold,
+  bullets,
+  details,
+  fence,
+  link,
+  md,
+  own,
+  paragraph,
+  verbatim,
+  type Block,
+  type Phrase,
+} from "./markdown.js";
+import type { Entry, Triage } from "./triage.js";
+import { sentences } from "./words.js";
+
+const MOST_SIMILAR = 3;
+const MOST_FRAMES = 8;
+
+const WITHHELD = {
+  "files-unknown": md`
+That is not enough to clear it, as the list of its files is incomplete.
+  `,
+  "unread-failures": md`
+That is not enough to clear it, as the build has failures that were not read.
+  `,
+};
+
+export function causeBlocks(entry: Entry): Block[] {
+  const { cause, certain } = entry.failure;
+  const [report] = entry.reports;
+  const fullLog = report.logUrl ?? report.header?.url ?? null;
+  const seeLog = fullLog
+    ? md`; see ${link(
+        md`
+the full log
+        `,
+        fullLog,
+      )}`
+    : [];
+  const caveat = !cause
+    ? md`The ${own(report.header && !report.logUrl ? "excerpt" : "log")} does not show the cause${seeLog}.`
+    : certain
+      ? []
+      : md`This line is only the likeliest cause, as its format is not a known one${seeLog}.`;
+  const where = sentences([whereItHappened(entry), caveat]);
+  return [...(cause ? [fence(cause.text)] : []), ...(where.length > 0 ? [paragraph(where)] : [])];
+}
+
+export function reasonBlocks(entry: Entry, triage: Triage): Block[] {
+  const { signature } = entry;
+  const fixes = (entry.incident?.marks ?? []).filter(
+    ({ kind, number }) => kind === "fixed-by" && number === triage.thread?.number,
+  );
+  return [
+    ...labelled("Known signature", signature ? describeSignature(signature) : []),
+    ...evidenceBlocks(entry, triage),
+    ...labelled("Builder", describeBuilder(entry)),
+    ...similarBlocks(entry, triage),
+    ...labelled("Fix", sentences(fixes.slice(-1).map(describeMark))),
+    ...labelled("Next", nextStep(entry, triage)),
+  ];
+}
+
+export function detailBlocks({ failure }: Entry): Block[] {
+  const { reproduce, command, frames } = failure;
+  const commands = [reproduce, command && `# The command that failed:\n${command}`].filter(Boolean);
+  const stack = frames.slice(0, MOST_FRAMES).map(describeFrame).join("\n");
+  return [
+    ...(commands.length > 0 ? details("Reproduce", [verbatim(commands.join("\n"), "sh")]) : []),
+    ...(stack ? details("Stack", [fence(stack)]) : []),
+  ];
+}
+
+export function linksOf(entry: Entry, { thread }: Triage): Links {
+  return { pull: thread?.url ?? null, log: logUrlOf(entry.reports[0]) };
+}
+
+function evidenceBlocks(entry: Entry, triage: Triage): Block[] {
+  const { blame, evidence, withheld } = entry.verdict;
+  const tell = (list: Evidence[]) =>
+    list.map((each) => describeEvidence(each, linksOf(entry, triage)));
+  const towards = tell(evidence.filter(pointsTowards));
+  const away = tell(evidence.filter((each) => !pointsTowards(each)));
+  if (!hasChangeToJudge(triage)) return labelled("Known", sentences(away));
+  const caveat = withheld && blame === "unclear" ? WITHHELD[withheld] : [];
+  return [
+    ...labelled(
+      blame === "this-change" ? "Why this change" : "Points to this change",
+      sentences(towards),
+    ),
+    ...labelled(
+      blame === "not-this-change" ? "Why not this change" : "Points away from it",
+      sentences([...away, caveat]),
+    ),
+  ];
+}
+
+function similarBlocks({ similar, incident, failure }: Entry, { dashboardUrl }: Triage): Block[] {
+  const page = dashboardUrl && `${dashboardUrl}/incidents/${failure.fingerprint}`;
+  const shown = similar.slice(0, MOST_SIMILAR).map(describeSimilar);
+  if (shown.length === 0) return [];
+  const same = similar.filter(({ match }) => match === "same");
+  const total = incident && same.length > 1 ? link(describeTotal(incident), page) : [];
+  const label = bold(
+    same.length > 0
+      ? md`
+Seen before:
+        `
+      : md`
+Possibly related:
+        `,
+  );
+  if (shown.length === 1) return [paragraph(sentences([label, ...shown]))];
+  return [paragraph(sentences([label, total])), bullets(shown)];
+}
+
+function nextStep({ signature, verdict }: Entry, triage: Triage): Phrase {
+  const advice = signature ? describeAdvice(signature) : [];
+  if (!hasChangeToJudge(triage)) return advice;
+  if (triage.thread && isMended(triage.thread))
+    return verdict.blame === "this-change" ? advice : [];
+  switch (verdict.blame) {
+    case "this-change":
+      return advice.length > 0
+        ? advice
+        : md`
+Fix forward, or revert if that will take a while.
+          `;
+    case "not-this-change":
+      return md`
+Nothing for this change's author to do.
+      `;
+    case "unclear":
+      if (advice.length > 0) return advice;
+      return verdict.evidence.length === 0
+        ? md`
+Nothing known ties it to this change or rules the change out. See whether the builder's next builds fail too.
+          `
+        : md`
+See whether the builder's next builds fail too.
+          `;
+  }
+}
+
+function labelled(label: string, phrase: Phrase): Block[] {
+  return phrase.length > 0 ? [paragraph(md`${bold(own(`${label}:`))} ${phrase}`)] : [];
+}
+
+function describeFrame({ function: name, file, line }: Frame): string {
+  return file === null ? name : `${name}  ${basename(file)}${line ? `:${line}` : ""}`;
+}

@@ -1,0 +1,130 @@
+import type { BlockContent, PhrasingContent, RootContent } from "mdast";
+import { toMarkdown } from "mdast-util-to-markdown";
+import { maskSecrets } from "../log/mask-secrets.js";
+
+/**
+ * Part of a sentence. Outside text gets into one only through `code` or `prose`: GitHub looks for
+ * mentions and references after rendering, so nothing but a code span keeps them out.
+ */
+export type Phrase = PhrasingContent[];
+export type Block = BlockContent;
+
+const LONGEST_SPAN = 160;
+const LONGEST_LINE = 400;
+const INVISIBLE = /(?![\n\t])[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
+/** Mentions, references, links, commits, emoji and maths. */
+const LIVE_WORD = /(\S*(?:[@$]|#\w|:\/\/|www\.|[a-z]-\d|[\da-f]{7}|:[\w+-]+:)\S*)/i;
+const GITHUB_THREAD = /^\/[^/]+\/[^/]+\/(?:pull|issues|discussions|commit)\//;
+
+/** The product's own words, around phrases and numbers. */
+export function md(words: TemplateStringsArray, ...parts: (Phrase | number)[]): Phrase {
+  return words.flatMap((value, index) => {
+    const part = parts[index] ?? [];
+    return [...own(value), ...(typeof part === "number" ? own(String(part)) : part)];
+  });
+}
+
+/** The product's own words, chosen at run time. */
+export function own(value: string): Phrase {
+  return value === "" ? [] : [{ type: "text", value }];
+}
+
+export function code(text: string): Phrase {
+  const value = clip(tame(text).replace(/\s+/g, " ").trim(), LONGEST_SPAN);
+  return value === "" ? [] : [{ type: "inlineCode", value }];
+}
+
+/** Somebody's sentence: its `code spans` stay, and so does any word that GitHub would act on. */
+export function prose(text: string): Phrase {
+  const pieces = tame(text)
+    .replace(/\s+/g, " ")
+    .split(/`([^`]+)`/);
+  return pieces.flatMap((piece, index) =>
+    index % 2 === 1
+      ? code(piece)
+      : piece
+          .split(" ")
+          .flatMap((word, place) => [...own(place > 0 ? " " : ""), ...proseWord(word)]),
+  );
+}
+
+function proseWord(word: string): Phrase {
+  if (word.length <= LONGEST_SPAN && !LIVE_WORD.test(word)) return own(word);
+  const [, open = "", core = "", close = ""] = /^([("]?)(.*?)([)".,;]{0,2})$/.exec(word) ?? [];
+  return [...own(open), ...code(core), ...own(close)];
+}
+
+export function bold(children: Phrase): Phrase {
+  return [{ type: "strong", children }];
+}
+
+/** Plain text, when there is no web address. Threads on github.com gain no backlink from it. */
+export function link(children: Phrase, address: string | null): Phrase {
+  const url = address === null ? null : URL.parse(address);
+  if (!url || !/^https?:$/.test(url.protocol) || url.href.length > 600) return children;
+  const isThread =
+    /^(?:www\.)?github\.com\.?$/.test(url.hostname) && GITHUB_THREAD.test(url.pathname);
+  if (isThread) url.hostname = "redirect.github.com";
+  return [{ type: "link", url: url.href, children }];
+}
+
+export function paragraph(...phrases: Phrase[]): Block {
+  return { type: "paragraph", children: joinAdjacent(phrases.flat()) };
+}
+
+export function fence(text: string, lang: string | null = null): Block {
+  const lines = tame(text).split("\n");
+  return { type: "code", lang, value: lines.map((line) => clip(line, LONGEST_LINE)).join("\n") };
+}
+
+/** For text to be copied whole, which its maker has bounded. */
+export function verbatim(text: string, lang: string): Block {
+  return { type: "code", lang, value: tame(text) };
+}
+
+export function bullets(items: Phrase[]): Block {
+  const children = items.map((item) => ({
+    type: "listItem" as const,
+    children: [paragraph(item)],
+  }));
+  return { type: "list", spread: false, children: children.map((c) => ({ ...c, spread: false })) };
+}
+
+/** `summary` is the product's own words. */
+export function details(summary: string, blocks: Block[]): Block[] {
+  const open = `<details><summary>${summary}</summary>`;
+  return [{ type: "html", value: open }, ...blocks, { type: "html", value: "</details>" }];
+}
+
+export function toText(phrase: Phrase): string {
+  return phrase
+    .map((node) => {
+      if (node.type === "inlineCode") return `\`${node.value}\``;
+      return "children" in node ? toText(node.children) : "value" in node ? node.value : "";
+    })
+    .join("");
+}
+
+export function render(children: RootContent[]): string {
+  return toMarkdown({ type: "root", children }, { bullet: "-", unsafe: [{ character: "~" }] });
+}
+
+function tame(text: string): string {
+  return maskSecrets(text.replace(INVISIBLE, ""));
+}
+
+function clip(text: string, longest: number): string {
+  return text.length > longest ? `${text.slice(0, longest - 1).toWellFormed()}…` : text;
+}
+
+/** Two code spans side by side would read as one longer run of backticks, and fall open. */
+function joinAdjacent(phrase: Phrase): Phrase {
+  const joined: Phrase = [];
+  for (const node of phrase) {
+    const last = joined.at(-1);
+    if ((node.type === "inlineCode" || node.type === "text") && last?.type === node.type) {
+      joined[joined.length - 1] = { type: node.type, value: last.value + node.value };
+    } else joined.push(node);
+  }
+  return joined;
+}

@@ -1,0 +1,51 @@
+import type { Outcome, Thread } from "../history/incident.js";
+import { splitTestName } from "../history/test-name.js";
+import { code, link, md, own, type Phrase } from "./markdown.js";
+
+/** "a, b and c", or past `most`, "a, b and 4 more". */
+export function listed(items: Phrase[], most = 3): Phrase {
+  const shown =
+    items.length > most ? [...items.slice(0, most), md`${items.length - most} more`] : items;
+  return shown.flatMap((item, index) => [
+    ...own(index === 0 ? "" : index === shown.length - 1 ? " and " : ", "),
+    ...item,
+  ]);
+}
+
+export function counted(count: number, noun: string): Phrase {
+  return own(`${count} ${noun}${count === 1 ? "" : "s"}`);
+}
+
+export function date(time: number): Phrase {
+  return own(new Date(time).toISOString().slice(0, 10));
+}
+
+export function capitalised([first, ...rest]: Phrase): Phrase {
+  if (first?.type !== "text") return first ? [first, ...rest] : [];
+  return [...own(first.value.charAt(0).toUpperCase() + first.value.slice(1)), ...rest];
+}
+
+export function sentences(phrases: Phrase[]): Phrase {
+  const said = phrases.filter(({ length }) => length > 0);
+  return said.flatMap((phrase, index) => [...own(index > 0 ? " " : ""), ...phrase]);
+}
+
+export function testName(test: string): Phrase {
+  return code(splitTestName(test).path);
+}
+
+/** Never `#123`, which would link back wherever the link around it is lost, as in a quote. */
+export function threadLink({ type, number, url }: Pick<Thread, "type" | "number" | "url">): Phrase {
+  return link(own(`${type === "pull" ? "PR" : "issue"} ${number}`), url);
+}
+
+export function outcomeLink({ byNumber, byCommit, url }: Outcome): Phrase {
+  if (byNumber !== null) return threadLink({ type: "pull", number: byNumber, url });
+  return link(code(byCommit?.slice(0, 10) ?? "a commit"), url);
+}
+
+export function describeOutcome(outcome: Outcome): Phrase {
+  if (outcome.kind === "closed") return md`closed on ${date(outcome.at)}`;
+  const words = outcome.kind === "fixed" ? "fixed by" : `${outcome.kind} in`;
+  return md`${own(words)} ${outcomeLink(outcome)}`;
+}

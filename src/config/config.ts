@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { signatureSchema } from "../signatures/signature.js";
+import { BLAMES } from "../verdict/evidence.js";
+
+export const CONFIG_PATH = ".github/buildbot-triage.yml";
+const MOST_SIGNATURES = 100;
+
+const name = z.string().trim().min(1).max(200);
+/** A lone value is what people write for a list of one, and a bare key for an empty one. */
+const listOf = <T extends z.ZodType>(item: T, most = 200) =>
+  z.preprocess(
+    (value) => (typeof value === "string" ? [value] : (value ?? [])),
+    z.array(item).max(most),
+  );
+
+const path = name.overwrite((each) => each.replace(/^\.?\//, "").replace(/\/\*{0,2}$/, ""));
+
+const component = z.strictObject({
+  paths: listOf(path).describe("Its directories or files, relative to the repository"),
+  suites: listOf(name).default([]).describe("The lit suites that test it"),
+  needs: listOf(name).default([]).describe("The components that it is built from or tested with"),
+  bootstrap: z.boolean().default(false).describe("Some builder builds all the others with it"),
+});
+
+const components = z.record(name, component).superRefine((map, context) => {
+  for (const [key, { needs }] of Object.entries(map)) {
+    needs.forEach((need, index) => {
+      if (Object.hasOwn(map, need)) return;
+      const message = `There is no component named ${need}`;
+      context.addIssue({ code: "custom", path: [key, "needs", index], message });
+    });
+  }
+});
+
+const signatures = listOf(signatureSchema, MOST_SIGNATURES).superRefine((list, context) => {
+  list.forEach(({ id }, index) => {
+    if (list.findIndex((other) => other.id === id) === index) return;
+    context.addIssue({ code: "custom", path: [index, "id"], message: "This id is used twice" });
+  });
+});
+
+const lowerCased = (value: unknown) =>
+  typeof value === "string" ? value.trim().toLowerCase() : value;
+
+export const configSchema = z
+  .strictObject({
+    mode: z
+      .preprocess(lowerCased, z.enum(["comment", "on-demand", "dry-run"]))
+      .default("comment")
+      .describe("Answer every report, answer only /triage, or decide and store but post nothing"),
+    reporters: listOf(name.overwrite((login) => login.replace(/^@/, "")))
+      .default(["llvm-ci", "bedevere-bot"])
+      .describe("The logins whose comments are reports"),
+    ignoreBuilders: listOf(name)
+      .default([])
+      .describe("Builders whose reports are left out; * stands for any text"),
+    signatures: signatures.default([]).describe("The repository's own signatures"),
+    disabledSignatures: listOf(name)
+      .default([])
+      .describe("The ids of built-in signatures to switch off"),
+    components: components
+      .optional()
+      .describe("Which code can reach which tests. Replaces the built-in map of LLVM"),
+    labels: z
+      .partialRecord(z.enum(BLAMES), name.max(50))
+      .default({})
+      .describe("The label to put on a pull request for each verdict"),
+  })
+  .meta({ title: "buildbot-triage", description: `The settings in ${CONFIG_PATH}` });
+
+export type Config = z.output<typeof configSchema>;
+
+export const DEFAULT_CONFIG: Config = configSchema.parse({});
+
+export function configJsonSchema(): unknown {
+  return z.toJSONSchema(configSchema, { io: "input" });
+}

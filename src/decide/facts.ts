@@ -1,0 +1,32 @@
+import type { Config } from "../config/config.js";
+import type { ConfigProblem } from "../config/parse-config.js";
+import type { History, Thread } from "../history/incident.js";
+import type { Anchor, PlacedMark } from "../history/mark.js";
+import type { Signature } from "../signatures/signature.js";
+import type { Change } from "../verdict/change.js";
+import type { ReportFacts } from "../verdict/scene.js";
+
+/** The failure that holds a number in the comment. */
+export interface Numbered {
+  fingerprint: string;
+  anchor: Anchor;
+}
+
+/** All that a decision rests on, as plain data. */
+export interface Facts {
+  repository: string | null;
+  thread: Thread | null;
+  change: Change;
+  /** Oldest first. */
+  reports: ReportFacts[];
+  /** By fingerprint. */
+  histories: Record<string, History>;
+  /** Those made on this thread and on its workers, oldest first. */
+  marks: PlacedMark[];
+  /** Failure 1 first. */
+  numbering: Numbered[];
+  config: Config;
+  configProblems: ConfigProblem[];
+  catalogue: readonly Signature[];
+  dashboardUrl: string | null;
+}

@@ -1,0 +1,79 @@
+import { describeEvidence } from "../comment/describe-evidence.js";
+import { describeMatch } from "../comment/describe-similar.js";
+import { linksOf } from "../comment/entry-blocks.js";
+import { toText, type Phrase } from "../comment/markdown.js";
+import { renderComment } from "../comment/render-comment.js";
+import type { Entry } from "../comment/triage.js";
+import { date } from "../comment/words.js";
+import type { Fingerprinted } from "../history/fingerprint.js";
+import { bestPerThread, lastSeen } from "../history/similar.js";
+import { pointsTowards } from "../verdict/evidence.js";
+import type { ReportFacts } from "../verdict/scene.js";
+import type { Decision } from "./decide.js";
+
+const MOST_SIMILAR = 5;
+
+export type Result = ReturnType<typeof toResult>;
+
+/** The JSON that outside programs rely on: for one report of the thread, or else for all. */
+export function toResult(decision: Decision, report?: ReportFacts) {
+  const { entries, blankReports } = decision;
+  const shown = (report?.failures ?? entries.map(({ failure }) => failure)).map((failure) => ({
+    failure,
+    entry: entries.find((entry) => entry.failure.fingerprint === failure.fingerprint),
+  }));
+  const similar = bestPerThread(shown.flatMap(({ entry }) => entry?.similar ?? []));
+  const evidence = entries.flatMap((entry) => evidenceOf(entry, decision));
+  return {
+    report: (report ?? entries[0]?.reports[0] ?? blankReports[0])?.header ?? null,
+    failures: shown.map(({ failure, entry }) => describeFailure(failure, entry)),
+    verdict: {
+      blame: decision.blame,
+      evidence: [...new Map(evidence.map((each) => [each.text, each])).values()],
+    },
+    similar: similar.slice(0, MOST_SIMILAR).map((each) => ({
+      number: each.thread.number,
+      url: each.thread.url,
+      match: each.match,
+      reason: `${toText(date(lastSeen(each)))}: ${toText(describeMatch(each))}`,
+    })),
+    comment: decision.isWorthSaying ? renderComment(decision) : null,
+  };
+}
+
+function describeFailure(failure: Fingerprinted, entry: Entry | undefined) {
+  const { kind, summary, cause, tests, location, fingerprint, certain, command, reproduce } =
+    failure;
+  return {
+    kind,
+    summary,
+    cause,
+    tests,
+    location,
+    signature: entry?.signature?.signature.id ?? null,
+    fingerprint,
+    blame: entry?.verdict.blame ?? "unclear",
+    certain,
+    targets: failure.targets,
+    pass: failure.pass,
+    frames: failure.frames,
+    command,
+    reproduce,
+  };
+}
+
+function evidenceOf(entry: Entry, decision: Decision) {
+  return entry.verdict.evidence.map((evidence) => {
+    const sentence = describeEvidence(evidence, linksOf(entry, decision));
+    return {
+      points: pointsTowards(evidence) ? "towards" : "away",
+      text: toText(sentence),
+      rule: evidence.rule,
+      url: firstLink(sentence),
+    };
+  });
+}
+
+function firstLink(phrase: Phrase): string | null {
+  return phrase.find((node) => node.type === "link")?.url ?? null;
+}
