@@ -1,0 +1,19 @@
+import { describeFailure, MAX_NAMES } from "./describe/describe-failure.js";
+import type { Findings } from "./failure.js";
+import { readLog } from "./select/read-log.js";
+import { Log } from "./text/log.js";
+
+export const MAX_FAILURES = 50;
+
+/** What went wrong in any text that holds a log. `firstLine` is where `text` starts in its input. */
+export function findFailures(text: string, firstLine = 1): Findings {
+  const log = Log.of(text);
+  const { groups, hasUnread } = readLog(log);
+  const failures = groups
+    .slice(0, MAX_FAILURES)
+    .map((group) => describeFailure(group, log, firstLine));
+  const isCapped =
+    groups.length > MAX_FAILURES ||
+    failures.some(({ tests, targets }) => Math.max(tests.length, targets.length) === MAX_NAMES);
+  return { failures, hasUnread: hasUnread || isCapped };
+}

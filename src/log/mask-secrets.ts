@@ -1,0 +1,36 @@
+const MASK = "***";
+
+const PRIVATE_KEY =
+  /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----)([^]*?)(?=-----END |-----BEGIN |$)/g;
+const KEY_MATERIAL = /[\w+/=]{16,}/g;
+// The body of a key whose first line was cut off: DER in base64, or OpenSSH's own format.
+const HEADLESS_KEY = /(?<![\w+/])(?:MII|b3BlbnNzaC1rZXk)[A-Za-z\d+/]{48,}/g;
+const TOKEN =
+  /(?<![\w-])(?:gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|(?:AKIA|ASIA)[A-Z\d]{16}\b|xox[a-z]-[\w-]{10,}|xapp-[\w-]{10,}|AIza[\w-]{30,}|npm_[A-Za-z\d]{30,}|pypi-[\w-]{50,}|hf_[A-Za-z\d]{30,}|[sr]k_live_\w{16,}|sk-[\w-]{32,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g;
+const SLACK_WEBHOOK = /(hooks\.slack\.com\/services\/)[\w/]+/g;
+const URL_CREDENTIALS = /(:\/\/)(?:[^\s/:@]{0,256}:[^\s/]{1,512}|[^\s/:@]{20,256})(?=@)/g;
+const AUTHORIZATION =
+  /(authorization["']?[:=][ \t]{0,4}["']?(?:(?:basic|bearer|token) )?|\bbearer (?=[\w.~+/=-]{20}))[^\s"']+/gi;
+const SECRET_VALUE = String.raw`(?:"[^"\n]{1,512}"|'[^'\n]{1,512}'|[^\s"'&=][^\s"'&]*)`;
+const SECRET_NAME =
+  "(?:token|password|passwd|passphrase|secret|(?:api|access|private|secret)[_-]?key)";
+// No spaces around `=`, as `Token = Lex.next()` is source code.
+const ASSIGNMENT = new RegExp(
+  `(${SECRET_NAME}(?:=|": ?(?="))|--${SECRET_NAME} )${SECRET_VALUE}`,
+  "gi",
+);
+
+/** Replaces tokens, keys and passwords, in linear time and keeping the number of lines. */
+export function maskSecrets(text: string): string {
+  return text
+    .replace(
+      PRIVATE_KEY,
+      (_, begin: string, body: string) => begin + body.replace(KEY_MATERIAL, MASK),
+    )
+    .replace(HEADLESS_KEY, MASK)
+    .replace(TOKEN, MASK)
+    .replace(SLACK_WEBHOOK, `$1${MASK}`)
+    .replace(URL_CREDENTIALS, `$1${MASK}`)
+    .replace(AUTHORIZATION, `$1${MASK}`)
+    .replace(ASSIGNMENT, `$1${MASK}`);
+}

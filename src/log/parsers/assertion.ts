@@ -1,0 +1,71 @@
+import type { Log } from "../text/log.js";
+import { functionName } from "./function-name.js";
+import { locationOf, oneLine, type Finding, type Parser } from "./parser.js";
+
+/** Forms that put the place after the expression. */
+const PLACE_LAST = {
+  macOS:
+    /Assertion failed: \((?<expression>.*)\), function (?<name>.+?), file (?<file>.+?), line (?<line>\d+)/,
+  msvc: /Assertion failed: (?<expression>.*), file +(?<file>.+?), line (?<line>\d+)(?:, function (?<name>.+))?/,
+  musl: /Assertion failed: (?<expression>.*) \((?<file>[^\s:]+): (?<name>.+): (?<line>\d+)\)$/,
+  newlib:
+    /assertion "(?<expression>.*)" failed: file "(?<file>.+?)", line (?<line>\d+)(?:, function:? "?(?<name>[^"]+))?/,
+  openMP: /Assertion failure at (?<file>\S+)\((?<line>\d+)\): (?<expression>.*?)\.?$/,
+};
+/** Forms that follow `tool: file:line: function: `. */
+const PLACE_FIRST = {
+  glibc: /Assertion [`'‘"]?(?<expression>.+?)['’`"]? failed(?:\.|$| in |: )/,
+  bionic: /: assertion "(?<expression>.+)" failed/,
+  libcxx: /(?<=: |Hardening )assertion (?<expression>.+ failed: .*)/,
+  msvcLibrary: /(?<=\) : )Assertion failed: (?<expression>.+)/,
+};
+const FORMS = [...Object.values(PLACE_LAST), ...Object.values(PLACE_FIRST)];
+const CUT_SHORT = /(?:^|: )Assertion (?:failed: |[`‘])(?<expression>.+)/;
+const PLACE =
+  /(?:^|\s)(?:([\w.+/\\:-]+): )?((?:[A-Za-z]:)?[^\s:]+\.\w+)(?::(\d+)|\((\d+)\) ):(?: (.*))?/;
+const OPENING = /[Aa]ssertion(?: |$)/;
+const MACRO_NULL = /\b(?:__null|NULL)\b/g;
+
+/** A failed `assert`, in the words of any C library, also when wrapped over lines. */
+export const assertion: Parser = {
+  cues: ["ssertion"],
+  read(text, at, log) {
+    if (!OPENING.test(text)) return null;
+    for (let end = at + 1; end <= at + 3; end++) {
+      const joined = log.texts(at, end).join(" ");
+      for (const form of FORMS) {
+        const match = form.exec(joined);
+        if (match && match.index < text.length) return findingOf(match, at, end, log);
+      }
+    }
+    const cut = CUT_SHORT.exec(text);
+    return cut && findingOf(cut, at, at + 1, log);
+  },
+};
+
+function findingOf(match: RegExpExecArray, at: number, end: number, log: Log): Finding {
+  const { expression = "", name, file, line } = match.groups ?? {};
+  const message = `Assertion failed: ${expression.replace(MACRO_NULL, "nullptr")}`;
+  const lines = oneLine(at).lines;
+  for (let index = at + 1; index < end; index++) lines.push(index);
+  const finding: Finding = { kind: "crash", role: "cause", lines, end, message };
+  if (file)
+    return { ...finding, location: locationOf(file, line), function: name && functionName(name) };
+
+  let head = match.input.slice(0, match.index);
+  const isWrapped = !PLACE.test(head);
+  for (let start = at - 1; isWrapped && start >= end - 3 && !PLACE.test(head); start--) {
+    head = `${log.text(start)} ${head}`;
+    if (!PLACE.test(head)) continue;
+    for (let index = at - 1; index >= start; index--) lines.unshift(index);
+  }
+  const [, tool, source, number, msvcNumber, signature] = PLACE.exec(head) ?? [];
+  const location = locationOf(source, number ?? msvcNumber);
+  const named = signature && functionName(signature.replace(/:\s*$/, ""));
+  return {
+    ...finding,
+    tool,
+    location,
+    function: signature?.startsWith("libc++") ? undefined : named,
+  };
+}

@@ -1,0 +1,48 @@
+import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
+
+const HEADER = /CMake Error(?: \(dev\))?(?: at (.+?):(\d+)(?: \(\w+\))?| in (.+?))?:(?: (.+)|$)/;
+const BODY = /^(?:\s|$)|^Call Stack \(most recent/;
+const CALL_STACK = /^\s*Call Stack \(most recent/;
+const ECHO = /Configuring incomplete, errors occurred|CMake Generate step failed/;
+const SUB_BUILD_FAILED =
+  /^(?:Failed to (?:clone|checkout|update)|(?:Build|CMake) step for \S+ failed|Command failed: |Each download failed)/;
+
+export const cmake: Parser = {
+  cues: ["CMake Error", "Configuring incomplete", "CMake Generate"],
+  read(text, at, log) {
+    const configure = { kind: "configure-error", tool: "cmake" } as const;
+    if (ECHO.test(text))
+      return { ...configure, role: "echo", ...oneLine(at), message: text.trim() };
+    const [header, file, line, listFile, inline] = HEADER.exec(text) ?? [];
+    if (!header) return null;
+
+    const end = inline ? at + 1 : log.slice(at, at + 80).skip(BODY, at + 1);
+    const bodyEnd = log.find(CALL_STACK, at, end - at) ?? Math.max(end, inline ? 0 : at + 2);
+    const body = log
+      .texts(at + 1, bodyEnd)
+      .map((words, offset) => ({ words, index: at + 1 + offset }))
+      .filter(({ words }) => words !== "");
+    // CMake indents the paths and output that it quotes deeper than its own sentences.
+    const sentences = body.filter(({ words }) => indentOf(words) <= indentOf(body[0]?.words ?? ""));
+    const message =
+      inline ??
+      (body
+        .slice(0, 4)
+        .map(({ words }) => words.trim())
+        .join(" ") ||
+        "CMake Error");
+    return {
+      ...configure,
+      role: SUB_BUILD_FAILED.test(message) ? "echo" : "cause",
+      lines: causeLines(at, ...sentences.slice(0, 2).map(({ index }) => index)),
+      // A failed download gives its reason in the body.
+      end: SUB_BUILD_FAILED.test(message) ? at + 1 : end,
+      message,
+      location: locationOf(file ?? listFile, line),
+    };
+  },
+};
+
+function indentOf(text: string): number {
+  return text.length - text.trimStart().length;
+}

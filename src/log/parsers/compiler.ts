@@ -1,0 +1,58 @@
+import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
+
+const FORMS = {
+  // Also flang, TableGen, assemblers and MLIR.
+  clangAndGcc:
+    /^\s*(?<file>(?:[A-Za-z]:)?[^:]+):(?<line>\d+)(?::\d+)?: ?(?:fatal error|error|Error|Fatal Error): ?(?<message>.+)/,
+  msvcAndClangCl:
+    /^\s*(?<file>.+?)\((?<line>\d+)(?:,\d+)?\) ?: (?:fatal |catastrophic )?error(?: [A-Z]\d+)? ?: (?<message>.+)/,
+  mlirLocation: /error: loc\("(?<file>[^"]+)":(?<line>\d+):\d+\): (?<message>.+)/,
+  msvcWithoutPlace: /\b[Ee]rror\s+[CD]\d{4}\b ?:?\s*(?<message>.+)/,
+  driver:
+    /^\s*(?:\S*[/\\])?(?<tool>(?:[\w.]+-)*?(?:clang(?:\+\+|-cl)?|flang(?:-new)?|g?cc|[gc]\+\+|cc1(?:plus)?|gfortran|nvcc|ptxas|\w+-tblgen))(?:-[\d.]+)?(?:\.exe)? ?: (?:fatal )?error: (?<message>.+)/,
+  commandLine:
+    /^\s*<(?:built-in|command[ -]line|unknown)>(?::\d+)*: (?:fatal )?error: (?<message>.+)/,
+  knownWording:
+    /(?:^|\s)(?:fatal )?error: (?<message>(?:no (?:member|type|template) named|no (?:matching|viable)|use of (?:undeclared|deleted|overloaded)|unknown type name|redefinition of|static.assert|call to |invalid (?:use of|operands|conversion)|cannot (?:convert|initialize)|unused (?:variable|function)|implicit instantiation|undefined template).*|.*(?:\[-W[\w=,+-]+\]|has been modified since the .*|' file not found|was not declared in this scope|is not a member of .*|has no member named .*|does not name a type|incomplete type.*)|(?:PCH|AST|module) file .*)$/,
+};
+const ECHO =
+  /^(?:.*command failed (?:with|due)|unable to execute command|too many errors emitted|Semantic errors in|Could not (?:scan|parse) |ld returned)/;
+const WARNING_AS_ERROR =
+  /^(?:the following warning is treated as an error|warning treated as error)/;
+const MSVC_WARNING = /^\s*(.+?)\((\d+)(?:,\d+)?\) ?: warning C\d+: (.+)/;
+const MSBUILD_PROJECT = / \[[^[\]]+\.vcxproj\]$/;
+const NOTE_OR_SOURCE = /^\s|: note: |^In file included|^Included from/;
+const MISSING_NAME =
+  /(?:no (?:member|type|template) named|undeclared identifier|unknown type name|has no member named|(?:function|constructor) for (?:call to|initialization of)|redefinition of|enumeration value|incomplete type) ['‘]([\w:~]+)|['‘]([\w:~]+)['’]:? (?:was not declared|is not a member|undeclared|does not name a type|identifier not found|has not been declared)/;
+
+/** Diagnostics of clang, gcc, MSVC, flang and TableGen. */
+export const compiler: Parser = {
+  cues: ["rror:", "rror :", "rror C", "rror\tC", "rror  ", "error D"],
+  read(text, at, log) {
+    const groups = Object.values(FORMS).reduce<Record<string, string> | undefined>(
+      (found, form) => found ?? form.exec(text)?.groups,
+      undefined,
+    );
+    if (!groups) return null;
+    let { file, line, message = "" } = groups;
+    if (ECHO.test(message)) return { kind: "compile-error", role: "echo", ...oneLine(at), message };
+
+    // MSVC's error only points at the warning that follows it.
+    const warning = WARNING_AS_ERROR.test(message) ? log.find(MSVC_WARNING, at + 1, 8) : undefined;
+    if (warning !== undefined)
+      [, file, line, message = ""] = MSVC_WARNING.exec(log.text(warning)) ?? [];
+    const [, named, subject] = MISSING_NAME.exec(message) ?? [];
+    const symbol = named ?? subject;
+    return {
+      kind: "compile-error",
+      role: "cause",
+      lines: causeLines(at, warning),
+      end: at + 1,
+      contextEnd: log.slice(at, at + 20).skip(NOTE_OR_SOURCE, (warning ?? at) + 1),
+      message: message.replace(MSBUILD_PROJECT, ""),
+      location: locationOf(file?.trim().split(" ").at(-1), line),
+      symbols: symbol ? [symbol] : [],
+      tool: groups.tool,
+    };
+  },
+};

@@ -1,0 +1,140 @@
+import type { Log } from "../text/log.js";
+import { functionName } from "./function-name.js";
+import { causeLines, locationOf, oneLine, type Finding, type Parser } from "./parser.js";
+
+const UNDEFINED = [
+  /error: undefined (?:hidden |protected )?(?:symbol|reference): (.+)/,
+  /undefined reference to (?:symbol )?[`'‘"]?(.+?)['’"]?(?: follow)?$/,
+  /error LNK20(?:01|19): unresolved external symbol (?:"(.+?)"|(\S+))/,
+  /^\s*"_?(.+)", referenced from:$/,
+  /ERROR: Undefined symbol: \.?(.+)/,
+];
+const DUPLICATE = [
+  /error: duplicate symbol: (.+)/,
+  /multiple definition of [`'‘](.+?)['’](?:;|$)/,
+  /error LNK2005: (?:"(.+?)"|(\S+)).* already defined/,
+  /^\s*duplicate symbol '?_?(.+?)'? in:$/,
+];
+const LD64_HEADER = /^\s*(?:ld: )?Undefined symbols(?: for architecture \w+)?:/;
+const SOLARIS_HEADER = /^\s*Undefined\s+first referenced/;
+const LINKER =
+  /^\s*(?:\S*[/\\])?((?:[\w.]+-)*?(?:ld(?:64)?(?:\.(?:lld|gold|bfd|mold))?|lld(?:-link)?|mold|nvlink))(?:-\d+)?(?:\.exe)? ?(?::| (?=error|fatal))\s*(.*)/;
+const LINKER_ERROR =
+  /^(?:fatal error|error|fatal) ?: ?(.+)|^((?!.*\b(?:warning|note|NOTE)\b).*(?:cannot (?:find|open|move)|Cannot find|not found|error adding symbols|final link failed|relocation |can't |unrecognized |unknown option|file format not|failed to|will not fit|overflowed|is referenced by DSO).*)/;
+const OTHER_ERROR =
+  /(?:fatal )?error (LNK\d+: .+)|(relocation truncated to fit: .+)|(error adding symbols: .+)/;
+const SUMS_UP =
+  /^(?:LNK1120|LNK1169|symbol\(s\) not found|symbol referencing errors|too many errors|final link failed: (?:bad value|nonrep))/i;
+const DRIVER_ECHO =
+  /error: ((?:linker|ld\.lld|\S*link\S*) command failed with exit code.*|ld returned \d+ exit status)/;
+
+const DETAIL =
+  /^\s*(?:$|>>>|&gt;|defined at )|^ {4,}\S|: [Ii]n function [`'‘]|first defined here|more undefined references/;
+const REFERENCES = [
+  />>> (?:referenced by|defined at) \S+ \(([^()]+):(\d+)\)/,
+  /(?:>>> referenced by|defined at) (\S+\.\w+):(\d+)/,
+  /(?:^|\s)(\S+\.(?:c|cc|cpp|h)):(\d+): (?:undefined|multiple)/,
+  /(?<![\w+-])([\w+-]+\.(?:c|cc|cpp|cxx|f90))(?:\.o|\.obj|:\(|$)/,
+];
+const DECORATION =
+  /^(?:__declspec\(dllimport\) |__imp_)| \(--no-allow-shlib-undefined\)$|@@?[A-Z]+_[\d.]+$/g;
+const COMPILER_MADE = /^(?:vtable|typeinfo(?: name)?|VTT) for /;
+const MAX_SYMBOLS = 50;
+
+/** lld in all its flavours, GNU ld, gold, ld64, link.exe, and the linkers of AIX and Solaris. */
+export const linker: Parser = {
+  cues: [
+    "error:",
+    "error :",
+    "error LNK",
+    "error add",
+    "fatal",
+    "ndefined sym",
+    "ndefined ref",
+    "first referenced",
+    "referenced from",
+    "multiple definition",
+    "duplicate symbol",
+    "relocation ",
+    "ld: ",
+    "ld.bfd",
+    "ld.exe",
+  ],
+  read(text, at, log) {
+    if (text.includes("warning: ")) return null;
+    const [, tool, said = ""] = LINKER.exec(text) ?? [];
+    const link = { kind: "link-error", role: "cause", tool, ...oneLine(at) } as const;
+    if (SOLARIS_HEADER.test(text)) {
+      const symbol =
+        log
+          .text(at + 2)
+          .trim()
+          .split(/\s/, 1)[0] ?? "";
+      return {
+        ...link,
+        lines: [at + 2],
+        start: at,
+        end: at + 3,
+        message: `undefined symbol: ${symbol}`,
+        symbols: [symbol],
+      };
+    }
+    const first = LD64_HEADER.test(text) ? at + 1 : at;
+    const symbols =
+      readSymbols(log, first, UNDEFINED, "undefined") ??
+      readSymbols(log, first, DUPLICATE, "duplicate");
+    if (symbols) return { ...link, ...symbols, lines: causeLines(at, first, symbols.lines[1]) };
+
+    const echo = DRIVER_ECHO.exec(text)?.[1] ?? LD64_HEADER.exec(text)?.[0];
+    if (echo) return { ...link, role: "echo", message: echo };
+    const message = firstGroup(OTHER_ERROR.exec(text) ?? LINKER_ERROR.exec(said));
+    if (!message) return null;
+    return {
+      ...link,
+      role: SUMS_UP.test(message) ? "echo" : "cause",
+      end: log.skip(/^\s*>>>/, at + 1),
+      message,
+    };
+  },
+};
+
+/** One link's complaints come in a run, and are one failure. */
+function readSymbols(
+  log: Log,
+  at: number,
+  forms: RegExp[],
+  complaint: string,
+): Pick<Finding, "lines" | "end" | "message" | "symbols" | "location"> | null {
+  const symbols = new Set<string>();
+  let end = at;
+  for (; end < log.end; end++) {
+    const text = log.text(end);
+    const symbol = forms.map((form) => firstGroup(form.exec(text))).find(Boolean);
+    if (!symbol && (end === at || !DETAIL.test(text))) break;
+    if (symbol && symbols.size < MAX_SYMBOLS) symbols.add(symbolName(symbol));
+  }
+  const [first] = symbols;
+  if (first === undefined) return null;
+  const nearby = [at, at + 1, at + 2, at - 1]
+    .filter((index) => index < end)
+    .map((index) => log.text(index));
+  const reference = REFERENCES.flatMap((form) => nearby.map((text) => form.exec(text))).find(
+    Boolean,
+  );
+  return {
+    lines: causeLines(at, log.slice(at, end).find(/^\s*>>> /, at + 1, 1)),
+    end,
+    message: `${complaint} symbol: ${first}`,
+    symbols: [...symbols],
+    location: locationOf(reference?.[1], reference?.[2]),
+  };
+}
+
+function symbolName(symbol: string): string {
+  const bare = symbol.replace(DECORATION, "");
+  return COMPILER_MADE.test(bare) ? bare : functionName(bare) || bare;
+}
+
+function firstGroup(match: RegExpExecArray | null): string | undefined {
+  return match?.slice(1).find(Boolean);
+}

@@ -1,0 +1,76 @@
+import type { Frame } from "../failure.js";
+import type { Log } from "../text/log.js";
+import { functionName } from "./function-name.js";
+
+export interface Frames {
+  frames: Frame[];
+  /** The line of each of `frames`. */
+  lines: number[];
+  end: number;
+}
+
+const MAX_FRAMES = 30;
+
+const NUMBERED_FRAME = /^\s*#(\d+) +(?:0x[\da-fA-F]+ *(?:in )?|(?=[\w:~(]\S* .*[)\d]$))(.*)$/;
+const UNSYMBOLIZED_FRAME = /^\s*(\d+) +\S+ +0x[\da-f]{8,} ?(.*?)(?: \+ \d+)?$/;
+const WINDOWS_FRAME = /^\s*0x[\dA-F]{8,16}(?:, \S+| \([^)]*\)),? ?(.*)$/;
+const WINDOWS_SOURCE = /^(.*?)\(\) \+ 0x\w+ bytes?\(s\)(?:, (.+), line (\d+))?/;
+const MODULE = /(?:^| )\((?:BuildId: \w+|[^()]*\+0x[\da-fA-F]+|<unknown module>)\)/g;
+const SOURCE = /(?:^| )(?:at )?((?:[A-Za-z]:)?[^\s:()]+\.\w+)(?::(\d+)(?::\d+)?)?$/;
+const GDB_SOURCE = /^\s+at (\S+):(\d+)$/;
+
+const HANDLES_SIGNAL =
+  /^(?:llvm::sys::(?:PrintStackTrace|RunSignalHandlers|CleanupOnSignal|Process::Exit)|\w*SignalHandler|HandleAbort|llvm::CrashRecoveryContext::\w+|_*(?:restore_rt|sigtramp|sigaction|kernel_rt_sigreturn|default_\w+_restorer)|_*(?:GI_+)?(?:raise|gsignal|abort\w*|pthread_kill\w*|assert\w*|wassert|libc_message\w*)|err|llvm::(?:llvm_unreachable_internal|report_fatal_\w*error|reportFatal\w+|report_bad_alloc_error)|LLVMErrorHandler|Fortran::common::die|get_sysdep_segment_value|_nl_load_domain|_get_wide_winmain_command_line|backtrace)$/;
+const STARTS_PROCESS =
+  /^(?:main|_?start|_*libc_start\w*|start_thread|_*clone3?|thread_start|invoke_main|__scrt_\w+|\w*CRTStartup|BaseThreadInitThunk|RtlUserThreadStart)$/;
+const SANITIZER_RUNTIME =
+  /^(?:_+(?:interceptor|sanitizer|[amtl]san|ubsan|hwasan)(?:_|::)|operator (?:new|delete)|(?:m|c|re)alloc$|free$)/;
+const C_LIBRARY =
+  /\/(?:libc|libpthread|ucrtbased?)\.(?:so|dll)|\blibsystem_|\/sysdeps\/|glibc-|\.\/(?:nptl|stdlib|assert|signal|csu)\//;
+
+export function isFrame(text: string): boolean {
+  return NUMBERED_FRAME.test(text) || UNSYMBOLIZED_FRAME.test(text) || WINDOWS_FRAME.test(text);
+}
+
+/** Reads one stack of LLVM, a sanitizer or gdb, and keeps the frames that mean something. */
+export function readFrames(log: Log, start: number): Frames {
+  const result: Frames = { frames: [], lines: [], end: start };
+  // Mail and issues wrap long frames, so a line or two that is no frame does not end the stack.
+  for (let at = start, previous = -1; at < Math.min(result.end + 3, log.end); at++) {
+    const text = log.text(at);
+    const numbered = NUMBERED_FRAME.exec(text) ?? UNSYMBOLIZED_FRAME.exec(text);
+    const description = numbered?.[2] ?? WINDOWS_FRAME.exec(text)?.[1];
+    if (description === undefined) continue;
+    const number = numbered ? Number(numbered[1]) : previous + 1;
+    if (number < previous) break;
+    previous = number;
+    result.end = at + 1;
+    if (result.frames.length === MAX_FRAMES || C_LIBRARY.test(text)) continue;
+    const frame = parseFrame(description, log.text(at + 1));
+    // A test program may have no function but `main`.
+    if (!isMeaningful(frame.function) && !(frame.function === "main" && result.frames.length === 0))
+      continue;
+    result.frames.push(frame);
+    result.lines.push(at);
+  }
+  return result;
+}
+
+function parseFrame(description: string, nextLine: string): Frame {
+  const windows = description.includes(" byte") ? WINDOWS_SOURCE.exec(description) : null;
+  if (windows) return frameOf(windows[1] ?? "", windows[2], windows[3]);
+  const text = description.replace(MODULE, "");
+  const source = SOURCE.exec(text);
+  if (source) return frameOf(text.slice(0, source.index), source[1], source[2]);
+  const wrapped = GDB_SOURCE.exec(nextLine);
+  return frameOf(text, wrapped?.[1], wrapped?.[2]);
+}
+
+function frameOf(signature: string, file?: string, line?: string): Frame {
+  return { function: functionName(signature), file: file ?? null, line: Number(line) || null };
+}
+
+function isMeaningful(name: string): boolean {
+  if (name === "" || name === "??") return false;
+  return !HANDLES_SIGNAL.test(name) && !STARTS_PROCESS.test(name) && !SANITIZER_RUNTIME.test(name);
+}

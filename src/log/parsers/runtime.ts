@@ -1,0 +1,40 @@
+import { oneLine, type Parser } from "./parser.js";
+
+const FORMS = {
+  gpu: /(?:(?:AMDGPU|CUDA|PluginInterface"?|omptarget|Libomptarget|Liboffload|OFFLOAD) (?:fatal )?(?:error|ERROR)\b.*|^(?!.*: (?:warning|note): ).*\b(?:HSA_STATUS_ERROR|CUDA_ERROR_|hipError[A-Z]).*|Memory access fault by GPU.*)/,
+  openMP: /OMP: Error #\d+.*/,
+  loader:
+    /(?:error while loading shared libraries|symbol lookup error|Library not loaded|dyld(?:\[\d+\])?: Symbol not found): .*|version [`'][A-Z]+_[\d.]+' not found.*/,
+  jit: /JIT session error: .*/,
+  fortran: /fatal Fortran runtime error.*/,
+  commandLine:
+    /(?:Unknown command line argument |CommandLine Error: |No available targets are compatible|unable to get target for ).*/,
+};
+const ONLY_FOLLOWS = /Consult https:|Source location information|Compile with|Run with/;
+
+/** Errors that only a running program, its loader or its GPU runtime can print. */
+export const runtime: Parser = {
+  cues: [
+    " error",
+    " ERROR",
+    "_ERROR",
+    "hipError",
+    "fault by GPU",
+    "OMP: Error",
+    "error while",
+    "not loaded",
+    "not found",
+    "Unknown command",
+    "CommandLine Error",
+    "No available targets",
+    "get target",
+  ],
+  read(text, at) {
+    if (ONLY_FOLLOWS.test(text)) return null;
+    for (const form of Object.values(FORMS)) {
+      const message = form.exec(text)?.[0];
+      if (message) return { kind: "runtime-error", role: "cause", ...oneLine(at), message };
+    }
+    return null;
+  },
+};

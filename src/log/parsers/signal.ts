@@ -1,0 +1,69 @@
+import { oneLine, type Parser } from "./parser.js";
+
+const SIGNALS: Record<number, string> = {
+  4: "Illegal instruction",
+  5: "Trace/breakpoint trap",
+  6: "Aborted",
+  7: "Bus error",
+  8: "Floating point exception",
+  10: "Bus error",
+  11: "Segmentation fault",
+};
+/** Named as their signals are, so that one fault reads alike on Windows. */
+const WINDOWS_EXCEPTIONS: Record<number, string> = {
+  0x80000003: "Aborted",
+  0xc0000005: "Segmentation fault",
+  0xc000001d: "Illegal instruction",
+  0xc0000094: "Floating point exception",
+  0xc00000fd: "Stack overflow",
+  0xc0000374: "Heap corruption",
+  0xc0000409: "Aborted",
+};
+
+const EXIT_STATUS =
+  /(?:^\s*Exit Code:|^\s*Exception Code:|command failed with exit status:|program finished with exit code|shard exit code:?|failed with exit code:?) (-?\d+|0x[\da-f]+)\b/i;
+const SIGNAL_NAME =
+  /(?:^\s*|: line \d+: +\d+ |unable to execute command: |\*\*\* \[.*\] |error: |\*\*\*Exception: )(Segmentation fault|SegFault|Aborted|Abort trap|Illegal instruction|Bus error|Floating point exception|Trace\/(?:breakpoint|BPT) trap)(?:$|: \d+| +\(core dumped\)| {2,}| \S*\/)/;
+const SIGNAL_CONSTANT =
+  /(?:received|terminated with|died with|killed by|stop reason =) (?:signal )?<?(?:Signals\.)?(SIG(?:SEGV|ABRT|ILL|BUS|FPE|TRAP))/;
+const UNNAMED_SIGNAL =
+  /command failed due to signal|frontend command failed with exit code (?:13[2-9]|70)/;
+
+/** A program that a signal or a Windows exception ended. */
+export const signal: Parser = {
+  cues: [
+    "xit Code: ",
+    "Exception Code",
+    "exit status",
+    "exit code",
+    "Segmentation",
+    "SegFault",
+    "Abort",
+    "Illegal instr",
+    "Bus error",
+    "Floating point exc",
+    "Trace/",
+    "SIGSEGV",
+    "SIGABRT",
+    "SIGILL",
+    "SIGBUS",
+    "SIGFPE",
+    "SIGTRAP",
+    "due to signal",
+  ],
+  read(text, at) {
+    const status = EXIT_STATUS.exec(text)?.[1];
+    const message = status
+      ? nameOf(Number(status))
+      : (SIGNAL_NAME.exec(text) ?? SIGNAL_CONSTANT.exec(text))?.[1];
+    if (message) return { kind: "crash", role: "symptom", ...oneLine(at), message };
+    return UNNAMED_SIGNAL.test(text)
+      ? { kind: "crash", role: "echo", ...oneLine(at), message: "crash" }
+      : null;
+  },
+};
+
+function nameOf(status: number): string | undefined {
+  // Python reports a signal as its negative, and a shell as 128 more.
+  return SIGNALS[-status] ?? SIGNALS[status - 128] ?? WINDOWS_EXCEPTIONS[status >>> 0];
+}

@@ -1,0 +1,73 @@
+import { Scan } from "../outline/scan.js";
+import { splitSteps } from "../outline/split-steps.js";
+import type { Log } from "../text/log.js";
+import { accountForTests, hasCause, isShard } from "./account-for-tests.js";
+import { mergeDrafts, type Group } from "./merge-drafts.js";
+import { stepFailures, type StepFailures } from "./step-failures.js";
+
+export interface Reading {
+  groups: Group[];
+  steps: StepFailures[];
+  hasUnread: boolean;
+}
+
+const MAX_STEPS = 1000;
+/** An annotated builder's one step, which fails with its sub-steps and repeats their output. */
+const WRAPPING_STEP = /^annotate/;
+const STEP_TOTAL = /(\d+) (?:unexpected (?:failures|passes)|unresolved testcases|timeout tests)/g;
+
+export function readLog(log: Log): Reading {
+  const scan = new Scan(log);
+  const allSteps = splitSteps(log, scan.cuedLines("step", log));
+  const steps = allSteps.slice(0, MAX_STEPS).map((step) => stepFailures(step, scan));
+  const found = accountForTests(
+    steps.flatMap((step) => step.drafts),
+    steps.flatMap(({ tally }) => tally.listed),
+  );
+
+  const isBlank = (draft: (typeof found)[number]) =>
+    !hasCause(draft) && draft.tests.length + draft.targets.length === 0;
+  const drafts = found.filter((draft) => !isBlank(draft));
+  const failed = steps.filter(
+    ({ step, drafts, tally }) => step.heading !== null || drafts.length > 0 || tally.total > 0,
+  );
+  if (drafts.length === 0 && failed.length > 0)
+    drafts.push(found[0] ?? { finding: null, line: 0, tests: [], targets: [] });
+
+  const showsSomething = ({ drafts, tally }: StepFailures) =>
+    tally.listed.length > 0 || !drafts.every(isBlank);
+  const hasSilentStep =
+    steps.some(showsSomething) &&
+    failed.some((step) => !showsSomething(step) && !isWrapping(step) && step.step.heading !== null);
+  const exceedsNames = failed.some(
+    (step) => totalOf(step) > countTests(isWrapping(step) ? steps : [step]),
+  );
+  const hasUnread = scan.isCutShort || allSteps.length > MAX_STEPS || hasSilentStep || exceedsNames;
+  return { groups: mergeDrafts(drafts), steps, hasUnread };
+}
+
+function isWrapping({ step }: StepFailures): boolean {
+  return WRAPPING_STEP.test(step.heading?.name ?? "");
+}
+
+function totalOf({ step, tally }: StepFailures): number {
+  const counts = [...(step.heading?.summary ?? "").matchAll(STEP_TOTAL)];
+  return Math.max(
+    tally.total,
+    counts.reduce((total, [, count]) => total + Number(count), 0),
+  );
+}
+
+function countTests(steps: readonly StepFailures[]): number {
+  const names = steps.flatMap(({ drafts, tally }) => [
+    ...drafts.flatMap(({ tests }) => tests),
+    ...tally.listed.map(({ name }) => name),
+  ]);
+  const cases = [...new Set(names)].filter((name) => !isShard(name));
+  // A shard is no further test when a summary names the cases in it.
+  const programs = new Set(cases.map((name) => name.split("/").slice(0, -2).join("/")));
+  const shards = [...new Set(names)].filter(
+    (name) => isShard(name) && !programs.has(name.split("/").slice(0, -2).join("/")),
+  );
+  return cases.length + shards.length;
+}

@@ -1,0 +1,26 @@
+import type { Log } from "./log.js";
+
+/** Ninja's and make's, also with the elapsed time first: `617.256 [102/16/4259] Building`. */
+export const PROGRESS = /^\s*(?:[\d.]+ )?\[ *\d+(?:%|(?:\/\d+)+)[^\]]{0,30}\](?: |$)/;
+export const HARMLESS_RESULT =
+  /^\s*(?:(?:PASS|XFAIL|FLAKYPASS|UNSUPPORTED|SKIPPED|EXCLUDED): |[\d.]+s: \S.* :: |\[ +(?:RUN|OK|SKIPPED|DEATH) +\])/;
+/** A command as lit or a shell's trace shows it. */
+export const COMMAND =
+  /^\s*(?:# executed command: |(?:# )?RUN: at line \d|\++ [^ ]|\$ |: 'RUN: at )| # RUN: at line \d+$/;
+
+/** lit shows the command of a `RUN` line on the line after this. */
+export const BEFORE_COMMAND = /^\s*# (?:RUN: at line \d+|COMPILED WITH|EXECUTED AS)$/;
+
+const NUMBERED_SOURCE = /^ +\d* \|(?: |$)/;
+const CARET = /^[\s~]*\^[\s~^]*$/;
+const CHECK_DIRECTIVE = /^\s*(?:\/\/|;|#|!|--)+ ?(?:[A-Z][\w-]*:(?<!ERROR:|FATAL:)|expected-\w+)/;
+const DIAGNOSTIC = /: (?:error|warning|note): /;
+
+/** Whether a line only names, quotes or runs something, so that no word in it is a finding. */
+export function isChatter(log: Log, index: number): boolean {
+  const text = log.text(index);
+  if (PROGRESS.test(text) || HARMLESS_RESULT.test(text) || COMMAND.test(text)) return true;
+  if (NUMBERED_SOURCE.test(text) || CHECK_DIRECTIVE.test(text)) return true;
+  if (BEFORE_COMMAND.test(log.text(index - 1))) return true;
+  return CARET.test(log.text(index + 1)) && !DIAGNOSTIC.test(text);
+}
