@@ -37,7 +37,6 @@ export interface Sighting {
 }
 
 export interface Incident {
-  id: number;
   /** On other threads and before the report in question, oldest first. */
   sightings: Sighting[];
   /** It has more: `sightings` holds the very first and the latest. */

@@ -1,0 +1,74 @@
+import { sql, type Compilable } from "kysely";
+import type { Database } from "../store/tables.js";
+import { inGroups } from "./in-groups.js";
+import { afresh, type Claim, type Queue, type Ticket } from "./queue.js";
+
+const SET_ASIDE = "set-aside";
+
+/**
+ * For one server. What it has claimed is known only in memory, so after a crash every unfinished
+ * job is simply ready again.
+ */
+export function sqliteQueue<Job>(db: Database): Queue<Job> {
+  const claimed = new Set<number>();
+  const commit = inGroups((statements: Compilable[]) =>
+    db.transaction().execute(async (on) => {
+      for (const statement of statements) await on.executeQuery(statement);
+    }),
+  );
+  const row = (ticket: Ticket<Job>, lane: string = ticket.lane) => ({
+    lane,
+    installation: ticket.installation,
+    run_at: ticket.runAt,
+    ticket: JSON.stringify(ticket),
+  });
+  const settle = async ({ id }: Claim<Job>, next: ReturnType<typeof row> | null) => {
+    const statement = next
+      ? db.updateTable("jobs").set(next).where("id", "=", Number(id))
+      : db.deleteFrom("jobs").where("id", "=", Number(id));
+    await commit(statement).finally(() => claimed.delete(Number(id)));
+  };
+  const inLane = (lane: string) =>
+    db.selectFrom("jobs").select(["id", "ticket"]).where("lane", "=", lane).orderBy("run_at");
+  const toClaim = ({ id, ticket }: { id: number; ticket: string }): Claim<Job> => ({
+    ...(JSON.parse(ticket) as Ticket<Job>),
+    id: String(id),
+  });
+  const isUnclaimed = () =>
+    sql<boolean>`id not in (select value from json_each(${JSON.stringify([...claimed])}))`;
+
+  return {
+    add: (ticket) => commit(db.insertInto("jobs").values(row(ticket))),
+    async take(lane, most) {
+      const due = inLane(lane).where("run_at", "<=", Date.now()).where(isUnclaimed());
+      const rows = await due.limit(most).execute();
+      for (const { id } of rows) claimed.add(id);
+      return rows.map(toClaim);
+    },
+    finish: (claim) => settle(claim, null),
+    replace: (claim, next) => settle(claim, row(next)),
+    setAside: (claim) => settle(claim, row(claim, SET_ASIDE)),
+    listSetAside: async () => (await inLane(SET_ASIDE).execute()).map(toClaim),
+    retry: (claim) => settle(claim, row(afresh(claim))),
+    discard: (installation) =>
+      commit(db.deleteFrom("jobs").where("installation", "=", installation)),
+    async stats() {
+      const now = Date.now();
+      const isReady = sql`lane <> ${SET_ASIDE} and run_at <= ${now} and ${isUnclaimed()}`;
+      const running = claimed.size;
+      const counts = await db
+        .selectFrom("jobs")
+        .select([
+          sql<number>`count(*) filter (where ${isReady})`.as("ready"),
+          sql<number>`count(*) filter (where lane <> ${SET_ASIDE} and run_at > ${now})`.as(
+            "delayed",
+          ),
+          sql<number>`count(*) filter (where lane = ${SET_ASIDE})`.as("setAside"),
+          sql<number>`coalesce(${now} - min(run_at) filter (where ${isReady}), 0)`.as("oldestAge"),
+        ])
+        .executeTakeFirstOrThrow();
+      return { ...counts, running };
+    },
+    close: () => Promise.resolve(),
+  };
+}

@@ -1,0 +1,155 @@
+import { sql } from "kysely";
+import { featuresOf, type Feature } from "../history/features.js";
+import type { Fingerprinted } from "../history/fingerprint.js";
+import type { History, Incident, Sighting } from "../history/incident.js";
+import { POSTINGS_PER_FEATURE, rankRelated, type Posting } from "../history/rank-related.js";
+import { marksOnIncidents } from "./marks.js";
+import { outcomesOf } from "./outcomes.js";
+import type { Database, Flag } from "./tables.js";
+import type { ThreadIdentity } from "./threads.js";
+
+// Every query here is bounded, so a look-up costs the same whatever the history's size.
+const OWN_SIGHTINGS = 50;
+const RELATED_SIGHTINGS = 10;
+const MOST_RELATED = 6;
+const MOST_JOINED = 10;
+
+/** History as one report sees it: one repository's other threads, up to the report's time. */
+export interface Viewpoint {
+  repositoryId: number;
+  number: number | null;
+  at: number;
+}
+
+interface SightingRow
+  extends ThreadIdentity, Pick<Sighting, "at" | "source" | "builder" | "worker"> {
+  id: number;
+  incident_id: number;
+  subjects: string;
+  is_suspected: Flag;
+}
+
+export async function historyOf(
+  db: Database,
+  view: Viewpoint,
+  failure: Fingerprinted,
+): Promise<History> {
+  const { fingerprints, marks } = await joinedIncidents(db, view.repositoryId, failure.fingerprint);
+  const features = featuresOf(failure);
+  const ranked = rankRelated(features, await postingsOf(db, view, features));
+  const candidates = ranked.slice(0, MOST_RELATED + 1);
+
+  const { rows: incidents } = await sql<{ id: number; fingerprint: string; last_seen: number }>`
+    select id, fingerprint, (select max(created_at) from failures where incident_id = incidents.id) as last_seen
+    from incidents where id in (
+      select id from incidents
+      where repository_id = ${view.repositoryId} and fingerprint in (${sql.join(fingerprints)})
+      ${sql.join(
+        candidates.map(({ incident }) => sql`union all select cast(${incident} as bigint)`),
+        sql` `,
+      )})
+  `.execute(db);
+  const own = incidents.filter(({ fingerprint }) => fingerprints.includes(fingerprint));
+  const limitOf = (id: number) =>
+    own.some((each) => each.id === id) ? OWN_SIGHTINGS : RELATED_SIGHTINGS;
+  const sightings = await sightingsOf(
+    db,
+    view,
+    incidents.map(({ id }) => id),
+    limitOf,
+  );
+
+  const assemble = (members: typeof incidents): Incident => {
+    const lists = members.map(({ id }) => ({ id, list: sightings.get(id) ?? [] }));
+    return {
+      sightings: lists.flatMap(({ list }) => list).sort((a, b) => a.at - b.at),
+      isTruncated: lists.some(({ id, list }) => list.length > limitOf(id)),
+      lastSeenAt: Math.max(...members.map((member) => member.last_seen)),
+      marks: members === own ? marks : [],
+    };
+  };
+  const related = candidates.flatMap(({ incident, score, shared }) => {
+    const member = incidents.find(({ id }) => id === incident);
+    // A generic failure is at most related to those that share its fingerprint.
+    const isOwn = !failure.generic && own.some(({ id }) => id === incident);
+    return member && !isOwn ? { incident: assemble([member]), score, shared } : [];
+  });
+  return { own: own.length > 0 ? assemble(own) : null, related };
+}
+
+/** A fingerprint with all that maintainers joined to it, and the marks on any of them. */
+export async function joinedIncidents(db: Database, repositoryId: number, fingerprint: string) {
+  let fingerprints = [fingerprint];
+  for (;;) {
+    const marks = await marksOnIncidents(db, repositoryId, fingerprints);
+    const joins = marks.filter(({ kind }) => kind === "same-as");
+    const reached = joins.flatMap((mark) => [mark.fingerprint, mark.otherFingerprint]);
+    const grown = [...new Set([...fingerprints, ...reached])].filter((each) => each !== null);
+    if (grown.length === fingerprints.length || grown.length > MOST_JOINED)
+      return { fingerprints, marks };
+    fingerprints = grown;
+  }
+}
+
+async function postingsOf(db: Database, view: Viewpoint, features: Feature[]): Promise<Posting[]> {
+  if (features.length === 0) return [];
+  const lookups = features.map(
+    ({ key }) => sql`select * from (
+      select feature, incident_id as incident from features
+      where repository_id = ${view.repositoryId} and feature = ${key} and seen_at <= ${view.at}
+      order by incident_id desc limit ${sql.lit(POSTINGS_PER_FEATURE)}) as postings`,
+  );
+  return (await sql<Posting>`${sql.join(lookups, sql` union all `)}`.execute(db)).rows;
+}
+
+/** Each incident's latest sightings and its very first, oldest first. */
+async function sightingsOf(
+  db: Database,
+  view: Viewpoint,
+  ids: number[],
+  limitOf: (id: number) => number,
+) {
+  const byIncident = new Map<number, Sighting[]>();
+  const rows: SightingRow[] = [];
+  for (const id of ids) {
+    const latest = await sightingRows(db, view, id, "desc", limitOf(id));
+    const first = latest.length < limitOf(id) ? [] : await sightingRows(db, view, id, "asc", 1);
+    rows.push(...first.filter((row) => row.id !== latest.at(-1)?.id), ...latest.reverse());
+  }
+  const outcomes = await outcomesOf(
+    db,
+    view.repositoryId,
+    rows.map(({ number }) => number),
+  );
+  for (const { incident_id, number, type, title, author, url, ...row } of rows) {
+    const sightings = byIncident.get(incident_id) ?? [];
+    sightings.push({
+      thread: { number, type, title, author, url, outcomes: outcomes.get(number) ?? [] },
+      at: row.at,
+      source: row.source,
+      builder: row.builder,
+      worker: row.worker,
+      subjects: JSON.parse(row.subjects) as string[],
+      suspected: row.is_suspected === 1 && type === "pull",
+    });
+    byIncident.set(incident_id, sightings);
+  }
+  return byIncident;
+}
+
+async function sightingRows(
+  db: Database,
+  view: Viewpoint,
+  id: number,
+  order: "asc" | "desc",
+  limit: number,
+) {
+  const { rows } = await sql<SightingRow>`
+    select failures.id, incident_id, created_at as at, source, builder, worker, subjects, is_suspected,
+      number, type, title, author, url
+    from failures join threads on threads.id = thread_id
+    where incident_id = ${id} and created_at <= ${view.at} and number <> ${view.number ?? 0}
+    order by created_at ${sql.raw(order)}, failures.id ${sql.raw(order)} limit ${sql.lit(limit)}
+  `.execute(db);
+  return rows;
+}

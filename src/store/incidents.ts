@@ -1,0 +1,161 @@
+import { sql } from "kysely";
+import { featuresOf } from "../history/features.js";
+import type { Fingerprinted } from "../history/fingerprint.js";
+import { subjectsOf } from "../history/subjects.js";
+import type { Source } from "../report/report.js";
+import type { Blame } from "../verdict/evidence.js";
+import type { Reading } from "../verdict/scene.js";
+import { flag, type Database } from "./tables.js";
+import type { ThreadRow } from "./threads.js";
+
+const MOST_SUBJECTS = 50;
+
+interface Sighted {
+  id: number;
+  source: Source;
+  at: number;
+}
+
+/** Enters a report's failures as sightings of their incidents. */
+export async function indexFailures(
+  db: Database,
+  thread: ThreadRow,
+  report: Sighted,
+  reading: Reading,
+) {
+  const { repository_id } = thread;
+  // In one order everywhere, or two replicas could each hold the incident that the other wants.
+  const failures = reading.failures.toSorted((a, b) => a.fingerprint.localeCompare(b.fingerprint));
+  for (const failure of failures) {
+    const incident_id = await ensureIncident(db, repository_id, failure);
+    if (report.source === "person" && (await isOnThread(db, thread.id, incident_id))) continue;
+    await db
+      .insertInto("failures")
+      .values({
+        repository_id,
+        incident_id,
+        thread_id: thread.id,
+        report_id: report.id,
+        created_at: report.at,
+        source: report.source,
+        builder: reading.header?.builder ?? null,
+        worker: reading.header?.worker ?? null,
+        subjects: JSON.stringify(subjectsOf(failure).slice(0, MOST_SUBJECTS)),
+      })
+      .execute();
+    const features = featuresOf(failure).map(({ key }) => ({
+      repository_id,
+      incident_id,
+      feature: key,
+      seen_at: report.at,
+    }));
+    if (features.length === 0) continue;
+    await db
+      .insertInto("features")
+      .values(features)
+      .onConflict((conflict) =>
+        conflict
+          .columns(["repository_id", "feature", "incident_id"])
+          .doUpdateSet({ seen_at: report.at })
+          .where("features.seen_at", ">", report.at),
+      )
+      .execute();
+  }
+}
+
+/** An incident goes with its last sighting. */
+export async function unindexFailures(db: Database, reportId: number): Promise<void> {
+  const removed = await db
+    .deleteFrom("failures")
+    .where("report_id", "=", reportId)
+    .returning("incident_id")
+    .execute();
+  if (removed.length === 0) return;
+  const ids = removed.map((row) => row.incident_id);
+  // Touching the rows first waits for any replica that is adding a sighting to them.
+  await db
+    .updateTable("incidents")
+    .set({ kind: sql`kind` })
+    .where("id", "in", ids)
+    .execute();
+  await db
+    .deleteFrom("incidents")
+    .where("id", "in", ids)
+    .where(sql<boolean>`not exists (select 1 from failures where incident_id = incidents.id)`)
+    .execute();
+}
+
+export interface Judgement {
+  fingerprint: string;
+  blame: Blame;
+  isSuspected: boolean;
+  signature: string | null;
+}
+
+export async function saveJudgement(db: Database, thread: ThreadRow, judgement: Judgement) {
+  const { fingerprint, blame, isSuspected, signature } = judgement;
+  await db
+    .updateTable("failures")
+    .set({ blame, signature, is_suspected: flag(isSuspected) })
+    .where("thread_id", "=", thread.id)
+    .where("incident_id", "=", incidentId(db, thread.repository_id, fingerprint))
+    .execute();
+}
+
+/** The latest sightings outside one thread, each with its incident's example. */
+export async function latestFailures(db: Database, thread: ThreadRow, most: number) {
+  const rows = await db
+    .selectFrom("failures")
+    .innerJoin("incidents", "incidents.id", "incident_id")
+    .innerJoin("threads", "threads.id", "thread_id")
+    .select(["example", "builder", "number", "type", "url"])
+    .where("failures.repository_id", "=", thread.repository_id)
+    .where("thread_id", "!=", thread.id)
+    .orderBy("created_at", "desc")
+    .limit(most)
+    .execute();
+  return rows.map(({ example, builder, ...on }) => ({
+    failure: JSON.parse(example) as Fingerprinted,
+    builder,
+    thread: on,
+  }));
+}
+
+function incidentId(db: Database, repositoryId: number, fingerprint: string) {
+  return db
+    .selectFrom("incidents")
+    .select("id")
+    .where("repository_id", "=", repositoryId)
+    .where("fingerprint", "=", fingerprint);
+}
+
+async function ensureIncident(db: Database, repositoryId: number, failure: Fingerprinted) {
+  const { fingerprint, kind, summary } = failure;
+  const { id } = await db
+    .insertInto("incidents")
+    .values({
+      repository_id: repositoryId,
+      fingerprint,
+      kind,
+      summary,
+      is_generic: flag(failure.generic),
+      example: JSON.stringify({ ...failure, tests: failure.tests.slice(0, MOST_SUBJECTS) }),
+    })
+    .onConflict((conflict) =>
+      conflict.columns(["repository_id", "fingerprint"]).doUpdateSet({ kind }),
+    )
+    .returning("id")
+    .executeTakeFirstOrThrow();
+  return id;
+}
+
+/** A quotation or a bot's echo of what the thread already shows is not a second sighting. */
+async function isOnThread(db: Database, threadId: number, incident: number): Promise<boolean> {
+  const row = await db
+    .selectFrom("failures")
+    .select("id")
+    .where("thread_id", "=", threadId)
+    .where("incident_id", "=", incident)
+    .executeTakeFirst();
+  return row !== undefined;
+}

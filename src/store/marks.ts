@@ -1,0 +1,128 @@
+import type { Selectable } from "kysely";
+import type { Fingerprinted } from "../history/fingerprint.js";
+import { findAnchored, type Anchor, type Mark, type PlacedMark } from "../history/mark.js";
+import type { Reading } from "../verdict/scene.js";
+import type { Database, Tables } from "./tables.js";
+import type { ThreadRow } from "./threads.js";
+
+export interface StoredMark extends PlacedMark {
+  otherFingerprint: string | null;
+  /** The key of the command that took it back. */
+  undoneBy: string | null;
+}
+
+/** False if it was stored before. */
+export async function saveMark(
+  db: Database,
+  repositoryId: number,
+  mark: Mark,
+  undoneBy: string | null = null,
+) {
+  const { key, number, kind, worker, at } = mark;
+  const saved = await db
+    .insertInto("marks")
+    .values({
+      repository_id: repositoryId,
+      ...{ key, number, kind, worker, at },
+      mark: JSON.stringify(mark),
+      undone_by: undoneBy,
+      fingerprint: await fingerprintAt(db, repositoryId, mark.anchor),
+      other_number: mark.other?.number ?? null,
+      other_fingerprint: await fingerprintAt(db, repositoryId, mark.other?.anchor ?? null),
+    })
+    .onConflict((conflict) => conflict.columns(["repository_id", "key"]).doNothing())
+    .returning("id")
+    .executeTakeFirst();
+  return saved !== undefined;
+}
+
+export async function undoMark(db: Database, repositoryId: number, key: string, undoneBy: string) {
+  await db
+    .updateTable("marks")
+    .set({ undone_by: undoneBy })
+    .where("repository_id", "=", repositoryId)
+    .where("key", "=", key)
+    .execute();
+}
+
+/** Those that were taken back too. Oldest first, like every list here. */
+export async function allMarks(db: Database, repositoryId: number, number?: number) {
+  const query = inRepository(db, repositoryId);
+  return parse(await (number === undefined ? query : query.where("number", "=", number)).execute());
+}
+
+export async function marksOnThread(
+  db: Database,
+  repositoryId: number,
+  number: number | null,
+  workers: string[],
+) {
+  const standing = inRepository(db, repositoryId).where("undone_by", "is", null);
+  const onThread = standing.where("number", "=", number ?? 0);
+  const query =
+    workers.length > 0 ? onThread.union(standing.where("worker", "in", workers)) : onThread;
+  return parse(await query.execute());
+}
+
+export async function marksOnIncidents(db: Database, repositoryId: number, fingerprints: string[]) {
+  const standing = inRepository(db, repositoryId).where("undone_by", "is", null);
+  const rows = await standing
+    .where("fingerprint", "in", fingerprints)
+    .union(standing.where("other_fingerprint", "in", fingerprints))
+    .execute();
+  return parse(rows);
+}
+
+/** Points the marks on a report at the fingerprints that its failures now have. */
+export async function reanchorMarks(
+  db: Database,
+  thread: ThreadRow,
+  report: string,
+  failures: Fingerprinted[],
+) {
+  const all = inRepository(db, thread.repository_id);
+  const rows = await all
+    .where("number", "=", thread.number)
+    .union(all.where("other_number", "=", thread.number))
+    .execute();
+  for (const row of rows) {
+    const { anchor, other } = JSON.parse(row.mark) as Mark;
+    const placed = (each: Anchor | null | undefined, current: string | null) =>
+      each?.report === report ? (findAnchored(each, failures)?.fingerprint ?? null) : current;
+    await db
+      .updateTable("marks")
+      .set({
+        fingerprint: placed(anchor, row.fingerprint),
+        other_fingerprint: placed(other?.anchor, row.other_fingerprint),
+      })
+      .where("id", "=", row.id)
+      .execute();
+  }
+}
+
+function inRepository(db: Database, repositoryId: number) {
+  return db.selectFrom("marks").selectAll().where("repository_id", "=", repositoryId);
+}
+
+function parse(rows: Selectable<Tables["marks"]>[]): StoredMark[] {
+  return rows
+    .sort((a, b) => a.at - b.at || a.id - b.id)
+    .map((row) => ({
+      ...(JSON.parse(row.mark) as Mark),
+      fingerprint: row.fingerprint,
+      otherFingerprint: row.other_fingerprint,
+      undoneBy: row.undone_by,
+    }));
+}
+
+async function fingerprintAt(db: Database, repositoryId: number, anchor: Anchor | null) {
+  if (!anchor) return null;
+  const report = await db
+    .selectFrom("reports")
+    .select("reading")
+    .where("repository_id", "=", repositoryId)
+    .where("key", "=", anchor.report)
+    .executeTakeFirst();
+  const failures = report ? (JSON.parse(report.reading) as Reading).failures : [];
+  return findAnchored(anchor, failures)?.fingerprint ?? null;
+}

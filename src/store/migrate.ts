@@ -1,0 +1,38 @@
+import { Migrator, PostgresAdapter, sql, type Kysely } from "kysely";
+import { createHistory } from "./migrations/001-history.js";
+import { createJobs } from "./migrations/002-jobs.js";
+import type { Database } from "./tables.js";
+
+/** A released migration never changes: add the next number. */
+const MIGRATIONS = { "001-history": createHistory, "002-jobs": createJobs };
+
+export function isPostgres(db: Database): boolean {
+  return db.getExecutor().adapter instanceof PostgresAdapter;
+}
+
+/** Safe when replicas start together: the migrator holds the database's own lock. */
+export async function migrate(db: Database): Promise<void> {
+  const applied = await appliedMigrations(db);
+  const unknown = applied.find((name) => !(name in MIGRATIONS));
+  if (unknown !== undefined) {
+    throw new Error(
+      `it was written by a newer release (migration ${unknown}); upgrade buildbot-triage`,
+    );
+  }
+  if (applied.length === Object.keys(MIGRATIONS).length) return;
+
+  const migrations = Object.entries(MIGRATIONS).map(
+    ([name, create]) =>
+      [name, { up: (on: Kysely<unknown>) => create(on, isPostgres(db)) }] as const,
+  );
+  const provider = { getMigrations: () => Promise.resolve(Object.fromEntries(migrations)) };
+  const { error } = await new Migrator({ db, provider }).migrateToLatest();
+  if (error) throw error as Error;
+}
+
+async function appliedMigrations(db: Database): Promise<string[]> {
+  const tables = await db.introspection.getTables({ withInternalKyselyTables: true });
+  if (!tables.some(({ name }) => name === "kysely_migration")) return [];
+  const { rows } = await sql<{ name: string }>`select name from kysely_migration`.execute(db);
+  return rows.map(({ name }) => name);
+}

@@ -1,0 +1,105 @@
+import { sql, type Selectable } from "kysely";
+import type { Outcome } from "../history/incident.js";
+import type { Database, Tables } from "./tables.js";
+import { updateThread, type ThreadRow } from "./threads.js";
+
+/** An outcome with its subject: a thread, or a commit that may turn out to be a thread's. */
+export interface OutcomeOf extends Outcome {
+  number: number | null;
+  commit: string | null;
+}
+
+/** Gives the number of the thread that it is about, if that is known. */
+export async function saveOutcome(db: Database, repositoryId: number, outcome: OutcomeOf) {
+  const { kind, at, url, commit, byNumber, byCommit } = outcome;
+  const number =
+    outcome.number ?? (commit === null ? null : await threadOfCommit(db, repositoryId, commit));
+  await db
+    .insertInto("outcomes")
+    .values({
+      repository_id: repositoryId,
+      key: [kind, commit ?? number, byNumber ?? byCommit].join(" "),
+      ...{ number, kind, at, url },
+      commit_sha: commit,
+      by_number: byNumber,
+      by_commit: byCommit,
+    })
+    .onConflict((conflict) => conflict.columns(["repository_id", "key"]).doNothing())
+    .execute();
+  return number;
+}
+
+/** Also claims the outcomes that named the commit before its thread was known. */
+export async function saveMergeCommit(
+  db: Database,
+  thread: ThreadRow,
+  commit: string,
+): Promise<void> {
+  await updateThread(db, thread.id, { merge_commit: commit });
+  await db
+    .updateTable("outcomes")
+    .set({ number: thread.number })
+    .where("repository_id", "=", thread.repository_id)
+    .where("number", "is", null)
+    .where("commit_sha", ">=", commit.slice(0, 7))
+    .where("commit_sha", "<=", commit)
+    .where(sql<boolean>`${commit} like commit_sha || '%'`)
+    .execute();
+}
+
+/** For an issue that was reopened: whatever closed it did not end it after all. */
+export async function deleteOutcomes(db: Database, repositoryId: number, number: number) {
+  await db
+    .deleteFrom("outcomes")
+    .where("repository_id", "=", repositoryId)
+    .where("number", "=", number)
+    .execute();
+}
+
+/** By thread. One revert is heard of several times, and is best told as its pull request. */
+export async function outcomesOf(db: Database, repositoryId: number, numbers: number[]) {
+  const byThread = new Map<number, Outcome[]>();
+  if (numbers.length === 0) return byThread;
+  const distinct = [...new Set(numbers)].map((number) => sql.lit(number));
+  const { rows } = await sql<Selectable<Tables["outcomes"]>>`
+    select * from outcomes where repository_id = ${repositoryId} and number in (${sql.join(distinct)})
+  `.execute(db);
+  const ranked = rows
+    .map(parse)
+    .sort((a, b) => Number(a.byNumber === null) - Number(b.byNumber === null) || a.at - b.at);
+  for (const { number, commit, ...outcome } of ranked) {
+    const known = byThread.get(number ?? 0) ?? [];
+    if (known.every(({ kind }) => kind !== outcome.kind))
+      byThread.set(number ?? 0, [...known, outcome]);
+  }
+  return byThread;
+}
+
+export async function allOutcomes(db: Database, repositoryId: number): Promise<OutcomeOf[]> {
+  const query = db.selectFrom("outcomes").selectAll().where("repository_id", "=", repositoryId);
+  return (await query.orderBy("at").orderBy("key").execute()).map(parse);
+}
+
+function parse(row: Selectable<Tables["outcomes"]>): OutcomeOf {
+  const { number, kind, at, url } = row;
+  return {
+    number,
+    commit: row.commit_sha,
+    kind,
+    at,
+    byNumber: row.by_number,
+    byCommit: row.by_commit,
+    url,
+  };
+}
+
+async function threadOfCommit(db: Database, repositoryId: number, prefix: string) {
+  const thread = await db
+    .selectFrom("threads")
+    .select("number")
+    .where("repository_id", "=", repositoryId)
+    .where("merge_commit", ">=", prefix)
+    .where("merge_commit", "<", `${prefix}g`)
+    .executeTakeFirst();
+  return thread?.number ?? null;
+}

@@ -1,0 +1,171 @@
+import type { Source } from "../report/report.js";
+import type { Reading, ReportFacts } from "../verdict/scene.js";
+import { indexFailures, unindexFailures } from "./incidents.js";
+import { reanchorMarks } from "./marks.js";
+import type { Database } from "./tables.js";
+import type { ThreadRow } from "./threads.js";
+
+/** A report as it was said. Everything else about it is derived. */
+export interface ReportText {
+  /** Its identity within the repository. */
+  key: string;
+  source: Source;
+  url: string | null;
+  buildUrl: string | null;
+  at: number;
+  editedAt: number;
+  body: string;
+}
+
+export interface Derived {
+  reading: Reading;
+  version: number;
+}
+
+export interface StoredReport extends ReportFacts {
+  id: number;
+  version: number;
+  buildUrl: string | null;
+}
+
+export function commentKey(commentId: number | string): string {
+  return `comment ${commentId}`;
+}
+
+export function issueKey(number: number): string {
+  return `issue ${number}`;
+}
+
+/** Call it in a transaction. False if it is known already, in this or a later wording. */
+export async function saveReport(
+  db: Database,
+  thread: ThreadRow,
+  text: ReportText,
+  derived: Derived,
+) {
+  const { repository_id } = thread;
+  const known = await byKey(db, repository_id, text.key)
+    .select(["id", "edited_at", "body"])
+    .executeTakeFirst();
+  if (known && (known.edited_at > text.editedAt || known.body === text.body)) return false;
+  if ((await withdrawnAt(db, repository_id, text.key)) >= text.editedAt) return false;
+
+  const { key, source, url, body } = text;
+  const values = {
+    body,
+    build_url: text.buildUrl,
+    edited_at: text.editedAt,
+    version: derived.version,
+    reading: JSON.stringify(derived.reading),
+  };
+  const { id } = await db
+    .insertInto("reports")
+    .values({
+      repository_id,
+      thread_id: thread.id,
+      key,
+      source,
+      url,
+      created_at: text.at,
+      ...values,
+    })
+    .onConflict((conflict) => conflict.columns(["repository_id", "key"]).doUpdateSet(values))
+    .returning("id")
+    .executeTakeFirstOrThrow();
+  if (known) await unindexFailures(db, id);
+  await indexFailures(db, thread, { id, source, at: text.at }, derived.reading);
+  await reanchorMarks(db, thread, key, derived.reading.failures);
+  return true;
+}
+
+/** Call it in a transaction. */
+export async function replaceReading(
+  db: Database,
+  thread: ThreadRow,
+  report: StoredReport,
+  derived: Derived,
+) {
+  await db
+    .updateTable("reports")
+    .set({ version: derived.version, reading: JSON.stringify(derived.reading) })
+    .where("id", "=", report.id)
+    .execute();
+  await unindexFailures(db, report.id);
+  await indexFailures(db, thread, report, derived.reading);
+  await reanchorMarks(db, thread, report.key, derived.reading.failures);
+}
+
+/** Call it in a transaction. False if there was no such report, or only a later wording. */
+export async function withdrawReport(db: Database, repositoryId: number, key: string, at: number) {
+  if ((await withdrawnAt(db, repositoryId, key)) >= at) return false;
+  await db
+    .insertInto("withdrawals")
+    .values({ repository_id: repositoryId, key, at })
+    .onConflict((conflict) => conflict.columns(["repository_id", "key"]).doUpdateSet({ at }))
+    .execute();
+  const report = await byKey(db, repositoryId, key)
+    .select("id")
+    .where("edited_at", "<=", at)
+    .executeTakeFirst();
+  if (report) await deleteReport(db, report.id);
+  return report !== undefined;
+}
+
+export async function deleteReport(db: Database, id: number): Promise<void> {
+  await unindexFailures(db, id);
+  await db.deleteFrom("reports").where("id", "=", id).execute();
+}
+
+/** Oldest first. */
+export async function reportsOf(db: Database, threadId: number): Promise<StoredReport[]> {
+  const rows = await db
+    .selectFrom("reports")
+    .leftJoin("builds", (join) =>
+      join
+        .onRef("builds.repository_id", "=", "reports.repository_id")
+        .onRef("builds.url", "=", "build_url"),
+    )
+    .select(["id", "key", "source", "reports.url", "version", "reading", "facts"])
+    .select(["created_at as at", "build_url as buildUrl"])
+    .where("thread_id", "=", threadId)
+    .execute();
+  return rows
+    .map(({ reading, facts, ...row }) => ({
+      ...row,
+      ...(JSON.parse(reading) as Reading),
+      build: JSON.parse(facts ?? "null") as ReportFacts["build"],
+    }))
+    .sort((a, b) => a.at - b.at || a.id - b.id);
+}
+
+export async function bodyOf(db: Database, reportId: number): Promise<string> {
+  const query = db.selectFrom("reports").select("body").where("id", "=", reportId);
+  return (await query.executeTakeFirstOrThrow()).body;
+}
+
+/** Some threads whose reports an older derivation read. */
+export async function outdatedThreads(db: Database, version: number): Promise<number[]> {
+  const rows = await db
+    .selectFrom("reports")
+    .select("thread_id")
+    .where("version", "<", version)
+    .orderBy("version")
+    .orderBy("id")
+    .limit(50)
+    .execute();
+  return [...new Set(rows.map((row) => row.thread_id))];
+}
+
+function byKey(db: Database, repositoryId: number, key: string) {
+  return db.selectFrom("reports").where("repository_id", "=", repositoryId).where("key", "=", key);
+}
+
+async function withdrawnAt(db: Database, repositoryId: number, key: string): Promise<number> {
+  const row = await db
+    .selectFrom("withdrawals")
+    .select("at")
+    .where("repository_id", "=", repositoryId)
+    .where("key", "=", key)
+    .executeTakeFirst();
+  return row?.at ?? -Infinity;
+}

@@ -1,0 +1,160 @@
+import type { Generated, Kysely } from "kysely";
+import type { Outcome, Thread } from "../history/incident.js";
+import type { MarkKind } from "../history/mark.js";
+import type { Kind } from "../log/failure.js";
+import type { Source } from "../report/report.js";
+import type { Blame } from "../verdict/evidence.js";
+
+// Only types that SQLite and PostgreSQL share: times in milliseconds, flags as 0 or 1, JSON as text.
+export type Flag = 0 | 1;
+type Json = string;
+
+export type Database = Kysely<Tables>;
+
+export interface Tables {
+  repositories: {
+    id: Generated<number>;
+    name: string;
+    /** The name in lower case. */
+    name_key: string;
+    github_id: number | null;
+    installation: number | null;
+    /** Null until GitHub or the operator has said. Only 0 is shown to everyone. */
+    is_private: Flag | null;
+    /** The last config that was valid. */
+    config_text: string | null;
+    config_problems: Generated<Json>;
+    config_checked_at: number | null;
+    backfill: Json | null;
+  };
+  threads: {
+    id: Generated<number>;
+    repository_id: number;
+    number: number;
+    type: Thread["type"];
+    title: string | null;
+    author: string | null;
+    url: string;
+    merge_commit: string | null;
+    /** Raised by each new fact. The thread is up to date when `done_generation` has caught up. */
+    generation: Generated<number>;
+    done_generation: Generated<number>;
+    /** When a live report or a command, still unanswered, asked for a comment. */
+    invited_at: number | null;
+    is_muted: Generated<Flag>;
+    /** A maintainer deleted the comment. */
+    is_dismissed: Generated<Flag>;
+    lock_owner: string | null;
+    locked_until: Generated<number>;
+    numbering: Generated<Json>;
+    blame: Blame | null;
+    posted: Json | null;
+  };
+  changes: { thread_id: number; change: Json };
+  /** The comment that ought to exist, also where the mode forbids posting it. */
+  comments: { thread_id: number; body: string };
+  reports: {
+    id: Generated<number>;
+    repository_id: number;
+    thread_id: number;
+    key: string;
+    source: Source;
+    url: string | null;
+    build_url: string | null;
+    created_at: number;
+    edited_at: number;
+    /** The derivation's version, with which `reading` and the rows in `failures` were made. */
+    version: number;
+    reading: Json;
+    body: string;
+  };
+  /** Reports that were deleted or edited away, so that a late delivery cannot bring them back. */
+  withdrawals: { repository_id: number; key: string; at: number };
+  builds: {
+    repository_id: number;
+    url: string;
+    header: Json;
+    facts: Json;
+    logs: Json;
+    /** How many follow-ups are done. */
+    round: Generated<number>;
+  };
+  incidents: {
+    id: Generated<number>;
+    repository_id: number;
+    fingerprint: string;
+    kind: Kind;
+    summary: string;
+    is_generic: Flag;
+    /** The first failure that was stored with this fingerprint. */
+    example: Json;
+  };
+  /** One row a sighting. */
+  failures: {
+    id: Generated<number>;
+    repository_id: number;
+    incident_id: number;
+    thread_id: number;
+    report_id: number;
+    created_at: number;
+    source: Source;
+    builder: string | null;
+    worker: string | null;
+    subjects: Json;
+    signature: string | null;
+    blame: Generated<Blame>;
+    /** 1 until judged, so that a sighting vouches for nobody before then. */
+    is_suspected: Generated<Flag>;
+  };
+  /** The index by which related incidents are found. */
+  features: { repository_id: number; feature: string; incident_id: number; seen_at: number };
+  outcomes: {
+    repository_id: number;
+    key: string;
+    /** Null while only the commit is known. */
+    number: number | null;
+    commit_sha: string | null;
+    kind: Outcome["kind"];
+    at: number;
+    by_number: number | null;
+    by_commit: string | null;
+    url: string;
+  };
+  marks: {
+    id: Generated<number>;
+    repository_id: number;
+    key: string;
+    number: number;
+    kind: MarkKind;
+    worker: string | null;
+    at: number;
+    mark: Json;
+    /** The key of the command that took it back. */
+    undone_by: string | null;
+    /** Where the anchors point today. Derived, like every fingerprint. */
+    fingerprint: string | null;
+    other_number: number | null;
+    other_fingerprint: string | null;
+  };
+  commands: {
+    repository_id: number;
+    thread_id: number;
+    comment_id: number;
+    author: string;
+    received_at: number;
+    /** The comment, until it has been answered. */
+    pending: Json | null;
+  };
+  /** SQLite's queue. On PostgreSQL, pg-boss has tables of its own. */
+  jobs: {
+    id: Generated<number>;
+    lane: string;
+    installation: number;
+    run_at: number;
+    ticket: Json;
+  };
+}
+
+export function flag(value: boolean): Flag {
+  return value ? 1 : 0;
+}

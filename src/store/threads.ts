@@ -1,0 +1,105 @@
+import { sql, type Selectable, type Updateable } from "kysely";
+import type { Thread } from "../history/incident.js";
+import type { Change } from "../verdict/change.js";
+import type { Database, Tables } from "./tables.js";
+
+export type ThreadRow = Selectable<Tables["threads"]>;
+export type ThreadIdentity = Omit<Thread, "outcomes">;
+
+export function findThread(db: Database, repositoryId: number, number: number) {
+  return db
+    .selectFrom("threads")
+    .selectAll()
+    .where("repository_id", "=", repositoryId)
+    .where("number", "=", number)
+    .executeTakeFirst();
+}
+
+export function getThread(db: Database, id: number): Promise<ThreadRow | undefined> {
+  return db.selectFrom("threads").selectAll().where("id", "=", id).executeTakeFirst();
+}
+
+/** Inside a transaction this also takes the thread's row, so that its facts change in turn. */
+export function ensureThread(db: Database, repositoryId: number, thread: ThreadIdentity) {
+  const { number, type, title, author, url } = thread;
+  return db
+    .insertInto("threads")
+    .values({ repository_id: repositoryId, number, type, title, author, url })
+    .onConflict((conflict) =>
+      conflict.columns(["repository_id", "number"]).doUpdateSet({
+        url,
+        title: sql`coalesce(excluded.title, threads.title)`,
+        author: sql`coalesce(excluded.author, threads.author)`,
+      }),
+    )
+    .returningAll()
+    .executeTakeFirstOrThrow();
+}
+
+export async function updateThread(
+  db: Database,
+  id: number,
+  values: Updateable<Tables["threads"]>,
+) {
+  await db.updateTable("threads").set(values).where("id", "=", id).execute();
+}
+
+export async function deleteThread(db: Database, id: number): Promise<void> {
+  await db.deleteFrom("threads").where("id", "=", id).execute();
+}
+
+/** Says that a thread has a new fact. Only a fact with `invitedAt` may lead to a new comment. */
+export async function raiseGeneration(db: Database, id: number, invitedAt: number | null = null) {
+  await db
+    .updateTable("threads")
+    .set({
+      generation: sql`generation + 1`,
+      invited_at: sql`coalesce(invited_at, ${invitedAt})`,
+    })
+    .where("id", "=", id)
+    .execute();
+}
+
+/** False if the generation has moved on meanwhile, in which case there is more to do. */
+export async function finishGeneration(db: Database, { id, generation }: ThreadRow) {
+  const { numUpdatedRows } = await db
+    .updateTable("threads")
+    .set({ done_generation: generation, invited_at: null })
+    .where("id", "=", id)
+    .where("generation", "=", generation)
+    .executeTakeFirst();
+  return numUpdatedRows > 0n;
+}
+
+export function isUpToDate({ generation, done_generation }: ThreadRow): boolean {
+  return done_generation >= generation;
+}
+
+export async function getChange(db: Database, threadId: number): Promise<Change | null> {
+  const row = await db
+    .selectFrom("changes")
+    .select("change")
+    .where("thread_id", "=", threadId)
+    .executeTakeFirst();
+  return row ? (JSON.parse(row.change) as Change) : null;
+}
+
+export async function saveChange(db: Database, threadId: number, value: Change): Promise<void> {
+  const change = JSON.stringify(value);
+  await db
+    .insertInto("changes")
+    .values({ thread_id: threadId, change })
+    .onConflict((conflict) => conflict.column("thread_id").doUpdateSet({ change }))
+    .execute();
+}
+
+export async function saveComment(db: Database, threadId: number, body: string | null) {
+  const query =
+    body === null
+      ? db.deleteFrom("comments").where("thread_id", "=", threadId)
+      : db
+          .insertInto("comments")
+          .values({ thread_id: threadId, body })
+          .onConflict((conflict) => conflict.column("thread_id").doUpdateSet({ body }));
+  await query.execute();
+}
