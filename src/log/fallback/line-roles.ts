@@ -1,0 +1,58 @@
+import { anyOf } from "./any-of.js";
+
+/** Says that something failed, but leaves the reason to another line. */
+export const ECHO = anyOf(
+  {
+    exitStatus:
+      /\bexit(?:ed)?(?: with)?(?: (?:non-zero|error|exit))*(?: (?:code|status|value)\b| \d)|non-zero (?:exit|code|status)|\breturned \d/,
+    buildTool:
+      /\*\*\* .*Error \d|recipe for target|build stopped|^FAILED: |ELIFECYCLE|^npm ERR!(?!.*(?:not found|missing|no such|no matching))/,
+    wholeRun:
+      /\b(?:build|compilation|command|tests?|test run|task|script|job|step|check|suite)(?: has)? (?:failed|failure)(?:\W*$|\. | with | in \d|: \S+ \S+$)/,
+    givingUp:
+      /aborting due to|could not compile|errors occurred|aborted!|execution halted|^error: test failed|^\W*FAIL(?:ED)?\W*$|^FAIL\t|\*\* [A-Z]+ [A-Z ]+ \*\*$/,
+    pointer:
+      /^.{0,30}(?:\b(?:see (?:above|also|full|the)|visit http|re-?run|run with|total time)\b|for (?:more|further) (?:details|information))/,
+    tally:
+      /(?:^|[\s(])(?<!not ok )\d+ (?:\w+ )?(?:errors?|fail(?:ed|ures?|ing)|problems?|offenses?|passed|examples)\b|\b(?:failures|errors|failed)[:= ] *\d+(?:[,;)\s]|$)|failed \d+\/\d+/,
+    reportHeader:
+      /^Step \S+ \(.*\) failure|TEST '.*' FAILED \*|^(?:FAIL|UNRESOLVED|TIMEOUT): .* :: |^(?:Failed|Unresolved|Timed Out) Tests \(|^\s*(?:Expectedly )?Failed *: +\d/,
+  },
+  "i",
+);
+
+/** Reports success or progress, whatever words the name in it holds. */
+export const ROUTINE = anyOf({
+  passed:
+    /^\W*(?:[✓✔√]|ok\b|OK\b|X?PASS|XFAIL|SKIP|UNSUPPORTED|RUN\b|\[\+\])|(?:\.\.\.?|\bms|:) ?(?:ok|OK|yes|no|skipped)$|\bPASSED\b|\bpassed \(/,
+  progress:
+    /^\W*(?:Compiling|Building|Linking|Downloading|Downloaded|Installing|Fetching|Cloning|Unpacking|Setting up|[Cc]hecking|Looking for|Performing Test|Running|Entering|Leaving)\b|^\s*(?:[\d.]+ )?\[ *\d+(?:%|\/\d+)/,
+  command: /^\s*(?:\$|\++|RUN:) |^# executed command/,
+  ciMarker: /^travis_(?:time|fold)|^##\[(?:end)?group/,
+});
+
+/** The tool itself says that it can go on. */
+export const TOLERATED = anyOf({
+  warning: /\b(?:[Ww]arn(?:ing)?|WARN(?:ING)?)\b|\wWarning:|\b[Dd]eprecat|^W: /,
+  aside: /\b(?:note|help|hint|Note|NOTE):/,
+  logLevel: /\b(?:DEBUG|INFO|TRACE)\b/,
+  carriesOn: /\b(?:[Ii]gnor(?:ed|ing)|[Rr]etrying|[Ss]kipping|[Ff]alling back|non-fatal)\b/,
+});
+
+export const STACK_FRAME =
+  /^\W*(?:at \S.*\d\)?$|at \S+ ?\(|from \S+:\d+|File ".*", line \d|#\d+ +0x)|:\d+:in [`']/;
+
+/** Says no more than "error", and leaves the words to the next line. */
+export const BARE_LABEL =
+  /^\W*(?:\w+\] |\d+\) )?(?:error|failure|failed tests?|what went wrong|caused by):$/i;
+
+/** Opens a tool's own account of what went wrong. */
+export const HEADING =
+  /^\W*(?:(?:\d+\) )?(?:failures?|errors?)|offenses|issues|problems|failed tests|\d+ failing|what went wrong)\W*$|^\s*\d+\) \w|^[_-]{3,} \S.* [_-]{3,}$/i;
+
+/** What follows a real report: a comparison, a place in the source, or a caret under it. */
+export const DETAIL = anyOf({
+  comparison: /^\W*(?:[Ee]xpected|[Aa]ctual|[Rr]eceived|[Gg]ot|left|right)\b/,
+  caret: /^(?:\[\w+\])?[\s|~-]*\^[\s~^]*(?:$|\w)/,
+  place: /^\s+(?:--> |# |at )?\S+\.\w+:\d+(?::\d+)?\W*$/,
+});
