@@ -1,6 +1,6 @@
 import { describeFailure, MAX_NAMES } from "./describe/describe-failure.js";
 import type { Findings } from "./failure.js";
-import { readLog } from "./select/read-log.js";
+import { readLog, type Reading } from "./select/read-log.js";
 import { Log } from "./text/log.js";
 
 export const MAX_FAILURES = 50;
@@ -8,7 +8,14 @@ export const MAX_FAILURES = 50;
 /** What went wrong in any text that holds a log. `firstLine` is where `text` starts in its input. */
 export function findFailures(text: string, firstLine = 1): Findings {
   const log = Log.of(text);
-  const { groups, hasUnread } = readLog(log);
+  return describeReading(readLog(log), log, firstLine);
+}
+
+export function describeReading(
+  { groups, hasUnread }: Reading,
+  log: Log,
+  firstLine: number,
+): Findings {
   const failures = groups
     .slice(0, MAX_FAILURES)
     .map((group) => describeFailure(group, log, firstLine));

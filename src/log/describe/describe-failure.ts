@@ -26,7 +26,7 @@ export function describeFailure(group: Group, log: Log, firstLine: number): Fail
   const [draft] = group;
   const finding = hasCause(draft) ? draft.finding : null;
   const frames = (finding?.frames ?? []).map(describeFrame);
-  const command = draft.command ?? finding?.command;
+  const command = [draft.command, finding?.command].find(Boolean);
   const rerun = reproduce(draft);
   const facts: Omit<Failure, "summary"> = {
     kind: finding?.kind ?? "unknown",

@@ -25,7 +25,10 @@ export function readCommands(log: Log): Command[] {
     const last = executed.at(-1);
     if (command !== undefined) open(executed, command, at, log.end);
     else if (run) open(runLines, run[1] ?? run[2] ?? "", at, log.end);
-    else if (last && FAILED.test(text)) last.status = "failed";
+    else if (!FAILED.test(text)) continue;
+    else if (last) last.status = "failed";
+    // The excerpt began after this command's own line.
+    else executed.push({ text: "", start: log.start, end: log.end, status: "failed" });
   }
   return executed.length > 0 ? executed : runLines;
 }

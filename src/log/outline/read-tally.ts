@@ -24,11 +24,14 @@ export const TALLY_CUES = [
   "Timed Out",
   "Unresolved",
   "Unexpected",
-  "Total Disc",
+  "Executable Missing",
   "FAIL",
   "ERROR: ",
   " failed",
   "leaking res",
+  "(SEGFAULT)",
+  "(Timeout)",
+  "aborted)",
   " altered the",
 ];
 
@@ -36,6 +39,7 @@ const LIT_HEADING = /^\s*((?:[A-Z]\w+ )+)Tests \((\d+)\):/;
 const LIT_HEADINGS: Record<string, TestResult> = {
   Failed: "FAIL",
   Failing: "FAIL",
+  "Executable Missing": "NOEXE",
   "Timed Out": "TIMEOUT",
   Unresolved: "UNRESOLVED",
   "Unexpectedly Passed": "XPASS",
@@ -44,7 +48,7 @@ const LIT_HEADINGS: Record<string, TestResult> = {
 const LIT_ENTRY = /^\s*(?:[-+*] +)?([A-Za-z][\w+.<>/ -]*(?: :: [\w.-]+)* :: \S.*)$/;
 const LOOKS_LIKE_TEST = /^(?:\S+ ){1,4}:: (?:\S+ :: )?[^\s(]+(?:\.[A-Za-z]\w*|\/\w+)$/;
 const LIT_TOTAL =
-  /^\s*(?:Failed|Timed Out|Unresolved|Unexpectedly Passed|Unexpected (?:Failures|Passes)|Unresolved Tests) *: +(\d+)(?: \([\d.]+%\))?$/;
+  /^\s*(?:Failed|Timed Out|Unresolved|Unexpectedly Passed|Executable Missing|Unexpected (?:Failures|Passes)|Unresolved Tests) *: +(\d+)(?: \([\d.]+%\))?$/;
 const OTHER_TOTAL =
   /^\s*(?:\[ +FAILED +\] (\d+) tests?, listed|(\d+) tests? failed:$|\* (\d+) tests? failed$|Total test files: .*failed=(\d+)|\d+% tests passed, (\d+) tests failed)/;
 const UNITTEST_TOTAL = /^\s*FAILED \((?:failures=(\d+))?(?:, )?(?:errors=(\d+))?/;
@@ -81,7 +85,7 @@ export function readTally(log: Log, cuedLines: readonly number[]): Tally {
       // A list that was cut off above another may be of tests that passed.
       headless = [];
       lastEntry = line;
-    } else if (entry && result !== undefined && line <= lastEntry + 2) {
+    } else if (entry && result !== undefined && line <= lastEntry + 3) {
       lastEntry = line;
       if (!result) continue;
       tally.listed.push({ name: entry, result, line });

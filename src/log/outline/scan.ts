@@ -3,6 +3,7 @@ import { PARSERS } from "../parsers/parsers.js";
 import { isChatter } from "../text/chatter.js";
 import { cueScanner } from "../text/cue-scanner.js";
 import type { Log } from "../text/log.js";
+import { NOTE_CUES } from "./condensed-notes.js";
 import { TALLY_CUES } from "./read-tally.js";
 import { SECTION_CUES } from "./split-sections.js";
 import { STEP_CUES } from "./split-steps.js";
@@ -11,6 +12,7 @@ const LANDMARKS = {
   step: { cues: STEP_CUES },
   section: { cues: SECTION_CUES },
   tally: { cues: TALLY_CUES },
+  note: { cues: NOTE_CUES },
 };
 const READERS = [...PARSERS, ...Object.values(LANDMARKS)];
 const ANY_PARSER = 2 ** PARSERS.length - 1;

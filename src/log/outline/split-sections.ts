@@ -1,7 +1,8 @@
 import { HARMLESS_RESULT, PROGRESS } from "../text/chatter.js";
 import type { Log } from "../text/log.js";
+import { readNote } from "./condensed-notes.js";
 
-export type TestResult = "FAIL" | "TIMEOUT" | "UNRESOLVED" | "XPASS";
+export type TestResult = "FAIL" | "TIMEOUT" | "UNRESOLVED" | "XPASS" | "NOEXE";
 
 /** What lit printed for one test. An excerpt may begin after the line that names it. */
 export interface TestSection {
@@ -32,19 +33,23 @@ export const SECTION_CUES = [
   "RUN: at line",
   "# executed comm",
   "# .---",
+  "# | ",
+  "# error: comm",
+  "NOEXE: ",
   "Command Output",
 ];
 
 const LIT_RESULT =
-  /(?:^\s*|\d\.\. ?)(FAIL|TIMEOUT|UNRESOLVED|XPASS): (?!LLDB \()(\S.*? :: .+?)(?: \(\d+ of \d+.*\))?$/;
-const LIT_BANNER = /\*{4} TEST (?:'|&#39;)(.+)(?:'|&#39;) FAILED/;
+  /(?:^\s*|\d\.\. ?)(FAIL|TIMEOUT|UNRESOLVED|XPASS|NOEXE): (?!LLDB \()(\S.*? :: .+?)(?: \(\d+ of \d+.*\))?$/;
+const LIT_BANNER = /(?:^\s*|\* )TEST (?:'|&#39;)(.+)(?:'|&#39;) FAILED/;
 const LIT_BODY =
-  /^\s*(?:Exit Code: -?\d|Script(?:\(shard\))?:$|(?:# )?RUN: at line \d|# executed command: |# \.---command |Command Output \(std)| # RUN: at line \d+$/;
+  /^\s*(?:Exit Code: -?\d|Script(?:\(shard\))?:$|(?:# )?RUN: at line \d|# executed command: |# error: command |# \.---command |Command Output \(std)| # RUN: at line \d+$/;
 const JUNIT_NAME = /^(?:<summary>)?([\w+-][\w +-]*\.[^\s<]*\/[^\s<]+)(?:<\/summary>)?$/;
 const NINJA_FAILED = /^\s*FAILED: (?:\[code=-?\d+\] ?)?(?!\S*cmTC_)(\S.*)/;
 const TEST_END =
   /^\s*(?:\*{20}$|Testing Time: |(?:PASS|XFAIL|UNSUPPORTED): (?!LLDB)\S.* :: |(?:[A-Z]\w+ )+Tests \(\d+\):|Slowest Tests:)/;
 const TARGET_END = /^\s*(?:ninja: build stopped|-- Testing: |@@@)/;
+const NAMELESS_TEST: Opening = { type: "test", test: null, result: "FAIL" };
 const FENCE = /^\s*```/;
 
 /** Cuts a step into failed tests, failed commands and the loose lines between, less passed tests. */
@@ -62,13 +67,14 @@ export function* splitSections(log: Log, cuedLines: readonly number[]): Generato
 
 function openingAt(log: Log, at: number): Opening | null {
   const { text, origin } = log.line(at);
-  if (origin !== "log") return null;
+  if (origin !== "log") return log.raw(at).includes("# |") ? NAMELESS_TEST : null;
+  if (readNote(text)) return null;
   const named = namedOpening(text);
   if (named || !LIT_BODY.test(text)) return named;
   const hasPassed = HARMLESS_RESULT.test(log.text(at - 1)) || text.endsWith("Exit Code: 0");
   if (hasPassed) return { type: "passed" };
   const junitName = JUNIT_NAME.exec(log.text(log.find(JUNIT_NAME, at - 3, 3) ?? -1))?.[1];
-  return { type: "test", test: junitName ?? null, result: "FAIL" };
+  return junitName ? { type: "test", test: junitName, result: "FAIL" } : NAMELESS_TEST;
 }
 
 function namedOpening(text: string): Opening | null {

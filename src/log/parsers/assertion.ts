@@ -20,7 +20,7 @@ const PLACE_FIRST = {
   msvcLibrary: /(?<=\) : )Assertion failed: (?<expression>.+)/,
 };
 const FORMS = [...Object.values(PLACE_LAST), ...Object.values(PLACE_FIRST)];
-const CUT_SHORT = /(?:^|: )Assertion (?:failed: |[`‘])(?<expression>.+)/;
+const CUT_SHORT = /(?:^\s*|: )Assertion (?:failed: |[`‘'])(?<expression>.+)/;
 const PLACE =
   /(?:^|\s)(?:([\w.+/\\:-]+): )?((?:[A-Za-z]:)?[^\s:]+\.\w+)(?::(\d+)|\((\d+)\) ):(?: (.*))?/;
 const OPENING = /[Aa]ssertion(?: |$)/;
@@ -52,20 +52,22 @@ function findingOf(match: RegExpExecArray, at: number, end: number, log: Log): F
   if (file)
     return { ...finding, location: locationOf(file, line), function: name && functionName(name) };
 
-  let head = match.input.slice(0, match.index);
-  const isWrapped = !PLACE.test(head);
-  for (let start = at - 1; isWrapped && start >= end - 3 && !PLACE.test(head); start--) {
-    head = `${log.text(start)} ${head}`;
-    if (!PLACE.test(head)) continue;
-    for (let index = at - 1; index >= start; index--) lines.unshift(index);
-  }
-  const [, tool, source, number, msvcNumber, signature] = PLACE.exec(head) ?? [];
+  // Wrapping may have left the place up to two lines above.
+  const heads = [0, 1, 2].map((above) =>
+    [...log.texts(at - above, at), match.input.slice(0, match.index)].join(" "),
+  );
+  const above = Math.max(
+    0,
+    heads.findIndex((head) => PLACE.test(head)),
+  );
+  for (let index = at - 1; index >= at - above && lines.length < 3; index--) lines.unshift(index);
+  const [, tool, source, number, msvcNumber, signature = ""] = PLACE.exec(heads[above] ?? "") ?? [];
   const location = locationOf(source, number ?? msvcNumber);
-  const named = signature && functionName(signature.replace(/:\s*$/, ""));
+  const isFunction = signature.trimEnd().endsWith(":");
   return {
     ...finding,
     tool,
     location,
-    function: signature?.startsWith("libc++") ? undefined : named,
+    function: isFunction ? functionName(signature.trimEnd().slice(0, -1)) : undefined,
   };
 }

@@ -4,17 +4,35 @@ const HEADER = /CMake Error(?: \(dev\))?(?: at (.+?):(\d+)(?: \(\w+\))?| in (.+?
 const BODY = /^(?:\s|$)|^Call Stack \(most recent/;
 const CALL_STACK = /^\s*Call Stack \(most recent/;
 const ECHO = /Configuring incomplete, errors occurred|CMake Generate step failed/;
+/** CMake's own sentences, for when an excerpt lacks their header. Status lines start with `--`. */
+const HEADLESS =
+  /^ *(?:Could NOT find \S+|Could not find a package configuration|Cannot find source file:|No SOURCES given to target|Unknown CMake command|The dependency target ".*" of target|Target ".*" links to|.*(?:Unknown|Invalid|Unsupported) value for (?:CMAKE|LLVM)_)/;
 const SUB_BUILD_FAILED =
   /^(?:Failed to (?:clone|checkout|update)|(?:Build|CMake) step for \S+ failed|Command failed: |Each download failed)/;
 
 export const cmake: Parser = {
-  cues: ["CMake Error", "Configuring incomplete", "CMake Generate"],
+  cues: [
+    "CMake Error",
+    "Configuring incomplete",
+    "CMake Generate",
+    "Could NOT",
+    "package config",
+    "source file:",
+    "No SOURCES",
+    "CMake command",
+    "dependency target",
+    " links to",
+    " value for ",
+  ],
   read(text, at, log) {
     const configure = { kind: "configure-error", tool: "cmake" } as const;
     if (ECHO.test(text))
       return { ...configure, role: "echo", ...oneLine(at), message: text.trim() };
     const [header, file, line, listFile, inline] = HEADER.exec(text) ?? [];
-    if (!header) return null;
+    if (!header)
+      return HEADLESS.test(text)
+        ? { ...configure, role: "hint", ...oneLine(at), message: text }
+        : null;
 
     const end = inline ? at + 1 : log.slice(at, at + 80).skip(BODY, at + 1);
     const bodyEnd = log.find(CALL_STACK, at, end - at) ?? Math.max(end, inline ? 0 : at + 2);

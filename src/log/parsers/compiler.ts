@@ -1,3 +1,4 @@
+import type { Log } from "../text/log.js";
 import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
 
 const FORMS = {
@@ -6,6 +7,7 @@ const FORMS = {
     /^\s*(?<file>(?:[A-Za-z]:)?[^:]+):(?<line>\d+)(?::\d+)?: ?(?:fatal error|error|Error|Fatal Error): ?(?<message>.+)/,
   msvcAndClangCl:
     /^\s*(?<file>.+?)\((?<line>\d+)(?:,\d+)?\) ?: (?:fatal |catastrophic )?error(?: [A-Z]\d+)? ?: (?<message>.+)/,
+  afterOtherText: /(?<!\S)(?<file>\S+\.\w+):(?<line>\d+):\d+: (?:fatal )?error: (?<message>.+)/,
   mlirLocation: /error: loc\("(?<file>[^"]+)":(?<line>\d+):\d+\): (?<message>.+)/,
   msvcWithoutPlace: /\b[Ee]rror\s+[CD]\d{4}\b ?:?\s*(?<message>.+)/,
   driver:
@@ -13,10 +15,12 @@ const FORMS = {
   commandLine:
     /^\s*<(?:built-in|command[ -]line|unknown)>(?::\d+)*: (?:fatal )?error: (?<message>.+)/,
   knownWording:
-    /(?:^|\s)(?:fatal )?error: (?<message>(?:no (?:member|type|template) named|no (?:matching|viable)|use of (?:undeclared|deleted|overloaded)|unknown type name|redefinition of|static.assert|call to |invalid (?:use of|operands|conversion)|cannot (?:convert|initialize)|unused (?:variable|function)|implicit instantiation|undefined template).*|.*(?:\[-W[\w=,+-]+\]|has been modified since the .*|' file not found|was not declared in this scope|is not a member of .*|has no member named .*|does not name a type|incomplete type.*)|(?:PCH|AST|module) file .*)$/,
+    /(?:^|\s)(?:fatal )?error: (?<message>(?:no (?:member|type|template) named|no (?:matching|viable)|use of (?:undeclared|deleted|overloaded)|unknown type name|redefinition of|static.assert|call to |invalid (?:use of|operands|conversion)|cannot (?:convert|initialize)|unused (?:variable|function)|implicit instantiation|undefined template|expected |cannot find |ambiguous |unknown (?:argument|warning option)|member access into|non-constant-expression|invalid (?:instruction|operand)|ran out of registers|(?:non-)?virtual |conflicting types|reference to ).*|.*(?:\[-W[\w=,+-]+\]|has been modified since the .*|' file not found|was not declared in this scope|is not a member of .*|has no member named .*|does not name a type|incomplete type.*)|(?:PCH|AST|module) file .*)$/,
 };
+const BARE_ERROR = /^\s*(?:fatal )?error: (?<message>.+)/;
+const SHOWS_SOURCE = /^ +\d+ \| |^[\s~]*\^[\s~]*$/;
 const ECHO =
-  /^(?:.*command failed (?:with|due)|unable to execute command|too many errors emitted|Semantic errors in|Could not (?:scan|parse) |ld returned)/;
+  /^(?:.*command failed (?:with|due)|unable to execute command|too many errors emitted|Semantic errors in|Could not (?:scan|parse) |ld returned|all warnings being)/;
 const WARNING_AS_ERROR =
   /^(?:the following warning is treated as an error|warning treated as error)/;
 const MSVC_WARNING = /^\s*(.+?)\((\d+)(?:,\d+)?\) ?: warning C\d+: (.+)/;
@@ -29,10 +33,7 @@ const MISSING_NAME =
 export const compiler: Parser = {
   cues: ["rror:", "rror :", "rror C", "rror\tC", "rror  ", "error D"],
   read(text, at, log) {
-    const groups = Object.values(FORMS).reduce<Record<string, string> | undefined>(
-      (found, form) => found ?? form.exec(text)?.groups,
-      undefined,
-    );
+    const groups = diagnostic(text, at, log);
     if (!groups) return null;
     let { file, line, message = "" } = groups;
     if (ECHO.test(message)) return { kind: "compile-error", role: "echo", ...oneLine(at), message };
@@ -56,3 +57,16 @@ export const compiler: Parser = {
     };
   },
 };
+
+function diagnostic(
+  text: string,
+  at: number,
+  log: Log,
+): Partial<Record<string, string>> | undefined {
+  for (const form of Object.values(FORMS)) {
+    const groups = form.exec(text)?.groups;
+    if (groups) return groups;
+  }
+  const bare = BARE_ERROR.exec(text)?.groups;
+  return bare && log.find(SHOWS_SOURCE, at + 1, 2) !== undefined ? bare : undefined;
+}

@@ -1,4 +1,4 @@
-import { isChatter } from "../text/chatter.js";
+import { DUMP_ANNOTATION, isChatter } from "../text/chatter.js";
 import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
 
 const UNREACHABLE = /UNREACHABLE executed(?: at (.+):(\d+))?!?/;
@@ -7,10 +7,12 @@ const LLVM_ERROR = /(?:LLVM ERROR|error in backend): ?(.*)/;
 const FLANG_INTERNAL = /fatal internal error: (.*?)(?: at (\S+)\((\d+)\))?$/;
 const COMPILER_INTERNAL = /(?:^|\s)(?:(\S+?):(\d+):(?:\d+:)? )?(internal compiler error: .*)/;
 const NOT_YET_IMPLEMENTED = /(\S+\.cpp):(\d+): (not yet implemented: .*)/;
+const REGISTERED_TWICE = /CommandLine Error: Option .* registered more than once/;
 const UNCHECKED_ERROR =
   /^(?:Program aborted due to an unhandled Error:|Expected<T> must be checked before|Failure value returned from cantFail)/;
 const PYTHON_FATAL = /^\s*(?:Fatal Python error|Windows fatal exception): (.*)/;
-const SUMS_UP = /^(?:Found \d+ machine code errors|Broken (?:module|function) found|aborting)/;
+const SUMS_UP =
+  /^(?:inconsistency in registered CommandLine|Found \d+ machine code errors|Broken (?:module|function) found|aborting)/;
 
 /** A compiler or interpreter that gives up on purpose. */
 export const fatalError: Parser = {
@@ -24,6 +26,7 @@ export const fatalError: Parser = {
     "Program aborted",
     "Expected<T>",
     "cantFail",
+    "CommandLine Error",
     "Fatal Python",
     "Windows fatal",
   ],
@@ -34,10 +37,11 @@ export const fatalError: Parser = {
     if (unreachable) {
       const location = locationOf(unreachable[1], unreachable[2]);
       const inline = text.slice(0, unreachable.index).trim();
+      const above = DUMP_ANNOTATION.test(log.text(at - 1)) ? at - 2 : at - 1;
       const hasLineAbove =
-        !inline && !NOT_A_MESSAGE.test(log.text(at - 1)) && !isChatter(log, at - 1);
+        !inline && !NOT_A_MESSAGE.test(log.text(above)) && !isChatter(log, above);
       if (!hasLineAbove) return { ...crash, location, message: inline || "UNREACHABLE executed" };
-      return { ...crash, location, lines: [at - 1, at], message: log.text(at - 1) };
+      return { ...crash, location, lines: [above, at], message: log.text(above) };
     }
 
     const message = LLVM_ERROR.exec(text)?.[1];
@@ -58,6 +62,10 @@ export const fatalError: Parser = {
         location: locationOf(internal[1], internal[2]),
       };
 
+    const twice = REGISTERED_TWICE.exec(text)?.[0];
+    if (twice)
+      return { ...crash, lines: causeLines(at, log.find(LLVM_ERROR, at + 1, 1)), message: twice };
+
     if (UNCHECKED_ERROR.test(text)) {
       return {
         ...crash,
@@ -67,6 +75,8 @@ export const fatalError: Parser = {
       };
     }
     const python = PYTHON_FATAL.exec(text)?.[1];
-    return python === undefined ? null : { ...crash, message: python, tool: "python" };
+    return python === undefined
+      ? null
+      : { ...crash, message: python.replace(/^code /, "exception "), tool: "python" };
   },
 };

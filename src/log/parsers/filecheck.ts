@@ -1,15 +1,15 @@
 import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
 
 const COMPLAINT =
-  /(?:^\s*|(?<place>:\d+:\d+: ))error: (?<message>(?:[\w-]+(?:\{LITERAL\})?: )?(?:expected string not found in input|excluded string found in input|is (?:not )?on the (?:same line as|line after) (?:the )?previous match|string not found in input).*|undefined variable: \w+|found '[\w-]+' without previous.*|found empty check string.*)/;
-const PLACE = /(\S+):(\d+):\d+: $/;
+  /(?:^\s*|(?<place>:\d+:\d+: )|\s)error: (?<message>(?:[\w-]+(?:\{LITERAL\})?: )?(?:expected string not found in input|excluded string found in input|is (?:not )?on the (?:same line as|line after) (?:the )?previous match|string not found in input|expected string not found).*|undefined variable: \w+|found '[\w-]+' without previous.*|found empty check string.*)/;
+const PLACE = /(?:^|\s)(?!line:)(\S+):(\d+):\d+: $/;
 const NO_CHECKS = /error: (no check strings found with prefix.*)/;
 const EMPTY_INPUT = /FileCheck(?:\.exe)? error: '.*' is empty/i;
 const DUMP_MARK =
   /^\s*(?:check|next|same|not|dag|label|empty|count):\S+ .*error: (no match (?:found|expected)|match on wrong line)/;
 const NEAREST = /note: (?:possible intended match here|found here|'next' match was here)/;
 const EXPLANATION_END = /^\s*(?:Input file: |Input was:|# `---|--$)|: error: /;
-const DIRECTIVE = /^.*?\b[A-Za-z][\w-]*(?:\{LITERAL\})?:\s*/;
+const DIRECTIVE = /^\s*--?implicit-check-not=|^.{0,200}?[A-Za-z\d](?:\{LITERAL\})?:\s*/;
 const CARET = /^\s*\^/;
 
 /** The directive that failed, the text that it expected, and the nearest match in the input. */
@@ -42,7 +42,9 @@ export const fileCheck: Parser = {
         showsCheck ? at + 1 : undefined,
         hasNearestText ? nearest + 1 : undefined,
       ),
-      end,
+      // The input that it shows next may hold the real error.
+      end: at + (showsCheck ? 2 : 1),
+      contextEnd: end,
       message: showsCheck ? `${message}: ${check.replace(DIRECTIVE, "")}` : message,
       location: locationOf(file, line),
     };

@@ -1,24 +1,32 @@
-import type { Log } from "../text/log.js";
 import { causeLines, locationOf, type Parser } from "./parser.js";
+import { failingTest, runningTest } from "./running-test.js";
 
 // LLVM's libc has its own framework, which shouts.
 const FAILURE = /^\s*(?:(\S+):(\d+)|unknown file): (?:Failure|FAILURE)$/;
 const MSVC_FAILURE =
   /^\s*(\S+)\((\d+)\): error: ((?:Expected|Value of|Failed|Death test|Actual function).*)/;
-const HEADLESS = /^\s*Expected equality of these values:/;
+const HEADLESS =
+  /^\s*(?:Expected equality of these values:|Value of: |Failed to match .* against |Death test: )/;
 const DETAIL_END = /^\s*$|^\s*\[ +[A-Z]+ +\]|: (?:Failure|FAILURE)$|^\*{20}|^```/;
 const ACTUAL_VALUE = /^\s*(?:Which is|Actual):/;
-const TEST_EDGE = /^\s*\[ +(RUN|OK|FAILED) +\] ([\w/.]+)/;
 
 /** An expectation of Google Test or of libc's tests. */
 export const gtest: Parser = {
-  cues: [": Failure", ": FAILURE", "): error: ", "Expected equality"],
+  cues: [
+    ": Failure",
+    ": FAILURE",
+    "): error: ",
+    "Expected equality",
+    "Value of: ",
+    "Failed to match",
+    "Death test",
+  ],
   read(text, at, log) {
     const [place, file, line, inline] = FAILURE.exec(text) ?? MSVC_FAILURE.exec(text) ?? [];
     if (!place && !HEADLESS.test(text)) return null;
     const end = log.find(DETAIL_END, at + 1, 30) ?? Math.min(at + 6, log.end);
     const details = [place ? (inline ?? "") : text, ...log.texts(at + 1, Math.min(end, at + 7))];
-    const test = runningTest(log, at, end);
+    const test = runningTest(log, at) ?? failingTest(log, end);
     return {
       kind: "test-mismatch",
       role: "cause",
@@ -34,13 +42,3 @@ export const gtest: Parser = {
     };
   },
 };
-
-function runningTest(log: Log, at: number, end: number): string | undefined {
-  for (let index = at - 1; index >= Math.max(log.start, at - 100); index--) {
-    const [, edge, name] = TEST_EDGE.exec(log.text(index)) ?? [];
-    if (edge === "RUN") return name;
-    if (edge) break;
-  }
-  const [, edge, name] = TEST_EDGE.exec(log.text(log.find(TEST_EDGE, end, 30) ?? -1)) ?? [];
-  return edge === "FAILED" ? name : undefined;
-}

@@ -3,14 +3,14 @@ import { functionName } from "./function-name.js";
 import { causeLines, locationOf, oneLine, type Finding, type Parser } from "./parser.js";
 
 const UNDEFINED = [
-  /error: undefined (?:hidden |protected )?(?:symbol|reference): (.+)/,
-  /undefined reference to (?:symbol )?[`'‘"]?(.+?)['’"]?(?: follow)?$/,
-  /error LNK20(?:01|19): unresolved external symbol (?:"(.+?)"|(\S+))/,
+  /(?:^\s*|error: )undefined (?:hidden |protected )?(?:symbol|reference): (.+)/,
+  /[Uu]ndefined reference to (?:symbol )?[`'‘"]?(.+?)['’"]?(?: follow)?$/,
+  /unresolved external symbol (?:"(.+?)"|(\S+))/,
   /^\s*"_?(.+)", referenced from:$/,
   /ERROR: Undefined symbol: \.?(.+)/,
 ];
 const DUPLICATE = [
-  /error: duplicate symbol: (.+)/,
+  /(?:^\s*|error: )duplicate symbol: (.+)/,
   /multiple definition of [`'‘](.+?)['’](?:;|$)/,
   /error LNK2005: (?:"(.+?)"|(\S+)).* already defined/,
   /^\s*duplicate symbol '?_?(.+?)'? in:$/,
@@ -22,7 +22,7 @@ const LINKER =
 const LINKER_ERROR =
   /^(?:fatal error|error|fatal) ?: ?(.+)|^((?!.*\b(?:warning|note|NOTE)\b).*(?:cannot (?:find|open|move)|Cannot find|not found|error adding symbols|final link failed|relocation |can't |unrecognized |unknown option|file format not|failed to|will not fit|overflowed|is referenced by DSO).*)/;
 const OTHER_ERROR =
-  /(?:fatal )?error (LNK\d+: .+)|(relocation truncated to fit: .+)|(error adding symbols: .+)/;
+  /[Ee]rror\s+(LNK\d+\b.+)|(relocation truncated to fit: .+)|(error adding symbols: .+)|error: (.*relocation R_\w+ (?:out of range|cannot be used|against).*)/;
 const SUMS_UP =
   /^(?:LNK1120|LNK1169|symbol\(s\) not found|symbol referencing errors|too many errors|final link failed: (?:bad value|nonrep))/i;
 const DRIVER_ECHO =
@@ -46,13 +46,16 @@ export const linker: Parser = {
   cues: [
     "error:",
     "error :",
-    "error LNK",
+    "r LNK",
+    "r\tLNK",
     "error add",
     "fatal",
     "ndefined sym",
     "ndefined ref",
     "first referenced",
     "referenced from",
+    "unresolved ext",
+    "ndefined hid",
     "multiple definition",
     "duplicate symbol",
     "relocation ",

@@ -23,6 +23,8 @@ export interface Finding {
   end: number;
   /** The end of notes that belong to it, but that other parsers may still read. */
   contextEnd?: number;
+  /** The lines of its stack dump, if that stands apart. */
+  stack?: { start: number; end: number };
   message: string;
   location?: Location | undefined;
   function?: string | undefined;

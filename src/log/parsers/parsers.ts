@@ -2,6 +2,7 @@ import { abort } from "./abort.js";
 import { assertion } from "./assertion.js";
 import { buildGraph } from "./build-graph.js";
 import { cmake } from "./cmake.js";
+import { comparison } from "./comparison.js";
 import { compiler } from "./compiler.js";
 import { exitStatus } from "./exit-status.js";
 import { fatalError } from "./fatal-error.js";
@@ -25,6 +26,7 @@ import { worker } from "./worker.js";
 export const PARSERS: readonly Parser[] = [
   fileCheck,
   verify,
+  comparison,
   gtest,
   sanitizer,
   worker,

@@ -1,13 +1,23 @@
 import { oneLine, type Parser } from "./parser.js";
 
-const ERROR = /^\s*(?:(\S+): )?(?:fatal error|error|ERROR|Error|fatal|FATAL|BOLT-ERROR): +(\S.*)/;
-const SHELL_ERROR = /^.*: (?:command not found|Permission denied|cannot execute binary file.*)$/;
+const ERROR = /^\s*(?:(\S+): )?(?:fatal error|error|ERROR|Error|fatal|FATAL): +(\S.*)/;
+const SHELL_ERROR =
+  /^(?!.*(?:[Ww]arning|note): ).*: (?:command not found|Permission denied|No such file or directory|cannot execute binary file.*)$/;
 const ECHO =
   /^(?:command failed with exit status|command reached timeout|'[\w.+-]+' failed$|Process completed with exit code|\w+ \(\w+\.\w+)/;
 
 /** `tool: error: words`, the convention of LLVM's tools and of many others. */
 export const plainError: Parser = {
-  cues: ["rror: ", "ERROR: ", "fatal: ", "FATAL: ", "not found", " denied", "cannot execute"],
+  cues: [
+    "rror: ",
+    "ERROR: ",
+    "fatal: ",
+    "FATAL: ",
+    "not found",
+    " denied",
+    "cannot execute",
+    "No such file",
+  ],
   read(text, at) {
     const [, tool, message = SHELL_ERROR.exec(text)?.[0]] = ERROR.exec(text) ?? [];
     if (!message || ECHO.test(message)) return null;

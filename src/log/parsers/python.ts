@@ -1,23 +1,29 @@
-import type { Frame } from "../failure.js";
+import type { Frame, Kind } from "../failure.js";
 import type { Log } from "../text/log.js";
 import { causeLines, oneLine, type Finding, type Parser } from "./parser.js";
 
+const MAX_FRAMES = 30;
+
 const TRACEBACK = /Traceback \(most recent call last\):$/;
-const FRAME = /^\s*File "(.+)", line (\d+)(?:, in (.+))?/;
+const FRAME = /^\s*File "(.+)", line (\d+)(?:,? in (.+))?/;
 const EXCEPTION =
   /^\s*((?:\w+\.)*(?:[A-Z]\w*)?(?:Error|Exception|Expired|Interrupt|Exit|Warning|Failure|timeout|error))(?:: (.*)|:?$)/;
 const ANY_EXCEPTION = /^([A-Za-z_][\w.]*)(?:: (.*)|$)/;
 const BARE_EXCEPTION =
-  /^\s*(?:AssertionError|ModuleNotFoundError|ImportError|(?:Attribute|Key|Name|Index|Value|FileNotFound|UnicodeDecode|Permission|OS|Runtime|Timeout)Error): /;
+  /^\s*(?:AssertionError|ModuleNotFoundError|ImportError|(?:Attribute|Key|Name|Index|Type|Syntax|Value|FileNotFound|UnicodeDecode|Permission|OS|Runtime|Timeout)Error): /;
 const TEST_HEADER = /^\s*(?:FAIL|ERROR): (\w+) [([]/;
 const TEST_REFERENCE_LEAK = /^\s*(test_[\w.]+) leaked \[[-\d, ]+\] ([a-z ]+), sum=/;
 const WATCHDOG = /^\s*Timeout \(\d+:\d\d:\d\d\)!/;
 const LIBRARY = /[/\\](?:unittest|lldbsuite|site-packages|python3[\d.]*)[/\\]|^</;
-const WRAPS_COMMAND = /CalledProcessError$/;
+const WRAPS_COMMAND = /(?:CalledProcessError|BuildError)$/;
+const SYSTEM_ERROR = /^(?:OS|Permission|BlockingIO)Error$/;
+const TEST_RUNNER = /utils[/\\]lit[/\\]lit[/\\]/;
+const CUT_FRAME = /", line \d+/;
+const THREAD_DUMP = /(?:[Tt]hread 0x\w+|Stack) \(most recent call first\):/;
 
 /** Tracebacks, with the unittest case that they belong to: lldb's and CPython's tests, and scripts. */
 export const python: Parser = {
-  cues: ["Traceback (most", 'File "', "Error: ", " leaked [", "Timeout ("],
+  cues: ["(most recent", 'File "', "Error: ", " leaked [", "Timeout ("],
   read(text, at, log) {
     const [, test, resource] = TEST_REFERENCE_LEAK.exec(text) ?? [];
     if (test)
@@ -31,14 +37,16 @@ export const python: Parser = {
     if (WATCHDOG.test(text))
       return { kind: "timeout", role: "cause", ...oneLine(at), message: "test timed out" };
     if (BARE_EXCEPTION.test(text)) return exception(log, at, at, []);
+    if (THREAD_DUMP.test(text)) return threadDump(log, at);
     if (!TRACEBACK.test(text) && !FRAME.test(text)) return null;
 
     const frames: Frame[] = [];
-    for (let index = at, lastFrame = at; index < Math.min(lastFrame + 12, log.end); index++) {
+    let lastFrame = at;
+    for (let index = at; index < Math.min(lastFrame + 12, log.end); index++) {
       const line = log.text(index);
-      const [, file, number, name = "<module>"] = FRAME.exec(line) ?? [];
-      if (file) {
-        frames.push({ function: name, file, line: Number(number) });
+      const frame = frameOf(line);
+      if (frame) {
+        frames.push(frame);
         lastFrame = index;
       } else if (
         index > at &&
@@ -51,9 +59,31 @@ export const python: Parser = {
         return exception(log, at, index, frames.reverse());
       }
     }
-    return null;
+    return { kind: "unknown", role: "echo", lines: [at], end: lastFrame + 1, message: "traceback" };
   },
 };
+
+/** What faulthandler prints after a fatal error or a timeout. */
+function threadDump(log: Log, at: number): Finding {
+  const end = log.skip(FRAME, at + 1);
+  const frames = log
+    .texts(at + 1, Math.min(end, at + MAX_FRAMES))
+    .flatMap((text) => frameOf(text) ?? []);
+  return {
+    kind: "crash",
+    role: "echo",
+    lines: [at],
+    end,
+    message: "crash",
+    frames,
+    tool: "python",
+  };
+}
+
+function frameOf(text: string): Frame | null {
+  const [, file, line, name = "<module>"] = FRAME.exec(text) ?? [];
+  return file ? { function: name, file, line: Number(line) } : null;
+}
 
 function exception(log: Log, start: number, at: number, frames: Frame[]): Finding {
   const text = log.text(at).trim();
@@ -67,19 +97,27 @@ function exception(log: Log, start: number, at: number, frames: Frame[]): Findin
   const isMismatch = type === "AssertionError";
   const continues = text.endsWith(":") && log.text(at + 1) !== "";
   return {
-    kind: isMismatch
-      ? "test-mismatch"
-      : type.endsWith("TimeoutExpired")
-        ? "timeout"
-        : "runtime-error",
-    role: WRAPS_COMMAND.test(type) ? "echo" : start === at && !isMismatch ? "hint" : "cause",
+    kind: kindOf(type, own),
+    role: WRAPS_COMMAND.test(type)
+      ? "echo"
+      : start === at && !isMismatch && log.find(CUT_FRAME, at - 3, 3) === undefined
+        ? "hint"
+        : "cause",
     lines: causeLines(at, continues ? at + 1 : undefined),
     start: header ?? start,
     end: at + 1,
     message: text,
     location: own?.file ? { file: own.file, line: own.line } : undefined,
-    frames: frames.slice(0, 30),
+    frames: frames.slice(0, MAX_FRAMES),
     tests: test ? [test] : [],
     tool: "python",
   };
+}
+
+function kindOf(type: string, frame: Frame | undefined): Kind {
+  if (type === "AssertionError") return "test-mismatch";
+  if (type.endsWith("TimeoutExpired")) return "timeout";
+  return SYSTEM_ERROR.test(type) && TEST_RUNNER.test(frame?.file ?? "")
+    ? "infrastructure"
+    : "runtime-error";
 }

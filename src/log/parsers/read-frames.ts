@@ -28,6 +28,18 @@ const SANITIZER_RUNTIME =
 const C_LIBRARY =
   /\/(?:libc|libpthread|ucrtbased?)\.(?:so|dll)|\blibsystem_|\/sysdeps\/|glibc-|\.\/(?:nptl|stdlib|assert|signal|csu)\//;
 
+/** Containers and casts, in which everyone's faults end up. */
+const GENERAL_PURPOSE =
+  /^(?:std|__gnu_cxx)::|\binclude[/\\](?:c\+\+|llvm[/\\](?:ADT|Support))[/\\]|^llvm::(?:Small\w+|Dense\w+|ArrayRef|StringRef|isa|cast|dyn_cast)\b/;
+
+/** The line of the first frame that says whose fault it was. */
+export function tellingLine({ frames, lines }: Frames): number | undefined {
+  const telling = frames.findIndex(
+    (frame) => !GENERAL_PURPOSE.test(frame.function) && !GENERAL_PURPOSE.test(frame.file ?? ""),
+  );
+  return lines[Math.max(telling, 0)];
+}
+
 export function isFrame(text: string): boolean {
   return NUMBERED_FRAME.test(text) || UNSYMBOLIZED_FRAME.test(text) || WINDOWS_FRAME.test(text);
 }
@@ -71,6 +83,6 @@ function frameOf(signature: string, file?: string, line?: string): Frame {
 }
 
 function isMeaningful(name: string): boolean {
-  if (name === "" || name === "??") return false;
+  if (!/^[A-Za-z_~.]/.test(name) || name.includes("\\")) return false;
   return !HANDLES_SIGNAL.test(name) && !STARTS_PROCESS.test(name) && !SANITIZER_RUNTIME.test(name);
 }

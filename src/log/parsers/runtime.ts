@@ -1,14 +1,15 @@
 import { oneLine, type Parser } from "./parser.js";
 
 const FORMS = {
-  gpu: /(?:(?:AMDGPU|CUDA|PluginInterface"?|omptarget|Libomptarget|Liboffload|OFFLOAD) (?:fatal )?(?:error|ERROR)\b.*|^(?!.*: (?:warning|note): ).*\b(?:HSA_STATUS_ERROR|CUDA_ERROR_|hipError[A-Z]).*|Memory access fault by GPU.*)/,
+  gpu: /(?:(?:AMDGPU|CUDA|PluginInterface"?|omptarget|Libomptarget|Liboffload|OFFLOAD) (?:fatal )?(?:error|ERROR)\b.*|^(?!.*: (?:warning|note): ).*\b(?:HSA_STATUS_ERROR|UR_RESULT_ERROR_|ZE_RESULT_ERROR_|PI_ERROR_|CUDA_ERROR_|hipError[A-Z]).*|Memory access fault by GPU.*|HW Exception by GPU.*)/,
   openMP: /OMP: Error #\d+.*/,
   loader:
     /(?:error while loading shared libraries|symbol lookup error|Library not loaded|dyld(?:\[\d+\])?: Symbol not found): .*|version [`'][A-Z]+_[\d.]+' not found.*/,
+  bolt: /BOLT-ERROR: .*/,
   jit: /JIT session error: .*/,
   fortran: /fatal Fortran runtime error.*/,
   commandLine:
-    /(?:Unknown command line argument |CommandLine Error: |No available targets are compatible|unable to get target for ).*/,
+    /(?:Unknown command line argument |Symbols not found: \[|[Uu]nable to find target for this triple|No available targets are compatible|unable to get target for ).*/,
 };
 const ONLY_FOLLOWS = /Consult https:|Source location information|Compile with|Run with/;
 
@@ -16,16 +17,16 @@ const ONLY_FOLLOWS = /Consult https:|Source location information|Compile with|Ru
 export const runtime: Parser = {
   cues: [
     " error",
-    " ERROR",
-    "_ERROR",
+    "ERROR",
+
     "hipError",
-    "fault by GPU",
+    " by GPU",
     "OMP: Error",
     "error while",
     "not loaded",
     "not found",
     "Unknown command",
-    "CommandLine Error",
+    "find target",
     "No available targets",
     "get target",
   ],

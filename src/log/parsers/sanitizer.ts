@@ -1,11 +1,11 @@
 import type { Log } from "../text/log.js";
 import { functionName } from "./function-name.js";
-import { causeLines, locationOf, type Finding, type Parser } from "./parser.js";
-import { isFrame, readFrames } from "./read-frames.js";
+import { causeLines, locationOf, oneLine, type Finding, type Parser } from "./parser.js";
+import { isFrame, readFrames, tellingLine } from "./read-frames.js";
 
 const HEADER =
   /(?:(?:ERROR|WARNING|FATAL|SUMMARY): |^\s*|==)(\w+Sanitizer|libFuzzer)(?:: | (?=failed|has enc|CHECK|can not))(.+)/;
-const UNDEFINED_BEHAVIOR = /(?:^|\s)(\S+?):(\d+)(?::\d+)?: runtime error: (.*)/;
+const UNDEFINED_BEHAVIOR = /(?:^\s*|(?<!\S)(\S+?):(\d+)(?::\d+)?: |<unknown>: )runtime error: (.*)/;
 const CANNOT_START =
   /==\d+==(?:ERROR: )?((?:Shadow memory range|ASan runtime|ReserveShadowMemoryRange).*)/;
 const TOOL = /==([A-Za-z][\w.+-]*)==\d+==/;
@@ -18,6 +18,9 @@ const CIRCUMSTANCES =
 const LEAK = /^(?:detected memory leaks|\d+ byte\(s\) leaked)/;
 const LEAKED_BLOCK = /^\s*(?:Direct|Indirect) leak of \d+ byte/;
 const NOT_AN_ERROR = /^(?:DEADLYSIGNAL|nested bug|verbosity|failed to intercept)/;
+/** Lines from the middle of a report, for when an excerpt has neither its header nor its summary. */
+const MIDDLE =
+  /^\s*(?:(?:READ|WRITE) of size \d+ at|0x[\da-f]+ is located \d+ bytes|(?:freed|previously allocated) by thread|Shadow bytes around|Uninitialized value was|Memory tags around|\w+Sanitizer:DEADLYSIGNAL|==\d+==ABORTING)/;
 const REPORT_REACH = 600;
 
 /** ASan, HWASan, LSan, MSan, TSan, UBSan and their kin, also from a report's tail alone. */
@@ -30,6 +33,13 @@ export const sanitizer: Parser = {
     "Shadow memory range",
     "ShadowMemoryRange",
     "ASan runtime",
+    " of size ",
+    "is located",
+    "by thread",
+    "Shadow bytes",
+    "Uninitialized val",
+    "Memory tags",
+    "ABORTING",
   ],
   read(text, at, log) {
     const undefinedBehavior = UNDEFINED_BEHAVIOR.exec(text);
@@ -45,6 +55,8 @@ export const sanitizer: Parser = {
       return report("LeakSanitizer: detected memory leaks", at, log);
     if (complaint && !NOT_AN_ERROR.test(complaint))
       return report(`${name}: ${complaint.replace(CIRCUMSTANCES, "")}`, at, log);
+    if (MIDDLE.test(text))
+      return { kind: "sanitizer", role: "echo", ...oneLine(at), message: text };
     const cannotStart = CANNOT_START.exec(text)?.[1];
     return cannotStart ? report(cannotStart, at, log) : null;
   },
@@ -67,7 +79,7 @@ function report(message: string, at: number, log: Log): Finding {
   return {
     kind: "sanitizer",
     role: "cause",
-    lines: causeLines(at, stack.lines[0], summary),
+    lines: causeLines(at, tellingLine(stack), summary, stack.lines[0]),
     end: summary === undefined ? Math.max(stack.end, at + 1) : summary + 1,
     message,
     frames,

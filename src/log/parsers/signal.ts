@@ -20,12 +20,21 @@ const WINDOWS_EXCEPTIONS: Record<number, string> = {
   0xc0000409: "Aborted",
 };
 
+const SPELLINGS: Record<string, string> = {
+  "Abort trap": "Aborted",
+  SIGABRT: "Aborted",
+  SegFault: "Segmentation fault",
+  SIGSEGV: "Segmentation fault",
+};
+
 const EXIT_STATUS =
-  /(?:^\s*Exit Code:|^\s*Exception Code:|command failed with exit status:|program finished with exit code|shard exit code:?|failed with exit code:?) (-?\d+|0x[\da-f]+)\b/i;
+  /(?:^\s*Exit Code:|^\s*Exception Code:|command failed with exit status:|program finished with exit code|shard exit code:?|failed with exit code:?|returned non-zero exit status) (-?\d+|0x[\da-f]+)\b/i;
 const SIGNAL_NAME =
-  /(?:^\s*|: line \d+: +\d+ |unable to execute command: |\*\*\* \[.*\] |error: |\*\*\*Exception: )(Segmentation fault|SegFault|Aborted|Abort trap|Illegal instruction|Bus error|Floating point exception|Trace\/(?:breakpoint|BPT) trap)(?:$|: \d+| +\(core dumped\)| {2,}| \S*\/)/;
+  /(?:^\s*|: line \d+: +\d+ |unable to execute command: |\*\*\* \[.*\] |[Ee]rror: |\d+ +(?=\w.*core dumped)|\*\*\*Exception: )(Segmentation fault|SegFault|Aborted|Abort trap|Illegal instruction|Bus error|Floating point exception|Trace\/(?:breakpoint|BPT) trap)(?:$|: \d+| +\(core dumped\)| {2,}| \S*\/)/;
 const SIGNAL_CONSTANT =
   /(?:received|terminated with|died with|killed by|stop reason =) (?:signal )?<?(?:Signals\.)?(SIG(?:SEGV|ABRT|ILL|BUS|FPE|TRAP))/;
+const SIGNAL_NUMBER =
+  /(?:uncaught target|terminated (?:with|by)|killed by|died with|due to|Tracer caught) signal:? (\d+)/;
 const UNNAMED_SIGNAL =
   /command failed due to signal|frontend command failed with exit code (?:13[2-9]|70)/;
 
@@ -49,14 +58,21 @@ export const signal: Parser = {
     "SIGBUS",
     "SIGFPE",
     "SIGTRAP",
-    "due to signal",
+    " signal",
   ],
   read(text, at) {
-    const status = EXIT_STATUS.exec(text)?.[1];
+    const number = SIGNAL_NUMBER.exec(text)?.[1];
+    const status = number ? `-${number}` : EXIT_STATUS.exec(text)?.[1];
     const message = status
       ? nameOf(Number(status))
       : (SIGNAL_NAME.exec(text) ?? SIGNAL_CONSTANT.exec(text))?.[1];
-    if (message) return { kind: "crash", role: "symptom", ...oneLine(at), message };
+    if (message)
+      return {
+        kind: "crash",
+        role: "symptom",
+        ...oneLine(at),
+        message: SPELLINGS[message] ?? message,
+      };
     return UNNAMED_SIGNAL.test(text)
       ? { kind: "crash", role: "echo", ...oneLine(at), message: "crash" }
       : null;

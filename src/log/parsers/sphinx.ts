@@ -17,6 +17,7 @@ export const sphinx: Parser = {
     ": ERROR: ",
     ": CRITICAL: ",
     ": SEVERE: ",
+    ".rst:",
   ],
   read(text, at, log) {
     const docs = { kind: "configure-error", tool: "sphinx-build" } as const;
@@ -33,6 +34,9 @@ export const sphinx: Parser = {
         message,
         location,
       };
+    // Only as an error does a warning lose its level.
+    if (!level && line && file?.endsWith(".rst"))
+      return { ...docs, role: "hint", ...oneLine(at), message, location };
     // Without -W, Sphinx prints the same lines and succeeds.
     if (!level || log.find(/^build succeeded/, at, REACH) !== undefined) return null;
     const isFatal =

@@ -1,5 +1,5 @@
 import { causeLines, type Parser } from "./parser.js";
-import { isFrame, readFrames } from "./read-frames.js";
+import { isFrame, readFrames, tellingLine } from "./read-frames.js";
 
 const OPENING =
   /PLEASE submit a bug report to |^\s*Stack dump(?::| without symbol names)|^\s*0\.\s+Program arguments: /;
@@ -27,7 +27,7 @@ export const stackDump: Parser = {
     const isOpened = OPENING.test(text) || RUNNING_PASS.test(ENTRY.exec(text)?.[1] ?? "");
     if (!isOpened && !isFrame(text)) return null;
 
-    let command, pass, activity, activityLine, exceptionLine;
+    let command, pass, activity, activityLine, commandLine, exceptionLine;
     let end = at;
     for (let index = at; index < Math.min(end + 3, log.end) && !isFrame(log.text(index)); index++) {
       const line = log.text(index);
@@ -38,7 +38,7 @@ export const stackDump: Parser = {
       if (entry === undefined) continue;
       const running = RUNNING_PASS.exec(entry);
       if (running) pass = (running[1] ?? running[2] ?? running[3])?.replace(PASS_OPTIONS, "");
-      if (ARGUMENTS.test(entry)) command ??= ARGUMENTS.exec(entry)?.[1];
+      if (ARGUMENTS.test(entry)) [command, commandLine] = [ARGUMENTS.exec(entry)?.[1], index];
       else [activity, activityLine] = [entry, index];
     }
 
@@ -53,12 +53,15 @@ export const stackDump: Parser = {
     return {
       kind: "crash",
       role: isOpened || LLVM_HANDLER.test(text) ? "stack" : "echo",
-      lines: causeLines(
-        activityLine ?? frameLine ?? opening,
-        frameLine,
-        exceptionLine,
-        nextFrameLine,
-      ),
+      lines: place
+        ? causeLines(
+            activityLine ?? frameLine ?? at,
+            frameLine,
+            tellingLine(stack),
+            exceptionLine,
+            nextFrameLine,
+          )
+        : causeLines(opening, commandLine, exceptionLine),
       start: at,
       end: Math.max(stack.end, at + 1),
       message: place ? `crash in ${place}` : "crash",

@@ -1,27 +1,18 @@
 import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
 
 const CLANG_HEADER =
-  /error: '(?:[\w-]+-)?(\w+)' diagnostics ((?:seen but not expected|expected but not seen))/;
+  /'(?:[\w-]+-)?(\w+)' (?:diagnostics|severity) (seen but not expected|expected but not seen)/;
 const CLANG_ENTRY =
   /^\s*(?:File (.+?) Line (\d+|\*)(?: \(directive at .*?\))?(?: '[\w-]+')?|Line (\d+)|\(frontend\)): (.*)/;
-const CLANG_BODY = /^\s*(?:File .+? Line |Line \d|\(frontend\))|error: '[\w-]+' diagnostics /;
+const CLANG_BODY =
+  /^\s*(?:File .+? Line |Line \d|\(frontend\))|(?:seen but not expected|expected but not seen):/;
 const NO_DIRECTIVES = /error: (no expected directives found.*)/;
 const MLIR =
   /(\S+):(\d+):\d+: error: (unexpected (?:error|warning|note|remark): .*|expected \w+ ".*" was not produced)/;
-const DIFF_HEADER =
-  /^(?:--- |\*\*\* )\S*[/\\]Output[/\\]|^\+\+\+ \S*[/\\]Output[/\\]|^Files \S+ and \S+ differ$/;
 
-/** Tests that compare diagnostics or files: clang's `-verify`, MLIR's `-verify-diagnostics`, `diff`. */
+/** Tests of diagnostics: clang's `-verify` and MLIR's `-verify-diagnostics`. */
 export const verify: Parser = {
-  cues: [
-    "diagnostics ",
-    "no expected dir",
-    "error: unexpected",
-    "was not produced",
-    "Output/",
-    "Output\\",
-    " differ",
-  ],
+  cues: [" but not ", " Line ", "no expected dir", "error: unexpected", "was not produced"],
   read(text, at, log) {
     const mismatch = { kind: "test-mismatch", role: "cause", ...oneLine(at) } as const;
     const header = CLANG_HEADER.exec(text);
@@ -36,17 +27,19 @@ export const verify: Parser = {
         location: locationOf(file, line === "*" ? undefined : (line ?? bareLine)),
       };
     }
+    const [, file, line, , diagnostic] = CLANG_ENTRY.exec(text) ?? [];
+    if (file && diagnostic) {
+      return {
+        ...mismatch,
+        end: log.skip(CLANG_BODY, at + 1),
+        message: diagnostic,
+        location: locationOf(file, line),
+      };
+    }
     const mlir = text.includes(": error: ") ? MLIR.exec(text) : null;
     if (mlir)
       return { ...mismatch, message: mlir[3] ?? text, location: locationOf(mlir[1], mlir[2]) };
     const message = NO_DIRECTIVES.exec(text)?.[1];
-    if (message) return { ...mismatch, message };
-    if (!DIFF_HEADER.test(text)) return null;
-    const changed = log.find(/^[-+!](?![-+]{2} )/, at + 1, 12);
-    return {
-      ...mismatch,
-      lines: causeLines(at, changed),
-      message: `files differ: ${changed === undefined ? "" : log.text(changed)}`,
-    };
+    return message ? { ...mismatch, message } : null;
   },
 };

@@ -1,8 +1,10 @@
+import type { Kind } from "../failure.js";
 import type { ListedTest } from "../outline/read-tally.js";
 import { isMute } from "./best-finding.js";
 import type { Draft } from "./draft.js";
 import { resultFinding } from "./test-failures.js";
 
+const RUNNING_KINDS: readonly Kind[] = ["crash", "sanitizer", "test-mismatch", "runtime-error"];
 const SHARD = /\/\d+\/\d+$/;
 const GTEST_CASE = /\/([^/]+)\/([^/]+)$/;
 /** Past this, a name is not worth searching every failure for. */
@@ -24,13 +26,9 @@ export function accountForTests(drafts: Draft[], listed: readonly ListedTest[]):
       listed.filter(({ name }) => !named.has(name)).map((test) => [test.name, test]),
     ).values(),
   ];
-  const nameless = drafts.filter(
-    ({ section }) => section?.type === "test" && section.test === null,
-  );
-  const isOnlyOne =
-    missing.length === 1 &&
-    nameless.length === 1 &&
-    nameless[0]?.finding?.workerFault === undefined;
+  // An excerpt that begins inside a test's output names the test only in its summary.
+  const nameless = drafts.filter(mayBeOfTest);
+  const isOnlyOne = missing.length === 1 && nameless.length === 1;
 
   const unshown = missing.flatMap(({ name, result, line }, position): Draft[] => {
     const searched = position < MAX_SEARCHES ? drafts.slice(0, MAX_SEARCHES) : [];
@@ -74,4 +72,9 @@ function shows({ finding, tests, section }: Draft, name: string): boolean {
       );
     }) || (finding.frames ?? []).some((frame) => frame.function === name)
   );
+}
+
+function mayBeOfTest({ finding, tests, targets, section }: Draft): boolean {
+  if (tests.length + targets.length > 0 || finding?.kind === "infrastructure") return false;
+  return section?.type === "test" || (finding !== null && RUNNING_KINDS.includes(finding.kind));
 }

@@ -14,7 +14,10 @@ export function attachStacks(findings: readonly Finding[]): Finding[] {
       finding.role === "stack" || (finding.role === "echo" && finding.frames !== undefined);
     const reach = owner?.frames?.length ? REPEAT_REACH : REACH;
     if (isStack && owner && (finding.start ?? finding.lines[0]) <= ownerEnd + reach) {
-      if (!owner.frames?.length) owner.frames = finding.frames;
+      if (!owner.frames?.length) {
+        owner.frames = finding.frames;
+        owner.stack = { start: finding.start ?? finding.lines[0], end: finding.end };
+      }
       owner.pass ??= finding.pass;
       owner.tool ??= finding.tool;
       owner.command ??= finding.command;
@@ -29,7 +32,5 @@ export function attachStacks(findings: readonly Finding[]): Finding[] {
 }
 
 function ownsStack({ kind, role }: Finding): boolean {
-  return (
-    role === "cause" && (kind === "crash" || kind === "sanitizer" || kind === "infrastructure")
-  );
+  return role === "cause" && ["crash", "sanitizer", "infrastructure", "timeout"].includes(kind);
 }

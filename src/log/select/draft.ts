@@ -1,5 +1,7 @@
 import type { Section } from "../outline/split-sections.js";
 import type { Finding } from "../parsers/parser.js";
+import { runningTest } from "../parsers/running-test.js";
+import type { Log } from "../text/log.js";
 
 /** A failure before it is merged with its like and put into words. */
 export interface Draft {
@@ -13,7 +15,14 @@ export interface Draft {
   command?: string | undefined;
 }
 
-export function draftOf(finding: Finding, section?: Section): Draft {
-  const draft = { finding, line: finding.lines[0], tests: finding.tests ?? [], targets: [] };
-  return section ? { ...draft, section } : draft;
+/** The tests that a finding names, or else the Google Test case that it cut off. */
+export function testsOf(finding: Finding | null, log: Log): string[] {
+  if (finding?.tests?.length) return [...finding.tests];
+  const endsProgram = finding === null || finding.kind === "crash" || finding.kind === "sanitizer";
+  const test = endsProgram ? runningTest(log, finding?.lines[0] ?? log.end) : undefined;
+  return test ? [test] : [];
+}
+
+export function looseDraft(finding: Finding, log: Log): Draft {
+  return { finding, line: finding.lines[0], tests: testsOf(finding, log), targets: [] };
 }

@@ -10,7 +10,7 @@ const ECHO_REACH = 10;
 
 /** The lines of lit and ninja themselves, which are full of words like "failed". */
 const SCAFFOLDING =
-  /^\s*(?:# (?:executed command|error: command|note: command|RUN: |[.`]---)|RUN: at line|Exit Code: |Command Output \(|(?:FAIL|UNRESOLVED): \S.* :: |\*{20}|FAILED: \S*\/|(?:[\d.]+ )?\[\d+\/\d+[\d/]*\] |Expectedly Failed *:)| # RUN: at line \d+$/;
+  /^\s*(?:# (?:executed command|error: command|note: command|RUN: |[.`]---)|RUN: at line|Exit Code: |Command Output \(|(?:FAIL|UNRESOLVED): \S.* :: |\*{20}|FAILED: \S*\/|(?:[\d.]+ )?\[\d+\/\d+[\d/]*\] |Expectedly Failed *:|\[condensed\])| # RUN: at line \d+$/;
 
 /** The fallback's choice. `weak` are the findings in `log` that did not amount to a cause. */
 export function guessCause(
@@ -43,7 +43,7 @@ export function guessCause(
   );
   const message = known?.message ?? log.text(at);
   return {
-    kind: echo?.kind ?? "unknown",
+    kind: echo?.kind ?? (known?.tool ? known.kind : "unknown"),
     role: "hint",
     ...oneLine(at),
     message,

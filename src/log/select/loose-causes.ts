@@ -1,4 +1,5 @@
 import type { Finding } from "../parsers/parser.js";
+import { isQuoted } from "../text/chatter.js";
 import type { Log } from "../text/log.js";
 import { isCrash, isFileCheck } from "./best-finding.js";
 
@@ -16,9 +17,9 @@ export function looseCauses(step: Log, findings: readonly Finding[]): Finding[] 
   for (const finding of findings) {
     if (finding.role !== "cause" || hasRecovered(step, finding)) continue;
     const last = causes.at(-1);
-    const isQuoted = step.line(finding.lines[0]).origin === "quoted";
-    if (isQuoted && finding.kind === "infrastructure") continue;
-    if (isQuoted && last && isFileCheck(last) && finding.lines[0] < last.end + DUMP_REACH) {
+    const isInput = isQuoted(step, finding.lines[0]);
+    if (isInput && finding.kind === "infrastructure") continue;
+    if (isInput && last && isFileCheck(last) && finding.lines[0] < last.end + DUMP_REACH) {
       if (explainsMismatch(finding, last)) causes[causes.length - 1] = finding;
       continue;
     }
@@ -51,12 +52,9 @@ function follows(finding: Finding, previous: Finding): boolean {
       isNear ||
       (finding.location !== undefined && finding.location.file === previous.location?.file)
     );
+  // git blames the network after a full disk, but a full disk is never the echo of anything.
+  if (finding.workerFault === "disk") return false;
   // Another assertion is another crash, but `terminate called` after one is not.
   if (finding.kind === "crash") return isNear && !finding.location;
-  return (
-    isNear &&
-    finding.kind !== "infrastructure" &&
-    finding.kind !== "sanitizer" &&
-    !finding.tests?.length
-  );
+  return isNear && finding.kind !== "sanitizer" && !finding.tests?.length;
 }

@@ -2,6 +2,7 @@ import { Scan } from "../outline/scan.js";
 import { splitSteps } from "../outline/split-steps.js";
 import type { Log } from "../text/log.js";
 import { accountForTests, hasCause, isShard } from "./account-for-tests.js";
+import { hasUnreadNote } from "./apply-notes.js";
 import { mergeDrafts, type Group } from "./merge-drafts.js";
 import { stepFailures, type StepFailures } from "./step-failures.js";
 
@@ -42,7 +43,12 @@ export function readLog(log: Log): Reading {
   const exceedsNames = failed.some(
     (step) => totalOf(step) > countTests(isWrapping(step) ? steps : [step]),
   );
-  const hasUnread = scan.isCutShort || allSteps.length > MAX_STEPS || hasSilentStep || exceedsNames;
+  const hasUnread =
+    scan.isCutShort ||
+    hasUnreadNote(log, scan) ||
+    allSteps.length > MAX_STEPS ||
+    hasSilentStep ||
+    exceedsNames;
   return { groups: mergeDrafts(drafts), steps, hasUnread };
 }
 

@@ -6,9 +6,10 @@ import { oneLine, type Finding } from "../parsers/parser.js";
 import { timeout } from "../parsers/timeout.js";
 import { worker } from "../parsers/worker.js";
 import type { Log } from "../text/log.js";
+import { applyNotes } from "./apply-notes.js";
 import { attachStacks } from "./attach-stacks.js";
 import { isMute } from "./best-finding.js";
-import { draftOf, type Draft } from "./draft.js";
+import { looseDraft, type Draft } from "./draft.js";
 import { guessCause } from "./guess-cause.js";
 import { looseCauses } from "./loose-causes.js";
 import { isWrapper, targetFailures } from "./target-failures.js";
@@ -30,6 +31,7 @@ const FAULT_REACH = 8;
 
 export function stepFailures(step: Step, scan: Scan): StepFailures {
   const { log } = step;
+  const draftOf = (finding: Finding) => looseDraft(finding, log);
   const drafts: Draft[] = [];
   const loose: Finding[][] = [];
   const tests: Log[] = [];
@@ -42,6 +44,7 @@ export function stepFailures(step: Step, scan: Scan): StepFailures {
     else drafts.push(...testFailures(section, findings));
     if (section.type === "test" && section.test !== null) tests.push(section.log);
   }
+  applyNotes(drafts, log, scan);
   const tally = readTally(log, outside(tests, scan.cuedLines("tally", log)));
 
   const findings = loose.flat();
@@ -50,7 +53,8 @@ export function stepFailures(step: Step, scan: Scan): StepFailures {
     .filter((draft) => !isWrapper(draft))
     .concat(causes.map((cause) => draftOf(cause)));
   const isExplained = shown.length > 0 || tally.listed.some(({ name }) => name.includes(" :: "));
-  if (isExplained) return { step, tally, drafts: shown.concat(besideWorkerFault(shown, findings)) };
+  if (isExplained)
+    return { step, tally, drafts: shown.concat(besideWorkerFault(shown, findings).map(draftOf)) };
 
   const weak = weakCause(log, findings, tally);
   const fault = sourceStepFault(step, weak);
@@ -87,22 +91,23 @@ function sourceStepFault({ heading }: Step, weak: Finding | null): Finding | nul
 }
 
 /** A worker's fault must not hide an error that no parser knows, as that would clear the change. */
-function besideWorkerFault(drafts: readonly Draft[], findings: readonly Finding[]): Draft[] {
+function besideWorkerFault(drafts: readonly Draft[], findings: readonly Finding[]): Finding[] {
   if (drafts.length === 0 || drafts.some(({ finding }) => !finding?.workerFault)) return [];
   let faultEnd = -Infinity;
   for (const finding of findings) {
     if (finding.workerFault || finding.lines[0] <= faultEnd + FAULT_REACH) faultEnd = finding.end;
-    else if (finding.role === "symptom") return [draftOf(finding)];
-    else if (finding.role === "hint")
-      return [draftOf({ ...finding, kind: "unknown", isGuess: true })];
+    else if (finding.role === "symptom") return [finding];
+    else if (finding.role === "hint") return [{ ...finding, kind: "unknown", isGuess: true }];
   }
   return [];
 }
 
 function weakCause(log: Log, findings: readonly Finding[], tally: Tally): Finding | null {
   const telling =
-    findings.find(({ role, tool }) => role === "hint" && LLVM_TOOL.test(tool ?? "")) ??
-    findings.find(({ role }) => role === "symptom");
+    findings.find(
+      ({ role, kind, tool }) =>
+        role === "hint" && (kind === "configure-error" || LLVM_TOOL.test(tool ?? "")),
+    ) ?? findings.find(({ role }) => role === "symptom");
   if (telling) return telling;
   const summaries = new Set(tally.lines);
   const guess = guessCause(log, findings, (at) => summaries.has(at));

@@ -1,7 +1,7 @@
 import type { TargetSection } from "../outline/split-sections.js";
 import type { Finding } from "../parsers/parser.js";
 import { bestFinding, isMute } from "./best-finding.js";
-import type { Draft } from "./draft.js";
+import { testsOf, type Draft } from "./draft.js";
 import { guessCause } from "./guess-cause.js";
 
 const COMMAND_LINE = /^\s*(?:: && |cd |\S*cmd\.exe |(?:\w+=\S+ )*\S*[^\s:] .*?(?<= )[-/]\w)/;
@@ -24,7 +24,7 @@ export function targetFailures(section: TargetSection, findings: readonly Findin
   const draftOf = (finding: Finding | null): Draft => ({
     finding,
     line: log.start,
-    tests: finding?.tests ?? [],
+    tests: testsOf(finding, log),
     targets,
     section,
     command,

@@ -1,7 +1,7 @@
 import { readCommands, type Command } from "../outline/read-commands.js";
 import type { TestResult, TestSection } from "../outline/split-sections.js";
 import { oneLine, type Finding } from "../parsers/parser.js";
-import { COMMAND } from "../text/chatter.js";
+import { COMMAND, isQuoted } from "../text/chatter.js";
 import { bestFinding, isCrash, isFileCheck, isMute } from "./best-finding.js";
 import type { Draft } from "./draft.js";
 import { guessCause } from "./guess-cause.js";
@@ -58,7 +58,8 @@ export function testFailures(section: TestSection, all: readonly Finding[]): Dra
   if (fullDisk) return (best?.role === "cause" ? [fullDisk, best] : [fullDisk]).map(draftOf);
   if (best) return [draftOf(best)];
 
-  const isHidden = (at: number) => hasPassed(at) || COMMAND.test(log.text(at)) || at === log.start;
+  const isHidden = (at: number) =>
+    hasPassed(at) || COMMAND.test(log.text(at)) || (test !== null && at === log.start);
   const guess = guessCause(log, findings, isHidden);
   if (guess?.isGuess) return [draftOf({ ...guess, kind: "runtime-error" })];
   const echo = findings.find((finding) => !isMute(finding)) ?? findings[0];
@@ -102,11 +103,12 @@ function dropExpected(
     (EXPECTS_FAILURE.test(script) || culprits.some(({ status }) => status === "failed"));
 
   return findings.flatMap((finding) => {
-    const { text, origin } = log.line(finding.lines[0]);
-    if (finding.kind === "infrastructure") {
+    const text = log.text(finding.lines[0]);
+    const isInput = isQuoted(log, finding.lines[0]);
+    if (finding.kind === "infrastructure" && finding.tool !== "python") {
       const isReal =
         finding.workerFault === "disk" &&
-        origin !== "quoted" &&
+        !isInput &&
         !hasMismatch &&
         FAILED_WRITE.test(text) &&
         !FILLS_ON_PURPOSE.test(script);
@@ -127,6 +129,6 @@ function dropExpected(
       !EXPECTS_FAILURE.test(script)
     )
       return [finding];
-    return origin === "quoted" || (wantsErrors && finding.role !== "symptom") ? [] : [finding];
+    return isInput || (wantsErrors && finding.role !== "symptom") ? [] : [finding];
   });
 }

@@ -14,13 +14,24 @@ export const BEFORE_COMMAND = /^\s*# (?:RUN: at line \d+|COMPILED WITH|EXECUTED 
 const NUMBERED_SOURCE = /^ +\d* \|(?: |$)/;
 const CARET = /^[\s~]*\^[\s~^]*$/;
 const CHECK_DIRECTIVE = /^\s*(?:\/\/|;|#|!|--)+ ?(?:[A-Z][\w-]*:(?<!ERROR:|FATAL:)|expected-\w+)/;
-const DIAGNOSTIC = /: (?:error|warning|note): /;
+const DIAGNOSTIC = /(?:^|: )(?:fatal )?(?:error|warning|note): /;
+
+const BEFORE_INPUT = /: note: (?:scanning from here|possible intended match here|found here)$/;
+
+/** FileCheck's marks under each line of the input that it dumps. */
+export const DUMP_ANNOTATION = /^\s*(?:check|next|same|not|dag|label|empty|count):[\w']+(?: |$)/;
+
+/** Whether FileCheck is showing a line of its input, which a test may well expect. */
+export function isQuoted(log: Log, index: number): boolean {
+  return log.line(index).origin === "quoted" || BEFORE_INPUT.test(log.text(index - 1));
+}
 
 /** Whether a line only names, quotes or runs something, so that no word in it is a finding. */
 export function isChatter(log: Log, index: number): boolean {
   const text = log.text(index);
   if (PROGRESS.test(text) || HARMLESS_RESULT.test(text) || COMMAND.test(text)) return true;
-  if (NUMBERED_SOURCE.test(text) || CHECK_DIRECTIVE.test(text)) return true;
+  if (text.startsWith("[condensed]") || NUMBERED_SOURCE.test(text) || CHECK_DIRECTIVE.test(text))
+    return true;
   if (BEFORE_COMMAND.test(log.text(index - 1))) return true;
-  return CARET.test(log.text(index + 1)) && !DIAGNOSTIC.test(text);
+  return CARET.test(log.text(index + 1)) && !DIAGNOSTIC.test(text) && !isQuoted(log, index);
 }
