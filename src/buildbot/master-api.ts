@@ -87,9 +87,11 @@ export class MasterApi {
 
   /** Of all branches: a filter on anything but `changeid` makes 3.7 load every change to apply it. */
   async changesBetween(after: Change, upTo: Change, limit: number): Promise<Change[]> {
-    const range = { changeid__gt: after.changeid, changeid__le: upTo.changeid };
-    const query = { ...range, order: "changeid", limit };
-    return (await this.#get("changes", query, answers.changes, "final")).changes;
+    const last = Math.min(upTo.changeid, after.changeid + limit);
+    const range = { changeid__gt: after.changeid, changeid__le: last };
+    const { changes } = await this.#get("changes", range, answers.changes, "final");
+    // Asked for an order, 3.7 answers in the opposite one.
+    return changes.toSorted((a, b) => a.changeid - b.changeid);
   }
 
   #get<T extends object>(path: string, query: Query, schema: z.ZodType<T>, life: Life): Promise<T> {

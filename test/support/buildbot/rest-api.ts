@@ -25,7 +25,7 @@ export function answer(history: History, path: string, query: URLSearchParams): 
       return { builds: select(rows, query) };
     }
     case "changes":
-      return { changes: select(changes.map(changeJson), query) };
+      return { changes: select(changes.map(changeJson), query).reverse() };
     case "buildrequests/N":
       return buildAt(100_000) && { buildrequests: [{ buildsetid: id + 100_000 }] };
     case "buildsets/N": {

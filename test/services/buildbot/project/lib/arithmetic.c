@@ -1,0 +1,3 @@
+int add(int a, int b) { return a + b; }
+
+int checksum(int a) { return a % 7; }

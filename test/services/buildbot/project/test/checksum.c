@@ -1,0 +1,5 @@
+// RUN: %build && %t
+
+int checksum(int);
+
+int main(void) { return checksum(14); }
