@@ -10,8 +10,7 @@ export interface Command {
 }
 
 const EXECUTED = /^\s*(?:# executed command: |\$ (?="))(.*)/;
-const RUN_LINE =
-  /^\s*(?:RUN: at line \d+: |\+ : 'RUN: at line \d+'$)(.*)|^(\S.*) # RUN: at line \d+$/;
+const RUN_LINE = /(?:RUN: at line \d+: |^\+ : 'RUN: at line \d+'$)(.*)|^(\S.*) # RUN: at line \d+$/;
 const FAILED = /^\s*(?:# )?error: command (?:failed with exit status|reached timeout)/;
 
 export function readCommands(log: Log): Command[] {

@@ -16,8 +16,9 @@ const LANDMARKS = {
 };
 const READERS = [...PARSERS, ...Object.values(LANDMARKS)];
 const ANY_PARSER = 2 ** PARSERS.length - 1;
-/** Of one sort in one log. Past this a log is a flood, and its rest counts as unread. */
-const MAX_LINES_READ = 200_000;
+/** Past these a log is a flood, and its rest counts as unread. */
+const MAX_FINDINGS = 100_000;
+const MAX_SECTIONS = 20_000;
 
 const scanForCues = cueScanner(READERS);
 
@@ -25,7 +26,8 @@ const scanForCues = cueScanner(READERS);
 export class Scan {
   isCutShort = false;
   private readonly readers: Uint32Array;
-  private findingsLeft = MAX_LINES_READ;
+  private findingsLeft = MAX_FINDINGS;
+  private sectionsLeft = MAX_SECTIONS;
 
   constructor(log: Log) {
     this.readers = scanForCues(log);
@@ -36,6 +38,12 @@ export class Scan {
     const lines = [];
     for (let at = start; at < end; at++) if ((this.readers[at] ?? 0) & bit) lines.push(at);
     return lines;
+  }
+
+  /** Whether another section may still be read. */
+  takeSection(): boolean {
+    this.isCutShort ||= this.sectionsLeft-- === 0;
+    return !this.isCutShort;
   }
 
   findings(log: Log): Finding[] {

@@ -52,7 +52,7 @@ export const cmake: Parser = {
     return {
       ...configure,
       role: SUB_BUILD_FAILED.test(message) ? "echo" : "cause",
-      lines: causeLines(at, ...sentences.slice(0, 2).map(({ index }) => index)),
+      lines: causeLines(at, ...[...sentences, ...body].map(({ index }) => index)),
       // A failed download gives its reason in the body.
       end: SUB_BUILD_FAILED.test(message) ? at + 1 : end,
       message,

@@ -26,6 +26,8 @@ const WARNING_AS_ERROR =
 const MSVC_WARNING = /^\s*(.+?)\((\d+)(?:,\d+)?\) ?: warning C\d+: (.+)/;
 const MSBUILD_PROJECT = / \[[^[\]]+\.vcxproj\]$/;
 const NOTE_OR_SOURCE = /^\s|: note: |^In file included|^Included from/;
+const MISSING_FILE =
+  /^'([^']+)' file not found|^(\S+): No such file|(?:open|find) include file:? '([^']+)'/;
 const MISSING_NAME =
   /(?:no (?:member|type|template) named|undeclared identifier|unknown type name|has no member named|(?:function|constructor) for (?:call to|initialization of)|redefinition of|enumeration value|incomplete type) ['‘]([\w:~]+)|['‘]([\w:~]+)['’]:? (?:was not declared|is not a member|undeclared|does not name a type|identifier not found|has not been declared)/;
 
@@ -43,7 +45,7 @@ export const compiler: Parser = {
     if (warning !== undefined)
       [, file, line, message = ""] = MSVC_WARNING.exec(log.text(warning)) ?? [];
     const [, named, subject] = MISSING_NAME.exec(message) ?? [];
-    const symbol = named ?? subject;
+    const symbol = named ?? subject ?? MISSING_FILE.exec(message)?.slice(1).find(Boolean);
     return {
       kind: "compile-error",
       role: "cause",

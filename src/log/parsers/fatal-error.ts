@@ -5,7 +5,8 @@ const UNREACHABLE = /UNREACHABLE executed(?: at (.+):(\d+))?!?/;
 const NOT_A_MESSAGE = /^\s*(?:$|--$|\.\.\.$|```|# |Command Output|Exit Code|FAILED: |\S*\/\S+ -)/;
 const LLVM_ERROR = /(?:LLVM ERROR|error in backend): ?(.*)/;
 const FLANG_INTERNAL = /fatal internal error: (.*?)(?: at (\S+)\((\d+)\))?$/;
-const COMPILER_INTERNAL = /(?:^|\s)(?:(\S+?):(\d+):(?:\d+:)? )?(internal compiler error: .*)/;
+const COMPILER_INTERNAL =
+  /(?:^|\s)(?:(\S+?):(\d+):(?:\d+:)? )?(internal compiler error: .*|(?<=: )internal error in .*)/;
 const NOT_YET_IMPLEMENTED = /(\S+\.cpp):(\d+): (not yet implemented: .*)/;
 const REGISTERED_TWICE = /CommandLine Error: Option .* registered more than once/;
 const UNCHECKED_ERROR =
@@ -20,8 +21,8 @@ export const fatalError: Parser = {
     "UNREACHABLE",
     "LLVM ERROR",
     "error in backend",
-    "fatal internal",
-    "internal compiler",
+
+    "internal ",
     "not yet impl",
     "Program aborted",
     "Expected<T>",

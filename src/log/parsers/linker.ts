@@ -30,10 +30,11 @@ const DRIVER_ECHO =
 
 const DETAIL =
   /^\s*(?:$|>>>|&gt;|defined at )|^ {4,}\S|: [Ii]n function [`'‘]|first defined here|more undefined references/;
+const IN_FUNCTION = /: [Ii]n function [`'‘]/;
 const REFERENCES = [
   />>> (?:referenced by|defined at) \S+ \(([^()]+):(\d+)\)/,
   /(?:>>> referenced by|defined at) (\S+\.\w+):(\d+)/,
-  /(?:^|\s)(\S+\.(?:c|cc|cpp|h)):(\d+): (?:undefined|multiple)/,
+  /(?:^|\s)(\S+\.(?:c|cc|cpp|h)):(\d+): (?:error: )?(?:undefined|multiple)/,
   /(?<![\w+-])([\w+-]+\.(?:c|cc|cpp|cxx|f90))(?:\.o|\.obj|:\(|$)/,
 ];
 const DECORATION =
@@ -118,7 +119,7 @@ function readSymbols(
   }
   const [first] = symbols;
   if (first === undefined) return null;
-  const nearby = [at, at + 1, at + 2, at - 1]
+  const nearby = [at, at + 1, at + 2, ...(IN_FUNCTION.test(log.text(at - 1)) ? [at - 1] : [])]
     .filter((index) => index < end)
     .map((index) => log.text(index));
   const reference = REFERENCES.flatMap((form) => nearby.map((text) => form.exec(text))).find(

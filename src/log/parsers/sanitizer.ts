@@ -17,7 +17,8 @@ const CIRCUMSTANCES =
   / (?:on (?:unknown )?address|on 0x|at pc|\(pid=|\(tid=|\(pc |\(0x|in thread|\S+:\d+(?::\d+)?(?: in |$)|\(\S+\+0x).*/;
 const LEAK = /^(?:detected memory leaks|\d+ byte\(s\) leaked)/;
 const LEAKED_BLOCK = /^\s*(?:Direct|Indirect) leak of \d+ byte/;
-const NOT_AN_ERROR = /^(?:DEADLYSIGNAL|nested bug|verbosity|failed to intercept)/;
+const NOT_AN_ERROR =
+  /^(?:DEADLYSIGNAL|nested bug|verbosity|reported \d+ warn|Suppressions used|Matched \d+ supp|failed to intercept)/;
 /** Lines from the middle of a report, for when an excerpt has neither its header nor its summary. */
 const MIDDLE =
   /^\s*(?:(?:READ|WRITE) of size \d+ at|0x[\da-f]+ is located \d+ bytes|(?:freed|previously allocated) by thread|Shadow bytes around|Uninitialized value was|Memory tags around|\w+Sanitizer:DEADLYSIGNAL|==\d+==ABORTING)/;

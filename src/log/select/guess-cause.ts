@@ -1,52 +1,62 @@
 import { likeliestCause } from "../fallback/rank-lines.js";
 import { oneLine, type Finding } from "../parsers/parser.js";
-import { BEFORE_COMMAND, HARMLESS_RESULT } from "../text/chatter.js";
+import { anyPattern } from "../text/any-pattern.js";
+import { BEFORE_COMMAND, HARMLESS_RESULT, NUMBERED_SOURCE } from "../text/chatter.js";
 import type { Log } from "../text/log.js";
+
+interface Circumstances {
+  /** The findings in the log that did not amount to a cause. */
+  weak: readonly Finding[];
+  /** The lines are a failed command's, so one of them need not prove that something failed. */
+  hasFailed: boolean;
+  isHidden: (at: number) => boolean;
+}
 
 /** A run stops soon after it fails, so the fallback reads no more than the end of a long log. */
 const MAX_LINES = 12_000;
 const MAX_CHARACTERS = 1_000_000;
 const ECHO_REACH = 10;
+const TROUBLE =
+  /error|fail|fatal|exception|\bnot?\b|n't|cannot|unable|invalid|unknown|unexpected|unsupported|missing|mismatch|wrong|incorrect|\bbad\b|denied|refused|expected/i;
+const BARE_COMMAND = /^\s*\S*[/\\]\S*[^\s:] (?:\S+ )?[-/]\w/;
+const FAILED_EXIT = "program finished with exit code 1";
 
-/** The lines of lit and ninja themselves, which are full of words like "failed". */
-const SCAFFOLDING =
-  /^\s*(?:# (?:executed command|error: command|note: command|RUN: |[.`]---)|RUN: at line|Exit Code: |Command Output \(|(?:FAIL|UNRESOLVED): \S.* :: |\*{20}|FAILED: \S*\/|(?:[\d.]+ )?\[\d+\/\d+[\d/]*\] |Expectedly Failed *:|\[condensed\])| # RUN: at line \d+$/;
+/** The lines of lit and ninja themselves, and quoted source, which are full of words like "failed". */
+const SCAFFOLDING = anyPattern(
+  /^\s*(?:# (?:executed command|error: command|note: command|RUN: |[.`]---)|RUN: at line)/,
+  /^\s*(?:Exit Code: |Command Output \(|(?:FAIL|UNRESOLVED): \S.* :: |\*{20}|Expectedly Failed)/,
+  /^\s*(?:FAILED: \S*\/|(?:[\d.]+ )?\[\d+\/\d[\d/]*\] |\[condensed\])| # RUN: at line \d+$/,
+  HARMLESS_RESULT,
+  NUMBERED_SOURCE,
+);
 
-/** The fallback's choice. `weak` are the findings in `log` that did not amount to a cause. */
-export function guessCause(
-  log: Log,
-  weak: readonly Finding[],
-  isHidden?: (at: number) => boolean,
-): Finding | null {
+/** The fallback's choice among lines in which no parser found a cause. */
+export function guessCause(log: Log, { weak, hasFailed, isHidden }: Circumstances): Finding | null {
   const lastOffset = log.offsets[log.end] ?? 0;
   let start = Math.max(log.start, log.end - MAX_LINES);
   while (start < log.end - 1 && lastOffset - (log.offsets[start] ?? 0) > MAX_CHARACTERS) start++;
-  const lines = log.texts(start, log.end).map((text, offset) => {
-    const isCommand = BEFORE_COMMAND.test(log.text(start + offset - 1));
-    return isCommand ||
-      SCAFFOLDING.test(text) ||
-      HARMLESS_RESULT.test(text) ||
-      isHidden?.(start + offset)
-      ? ""
-      : text;
+  const lines = log.texts(start, log.end).map((text, offset, texts) => {
+    const isCommand = BEFORE_COMMAND.test(texts[offset - 1] ?? "");
+    return isCommand || SCAFFOLDING.test(text) || isHidden(start + offset) ? "" : text;
   });
-  const best = likeliestCause(lines);
-  if (!best) return null;
+  const best = likeliestCause(hasFailed ? [...lines, FAILED_EXIT] : lines);
+  const line = best && lines[best.index];
+  // Told that a command failed, the fallback names some line even if none tells of trouble.
+  if (!line || (hasFailed && (!TROUBLE.test(line) || BARE_COMMAND.test(line)))) return null;
 
   const at = start + best.index;
-  const known = weak.find(({ lines: [line] }) => line === at);
+  const known = weak.find(({ lines }) => lines[0] === at);
   if (known?.role === "echo") return known;
   // "linker command failed" does not say why, but does say what kind of failure the line above is.
   const echo = weak.find(
-    ({ role, kind, lines: [line] }) =>
-      role === "echo" && kind !== "unknown" && line > at && line <= at + ECHO_REACH,
+    ({ role, kind, lines: [start] }) =>
+      role === "echo" && kind !== "unknown" && start > at && start <= at + ECHO_REACH,
   );
-  const message = known?.message ?? log.text(at);
   return {
     kind: echo?.kind ?? (known?.tool ? known.kind : "unknown"),
     role: "hint",
     ...oneLine(at),
-    message,
+    message: known?.message ?? line,
     tool: known?.tool,
     isGuess: true,
   };

@@ -29,7 +29,7 @@ export function looseCauses(step: Log, findings: readonly Finding[]): Finding[] 
   return causes;
 }
 
-function hasRecovered(step: Log, { workerFault, end }: Finding): boolean {
+export function hasRecovered(step: Log, { workerFault, end }: Finding): boolean {
   return (
     (workerFault === "network" || workerFault === "checkout") && step.end - end > RECOVERY_LINES
   );

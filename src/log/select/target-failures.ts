@@ -37,7 +37,11 @@ export function targetFailures(section: TargetSection, findings: readonly Findin
     return [draftOf({ ...best, kind: "compile-error" })];
   if (best) return [draftOf(best)];
 
-  const guess = guessCause(log, findings, (at) => at <= log.start + (command ? 1 : 0));
+  const guess = guessCause(log, {
+    weak: findings,
+    hasFailed: true,
+    isHidden: (at) => at <= log.start + (command ? 1 : 0),
+  });
   return [
     draftOf(
       guess && !isMute(guess) ? guess : (findings.find((finding) => !isMute(finding)) ?? null),

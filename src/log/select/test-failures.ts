@@ -60,7 +60,11 @@ export function testFailures(section: TestSection, all: readonly Finding[]): Dra
 
   const isHidden = (at: number) =>
     hasPassed(at) || COMMAND.test(log.text(at)) || (test !== null && at === log.start);
-  const guess = guessCause(log, findings, isHidden);
+  const guess = guessCause(log, {
+    weak: findings,
+    hasFailed: test !== null || findings.some(isMute),
+    isHidden,
+  });
   if (guess?.isGuess) return [draftOf({ ...guess, kind: "runtime-error" })];
   const echo = findings.find((finding) => !isMute(finding)) ?? findings[0];
   // Lines of a test that has no name and no sign of failure may be from one that passed.

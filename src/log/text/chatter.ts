@@ -6,12 +6,12 @@ export const HARMLESS_RESULT =
   /^\s*(?:(?:PASS|XFAIL|FLAKYPASS|UNSUPPORTED|SKIPPED|EXCLUDED): |[\d.]+s: \S.* :: |\[ +(?:RUN|OK|SKIPPED|DEATH) +\])/;
 /** A command as lit or a shell's trace shows it. */
 export const COMMAND =
-  /^\s*(?:# executed command: |(?:# )?RUN: at line \d|\++ [^ ]|\$ |: 'RUN: at )| # RUN: at line \d+$/;
+  /^\s*(?:# executed command: |(?:# )?RUN: at line \d|\++ [^ ]|\$ |: 'RUN: at )|RUN: at line \d+(?:$|: )/;
 
 /** lit shows the command of a `RUN` line on the line after this. */
 export const BEFORE_COMMAND = /^\s*# (?:RUN: at line \d+|COMPILED WITH|EXECUTED AS)$/;
 
-const NUMBERED_SOURCE = /^ +\d* \|(?: |$)/;
+export const NUMBERED_SOURCE = /^ +\d* \|(?: |$)/;
 const CARET = /^[\s~]*\^[\s~^]*$/;
 const CHECK_DIRECTIVE = /^\s*(?:\/\/|;|#|!|--)+ ?(?:[A-Z][\w-]*:(?<!ERROR:|FATAL:)|expected-\w+)/;
 const DIAGNOSTIC = /(?:^|: )(?:fatal )?(?:error|warning|note): /;

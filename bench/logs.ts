@@ -1,0 +1,152 @@
+import { execFile } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { explainText } from "../src/decide/explain-text.js";
+import { compilePattern } from "../src/signatures/compile-pattern.js";
+import type { Signature } from "../src/signatures/signature.js";
+import { loadCatalogue } from "../src/triage/load-catalogue.js";
+import { syntheticComment, syntheticLog } from "./synthetic-log.js";
+
+interface Row {
+  measure: string;
+  result: string;
+  target: string;
+  met: boolean;
+}
+
+const MB = 1_000_000;
+const MAX_MEGABYTES = 400;
+const REPLIES = 2000;
+const CHILD = fileURLToPath(new URL("read-one-log.ts", import.meta.url));
+
+export async function benchLogs(): Promise<void> {
+  const catalogue = loadCatalogue();
+  const directory = await mkdtemp(join(tmpdir(), "buildbot-triage-"));
+  const file = join(directory, "build.log");
+  try {
+    const rows = [
+      reply(catalogue),
+      ...(await largeLog(file, catalogue)),
+      ...(await growth(file)),
+      ...(await hostileLogs(file)),
+    ];
+    console.log("Reading logs");
+    console.table(rows);
+  } finally {
+    await rm(directory, { recursive: true });
+  }
+}
+
+function reply(catalogue: Signature[]): Row {
+  const comment = syntheticComment();
+  const explain = () => explainText(comment, { catalogue });
+  timings(REPLIES / 4, explain);
+  const times = timings(REPLIES, explain);
+  const p99 = percentile(times, 0.99);
+  const result = `p50 ${percentile(times, 0.5).toFixed(2)} ms, p99 ${p99.toFixed(2)} ms`;
+  return { measure: "15 KB comment to reply", result, target: "p99 under 5 ms", met: p99 < 5 };
+}
+
+async function largeLog(file: string, catalogue: Signature[]): Promise<Row[]> {
+  await writeFile(file, syntheticLog(25 * MB));
+  const read = () => readFileSync(file, "utf8");
+  const split = percentile(
+    timings(7, () => read().split("\n")),
+    0.5,
+  );
+  const ours = percentile(
+    timings(7, () => explainText(read(), { catalogue })),
+    0.5,
+  );
+  const patterns = catalogue.flatMap(({ match }) =>
+    match.message ? [compilePattern(match.message).regex] : [],
+  );
+  const tryEverything = () =>
+    read()
+      .split("\n")
+      .filter((line) => patterns.filter((pattern) => pattern.test(line)).length > 0);
+  const naive = percentile(timings(1, tryEverything), 0.5);
+  return [
+    {
+      measure: "25 MB log, beside reading and splitting it",
+      result: `${ours.toFixed(0)} ms, ${(ours / split).toFixed(1)} times ${split.toFixed(0)} ms`,
+      target: "within 8 times (aim 3)",
+      met: ours / split <= 8,
+    },
+    {
+      measure: `25 MB log, beside ${patterns.length} signatures on every line`,
+      result: `${(naive / ours).toFixed(0)} times faster than ${naive.toFixed(0)} ms`,
+      target: "10 times faster",
+      met: naive / ours >= 10,
+    },
+  ];
+}
+
+async function growth(file: string): Promise<Row[]> {
+  const rows: Row[] = [];
+  let previous = { milliseconds: Infinity, megabytes: Infinity };
+  for (const size of [0.5, 5, 50]) {
+    const cost = await costOf(file, syntheticLog(size * MB));
+    const isLinear =
+      cost.milliseconds <= previous.milliseconds * 10 && cost.megabytes <= previous.megabytes * 10;
+    const met = isLinear && cost.megabytes < MAX_MEGABYTES;
+    rows.push({
+      measure: `${size} MB log`,
+      result: describe(cost),
+      target: "at most linear, under 400 MB",
+      met,
+    });
+    previous = cost;
+  }
+  return rows;
+}
+
+async function hostileLogs(file: string): Promise<Row[]> {
+  const million = (line: (index: number) => string) =>
+    Array.from({ length: 1_000_000 }, (_, index) => line(index)).join("\n");
+  const logs = {
+    "10 MB single line": () => "a.cpp:1:1: error: Assertion `x ".repeat((10 * MB) / 32),
+    "a million failing tests": () => million((index) => `FAIL: LLVM :: t${index}.ll (1 of 2)`),
+    "a million compile errors": () => million((index) => `f${index}.c:1:1: error: bad`),
+    "20 MB of binary junk": () => randomBytes(20 * MB),
+  };
+  const rows: Row[] = [];
+  for (const [measure, make] of Object.entries(logs)) {
+    const cost = await costOf(file, make());
+    const met = cost.milliseconds < 10_000 && cost.megabytes < MAX_MEGABYTES;
+    rows.push({ measure, result: describe(cost), target: "seconds, under 400 MB", met });
+  }
+  return rows;
+}
+
+interface Cost {
+  milliseconds: number;
+  megabytes: number;
+}
+
+async function costOf(file: string, log: string | Buffer): Promise<Cost> {
+  await writeFile(file, log);
+  const { stdout } = await promisify(execFile)(process.execPath, ["--import", "tsx", CHILD, file]);
+  return JSON.parse(stdout) as Cost;
+}
+
+function describe({ milliseconds, megabytes }: Cost): string {
+  return `${milliseconds.toFixed(0)} ms, ${megabytes.toFixed(0)} MB`;
+}
+
+function timings(count: number, work: () => unknown): number[] {
+  return Array.from({ length: count }, () => {
+    const start = performance.now();
+    work();
+    return performance.now() - start;
+  });
+}
+
+function percentile(times: number[], share: number): number {
+  return times.toSorted((a, b) => a - b)[Math.floor(share * times.length)] ?? NaN;
+}

@@ -1,0 +1,44 @@
+import type { Finding } from "../parsers/parser.js";
+import type { Log } from "../text/log.js";
+import { isMute } from "./best-finding.js";
+import { guessCause } from "./guess-cause.js";
+import { hasRecovered } from "./loose-causes.js";
+
+const LLVM_TOOL =
+  /(?:^|[/\\])(?:llvm-|clang|mlir-|flang|lld|llc|lli|opt\b|bugpoint|dsymutil|\w+-opt\b|perf2bolt)/;
+/** git and the like follow a worker's fault with a few errors in general words. */
+const FAULT_REACH = 8;
+
+/** The best that loose lines offer when no parser found a cause in them. */
+export function weakCause(
+  log: Log,
+  weak: readonly Finding[],
+  isHidden: (at: number) => boolean,
+): Finding | null {
+  const telling = weak.find(isTellingHint) ?? weak.find(({ role }) => role === "symptom");
+  if (telling) return telling;
+  const outlived = weak.find((finding) => hasRecovered(log, finding));
+  const guess = guessCause(log, { weak, hasFailed: false, isHidden });
+  if (guess && !isMute(guess) && !(outlived && guess.lines[0] < outlived.end + FAULT_REACH))
+    return guess;
+  // The step went on after this fault, so it is worth showing but proves nothing.
+  if (outlived) return { ...outlived, role: "hint", workerFault: undefined, isGuess: true };
+  const echoes = weak.filter(({ role }) => role === "echo");
+  return echoes.find((echo) => !isMute(echo)) ?? echoes[0] ?? null;
+}
+
+function isTellingHint({ role, kind, tool }: Finding): boolean {
+  return role === "hint" && (kind === "configure-error" || LLVM_TOOL.test(tool ?? ""));
+}
+
+/** A worker's fault must not hide an error that no parser knows, as that would clear the change. */
+export function besideWorkerFault(findings: readonly Finding[]): Finding[] {
+  let faultEnd = -Infinity;
+  for (const finding of findings) {
+    if (finding.workerFault) faultEnd = finding.end;
+    else if (finding.lines[0] <= faultEnd + FAULT_REACH && !isTellingHint(finding)) continue;
+    else if (finding.role === "symptom") return [finding];
+    else if (finding.role === "hint") return [{ ...finding, kind: "unknown", isGuess: true }];
+  }
+  return [];
+}
