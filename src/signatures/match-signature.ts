@@ -1,11 +1,17 @@
 import type { Failure } from "../log/failure.js";
-import { compilePattern } from "./compile-pattern.js";
-import { MAX_CAPTURE_LENGTH, MAX_TEXT_LENGTH } from "./limits.js";
+import { compilePattern, type Pattern } from "./compile-pattern.js";
+import { hasLiterals } from "./has-literals.js";
+import { MAX_CAPTURE_LENGTH, MAX_STEPS, MAX_TEXT_LENGTH } from "./limits.js";
 import { PATTERN_FIELDS, type PatternField, type Signature } from "./signature.js";
 
 export interface SignatureMatch {
   signature: Signature;
   captures: Record<string, string>;
+}
+
+interface Condition {
+  pattern: Pattern;
+  text: string;
 }
 
 type Texts = Record<PatternField, string>;
@@ -17,15 +23,32 @@ export function matchSignature(
   where: { builder: string | null; isLlvm: boolean },
 ): SignatureMatch | null {
   const texts = textsOf(failure, where.builder);
-  let best: (SignatureMatch & { specificity: number }) | null = null;
+  const candidates: { signature: Signature; conditions: Condition[] }[] = [];
   for (const signature of signatures) {
     const { kind } = signature.match;
     if (signature.scope === "llvm" && !where.isLlvm) continue;
     if (kind && !(Array.isArray(kind) ? kind : [kind]).includes(failure.kind)) continue;
-    const found = tryPatterns(signature.match, texts);
-    if (found && found.specificity > (best?.specificity ?? 0)) best = { signature, ...found };
+    const conditions = prefilter(signature, texts);
+    if (conditions) candidates.push({ signature, conditions });
   }
-  return best && { signature: best.signature, captures: best.captures };
+
+  // Where many costly patterns are left, each sees less of its text, which starts with the cause.
+  const size = candidates
+    .flatMap(({ conditions }) => conditions)
+    .reduce((sum, { pattern }) => sum + pattern.regex.programSize(), 0);
+  const reach = Math.floor(MAX_STEPS / size);
+
+  let best: SignatureMatch | null = null;
+  let bestSpecificity = 0;
+  for (const { signature, conditions } of candidates) {
+    const found = tryConditions(conditions, reach);
+    if (!found) continue;
+    const specificity = found.specificity + (signature.match.kind ? 1 : 0);
+    if (specificity <= bestSpecificity) continue;
+    best = { signature, captures: found.captures };
+    bestSpecificity = specificity;
+  }
+  return best;
 }
 
 function textsOf(failure: Failure, builder: string | null): Texts {
@@ -47,22 +70,31 @@ function oneALine(parts: readonly (string | null | undefined)[]): string {
   return parts.filter(Boolean).join("\n").slice(0, MAX_TEXT_LENGTH);
 }
 
-/** Specificity counts the conditions, and the letters of the failure that they spell out. */
-function tryPatterns(conditions: Signature["match"], texts: Texts) {
-  const captures: Record<string, string> = {};
-  let specificity = conditions.kind ? 1 : 0;
+/** A signature's conditions, or null when a text lacks a literal that its pattern needs. */
+function prefilter({ match }: Signature, texts: Texts): Condition[] | null {
+  const conditions = [];
   for (const field of PATTERN_FIELDS) {
-    const source = conditions[field];
+    const source = match[field];
     if (source === undefined) continue;
-    if (texts[field] === "") return null;
+    const text = texts[field];
+    const pattern = compilePattern(source);
+    if (text === "" || !hasLiterals(text, pattern.literals)) return null;
+    conditions.push({ pattern, text });
+  }
+  return conditions;
+}
 
-    const { regex, words } = compilePattern(source);
+/** Specificity counts the conditions, and the letters of the failure that they spell out. */
+function tryConditions(conditions: Condition[], reach: number) {
+  const captures: Record<string, string> = {};
+  let specificity = conditions.length;
+  for (const { pattern, text } of conditions) {
     // Unlike test(), find() builds no DFA, which may keep megabytes for each cached pattern.
-    const matcher = regex.matcher(texts[field]);
+    const matcher = pattern.regex.matcher(text.slice(0, reach));
     if (!matcher.find()) return null;
 
     const matched = matcher.group()?.toLowerCase() ?? "";
-    specificity += 1 + words.filter((word) => matched.includes(word)).join("").length;
+    specificity += pattern.words.filter((word) => matched.includes(word)).join("").length;
     for (const [name, value] of Object.entries(matcher.getNamedGroups())) {
       captures[name] = value?.slice(0, MAX_CAPTURE_LENGTH) ?? captures[name] ?? "…";
     }

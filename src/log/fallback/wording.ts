@@ -5,7 +5,7 @@ const DECLARES_ERROR = anyOf({
   label:
     /(?:^|[\s:\])>=])(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic)(?: ?\[[\w-]+\]| [A-Z]+\d+)?(?::(?!:)| \|)/,
   openingLabel:
-    /^\W*(?:ERROR|FATAL|(?:[A-Z]\w+ )?Error (?:in|at|on|while))(?:\s|$)|^(?:E:|E  |!) \S|^\*\* \(\w/,
+    /^\W*(?:ERROR|FATAL|(?:[A-Z]\w+ )?Error (?:in|at|on|while))(?:\s|$)|^(?:E:|E {2}|!) \S|^\*\* \(\w/,
   bracketedLabel: /\[ *(?:error|ERROR|Error|FATAL) *\]/,
   lintTable: /^\s*\d+:\d+\s+error\s/,
   exception:
