@@ -129,20 +129,24 @@ function incidentId(db: Database, repositoryId: number, fingerprint: string) {
     .where("fingerprint", "=", fingerprint);
 }
 
-async function ensureIncident(db: Database, repositoryId: number, failure: Fingerprinted) {
+export function incidentRow(repositoryId: number, failure: Fingerprinted) {
   const { fingerprint, kind, summary } = failure;
+  return {
+    repository_id: repositoryId,
+    fingerprint,
+    kind,
+    summary,
+    is_generic: flag(failure.generic),
+    example: JSON.stringify({ ...failure, tests: failure.tests.slice(0, MOST_SUBJECTS) }),
+  };
+}
+
+async function ensureIncident(db: Database, repositoryId: number, failure: Fingerprinted) {
   const { id } = await db
     .insertInto("incidents")
-    .values({
-      repository_id: repositoryId,
-      fingerprint,
-      kind,
-      summary,
-      is_generic: flag(failure.generic),
-      example: JSON.stringify({ ...failure, tests: failure.tests.slice(0, MOST_SUBJECTS) }),
-    })
+    .values(incidentRow(repositoryId, failure))
     .onConflict((conflict) =>
-      conflict.columns(["repository_id", "fingerprint"]).doUpdateSet({ kind }),
+      conflict.columns(["repository_id", "fingerprint"]).doUpdateSet({ kind: failure.kind }),
     )
     .returning("id")
     .executeTakeFirstOrThrow();
