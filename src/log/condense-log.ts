@@ -100,9 +100,10 @@ function notesFor({ tests, targets }: Draft): string[] {
   ];
 }
 
-function rangesOf({ finding, section, line }: Draft, depth: number): Range[] {
+function rangesOf({ finding, section, line, tests }: Draft, depth: number): Range[] {
   const start = finding?.start ?? finding?.lines[0] ?? line;
-  const before = finding?.isGuess ? depth : MARGIN;
+  // A guess rests on the lines around it, and a test may be named well above its failure.
+  const before = finding?.isGuess || tests.length > 0 ? depth : MARGIN;
   const parts: Range[] = [
     [
       start - before,

@@ -35,7 +35,8 @@ const NOISE: Record<string, readonly [RegExp, string]> = {
     "TMP",
   ],
   offloadEntry: [/(__omp_offloading)_[\da-f]+_[\da-f]+/g, "$1"],
-  address: [/\b0x[\da-f]{5,}\b|(?<=\+ ?)0x[\da-f]+/gi, "ADDR"],
+  // Windows's exception codes look like addresses.
+  address: [/\b0x(?![8c]0000[\da-f]{3}\b)[\da-f]{5,}\b|(?<=\+ ?)0x[\da-f]+/gi, "ADDR"],
   hash: [/\b(?=[a-f]*\d)[\da-f]{12,}\b/gi, "HASH"],
   processId: [/==\d+==|\b(pid|tid|process|thread|port)[ =:]+T?\d+/gi, "$1"],
   host: [/\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?/g, "HOST"],

@@ -1,8 +1,12 @@
+import { anyPattern } from "./text/any-pattern.js";
+
 const MASK = "***";
 
 const PRIVATE_KEY =
-  /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----)([^]*?)(?=-----END |-----BEGIN |$)/g;
-const KEY_MATERIAL = /[\w+/=]{16,}/g;
+  /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----)((?:(?!-----)[^]){0,16000})(-----END)?/g;
+const KEY_MATERIAL = /[A-Za-z\d+/=]{16,}|[A-Za-z\d+/=]{1,15}(?=\s*$)/g;
+// With no end in sight, the lines after a key's first may be any others.
+const FULL_KEY_LINE = /[A-Za-z\d+/=]{60,}/g;
 // The body of a key whose first line was cut off: DER in base64, or OpenSSH's own format.
 const HEADLESS_KEY = /(?<![\w+/])(?:MII|b3BlbnNzaC1rZXk)[A-Za-z\d+/]{48,}/g;
 const TOKEN =
@@ -20,17 +24,22 @@ const ASSIGNMENT = new RegExp(
   "gi",
 );
 
+// Most text is short names, which one test can pass through.
+const MAY_HOLD_SECRET = anyPattern(/[=@ "]|[Nn]'?:/, HEADLESS_KEY, TOKEN, SLACK_WEBHOOK);
+
 /** Replaces tokens, keys and passwords, in linear time and keeping the number of lines. */
 export function maskSecrets(text: string): string {
+  if (!MAY_HOLD_SECRET.test(text)) return text;
   return text
-    .replace(
-      PRIVATE_KEY,
-      (_, begin: string, body: string) => begin + body.replace(KEY_MATERIAL, MASK),
-    )
+    .replace(PRIVATE_KEY, maskKey)
     .replace(HEADLESS_KEY, MASK)
     .replace(TOKEN, MASK)
     .replace(SLACK_WEBHOOK, `$1${MASK}`)
     .replace(URL_CREDENTIALS, `$1${MASK}`)
     .replace(AUTHORIZATION, `$1${MASK}`)
     .replace(ASSIGNMENT, `$1${MASK}`);
+}
+
+function maskKey(_: string, begin: string, body: string, end: string | undefined): string {
+  return begin + body.replace(end ? KEY_MATERIAL : FULL_KEY_LINE, MASK) + (end ?? "");
 }

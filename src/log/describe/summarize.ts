@@ -16,7 +16,8 @@ export function summarize(failure: Facts): string {
   if (kind === "link-error" && symbols.length > 1)
     return `${message}, and ${symbols.length - 1} more`;
   const file = failure.location?.file.split("/").at(-1);
-  return file ? `${file}: ${message}` : message;
+  const words = message || cause.text.replaceAll("\n", " ");
+  return file ? `${file}: ${words}` : words;
 }
 
 function subject({ tests, targets }: Facts): string | undefined {

@@ -46,13 +46,15 @@ const LIT_HEADINGS: Record<string, TestResult> = {
   "Unexpected Passing": "XPASS",
 };
 const LIT_ENTRY = /^\s*(?:[-+*] +)?([A-Za-z][\w+.<>/ -]*(?: :: [\w.-]+)* :: \S.*)$/;
-const LOOKS_LIKE_TEST = /^(?:\S+ ){1,4}:: (?:\S+ :: )?[^\s(]+(?:\.[A-Za-z]\w*|\/\w+)$/;
+const LOOKS_LIKE_TEST =
+  /^(?!(?:real|integer|logical|character|type|procedure) ::)(?:\S+ ){1,4}:: (?:\S+ :: )?[^\s(]+(?:\.[A-Za-z]\w*|\/\w+)$/;
 const LIT_TOTAL =
   /^\s*(?:Failed|Timed Out|Unresolved|Unexpectedly Passed|Executable Missing|Unexpected (?:Failures|Passes)|Unresolved Tests) *: +(\d+)(?: \([\d.]+%\))?$/;
 const OTHER_TOTAL =
   /^\s*(?:\[ +FAILED +\] (\d+) tests?, listed|(\d+) tests? failed:$|\* (\d+) tests? failed$|Total test files: .*failed=(\d+)|\d+% tests passed, (\d+) tests failed)/;
 const UNITTEST_TOTAL = /^\s*FAILED \((?:failures=(\d+))?(?:, )?(?:errors=(\d+))?/;
 const ONE_TEST = [
+  /\[ *\d+\/\d+(?:\/\d+)?\] (test[\w.]+) failed/,
   /^\s*\[ +FAILED +\] ([A-Za-z][\w/]*\.[\w/]+)/,
   /^\s*(?:FAIL|ERROR): (?:LLDB \(.*\) :: )?(test\w*) [([]/,
   /^\s*\d+ - (\S+) \((?:Failed|SEGFAULT|Timeout|Subprocess aborted)\)/,

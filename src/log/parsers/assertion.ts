@@ -15,7 +15,7 @@ const PLACE_LAST = {
 /** Forms that follow `tool: file:line: function: `. */
 const PLACE_FIRST = {
   glibc: /Assertion [`'‘"]?(?<expression>.+?)['’`"]? failed(?:\.|$| in |: )/,
-  bionic: /: assertion "(?<expression>.+)" failed/,
+  bionic: /(?<=: )assertion "(?<expression>.+)" failed/,
   libcxx: /(?<=: |Hardening )assertion (?<expression>.+ failed: .*)/,
   msvcLibrary: /(?<=\) : )Assertion failed: (?<expression>.+)/,
 };
@@ -24,13 +24,14 @@ const CUT_SHORT = /(?:^\s*|: )Assertion (?:failed: |[`‘'])(?<expression>.+)/;
 const PLACE =
   /(?:^|\s)(?:([\w.+/\\:-]+): )?((?:[A-Za-z]:)?[^\s:]+\.\w+)(?::(\d+)|\((\d+)\) ):(?: (.*))?/;
 const OPENING = /[Aa]ssertion(?: |$)/;
+const STATIC_ASSERTION = /static assertion failed/;
 const MACRO_NULL = /\b(?:__null|NULL)\b/g;
 
 /** A failed `assert`, in the words of any C library, also when wrapped over lines. */
 export const assertion: Parser = {
   cues: ["ssertion"],
   read(text, at, log) {
-    if (!OPENING.test(text)) return null;
+    if (!OPENING.test(text) || STATIC_ASSERTION.test(text)) return null;
     for (let end = at + 1; end <= at + 3; end++) {
       const joined = log.texts(at, end).join(" ");
       for (const form of FORMS) {

@@ -1,4 +1,5 @@
 import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
+import { worker } from "./worker.js";
 
 const HEADER = /CMake Error(?: \(dev\))?(?: at (.+?):(\d+)(?: \(\w+\))?| in (.+?))?:(?: (.+)|$)/;
 const BODY = /^(?:\s|$)|^Call Stack \(most recent/;
@@ -8,7 +9,7 @@ const ECHO = /Configuring incomplete, errors occurred|CMake Generate step failed
 const HEADLESS =
   /^ *(?:Could NOT find \S+|Could not find a package configuration|Cannot find source file:|No SOURCES given to target|Unknown CMake command|The dependency target ".*" of target|Target ".*" links to|.*(?:Unknown|Invalid|Unsupported) value for (?:CMAKE|LLVM)_)/;
 const SUB_BUILD_FAILED =
-  /^(?:Failed to (?:clone|checkout|update)|(?:Build|CMake) step for \S+ failed|Command failed: |Each download failed)/;
+  /^(?:Failed to (?:clone|checkout|update)|(?:Build|CMake) step for \S+ failed|Command failed: |Each download failed|.* failed with (?:error|exit))/;
 
 export const cmake: Parser = {
   cues: [
@@ -40,6 +41,8 @@ export const cmake: Parser = {
       .texts(at + 1, bodyEnd)
       .map((words, offset) => ({ words, index: at + 1 + offset }))
       .filter(({ words }) => words !== "");
+    const fault = body.map(({ words, index }) => worker.read(words, index, log)).find(Boolean);
+    if (fault) return { ...fault, start: at, end };
     // CMake indents the paths and output that it quotes deeper than its own sentences.
     const sentences = body.filter(({ words }) => indentOf(words) <= indentOf(body[0]?.words ?? ""));
     const message =
@@ -53,8 +56,7 @@ export const cmake: Parser = {
       ...configure,
       role: SUB_BUILD_FAILED.test(message) ? "echo" : "cause",
       lines: causeLines(at, ...[...sentences, ...body].map(({ index }) => index)),
-      // A failed download gives its reason in the body.
-      end: SUB_BUILD_FAILED.test(message) ? at + 1 : end,
+      end,
       message,
       location: locationOf(file ?? listFile, line),
     };

@@ -25,6 +25,7 @@ const WARNING_AS_ERROR =
   /^(?:the following warning is treated as an error|warning treated as error)/;
 const MSVC_WARNING = /^\s*(.+?)\((\d+)(?:,\d+)?\) ?: warning C\d+: (.+)/;
 const MSBUILD_PROJECT = / \[[^[\]]+\.vcxproj\]$/;
+const WORDS_BEFORE_PATH = /^[^/\\]* /;
 const NOTE_OR_SOURCE = /^\s|: note: |^In file included|^Included from/;
 const MISSING_FILE =
   /^'([^']+)' file not found|^(\S+): No such file|(?:open|find) include file:? '([^']+)'/;
@@ -53,7 +54,7 @@ export const compiler: Parser = {
       end: at + 1,
       contextEnd: log.slice(at, at + 20).skip(NOTE_OR_SOURCE, (warning ?? at) + 1),
       message: message.replace(MSBUILD_PROJECT, ""),
-      location: locationOf(file?.trim().split(" ").at(-1), line),
+      location: locationOf(file?.replace(WORDS_BEFORE_PATH, ""), line),
       symbols: symbol ? [symbol] : [],
       tool: groups.tool,
     };

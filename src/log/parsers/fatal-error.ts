@@ -6,7 +6,7 @@ const NOT_A_MESSAGE = /^\s*(?:$|--$|\.\.\.$|```|# |Command Output|Exit Code|FAIL
 const LLVM_ERROR = /(?:LLVM ERROR|error in backend): ?(.*)/;
 const FLANG_INTERNAL = /fatal internal error: (.*?)(?: at (\S+)\((\d+)\))?$/;
 const COMPILER_INTERNAL =
-  /(?:^|\s)(?:(\S+?):(\d+):(?:\d+:)? )?(internal compiler error: .*|(?<=: )internal error in .*)/;
+  /(?:^|\s)(?:(\S+?):(\d+):(?:\d+:)? )?(internal compiler error: .*|(?<=C1001: ).*|(?<=: )internal error in .*)/;
 const NOT_YET_IMPLEMENTED = /(\S+\.cpp):(\d+): (not yet implemented: .*)/;
 const REGISTERED_TWICE = /CommandLine Error: Option .* registered more than once/;
 const UNCHECKED_ERROR =
@@ -23,6 +23,7 @@ export const fatalError: Parser = {
     "error in backend",
 
     "internal ",
+    "C1001",
     "not yet impl",
     "Program aborted",
     "Expected<T>",

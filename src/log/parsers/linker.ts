@@ -4,7 +4,7 @@ import { causeLines, locationOf, oneLine, type Finding, type Parser } from "./pa
 
 const UNDEFINED = [
   /(?:^\s*|error: )undefined (?:hidden |protected )?(?:symbol|reference): (.+)/,
-  /[Uu]ndefined reference to (?:symbol )?[`'‘"]?(.+?)['’"]?(?: follow)?$/,
+  /[Uu]ndefined reference to (?:symbol )?[`'‘"]?(.+?)['’"]?(?: follow| in '.*)?$/,
   /unresolved external symbol (?:"(.+?)"|(\S+))/,
   /^\s*"_?(.+)", referenced from:$/,
   /ERROR: Undefined symbol: \.?(.+)/,

@@ -12,6 +12,7 @@ import { linker } from "./linker.js";
 import type { Parser } from "./parser.js";
 import { plainError } from "./plain-error.js";
 import { python } from "./python.js";
+import { regrtest } from "./regrtest.js";
 import { runtime } from "./runtime.js";
 import { sanitizer } from "./sanitizer.js";
 import { signal } from "./signal.js";
@@ -37,6 +38,7 @@ export const PARSERS: readonly Parser[] = [
   abort,
   stackDump,
   signal,
+  regrtest,
   python,
   cmake,
   sphinx,

@@ -1,6 +1,7 @@
 import type { Frame, Kind } from "../failure.js";
 import type { Log } from "../text/log.js";
 import { causeLines, oneLine, type Finding, type Parser } from "./parser.js";
+import { worker } from "./worker.js";
 
 const MAX_FRAMES = 30;
 
@@ -12,7 +13,6 @@ const ANY_EXCEPTION = /^([A-Za-z_][\w.]*)(?:: (.*)|$)/;
 const BARE_EXCEPTION =
   /^\s*(?:AssertionError|ModuleNotFoundError|ImportError|(?:Attribute|Key|Name|Index|Type|Syntax|Value|FileNotFound|UnicodeDecode|Permission|OS|Runtime|Timeout)Error): /;
 const TEST_HEADER = /^\s*(?:FAIL|ERROR): (\w+) [([]/;
-const TEST_REFERENCE_LEAK = /^\s*(test_[\w.]+) leaked \[[-\d, ]+\] ([a-z ]+), sum=/;
 const WATCHDOG = /^\s*Timeout \(\d+:\d\d:\d\d\)!/;
 const LIBRARY = /[/\\](?:unittest|lldbsuite|site-packages|python3[\d.]*)[/\\]|^</;
 const WRAPS_COMMAND = /(?:CalledProcessError|BuildError)$/;
@@ -23,17 +23,8 @@ const THREAD_DUMP = /(?:[Tt]hread 0x\w+|Stack) \(most recent call first\):/;
 
 /** Tracebacks, with the unittest case that they belong to: lldb's and CPython's tests, and scripts. */
 export const python: Parser = {
-  cues: ["(most recent", 'File "', "Error: ", " leaked [", "Timeout ("],
+  cues: ["(most recent", 'File "', "Error: ", "Timeout ("],
   read(text, at, log) {
-    const [, test, resource] = TEST_REFERENCE_LEAK.exec(text) ?? [];
-    if (test)
-      return {
-        kind: "test-mismatch",
-        role: "cause",
-        ...oneLine(at),
-        message: `leaked ${resource ?? ""}`,
-        tests: [test],
-      };
     if (WATCHDOG.test(text))
       return { kind: "timeout", role: "cause", ...oneLine(at), message: "test timed out" };
     if (BARE_EXCEPTION.test(text)) return exception(log, at, at, []);
@@ -94,6 +85,9 @@ function exception(log: Log, start: number, at: number, frames: Frame[]): Findin
     header === undefined
       ? frames.findLast((frame) => frame.function.startsWith("test"))?.function
       : TEST_HEADER.exec(log.text(header))?.[1];
+  // What a test raises is the test's failure, whatever it says.
+  const fault = test ? null : worker.read(text, at, log);
+  if (fault) return { ...fault, start };
   const isMismatch = type === "AssertionError";
   const continues = text.endsWith(":") && log.text(at + 1) !== "";
   return {

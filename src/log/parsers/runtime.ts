@@ -11,7 +11,8 @@ const FORMS = {
   commandLine:
     /(?:Unknown command line argument |Symbols not found: \[|[Uu]nable to find target for this triple|No available targets are compatible|unable to get target for ).*/,
 };
-const ONLY_FOLLOWS = /Consult https:|Source location information|Compile with|Run with/;
+const ONLY_FOLLOWS =
+  /Assertion failure at|Consult https:|Source location information|Compile with|Run with/;
 
 /** Errors that only a running program, its loader or its GPU runtime can print. */
 export const runtime: Parser = {

@@ -17,6 +17,7 @@ export const stackDump: Parser = {
   cues: [
     "PLEASE submit",
     "Stack dump",
+    "Exception Code",
     "Program arguments: ",
     "Running pass ",
     " 0x00",
@@ -24,7 +25,10 @@ export const stackDump: Parser = {
     "#1 0x",
   ],
   read(text, at, log) {
-    const isOpened = OPENING.test(text) || RUNNING_PASS.test(ENTRY.exec(text)?.[1] ?? "");
+    const isOpened =
+      OPENING.test(text) ||
+      (EXCEPTION_CODE.test(text) && isFrame(log.text(at + 1))) ||
+      RUNNING_PASS.test(ENTRY.exec(text)?.[1] ?? "");
     if (!isOpened && !isFrame(text)) return null;
 
     let command, pass, activity, activityLine, commandLine, exceptionLine;

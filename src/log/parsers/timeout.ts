@@ -6,7 +6,7 @@ const SLOW_STEP =
 const SLOW_TEST =
   /Reached timeout of \d+ seconds|command reached timeout: True|\*\*\*Timeout +[\d.]+ sec|\btest_\w+ timed out \(|^\s*Timeout: Reached/;
 const STEP_COMMAND = /running \[(.*?)\]/;
-const PYTHON_QUOTING = /\bb?'|',?/g;
+const PYTHON_QUOTING = /',?|\bb(?=')/g;
 
 /** Buildbot's limits on a step, and lit's on a test. */
 export const timeout: Parser = {

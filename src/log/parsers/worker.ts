@@ -1,6 +1,7 @@
 import type { WorkerFault } from "../failure.js";
 import { anyPattern } from "../text/any-pattern.js";
 import { causeLines, oneLine, type Parser } from "./parser.js";
+import { runningTest } from "./running-test.js";
 
 /** The first that matches names the fault. */
 const FAULTS: Record<WorkerFault, RegExp> = {
@@ -75,6 +76,8 @@ export const worker: Parser = {
     if (IS_TOLERATED.test(text) || IS_QUOTATION.test(text) || !SOUNDS_LIKE_ERROR.test(text))
       return null;
     if (workerFault === "network" && log.find(RETRIES, at + 1, 2) !== undefined) return null;
+
+    if (workerFault !== "disk" && runningTest(log, at)) return null;
 
     const fault = { kind: "infrastructure", role: "cause", ...oneLine(at), workerFault } as const;
     if (workerFault === "disk") return { ...fault, message: "No space left on device" };

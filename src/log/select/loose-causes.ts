@@ -29,10 +29,10 @@ export function looseCauses(step: Log, findings: readonly Finding[]): Finding[] 
   return causes;
 }
 
-export function hasRecovered(step: Log, { workerFault, end }: Finding): boolean {
-  return (
-    (workerFault === "network" || workerFault === "checkout") && step.end - end > RECOVERY_LINES
-  );
+export function hasRecovered(step: Log, { kind, workerFault, end }: Finding): boolean {
+  const canPass =
+    kind === "infrastructure" && [undefined, "network", "checkout"].includes(workerFault);
+  return canPass && step.end - end > RECOVERY_LINES;
 }
 
 function explainsMismatch(quoted: Finding, mismatch: Finding): boolean {
