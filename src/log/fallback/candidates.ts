@@ -1,5 +1,5 @@
 import type { Span } from "./failing-command.js";
-import { BARE_LABEL, ECHO, ROUTINE, STACK_FRAME } from "./line-roles.js";
+import { BARE_LABEL, CI_MARKER, ECHO, ROUTINE, STACK_FRAME } from "./line-roles.js";
 import { isEmphatic, type Wording, wordingOf } from "./wording.js";
 
 export interface Candidate {
@@ -29,7 +29,7 @@ export function candidatesIn(lines: readonly string[], { start, end, ending }: S
   const output = lines
     .slice(first, end)
     .map((line, offset) => ({ index: first + offset, text: line.slice(0, MAX_LINE_LENGTH) }))
-    .filter(({ text }) => HAS_TEXT.test(text));
+    .filter(({ text }) => HAS_TEXT.test(text) && !CI_MARKER.test(text));
   const texts = output.map(({ text }) => text);
   const reported = new Set<string>();
 

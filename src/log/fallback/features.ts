@@ -23,7 +23,8 @@ const FEATURES: Record<string, (candidate: Candidate) => number> = {
   underHeading: ({ before }) => (has(HEADING, before) ? 2.5 : 0),
   followedByDetail: ({ after }) => (has(DETAIL, after) || has(STACK_FRAME, after) ? 1 : 0),
   recapWithDetail: ({ isRecap, after }) => (isRecap && has(DETAIL, after) ? 4 : 0),
-  lastWords: ({ distance, ending }) => (ending === "exit" && distance === 0 ? 1.5 : 0),
+  lastWords: ({ distance, ending, after }) =>
+    ending === "exit" && distance === 0 && !has(ROUTINE, after) ? 1.5 : 0,
   tolerated: ({ text }) => (TOLERATED.test(text) ? -3.5 : 0),
   programLogging: ({ text }) => (LOGGER_PREFIX.test(text) ? -2 : 0),
   workGoesOn: ({ after }) =>

@@ -8,13 +8,13 @@ export const ECHO = anyOf(
     buildTool:
       /\*\*\* .*Error \d|recipe for target|build stopped|^FAILED: |ELIFECYCLE|^npm ERR!(?!.*(?:not found|missing|no such|no matching))/,
     wholeRun:
-      /\b(?:build|compilation|command|tests?|test run|task|script|job|step|check|suite)(?: has)? (?:failed|failure)(?:\W*$|\. | with | in \d|: \S+ \S+$)/,
+      /\b(?:build|compilation|commands?|tests?|test run|task|script|job|step|check|suite)(?: has)? (?:failed|failure)(?:\W*$|\. | with | in \d|: \S+ \S+$)/,
     givingUp:
-      /aborting due to|could not compile|errors occurred|aborted!|execution halted|^error: test failed|^\W*FAIL(?:ED)?\W*$|^FAIL\t|\*\* [A-Z]+ [A-Z ]+ \*\*$/,
+      /aborting due to|could not compile|errors occurred|aborted!|compilation (?:aborted|terminated)|^\W*errors? (?:while )?running \w+$|execution halted|^error: test failed|^\W*FAIL(?:ED)?\W*$|^FAIL\t|\*\* [A-Z]+ [A-Z ]+ \*\*$/,
     pointer:
-      /^.{0,30}(?:\b(?:see (?:above|also|full|the)|visit http|re-?run|run with|total time)\b|for (?:more|further) (?:details|information))/,
+      /^\s*https?:|^.{0,30}(?:\b(?:see (?:above|also|full|the)|visit http|re-?run|run with|total time)\b|for (?:more|further) (?:details|information))/,
     tally:
-      /(?:^|[\s(])(?<!not ok )\d+ (?:\w+ )?(?:errors?|fail(?:ed|ures?|ing)|problems?|offenses?|passed|examples)\b|\b(?:failures|errors|failed)[:= ] *\d+(?:[,;)\s]|$)|failed \d+\/\d+/,
+      /(?:^|[\s(])(?<!(?:not ok|expected|got) )\d+ (?:\w+ )?(?:errors?|fail(?:ed|ures?|ing)|problems?|offenses?|passed|examples)\b|\b(?:failures|errors|failed)[:= ] *\d+(?:[,;.)\s]|$)|failed \d+\/\d+/,
     reportHeader:
       /^Step \S+ \(.*\) failure|TEST '.*' FAILED \*|^(?:FAIL|UNRESOLVED|TIMEOUT): .* :: |^(?:Failed|Unresolved|Timed Out) Tests \(|^\s*(?:Expectedly )?Failed *: +\d/,
   },
@@ -24,12 +24,13 @@ export const ECHO = anyOf(
 /** Reports success or progress, whatever words the name in it holds. */
 export const ROUTINE = anyOf({
   passed:
-    /^\W*(?:[✓✔√]|ok\b|OK\b|X?PASS|XFAIL|SKIP|UNSUPPORTED|RUN\b|\[\+\])|(?:\.\.\.?|\bms|:) ?(?:ok|OK|yes|no|skipped)$|\bPASSED\b|\bpassed \(/,
+    /^\W*(?:[✓✔√]|ok\b|OK\b|X?PASS|XFAIL|SKIP|UNSUPPORTED|RUN\b|\[\+\])|(?:\.\.\.?|\bms|:) ?(?:ok|OK|yes|no|skipped)$|\bPASSED\b|\b[Pp]assed +[(\d]/,
   progress:
     /^\W*(?:Compiling|Building|Linking|Downloading|Downloaded|Installing|Fetching|Cloning|Unpacking|Setting up|[Cc]hecking|Looking for|Performing Test|Running|Entering|Leaving)\b|^\s*(?:[\d.]+ )?\[ *\d+(?:%|\/\d+)/,
   command: /^\s*(?:\$|\++|RUN:) |^# executed command/,
-  ciMarker: /^travis_(?:time|fold)|^##\[(?:end)?group/,
 });
+
+export const CI_MARKER = /^travis_(?:time|fold)|^##\[(?:end)?group/;
 
 /** The tool itself says that it can go on. */
 export const TOLERATED = anyOf({

@@ -36,7 +36,8 @@ function showsFailure({ text, wording }: Candidate): boolean {
 }
 
 function isSameRun(a: Candidate, b: Candidate): boolean {
+  if (a.wording !== b.wording) return false;
   return (
-    a.wording === b.wording && OPENING_WORD.exec(a.text)?.[0] === OPENING_WORD.exec(b.text)?.[0]
+    a.wording === "points" || OPENING_WORD.exec(a.text)?.[0] === OPENING_WORD.exec(b.text)?.[0]
   );
 }

@@ -5,7 +5,7 @@ const DECLARES_ERROR = anyOf({
   label:
     /(?:^|[\s:\])>=])(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic)(?: ?\[[\w-]+\]| [A-Z]+\d+)?(?::(?!:)| \|)/,
   openingLabel:
-    /^\W*(?:ERROR|FATAL|(?:[A-Z]\w+ )?Error (?:in|at|on|while))(?:\s|$)|^(?:E:|E {2}|!) \S|^\*\* \(\w/,
+    /^\W*(?:ERROR|FATAL|(?:[A-Z]\w+ )?Error (?:in|at|on|while))(?:\s|$)|^(?:E:|E {2,}|!) \S|^\*\* \(\w/,
   bracketedLabel: /\[ *(?:error|ERROR|Error|FATAL) *\]/,
   lintTable: /^\s*\d+:\d+\s+error\s/,
   exception:
@@ -19,7 +19,7 @@ const DECLARES_ERROR = anyOf({
 const FAILS_TEST = anyOf({
   cross: /^\W{0,20}[✗✘✖✕❌×⨯●]|^\s*\[-\] /,
   failedTest:
-    /^\W*(?:FAIL(?:ED|URE)?\b|not ok\b|Failed test\b|Failure\b)|\*\*\* FAILED|\sFAILED\W*$|\[FAIL(?:ED)?\]|<<< (?:FAILURE|ERROR)/,
+    /^\W*(?:FAIL(?:ED|URE)?\b|not ok\b|Failed test\b|Failure\b)|\* ?(?:FAILED|[Ff]ailed\b)|\sFAILED\W*$|\[FAIL(?:ED)?\]|<<< (?:FAILURE|ERROR)/,
 });
 
 /** Words for trouble, which ordinary output and the names of tests use as well. */
@@ -38,8 +38,12 @@ const COMPLAINS = anyOf(
   "i",
 );
 
-/** `file:line: words`, as linters and many compilers report without saying "error". */
-const POINTS_AT_SOURCE = /^\W{0,8}[\w./\\@+-]+\.\w+(?:: ?\d+(?::\d+)?:|:\d+:\d+|\(\d+,\d+\):) +\S/;
+/** How linters, formatters and many compilers report without saying "error". */
+const POINTS_AT_SOURCE = anyOf({
+  place: /^\W{0,8}[\w./\\@+-]+\.\w+(?:: ?\d+(?::\d+)?:|:\d+:\d+|\(\d+,\d+\):) +\S/,
+  caretWithWords: /^\s*\^[-~^]+ \w/,
+  diffHeader: /^diff (?:--git|-\w+) |^--- a\//,
+});
 
 export type Wording = "verdict" | "declares" | "points" | "complains" | "neutral";
 

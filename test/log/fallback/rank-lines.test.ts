@@ -24,6 +24,18 @@ const CASES = {
     "→docs/a.md:3:1 heading ends in a colon",
     "docs/b.md:9:1 heading ends in a colon",
   ),
+  "a linter's first finding": failing("→./a.py:3:80: line too long", "./b.py:1:1: unused import"),
+  "the diff that a formatter wants": failing("→diff --git a/x.go b/x.go", "-sum( a )", "+sum(a)"),
+  "the words at a caret": failing(
+    "echo $name",
+    "→     ^-- quote this",
+    "  https://example.com/why",
+  ),
+  "an assertion about a count, not the tally": failing(
+    "→AssertionError: expected 2 errors to equal 3",
+    "Tests: 9, Failures: 1.",
+    "ERROR: py3: commands failed",
+  ),
   "the first attempt of a retried command": failing(
     "→error: the registry sent no index",
     'The command "./ci.sh" failed. Retrying, 2 of 3.',
@@ -79,6 +91,7 @@ test.each([
   ["warnings", ["a.c:3:1: warning: unused label", "WARNING: error: is a reserved word"]],
   ["passing tests", ["ok 1 raises TypeError: on null", "Tests: 4 passed, 0 failed"]],
   ["progress", ["[3/9] Building CXX object Error.cpp.o", "checking for error.h... no"]],
+  ["a command that only made progress", failing("found the build files", "[1/2] Linking tool")],
   ["echoes alone", ["make: *** [all] Error 2", "ninja: build stopped: subcommand failed."]],
   ["a build that passed", ["error: the cache is cold", "Done. Your build exited with 0."]],
   ["a command that passed", ["error: the cache is cold", "program finished with exit code 0"]],
