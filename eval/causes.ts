@@ -112,8 +112,8 @@ function baseline(pick: (lines: readonly string[]) => number): (text: string) =>
 /** The log between harmless lines, some of which have alarming names. */
 function buried({ body, log }: Case): string {
   const noise = Array.from({ length: NOISE_LINES }, (_, index) =>
-    index % 2 === 0
-      ? `PASS: LLVM :: Verifier/${index % 6 === 0 ? "fatal-error" : "valid"}-${index}.ll (${index} of 9000)`
+    index % 2 === 1
+      ? `PASS: LLVM :: Verifier/${index % 6 === 1 ? "fatal-error" : "valid"}-${index}.ll (${index} of 9000)`
       : `[${index}/4000] Building CXX object lib/${index % 5 === 0 ? "ErrorHandling" : "Path"}.cpp.o`,
   ).join("\n");
   return body.replace(log, () => `${noise}\n${log}\n${noise}`);

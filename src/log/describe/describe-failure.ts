@@ -19,6 +19,9 @@ const MAX_CONTEXT_LINES = 30;
 const MAX_CONTEXT_LENGTH = 6000;
 
 const TOOL_DECORATION = /^.*[/\\]|['"]|(?:-[\d.]+)?(?:\.exe)?['"]?$/gi;
+/** The one program of a command, after its launchers and before any FileCheck. */
+const PROGRAM =
+  /^(?:(?:not|--crash|env|s?ccache|\w+=\S*) )*([^\s|&]+)(?: (?:[^|&]|(?<=>)&)*)?(?:\| FileCheck .*)?$/;
 const OUTSIDE_PROJECT =
   /^\/usr\/|\/include\/c\+\+\/|\/sanitizer_common\/|\/compiler-rt\/lib\/\w*san\/\w+_interceptors/;
 
@@ -26,7 +29,9 @@ export function describeFailure(group: Group, log: Log, firstLine: number): Fail
   const [draft] = group;
   const finding = hasCause(draft) ? draft.finding : null;
   const frames = (finding?.frames ?? []).map(describeFrame);
-  const command = [draft.command, finding?.command].find(Boolean);
+  const fullCommand = [draft.command, finding?.command].find(Boolean);
+  const command = fullCommand ? shortenCommand(safeText(fullCommand, Infinity)) : null;
+  const tool = finding?.tool ?? (finding && PROGRAM.exec(command ?? "")?.[1]);
   const rerun = reproduce(draft);
   const facts: Omit<Failure, "summary"> = {
     kind: finding?.kind ?? "unknown",
@@ -51,9 +56,9 @@ export function describeFailure(group: Group, log: Log, firstLine: number): Fail
       group.flatMap((fellow) => fellow.finding?.symbols ?? []),
       MAX_SYMBOLS,
     ),
-    tool: name(finding?.tool?.replace(TOOL_DECORATION, "")),
+    tool: name(tool?.replace(TOOL_DECORATION, "")),
     pass: name(finding?.pass),
-    command: command ? shortenCommand(safeText(command, Infinity)) : null,
+    command,
     reproduce: rerun && rerun === name(rerun) ? rerun : null,
     workerFault: finding?.workerFault ?? null,
     certain: finding?.isGuess !== true,

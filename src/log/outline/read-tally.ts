@@ -64,6 +64,9 @@ const REGRTEST_HEADING =
 const REGRTEST_BULLET = /^\s*[-*] `?(\w[\w.]*)/;
 const REGRTEST_NAMES = /^\s+test[\w.]+(?: test[\w.]+)*$/;
 
+const MAX_TESTS = 20_000;
+const MAX_LIST_LENGTH = 1000;
+
 export function readTally(log: Log, cuedLines: readonly number[]): Tally {
   const tally: Tally = { listed: [], total: 0, lines: [] };
   let headless: ListedTest[] = [];
@@ -72,6 +75,7 @@ export function readTally(log: Log, cuedLines: readonly number[]): Tally {
   let [listTotal, litTotal, otherTotal, lastEntry] = [0, 0, 0, -1];
 
   for (const line of cuedLines) {
+    if (tally.listed.length + headless.length > MAX_TESTS) return { ...tally, total: Infinity };
     const { text, origin } = log.line(line);
     if (origin !== "log") continue;
     const heading = LIT_HEADING.exec(text);
@@ -116,7 +120,11 @@ function singleTest(text: string, line: number): ListedTest[] {
 
 function regrtestList(log: Log, start: number): ListedTest[] {
   const listed: ListedTest[] = [];
-  for (let line = log.skip(/^$/, start); line < Math.min(log.end, start + 500); line++) {
+  for (
+    let line = log.skip(/^$/, start);
+    line < Math.min(log.end, start + MAX_LIST_LENGTH);
+    line++
+  ) {
     const text = log.text(line);
     const names =
       REGRTEST_BULLET.exec(text)?.slice(1) ??
@@ -124,7 +132,7 @@ function regrtestList(log: Log, start: number): ListedTest[] {
     if (!names) break;
     listed.push(...names.map((name) => ({ name, result: "FAIL" as const, line })));
   }
-  return listed;
+  return listed.slice(0, MAX_LIST_LENGTH);
 }
 
 function sum(counts: (string | undefined)[]): number {

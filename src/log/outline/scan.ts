@@ -17,7 +17,7 @@ const LANDMARKS = {
 const READERS = [...PARSERS, ...Object.values(LANDMARKS)];
 const ANY_PARSER = 2 ** PARSERS.length - 1;
 /** Past these a log is a flood, and its rest counts as unread. */
-const MAX_FINDINGS = 100_000;
+const MAX_FINDINGS = 30_000;
 const MAX_SECTIONS = 20_000;
 
 const scanForCues = cueScanner(READERS);

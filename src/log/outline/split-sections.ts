@@ -1,4 +1,4 @@
-import { HARMLESS_RESULT, PROGRESS } from "../text/chatter.js";
+import { PROGRESS } from "../text/chatter.js";
 import type { Log } from "../text/log.js";
 import { readNote } from "./condensed-notes.js";
 
@@ -50,6 +50,10 @@ const TEST_END =
   /^\s*(?:\*{20}$|Testing Time: |(?:PASS|XFAIL|UNSUPPORTED): (?!LLDB)\S.* :: |(?:[A-Z]\w+ )+Tests \(\d+\):|Slowest Tests:)/;
 const TARGET_END = /^\s*(?:ninja: build stopped|-- Testing: |@@@)/;
 const NAMELESS_TEST: Opening = { type: "test", test: null, result: "FAIL" };
+const EXIT_CODE = /^\s*Exit Code: /;
+const COMMAND_OUTPUT = /^\s*Command Output \(/;
+const EXPECTED_FAILURE = /^\s*XFAIL: /;
+const SCRIPT_REACH = 30;
 const FENCE = /^\s*```/;
 
 /** Cuts a step into failed tests, failed commands and the loose lines between, less passed tests. */
@@ -71,10 +75,16 @@ function openingAt(log: Log, at: number): Opening | null {
   if (readNote(text)) return null;
   const named = namedOpening(text);
   if (named || !LIT_BODY.test(text)) return named;
-  const hasPassed = HARMLESS_RESULT.test(log.text(at - 1)) || text.endsWith("Exit Code: 0");
-  if (hasPassed) return { type: "passed" };
+  if (hasPassed(log, at)) return { type: "passed" };
   const junitName = JUNIT_NAME.exec(log.text(log.find(JUNIT_NAME, at - 3, 3) ?? -1))?.[1];
   return junitName ? { type: "test", test: junitName, result: "FAIL" } : NAMELESS_TEST;
+}
+
+/** With `-a`, lit also prints the output of tests that passed or were expected to fail. */
+function hasPassed(log: Log, at: number): boolean {
+  const status = log.find(EXIT_CODE, at, log.text(at).includes("Script") ? SCRIPT_REACH : 1);
+  if (status === undefined || log.find(COMMAND_OUTPUT, status, 4) === undefined) return false;
+  return log.text(status).endsWith(": 0") || EXPECTED_FAILURE.test(log.text(at - 1));
 }
 
 function namedOpening(text: string): Opening | null {
@@ -99,7 +109,8 @@ function sectionEnd(log: Log, start: number, opening: Opening): number {
     const next = namedOpening(text);
     if (opening.type === "target") {
       if (next || PROGRESS.test(text) || TARGET_END.test(text)) return at;
-    } else if (next?.type === "test" || TEST_END.test(text) || (next && test === null)) return at;
+    } else if (next?.type === "test" || TEST_END.test(text)) return at;
+    else if (test === null && (next ?? PROGRESS.test(text))) return at;
   }
   return log.end;
 }

@@ -7,7 +7,7 @@ const CALL_STACK = /^\s*Call Stack \(most recent/;
 const ECHO = /Configuring incomplete, errors occurred|CMake Generate step failed/;
 /** CMake's own sentences, for when an excerpt lacks their header. Status lines start with `--`. */
 const HEADLESS =
-  /^ *(?:Could NOT find \S+|Could not find a package configuration|Cannot find source file:|No SOURCES given to target|Unknown CMake command|The dependency target ".*" of target|Target ".*" links to|.*(?:Unknown|Invalid|Unsupported) value for (?:CMAKE|LLVM)_)/;
+  /^ *(?:Could NOT find \S+|Could not find a package configuration|Cannot find source file:|No SOURCES given to target|Unknown CMake command|The dependency target ".*" of target|Target ".*" links to|(?:Unknown|Invalid|Unsupported) value for (?:CMAKE|LLVM)_)/;
 const SUB_BUILD_FAILED =
   /^(?:Failed to (?:clone|checkout|update)|(?:Build|CMake) step for \S+ failed|Command failed: |Each download failed|.* failed with (?:error|exit))/;
 

@@ -4,9 +4,9 @@ import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
 const FORMS = {
   // Also flang, TableGen, assemblers and MLIR.
   clangAndGcc:
-    /^\s*(?<file>(?:[A-Za-z]:)?[^:]+):(?<line>\d+)(?::\d+)?: ?(?:fatal error|error|Error|Fatal Error): ?(?<message>.+)/,
+    /^\s*(?<file>(?:[A-Za-z]:)?[^\s:][^:]*):(?<line>\d+)(?::\d+)?: ?(?:fatal error|error|Error|Fatal Error): ?(?<message>.+)/,
   msvcAndClangCl:
-    /^\s*(?<file>.+?)\((?<line>\d+)(?:,\d+)?\) ?: (?:fatal |catastrophic )?error(?: [A-Z]\d+)? ?: (?<message>.+)/,
+    /^\s*(?<file>\S.*?)\((?<line>\d+)(?:,\d+)?\) ?: (?:fatal |catastrophic )?error(?: [A-Z]\d+)? ?: (?<message>.+)/,
   afterOtherText: /(?<!\S)(?<file>\S+\.\w+):(?<line>\d+):\d+: (?:fatal )?error: (?<message>.+)/,
   mlirLocation: /error: loc\("(?<file>[^"]+)":(?<line>\d+):\d+\): (?<message>.+)/,
   msvcWithoutPlace: /\b[Ee]rror\s+[CD]\d{4}\b ?:?\s*(?<message>.+)/,
@@ -23,7 +23,7 @@ const ECHO =
   /^(?:.*command failed (?:with|due)|unable to execute command|too many errors emitted|Semantic errors in|Could not (?:scan|parse) |ld returned|all warnings being)/;
 const WARNING_AS_ERROR =
   /^(?:the following warning is treated as an error|warning treated as error)/;
-const MSVC_WARNING = /^\s*(.+?)\((\d+)(?:,\d+)?\) ?: warning C\d+: (.+)/;
+const MSVC_WARNING = /^\s*(\S.*?)\((\d+)(?:,\d+)?\) ?: warning C\d+: (.+)/;
 const MSBUILD_PROJECT = / \[[^[\]]+\.vcxproj\]$/;
 const WORDS_BEFORE_PATH = /^[^/\\]* /;
 const NOTE_OR_SOURCE = /^\s|: note: |^In file included|^Included from/;

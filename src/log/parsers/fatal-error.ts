@@ -7,7 +7,7 @@ const LLVM_ERROR = /(?:LLVM ERROR|error in backend): ?(.*)/;
 const FLANG_INTERNAL = /fatal internal error: (.*?)(?: at (\S+)\((\d+)\))?$/;
 const COMPILER_INTERNAL =
   /(?:^|\s)(?:(\S+?):(\d+):(?:\d+:)? )?(internal compiler error: .*|(?<=C1001: ).*|(?<=: )internal error in .*)/;
-const NOT_YET_IMPLEMENTED = /(\S+\.cpp):(\d+): (not yet implemented: .*)/;
+const NOT_YET_IMPLEMENTED = /(?<!\S)(\S+\.cpp):(\d+): (not yet implemented: .*)/;
 const REGISTERED_TWICE = /CommandLine Error: Option .* registered more than once/;
 const UNCHECKED_ERROR =
   /^(?:Program aborted due to an unhandled Error:|Expected<T> must be checked before|Failure value returned from cantFail)/;

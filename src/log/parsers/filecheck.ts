@@ -1,3 +1,5 @@
+import { anyPattern } from "../text/any-pattern.js";
+import { OTHER_JOB } from "../text/chatter.js";
 import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
 
 const COMPLAINT =
@@ -8,7 +10,10 @@ const EMPTY_INPUT = /FileCheck(?:\.exe)? error: '.*' is empty/i;
 const DUMP_MARK =
   /^\s*(?:check|next|same|not|dag|label|empty|count):\S+ .*error: (no match (?:found|expected)|match on wrong line)/;
 const NEAREST = /note: (?:possible intended match here|found here|'next' match was here)/;
-const EXPLANATION_END = /^\s*(?:Input file: |Input was:|# `---|--$)|: error: /;
+const EXPLANATION_END = anyPattern(
+  /^\s*(?:Input file: |Input was:|# `---|--$)|: error: /,
+  OTHER_JOB,
+);
 const DIRECTIVE = /^\s*--?implicit-check-not=|^.{0,200}?[A-Za-z\d](?:\{LITERAL\})?:\s*/;
 const CARET = /^\s*\^/;
 

@@ -1,3 +1,5 @@
+import { anyPattern } from "../text/any-pattern.js";
+import { OTHER_JOB } from "../text/chatter.js";
 import { causeLines, locationOf, type Parser } from "./parser.js";
 import { failingTest, runningTest } from "./running-test.js";
 
@@ -7,7 +9,10 @@ const MSVC_FAILURE =
   /^\s*(\S+)\((\d+)\): error: ((?:Expected|Value of|Failed|Death test|Actual function).*)/;
 const HEADLESS =
   /^\s*(?:Expected equality of these values:|Value of: |Failed to match .* against |Death test: )/;
-const DETAIL_END = /^\s*$|^\s*\[ +[A-Z]+ +\]|: (?:Failure|FAILURE)$|^\*{20}|^```/;
+const DETAIL_END = anyPattern(
+  /^\s*$|^\s*\[ +[A-Z]+ +\]|: (?:Failure|FAILURE)$|^\*{20}|^```/,
+  OTHER_JOB,
+);
 const ACTUAL_VALUE = /^\s*(?:Which is|Actual):/;
 
 /** An expectation of Google Test or of libc's tests. */

@@ -28,9 +28,9 @@ const SPELLINGS: Record<string, string> = {
 };
 
 const EXIT_STATUS =
-  /(?:^\s*Exit Code:|^\s*Exception Code:|command failed with exit status:|program finished with exit code|shard exit code:?|failed with exit code:?|returned non-zero exit status) (-?\d+|0x[\da-f]+)\b/i;
+  /(?:^\s*Exit Code:|^exit:|^\s*Exception Code:|command failed with exit status:|program finished with exit code|shard exit code:?|failed with exit code:?|returned non-zero exit status) (-?\d+|0x[\da-f]+)\b/i;
 const SIGNAL_NAME =
-  /(?:^\s*|: line \d+: +\d+ |unable to execute command: |\*\*\* \[.*\] |[Ee]rror: |\d+ +(?=\w.*core dumped)|\*\*\*Exception: )(Segmentation fault|SegFault|Aborted|Abort trap|Illegal instruction|Bus error|Floating point exception|Trace\/(?:breakpoint|BPT) trap)(?:$|: \d+| +\(core dumped\)| {2,}| \S*\/)/;
+  /(?:^\s*|: line \d+: +\d+ |unable to execute command: |\*\*\* \[.*\] |[Ee]rror: |\b\d{1,10} +(?=[A-Z][\w /]{1,30}\(core dumped)|\*\*\*Exception: )(Segmentation fault|SegFault|Aborted|Abort trap|Illegal instruction|Bus error|Floating point exception|Trace\/(?:breakpoint|BPT) trap)(?:$|: \d+| +\(core dumped\)| {2,}| \S*\/)/;
 const SIGNAL_CONSTANT =
   /(?:received|terminated with|died with|killed by|stop reason =) (?:signal )?<?(?:Signals\.)?(SIG(?:SEGV|ABRT|ILL|BUS|FPE|TRAP))/;
 const SIGNAL_NUMBER =
@@ -42,6 +42,7 @@ const UNNAMED_SIGNAL =
 export const signal: Parser = {
   cues: [
     "xit Code: ",
+    "exit: ",
     "Exception Code",
     "exit status",
     "exit code",

@@ -24,7 +24,7 @@ const FAILED_EXIT = "program finished with exit code 1";
 /** The lines of lit and ninja themselves, and quoted source, which are full of words like "failed". */
 const SCAFFOLDING = anyPattern(
   /^\s*(?:# (?:executed command|error: command|note: command|RUN: |[.`]---)|RUN: at line)/,
-  /^\s*(?:Exit Code: |Command Output \(|(?:FAIL|UNRESOLVED): \S.* :: |\*{20}|Expectedly Failed)/,
+  /^\s*(?:Exit Code: |Command Output \(|(?:FAIL|UNRESOLVED): \S.* :: |\*{20}|Expectedly Failed|BUILD FAILED: )/,
   /^\s*(?:FAILED: \S*\/|(?:[\d.]+ )?\[\d+\/\d[\d/]*\] |\[condensed\])| # RUN: at line \d+$/,
   HARMLESS_RESULT,
   NUMBERED_SOURCE,

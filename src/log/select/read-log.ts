@@ -3,6 +3,7 @@ import { splitSteps } from "../outline/split-steps.js";
 import type { Log } from "../text/log.js";
 import { accountForTests, hasCause, isShard } from "./account-for-tests.js";
 import { hasUnreadNote } from "./apply-notes.js";
+import type { Draft } from "./draft.js";
 import { mergeDrafts, type Group } from "./merge-drafts.js";
 import { stepFailures, type StepFailures } from "./step-failures.js";
 
@@ -12,6 +13,7 @@ export interface Reading {
   hasUnread: boolean;
 }
 
+const UNEXPLAINED: Draft = { finding: null, line: 0, tests: [], targets: [] };
 const MAX_STEPS = 1000;
 /** An annotated builder's one step, which fails with its sub-steps and repeats their output. */
 const WRAPPING_STEP = /^annotate/;
@@ -22,34 +24,45 @@ export function readLog(log: Log): Reading {
   const allSteps = splitSteps(log, scan.cuedLines("step", log));
   const steps = allSteps.slice(0, MAX_STEPS).map((step) => stepFailures(step, scan));
   const found = accountForTests(
-    steps.flatMap((step) => step.drafts),
+    steps.flatMap(({ drafts }) => drafts),
     steps.flatMap(({ tally }) => tally.listed),
   );
-
-  const isBlank = (draft: (typeof found)[number]) =>
-    !hasCause(draft) && draft.tests.length + draft.targets.length === 0;
+  const failed = steps.filter(hasFailed);
   const drafts = found.filter((draft) => !isBlank(draft));
-  const failed = steps.filter(
-    ({ step, drafts, tally }) => step.heading !== null || drafts.length > 0 || tally.total > 0,
-  );
-  if (drafts.length === 0 && failed.length > 0)
-    drafts.push(found[0] ?? { finding: null, line: 0, tests: [], targets: [] });
+  const hasNamelessTest =
+    drafts.length > 0 && found.some((draft) => isBlank(draft) && draft.section);
+  if (drafts.length === 0 && failed.length > 0) drafts.push(found[0] ?? UNEXPLAINED);
 
-  const showsSomething = ({ drafts, tally }: StepFailures) =>
-    tally.listed.length > 0 || !drafts.every(isBlank);
-  const hasSilentStep =
-    steps.some(showsSomething) &&
-    failed.some((step) => !showsSomething(step) && !isWrapping(step) && step.step.heading !== null);
-  const exceedsNames = failed.some(
-    (step) => totalOf(step) > countTests(isWrapping(step) ? steps : [step]),
-  );
   const hasUnread =
     scan.isCutShort ||
-    hasUnreadNote(log, scan) ||
     allSteps.length > MAX_STEPS ||
-    hasSilentStep ||
-    exceedsNames;
+    hasNamelessTest ||
+    hasUnreadNote(log, scan) ||
+    (steps.some(showsSomething) && failed.some(isSilent)) ||
+    exceedsNames(failed, steps);
   return { groups: mergeDrafts(drafts), steps, hasUnread };
+}
+
+/** It says that something failed, but neither what nor why. */
+function isBlank(draft: Draft): boolean {
+  return !hasCause(draft) && draft.tests.length + draft.targets.length === 0;
+}
+
+function hasFailed({ step, drafts, tally }: StepFailures): boolean {
+  return step.heading !== null || drafts.length > 0 || tally.total > 0;
+}
+
+function showsSomething({ drafts, tally }: StepFailures): boolean {
+  return tally.listed.length > 0 || !drafts.every(isBlank);
+}
+
+function isSilent(step: StepFailures): boolean {
+  return step.step.heading !== null && !isWrapping(step) && !showsSomething(step);
+}
+
+function exceedsNames(failed: readonly StepFailures[], all: readonly StepFailures[]): boolean {
+  const named = countTests(all);
+  return failed.some((step) => totalOf(step) > (isWrapping(step) ? named : countTests([step])));
 }
 
 function isWrapping({ step }: StepFailures): boolean {

@@ -1,9 +1,12 @@
+import { anyPattern } from "./any-pattern.js";
 import type { Log } from "./log.js";
 
 /** Ninja's and make's, also with the elapsed time first: `617.256 [102/16/4259] Building`. */
 export const PROGRESS = /^\s*(?:[\d.]+ )?\[ *\d+(?:%|(?:\/\d+)+)[^\]]{0,30}\](?: |$)/;
 export const HARMLESS_RESULT =
   /^\s*(?:(?:PASS|XFAIL|FLAKYPASS|UNSUPPORTED|SKIPPED|EXCLUDED): |[\d.]+s: \S.* :: |\[ +(?:RUN|OK|SKIPPED|DEATH) +\])/;
+/** What a run prints for the jobs around a failure. */
+export const OTHER_JOB = anyPattern(PROGRESS, HARMLESS_RESULT);
 /** A command as lit or a shell's trace shows it. */
 export const COMMAND =
   /^\s*(?:# executed command: |(?:# )?RUN: at line \d|\++ [^ ]|\$ |: 'RUN: at )|RUN: at line \d+(?:$|: )/;
@@ -29,7 +32,7 @@ export function isQuoted(log: Log, index: number): boolean {
 /** Whether a line only names, quotes or runs something, so that no word in it is a finding. */
 export function isChatter(log: Log, index: number): boolean {
   const text = log.text(index);
-  if (PROGRESS.test(text) || HARMLESS_RESULT.test(text) || COMMAND.test(text)) return true;
+  if (OTHER_JOB.test(text) || COMMAND.test(text)) return true;
   if (text.startsWith("[condensed]") || NUMBERED_SOURCE.test(text) || CHECK_DIRECTIVE.test(text))
     return true;
   if (BEFORE_COMMAND.test(log.text(index - 1))) return true;
