@@ -11,11 +11,7 @@ export function describeBuilder({ reports, failure, verdict }: Entry): Phrase {
   const report = reports.find(({ build }) => build !== null);
   if (!report?.build) return [];
   const { before, after } = report.build;
-  const builder = report.header?.builder
-    ? code(report.header.builder)
-    : md`
-The builder
-      `;
+  const builder = report.header?.builder ? code(report.header.builder) : md`The builder`;
   const isAlike = (build: (typeof before)[number]) =>
     !failure.generic && failedAlike(build, failure.fingerprint);
 
@@ -27,14 +23,9 @@ The builder
   const red = passing ? after.slice(0, after.indexOf(passing)) : after;
   const same = red.filter(isAlike).length;
   const way =
-    same === red.length ? md`in the same way` : same > 0 ? md`, ${same} in the same way` : [];
+    same === red.length ? md` in the same way` : same > 0 ? md`, ${same} in the same way` : [];
   const isTold = verdict.evidence.some(({ rule }) => BUILD_RULES.includes(rule));
-  const subject =
-    failed.length > 0
-      ? md`
-It
-        `
-      : builder;
+  const subject = failed.length > 0 ? md`It` : builder;
   const since = passing
     ? md`${subject} passed again in ${buildLink(passing)}.`
     : md`${subject} is still failing${way}, ${counted(red.length, "build")} later.`;

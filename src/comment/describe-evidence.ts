@@ -64,9 +64,7 @@ export function describeEvidence(evidence: Evidence, { pull, log }: Links): Phra
       return md`The step passed in ${buildLink(evidence.build)}, with this change still in and no sign of a fix in between.`;
     case "out-of-reach":
       return md`It ${link(
-        md`
-touches only
-        `,
+        md`touches only`,
         pull && `${pull}/files`,
       )} ${listed(evidence.touched.map(code), 6)}, which the ${listed(evidence.tested.map(code))} tests do not depend on.`;
     case "seen-earlier":
@@ -89,23 +87,15 @@ function saying({ kind, worker, other }: Mark): Phrase {
   const otherThread = link(own(`thread ${other?.number ?? ""}`), other?.url ?? null);
   switch (kind) {
     case "flaky":
-      return md`
-marked this failure as flaky
-      `;
+      return md`marked this failure as flaky`;
     case "infra":
-      return md`
-marked this failure as an infrastructure fault
-      `;
+      return md`marked this failure as an infrastructure fault`;
     case "worker":
       return md`marked the worker ${code(worker ?? "")} as faulty`;
     case "caused":
-      return md`
-said that this change caused it
-      `;
+      return md`said that this change caused it`;
     case "unrelated":
-      return md`
-said that it is unrelated to this change
-      `;
+      return md`said that it is unrelated to this change`;
     case "same-as":
       return md`joined this failure with that of ${otherThread}`;
     case "fixed-by":

@@ -7,77 +7,32 @@ import { capitalised, counted, listed, testName } from "./words.js";
 
 /** What happened, as a clause: "`llc` crashed". */
 export function whatHappened({ kind, tool, tests, location, workerFault }: Failure): Phrase {
-  const subject =
-    tests.length > 1
-      ? counted(tests.length, "test")
-      : md`
-a test
-        `;
+  const subject = tests.length > 1 ? counted(tests.length, "test") : md`a test`;
   switch (kind) {
     case "crash":
-      return md`${
-        tool
-          ? code(tool)
-          : tests.length > 0
-            ? subject
-            : md`
-a program
-              `
-      } crashed`;
+      return md`${tool ? code(tool) : tests.length > 0 ? subject : md`a program`} crashed`;
     case "sanitizer":
-      return md`
-a sanitizer reported an error
-      `;
+      return md`a sanitizer reported an error`;
     case "timeout":
-      return md`${
-        tests.length > 0
-          ? subject
-          : md`
-a step
-            `
-      } timed out`;
+      return md`${tests.length > 0 ? subject : md`a step`} timed out`;
     case "test-mismatch":
       return md`${subject} failed`;
     case "compile-error":
       return location
         ? md`${code(basename(location.file))} does not compile`
-        : md`
-compiling failed
-          `;
+        : md`compiling failed`;
     case "link-error":
-      return md`
-linking failed
-      `;
+      return md`linking failed`;
     case "runtime-error":
-      return md`${
-        tool
-          ? code(tool)
-          : md`
-a program
-            `
-      } reported an error`;
+      return md`${tool ? code(tool) : md`a program`} reported an error`;
     case "unexpected-pass":
       return md`${subject} passed unexpectedly`;
     case "configure-error":
-      return md`
-the build's set-up failed
-      `;
+      return md`the build's set-up failed`;
     case "infrastructure":
-      return workerFault
-        ? md`
-the worker failed
-          `
-        : md`
-the build's environment failed
-          `;
+      return workerFault ? md`the worker failed` : md`the build's environment failed`;
     case "unknown":
-      return md`${
-        tests.length > 0
-          ? subject
-          : md`
-the build
-            `
-      } failed`;
+      return md`${tests.length > 0 ? subject : md`the build`} failed`;
   }
 }
 

@@ -13,13 +13,9 @@ export function describeSimilar(similar: Similar): Phrase {
 export function describeMatch({ match, shared, sightings, outcomes }: Similar): Phrase {
   const what =
     match === "same"
-      ? md`
-the same failure
-        `
+      ? md`the same failure`
       : shared.length === 0
-        ? md`
-the same fault, not known to be on this worker
-          `
+        ? md`the same fault, not known to be on this worker`
         : listed(distinctAspects(shared).slice(0, 3).map(describeFeature));
   const places = new Map(
     sightings.flatMap(({ builder, worker }) => {
@@ -54,13 +50,7 @@ function distinctAspects(shared: Feature[]): Feature[] {
 }
 
 function describeFeature({ aspect, label }: Feature): Phrase {
-  if (aspect === "message")
-    return md`
-the same message
-    `;
-  if (aspect === "wording")
-    return md`
-a similar message
-    `;
+  if (aspect === "message") return md`the same message`;
+  if (aspect === "wording") return md`a similar message`;
   return md`the same ${own(aspect)} ${code(label)}`;
 }

@@ -29,26 +29,15 @@ const MOST_SIMILAR = 3;
 const MOST_FRAMES = 8;
 
 const WITHHELD = {
-  "files-unknown": md`
-That is not enough to clear it, as the list of its files is incomplete.
-  `,
-  "unread-failures": md`
-That is not enough to clear it, as the build has failures that were not read.
-  `,
+  "files-unknown": md`That is not enough to clear it, as the list of its files is incomplete.`,
+  "unread-failures": md`That is not enough to clear it, as the build has failures that were not read.`,
 };
 
 export function causeBlocks(entry: Entry): Block[] {
   const { cause, certain } = entry.failure;
   const [report] = entry.reports;
   const fullLog = report.logUrl ?? report.header?.url ?? null;
-  const seeLog = fullLog
-    ? md`; see ${link(
-        md`
-the full log
-        `,
-        fullLog,
-      )}`
-    : [];
+  const seeLog = fullLog ? md`; see ${link(md`the full log`, fullLog)}` : [];
   const caveat = !cause
     ? md`The ${own(report.header && !report.logUrl ? "excerpt" : "log")} does not show the cause${seeLog}.`
     : certain
@@ -113,15 +102,7 @@ function similarBlocks({ similar, incident, failure }: Entry, { dashboardUrl }: 
   if (shown.length === 0) return [];
   const same = similar.filter(({ match }) => match === "same");
   const total = incident && same.length > 1 ? link(describeTotal(incident), page) : [];
-  const label = bold(
-    same.length > 0
-      ? md`
-Seen before:
-        `
-      : md`
-Possibly related:
-        `,
-  );
+  const label = bold(same.length > 0 ? md`Seen before:` : md`Possibly related:`);
   if (shown.length === 1) return [paragraph(sentences([label, ...shown]))];
   return [paragraph(sentences([label, total])), bullets(shown)];
 }
@@ -133,24 +114,14 @@ function nextStep({ signature, verdict }: Entry, triage: Triage): Phrase {
     return verdict.blame === "this-change" ? advice : [];
   switch (verdict.blame) {
     case "this-change":
-      return advice.length > 0
-        ? advice
-        : md`
-Fix forward, or revert if that will take a while.
-          `;
+      return advice.length > 0 ? advice : md`Fix forward, or revert if that will take a while.`;
     case "not-this-change":
-      return md`
-Nothing for this change's author to do.
-      `;
+      return md`Nothing for this change's author to do.`;
     case "unclear":
       if (advice.length > 0) return advice;
       return verdict.evidence.length === 0
-        ? md`
-Nothing known ties it to this change or rules the change out. See whether the builder's next builds fail too.
-          `
-        : md`
-See whether the builder's next builds fail too.
-          `;
+        ? md`Nothing known ties it to this change or rules the change out. See whether the builder's next builds fail too.`
+        : md`See whether the builder's next builds fail too.`;
   }
 }
 

@@ -31,9 +31,7 @@ export function headline(triage: Triage): Phrase {
       ? md`There ${own(others > 1 ? "are" : "is")} ${counted(others, "other failure")}.`
       : [],
     blame === "not-this-change" && entries.some(isFromExcerpt)
-      ? md`
-This goes for the failures shown; the full log may hold more.
-        `
+      ? md`This goes for the failures shown; the full log may hold more.`
       : [],
     ending
       ? md`This ${own(triage.thread?.type === "issue" ? "issue" : "change")} was ${describeOutcome(ending)}.`
@@ -55,42 +53,25 @@ function because(evidence: Evidence, { failure }: Entry): Phrase {
   switch (evidence.rule) {
     case "edits-file":
     case "edits-frame":
-      if (failure.kind === "compile-error")
-        return md`
-, and it edits that file
-        `;
-      return failure.kind === "unexpected-pass" ? [] : md`in a file that it edits`;
+      if (failure.kind === "compile-error") return md`, and it edits that file`;
+      return failure.kind === "unexpected-pass" ? [] : md` in a file that it edits`;
     case "edits-test":
       return md`, and it edits ${own(failure.tests.length > 1 ? "one of them" : "that test")}`;
     case "adds-message":
-      return md`
-        with a message that it adds
-      `;
+      return md` with a message that it adds`;
     case "edits-symbol":
-      return md`
-        over a name that its patch touches
-      `;
+      return md` over a name that its patch touches`;
     case "relands":
-      return md`
-, as when it first landed
-      `;
+      return md`, as when it first landed`;
     case "ended-with-revert":
     case "passed-after-mending":
-      return md`
-        only while it was in
-      `;
+      return md` only while it was in`;
     case "out-of-reach":
-      return md`
-        in a component that it cannot affect
-      `;
+      return md` in a component that it cannot affect`;
     case "recurs":
-      return md`
-, as on other recent pull requests
-      `;
+      return md`, as on other recent pull requests`;
     case "passed-later":
-      return md`
-, but not in a later build with the change in
-      `;
+      return md`, but not in a later build with the change in`;
     case "marked":
     case "said-caused":
     case "said-unrelated":

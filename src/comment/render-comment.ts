@@ -46,26 +46,8 @@ export function renderComment(triage: Triage): string {
 
 /** The one extra comment, for edits notify nobody. */
 export function renderAlert(triage: Triage, commentUrl: string): string {
-  const more = md`The ${link(
-    md`
-triage comment
-    `,
-    commentUrl,
-  )} has the details.`;
-  return renderMarked(
-    [
-      paragraph(
-        sentences([
-          md`
-Update:
-          `,
-          headline(triage),
-          more,
-        ]),
-      ),
-    ],
-    "alert",
-  );
+  const more = md`The ${link(md`triage comment`, commentUrl)} has the details.`;
+  return renderMarked([paragraph(sentences([md`Update:`, headline(triage), more]))], "alert");
 }
 
 export function commentBlocks(triage: Triage, detail = FULL): Block[] {
@@ -125,14 +107,7 @@ function footer({ entries, dashboardUrl }: Triage): Block {
   const page = dashboardUrl && fingerprint && `${dashboardUrl}/incidents/${fingerprint}`;
   const words = sentences([
     md`Wrong? Say ${code("/triage caused")}, ${code("/triage unrelated")} or ${code("/triage flaky")}; ${code("/triage help")} has more.`,
-    page
-      ? md`${link(
-          md`
-Incident page
-          `,
-          page,
-        )}.`
-      : [],
+    page ? md`${link(md`Incident page`, page)}.` : [],
   ]);
   return paragraph([{ type: "html", value: "<sub>" }], words, [{ type: "html", value: "</sub>" }]);
 }

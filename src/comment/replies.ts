@@ -3,7 +3,9 @@ import type { Verb } from "../commands/command.js";
 import type { Standing } from "../commands/permissions.js";
 import { CONFIG_PATH } from "../config/config.js";
 import type { Thread } from "../history/incident.js";
+import type { Mark } from "../history/mark.js";
 import type { Signature } from "../signatures/signature.js";
+import { describeMark } from "./describe-evidence.js";
 import { describeSimilar } from "./describe-similar.js";
 import {
   bold,
@@ -72,10 +74,7 @@ export const replies = {
       md`There is no failure on this thread. Paste a log, or a Buildbot link, under ${slash("")}.`,
     ),
 
-  nothingInPaste: () =>
-    say(md`
-The text under the command shows no failure.
-    `),
+  nothingInPaste: () => say(md`The text under the command shows no failure.`),
 
   unknownMaster: () =>
     say(
@@ -86,14 +85,7 @@ The text under the command shows no failure.
 
   muted: () => say(md`This thread is muted. ${slash("unmute")} resumes comments.`),
   nowMuted: () => say(md`Muted: no more comments or edits here until ${slash("unmute")}.`),
-  nowUnmuted: () =>
-    say(md`
-Unmuted: comments resume here.
-    `),
-  upToDate: () =>
-    say(md`
-The triage comment above is up to date.
-    `),
+  nowUnmuted: () => say(md`Unmuted: comments resume here.`),
 
   whichFailure: (verb: string, entries: Entry[]): Block[] => [
     ...say(
@@ -119,14 +111,13 @@ The triage comment above is up to date.
       md`Unrelated faults look just like this failure, so ${slash(verb)} could clear a guilty change later. ${slash("unrelated")} speaks for this thread alone.`,
     ),
 
-  noWorker: () =>
-    say(md`
-The report does not name its worker, so that cannot be marked.
-    `),
-  noChange: () =>
-    say(md`
-This is an issue, so there is no verdict to overrule.
-    `),
+  noSingleWorker: (workers: string[]) =>
+    say(
+      workers.length === 0
+        ? md`The report does not name its worker, so that cannot be marked.`
+        : md`This failure shows on ${listed(workers.map(code))}, so it is hardly one worker's fault. ${slash("infra")} marks the incident.`,
+    ),
+  noChange: () => say(md`This is an issue, so there is no verdict to overrule.`),
 
   needsThread: (verb: string) =>
     say(md`Name another thread of this repository, as in ${slash(`${verb} #123`)}.`),
@@ -140,13 +131,9 @@ This is an issue, so there is no verdict to overrule.
     ),
 
   noSuchThread: (number: number) => say(md`This repository has no thread ${number}.`),
-  nothingToUndo: () =>
-    say(md`
-There is no mark on this thread to take back.
-    `),
+  nothingToUndo: () => say(md`There is no mark on this thread to take back.`),
   undone: (verb: string) => say(md`${slash(spelled(verb))} is taken back.`),
-  joined: (other: Thread) =>
-    say(md`This failure and that of ${threadLink(other)} are now one incident.`),
+  marked: (mark: Mark) => say(md`Noted: ${describeMark(mark)}`),
 
   similar: (entries: Entry[]): Block[] =>
     entries.slice(0, MOST_ENTRIES).flatMap(({ number, failure, similar }) => {
@@ -157,11 +144,13 @@ There is no mark on this thread to take back.
     }),
 
   noCauseToMatch: () =>
-    say(md`
-The log shows no cause for this failure, so a signature has nothing to match.
-    `),
+    say(md`The log shows no cause for this failure, so a signature has nothing to match.`),
 
-  signature: (draft: Signature, matched: Thread[], looked: number): Block[] => [
+  signature: (
+    draft: Signature,
+    matched: Pick<Thread, "type" | "number" | "url">[],
+    looked: number,
+  ): Block[] => [
     ...say(md`Fill in the explanation and advice, and add this to ${code(CONFIG_PATH)}:`),
     verbatim(stringify({ signatures: [draft] }, { lineWidth: 0 }).trimEnd(), "yaml"),
     ...say(

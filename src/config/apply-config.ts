@@ -17,11 +17,11 @@ export function isIgnoredBuilder({ ignoreBuilders }: Config, builder: string | n
   });
 }
 
-/** The repository's own come first, and replace built-in ones of the same id. */
-export function signaturesFor(config: Config, catalogue: readonly Signature[]): Signature[] {
+/** In order of precedence: the repository's own, then the built-in ones that it has not replaced. */
+export function signatureSets(config: Config, catalogue: readonly Signature[]): Signature[][] {
   const replaced = new Set([
     ...config.disabledSignatures,
     ...config.signatures.map(({ id }) => id),
   ]);
-  return [...config.signatures, ...catalogue.filter(({ id }) => !replaced.has(id))];
+  return [config.signatures, catalogue.filter(({ id }) => !replaced.has(id))];
 }

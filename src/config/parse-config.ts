@@ -3,7 +3,7 @@ import type { z } from "zod";
 import { checkExamples } from "../signatures/check-examples.js";
 import { configSchema, type Config } from "./config.js";
 
-export const LARGEST_CONFIG = 256 * 1024;
+const LARGEST_CONFIG = 256 * 1024;
 
 export interface ConfigProblem {
   line: number;
@@ -18,10 +18,8 @@ export type ParsedConfig =
 type Path = readonly PropertyKey[];
 
 export function parseConfig(text: string): ParsedConfig {
-  if (text.length > LARGEST_CONFIG) {
-    const message = `The file is over the limit of ${LARGEST_CONFIG / 1024} KB`;
-    return { config: null, problems: [{ line: 1, key: null, message }] };
-  }
+  const tooLarge = sizeProblem(text.length);
+  if (tooLarge) return { config: null, problems: tooLarge };
   const { value, problemAt, syntaxProblems } = readYaml(text);
   if (syntaxProblems.length > 0) return { config: null, problems: syntaxProblems };
 
@@ -29,6 +27,11 @@ export function parseConfig(text: string): ParsedConfig {
   if (parsed.success) return { config: parsed.data, problems: [] };
   const problems = parsed.error.issues.flatMap(explainIssue).map(problemAt);
   return { config: null, problems: problems.sort((a, b) => a.line - b.line) };
+}
+
+export function sizeProblem(size: number): ConfigProblem[] | null {
+  const message = `The file is over the limit of ${LARGEST_CONFIG / 1024} KB`;
+  return size > LARGEST_CONFIG ? [{ line: 1, key: null, message }] : null;
 }
 
 /** What only a full check looks at: the signatures' examples, and the ids that are switched off. */

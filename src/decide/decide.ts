@@ -1,9 +1,10 @@
 import type { Entry, Triage } from "../comment/triage.js";
-import { isIgnoredBuilder, signaturesFor } from "../config/apply-config.js";
+import { isIgnoredBuilder, signatureSets } from "../config/apply-config.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { NO_HISTORY } from "../history/incident.js";
 import { similarTo } from "../history/similar.js";
 import { matchSignature } from "../signatures/match-signature.js";
+import type { Signature } from "../signatures/signature.js";
 import { editedLines } from "../verdict/change.js";
 import type { Blame } from "../verdict/evidence.js";
 import { isLlvm } from "../verdict/is-llvm.js";
@@ -34,32 +35,28 @@ export function decide(facts: Facts): Decision {
   );
   const inLlvm = isLlvm(repository, reports, change);
   const components = config.components ?? (inLlvm ? LLVM_COMPONENTS : {});
+  const author = facts.author ?? thread?.author ?? null;
   const setting = {
     repository,
     thread,
+    author,
     change,
     edits: editedLines(change),
     components,
     reports,
     marks,
   };
-  const signatures = signaturesFor(config, facts.catalogue);
+  const sets = signatureSets(config, facts.catalogue);
   const numbering = numberFailures(facts.numbering, reports);
 
   const entries = groupByFingerprint(reports).map(([first, ...others]): Entry => {
     const failure = others.reduce((all, other) => mergeFailures(all, other.failure), first.failure);
     const history = facts.histories[failure.fingerprint] ?? NO_HISTORY;
-    const matches = [first, ...others].map((each) =>
-      matchSignature(each.failure, signatures, {
-        builder: each.report.header?.builder ?? null,
-        isLlvm: inLlvm,
-      }),
-    );
     return {
       number: numbering.findIndex(({ fingerprint }) => fingerprint === failure.fingerprint) + 1,
       failure,
       reports: [first.report, ...others.map(({ report }) => report)],
-      signature: matches.find((match) => match !== null) ?? null,
+      signature: findSignature([first, ...others], sets, inLlvm),
       verdict: judgeAll([first, ...others], { ...setting, incident: history.own }),
       incident: history.own,
       similar: similarTo(failure, first.report.header?.worker ?? null, history),
@@ -101,6 +98,19 @@ function groupByFingerprint(reports: ReportFacts[]): [Shown, ...Shown[]][] {
     }
   }
   return [...groups.values()];
+}
+
+function findSignature(sightings: Shown[], sets: Signature[][], isLlvm: boolean) {
+  for (const signatures of sets) {
+    for (const { failure, report } of sightings) {
+      const match = matchSignature(failure, signatures, {
+        builder: report.header?.builder ?? null,
+        isLlvm,
+      });
+      if (match) return match;
+    }
+  }
+  return null;
 }
 
 function judgeAll(sightings: Shown[], shared: Setting & Pick<Entry, "incident">): Verdict {

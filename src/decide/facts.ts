@@ -16,6 +16,8 @@ export interface Numbered {
 export interface Facts {
   repository: string | null;
   thread: Thread | null;
+  /** Of a change that has no thread. */
+  author?: string;
   change: Change;
   /** Oldest first. */
   reports: ReportFacts[];

@@ -8,7 +8,7 @@ const POLL_INTERVAL = 250;
 const LONGEST_BACKOFF = 15 * 60_000;
 
 /** A handler gives a time to be run again at, without that counting as a failure. */
-export type Handler<Job> = (claim: Claim<Job>) => Promise<{ againAt: number } | null>;
+export type Handler<Job> = (claim: Claim<Job>, log: Logger) => Promise<{ againAt: number } | null>;
 
 export interface WorkerOptions<Job> {
   handle: Handler<Job>;
@@ -90,7 +90,7 @@ export class Workers<Job> {
   private async run(claim: Claim<Job>, log: Logger): Promise<void> {
     let again;
     try {
-      again = await this.options.handle(claim);
+      again = await this.options.handle(claim, log);
     } catch (err) {
       return this.fail(claim, err as Error, log);
     }

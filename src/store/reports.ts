@@ -143,6 +143,23 @@ export async function bodyOf(db: Database, reportId: number): Promise<string> {
   return (await query.executeTakeFirstOrThrow()).body;
 }
 
+/** In the order in which they were stored, with one body in memory at a time. */
+export async function* allReports(db: Database, repositoryId: number) {
+  const ids = await db
+    .selectFrom("reports")
+    .select("id")
+    .where("repository_id", "=", repositoryId)
+    .orderBy("id")
+    .execute();
+  for (const { id } of ids)
+    yield* await db.selectFrom("reports").selectAll().where("id", "=", id).execute();
+}
+
+export async function countReports(db: Database, repositoryId: number): Promise<number> {
+  const query = db.selectFrom("reports").select((it) => it.fn.countAll<number>().as("count"));
+  return (await query.where("repository_id", "=", repositoryId).executeTakeFirstOrThrow()).count;
+}
+
 /** Some threads whose reports an older derivation read. */
 export async function outdatedThreads(db: Database, version: number): Promise<number[]> {
   const rows = await db

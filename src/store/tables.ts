@@ -42,8 +42,8 @@ export interface Tables {
     /** When a live report or a command, still unanswered, asked for a comment. */
     invited_at: number | null;
     is_muted: Generated<Flag>;
-    /** A maintainer deleted the comment. */
-    is_dismissed: Generated<Flag>;
+    /** Until this generation is done, `posted` may not be what GitHub shows. */
+    doubted_generation: Generated<number>;
     lock_owner: string | null;
     locked_until: Generated<number>;
     numbering: Generated<Json>;

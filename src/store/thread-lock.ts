@@ -5,9 +5,8 @@ import type { Database } from "./tables.js";
 const LEASE = 10_000;
 
 export interface ThreadLock {
-  /** False once another worker has taken the thread over. */
-  renew(): Promise<boolean>;
-  release(): Promise<void>;
+  /** False if another worker has taken the thread over meanwhile. */
+  release(): Promise<boolean>;
 }
 
 /** Null while another worker has the thread. */
@@ -21,17 +20,14 @@ export async function lockThread(db: Database, threadId: number): Promise<Thread
     .executeTakeFirst();
   if (taken.numUpdatedRows === 0n) return null;
 
-  const renew = async () => {
-    const renewed = await owned.set({ locked_until: Date.now() + LEASE }).executeTakeFirst();
-    return renewed.numUpdatedRows > 0n;
-  };
-  // A missed beat only shortens the lease, and the next `renew` reports the loss.
-  const heartbeat = setInterval(() => void renew().catch(() => false), LEASE / 4);
+  // A missed beat only shortens the lease, and `release` reports a loss.
+  const renew = () => owned.set({ locked_until: Date.now() + LEASE }).execute();
+  const heartbeat = setInterval(() => void renew().catch(() => null), LEASE / 4);
   return {
-    renew,
     async release() {
       clearInterval(heartbeat);
-      await owned.set({ lock_owner: null, locked_until: 0 }).execute();
+      const released = await owned.set({ lock_owner: null, locked_until: 0 }).executeTakeFirst();
+      return released.numUpdatedRows > 0n;
     },
   };
 }

@@ -19,6 +19,17 @@ export function getThread(db: Database, id: number): Promise<ThreadRow | undefin
   return db.selectFrom("threads").selectAll().where("id", "=", id).executeTakeFirst();
 }
 
+/** Those that were commented on or muted, which their reports alone do not tell. */
+export function threadsWithState(db: Database, repositoryId: number): Promise<ThreadRow[]> {
+  return db
+    .selectFrom("threads")
+    .selectAll()
+    .where("repository_id", "=", repositoryId)
+    .where((it) => it.or([it("posted", "is not", null), it("is_muted", "=", 1)]))
+    .orderBy("number")
+    .execute();
+}
+
 /** Inside a transaction this also takes the thread's row, so that its facts change in turn. */
 export function ensureThread(db: Database, repositoryId: number, thread: ThreadIdentity) {
   const { number, type, title, author, url } = thread;
@@ -56,6 +67,15 @@ export async function raiseGeneration(db: Database, id: number, invitedAt: numbe
       generation: sql`generation + 1`,
       invited_at: sql`coalesce(invited_at, ${invitedAt})`,
     })
+    .where("id", "=", id)
+    .execute();
+}
+
+/** Has the thread's next pass look at what is really on GitHub. */
+export async function doubtPosted(db: Database, id: number): Promise<void> {
+  await db
+    .updateTable("threads")
+    .set({ generation: sql`generation + 1`, doubted_generation: sql`generation + 1` })
     .where("id", "=", id)
     .execute();
 }

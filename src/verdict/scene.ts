@@ -30,6 +30,7 @@ export interface Setting {
   repository: string | null;
   /** Null for a log that belongs to no thread. */
   thread: Thread | null;
+  author: string | null;
   change: Change;
   edits: EditedLine[];
   components: ComponentMap;

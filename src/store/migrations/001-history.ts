@@ -51,7 +51,7 @@ export async function createHistory(db: Kysely<unknown>, isPostgres: boolean): P
       .addColumn("done_generation", "integer", startingAt(0))
       .addColumn("invited_at", "bigint")
       .addColumn("is_muted", "integer", startingAt(0))
-      .addColumn("is_dismissed", "integer", startingAt(0))
+      .addColumn("doubted_generation", "integer", startingAt(0))
       .addColumn("lock_owner", "text")
       .addColumn("locked_until", "bigint", startingAt(0))
       .addColumn("numbering", "text", startingAt("[]"))

@@ -10,7 +10,7 @@ const QUOTED_TITLE = /\b(?:re-?(?:land|apply|commit)|revert\W+revert)/i;
 
 /** The same test or target failed in this very way on other people's innocent pull requests. */
 export const recurs: Rule = (scene) => {
-  const author = scene.thread?.author?.toLowerCase();
+  const author = scene.author?.toLowerCase();
   if (author === undefined) return null;
   const witnesses = earlierSightings(scene).filter(
     ({ thread, source, suspected, at }) =>

@@ -1,0 +1,9 @@
+import { exportLines } from "../triage/records/export-lines.js";
+import { print } from "./terminal.js";
+import { settingsFor, withDatabase, type DatabaseOptions } from "./with-database.js";
+
+export function exportHistory(options: DatabaseOptions): Promise<void> {
+  return withDatabase(settingsFor(options), "read", async (db) => {
+    for await (const line of exportLines(db)) await print(JSON.stringify(line));
+  });
+}

@@ -1,0 +1,108 @@
+import { BuildbotClient } from "../buildbot/buildbot-client.js";
+import { BuildbotError } from "../buildbot/buildbot-error.js";
+import { CONFIG_PATH, DEFAULT_CONFIG, type Config } from "../config/config.js";
+import { parseConfig } from "../config/parse-config.js";
+import { looseReport } from "../decide/explain-text.js";
+import type { Facts } from "../decide/facts.js";
+import { buildUrlOf, readReport, withHeader } from "../decide/read-report.js";
+import { RateLimited, Refused } from "../github/errors.js";
+import { RemoteRepository } from "../github/remote-repository.js";
+import { tokenConnection } from "../github/token-connection.js";
+import { findBuildUrl } from "../report/find-url.js";
+import type { Settings } from "../server/settings.js";
+import { fetchChange } from "../triage/gather.js";
+import { digestLogAside } from "../triage/read-aside.js";
+import { isFailureReport, isFromReporter } from "../triage/record-report.js";
+import type { ReportFacts } from "../verdict/scene.js";
+import { tell } from "./terminal.js";
+
+const THREAD_PATH = /^\/([\w.-]+\/[\w.-]+)\/(?:pulls?|issues)\/(\d+)(?:\/|$)/i;
+
+/** The facts behind the URL of a pull request, an issue or a build. */
+export async function readUrl(
+  url: string,
+  config: Config | undefined,
+  settings: Settings,
+): Promise<Partial<Facts>> {
+  const buildbot = new BuildbotClient({ masters: settings.masters, digest: digestLogAside });
+  try {
+    if (findBuildUrl(url)) return { reports: [await readBuild(buildbot, url, "")] };
+    const { host = "", pathname = "" } = URL.parse(url) ?? {};
+    const [, name, number] = THREAD_PATH.exec(pathname) ?? [];
+    if (name === undefined)
+      throw new Error("it is not the URL of a pull request, an issue or a build");
+    if (!/^(?:www\.|redirect\.)?github\.com$/.test(host) && host !== settings.GHE_HOST) {
+      throw new Error(`set GHE_HOST=${host} if that is a GitHub Enterprise server`);
+    }
+    const remote = new RemoteRepository(
+      tokenConnection(settings.apiUrl, settings.GITHUB_TOKEN),
+      name,
+    );
+    return await readThread(
+      remote,
+      Number(number),
+      config ?? (await readRemoteConfig(remote)),
+      buildbot,
+    );
+  } catch (cause) {
+    const needsToken =
+      settings.GITHUB_TOKEN === null && (cause instanceof RateLimited || cause instanceof Refused);
+    const hint = needsToken ? ". Setting GITHUB_TOKEN may help" : "";
+    throw new Error(`Cannot read ${url}: ${(cause as Error).message}${hint}`, { cause });
+  }
+}
+
+async function readThread(
+  remote: RemoteRepository,
+  number: number,
+  config: Config,
+  buildbot: BuildbotClient,
+) {
+  const pull = await fetchChange(remote, number);
+  const { thread, body, at } = pull.details ?? (await remote.thread(number).details());
+  const facts = { repository: remote.name, thread: { ...thread, outcomes: [] }, config };
+  if (thread.type === "issue") {
+    return {
+      ...facts,
+      reports: [{ ...looseReport(readReport(body), at), source: "person" as const }],
+    };
+  }
+  const reports: ReportFacts[] = [];
+  for (const comment of await remote.thread(number).comments()) {
+    if (!isFromReporter(comment, config)) continue;
+    const report = await readComment(buildbot, comment.body);
+    const { id, url, at } = comment;
+    if (isFailureReport(report, config)) reports.push({ ...report, key: String(id), url, at });
+  }
+  if (reports.length === 0)
+    tell(`${thread.url} has no report by ${config.reporters.join(" or ")}.`);
+  return { ...facts, change: pull.change, reports };
+}
+
+async function readComment(buildbot: BuildbotClient, body: string): Promise<ReportFacts> {
+  const url = buildUrlOf(body);
+  try {
+    if (url !== null && buildbot.knows(url)) return await readBuild(buildbot, url, body);
+  } catch (error) {
+    if (!(error instanceof BuildbotError)) throw error;
+    tell(`Using the excerpt of ${url ?? ""}: ${error.message}`);
+  }
+  return looseReport(readReport(body));
+}
+
+async function readBuild(
+  buildbot: BuildbotClient,
+  url: string,
+  body: string,
+): Promise<ReportFacts> {
+  const { header, logs, revision, logsComplete } = await buildbot.readBuild(url);
+  const reading = withHeader(readReport(body, logs), { ...header, url });
+  const build = { revision, logsComplete, ...(await buildbot.readNeighbours(url)) };
+  return { ...looseReport(reading, Date.now()), build };
+}
+
+async function readRemoteConfig(remote: RemoteRepository): Promise<Config> {
+  const { config } = parseConfig((await remote.configFile())?.text ?? "");
+  if (!config) tell(`The repository's ${CONFIG_PATH} is broken, so the defaults apply.`);
+  return config ?? DEFAULT_CONFIG;
+}

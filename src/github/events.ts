@@ -1,0 +1,151 @@
+import { z } from "zod";
+import { CONFIG_PATH } from "../config/config.js";
+import {
+  commentSchema,
+  repositorySchema,
+  storableText,
+  threadSchema,
+  type Comment,
+  type PushedCommit,
+  type ThreadDetails,
+} from "./schemas.js";
+
+type RepositoryName = z.output<typeof repositorySchema>;
+
+export type CommentEvent = {
+  type: "comment";
+  action: string;
+  thread: ThreadDetails["thread"];
+  comment: Comment;
+  previousBody: string | null;
+};
+
+export type RepositoryEvent = { repository: RepositoryName } & (
+  | CommentEvent
+  | { type: "issue"; action: string; details: ThreadDetails }
+  | { type: "merge"; details: ThreadDetails }
+  | { type: "push"; commits: PushedCommit[]; mayChangeConfig: boolean }
+  | { type: "repository"; action: string }
+  | { type: "install" }
+);
+
+/** A webhook, cut down to what the App acts on. */
+export type Event = RepositoryEvent | { type: "uninstall"; repositories: string[] | null };
+
+const action = z.string();
+const repository = repositorySchema;
+const repositories = z.array(repository).default([]);
+const defaultBranch = z.object({ repository: z.object({ default_branch: z.string().optional() }) });
+const paths = z.array(z.string()).default([]);
+const pushedCommit = z.object({
+  id: z.string(),
+  message: storableText,
+  url: z.string().default(""),
+  timestamp: z.string().optional(),
+  added: paths,
+  modified: paths,
+  removed: paths,
+});
+
+const ISSUE_ACTIONS = ["opened", "edited", "closed", "reopened", "deleted", "transferred"];
+/** GitHub lists no more of a push's commits. */
+const MOST_PUSHED_COMMITS = 2048;
+
+const READERS = {
+  issue_comment: reader(
+    z.object({
+      action,
+      repository,
+      issue: threadSchema,
+      comment: commentSchema,
+      changes: z.object({ body: z.object({ from: z.string() }).optional() }).optional(),
+    }),
+    ({ issue, changes, ...rest }) => [
+      { type: "comment", thread: issue.thread, previousBody: changes?.body?.from ?? null, ...rest },
+    ],
+  ),
+
+  issues: reader(z.object({ action, repository, issue: threadSchema }), ({ issue, ...rest }) =>
+    ISSUE_ACTIONS.includes(rest.action) ? [{ type: "issue", details: issue, ...rest }] : [],
+  ),
+
+  pull_request: reader(
+    z.object({ action, repository, pull_request: threadSchema }),
+    (it, payload) => {
+      const { base, mergedAt } = it.pull_request;
+      // A backport's revert says nothing about the branch that the bots build.
+      const isOnMain = base === null || base === (branchOf(payload) ?? base);
+      if (it.action !== "closed" || mergedAt === null || !isOnMain) return [];
+      return [{ type: "merge", repository: it.repository, details: it.pull_request }];
+    },
+  ),
+
+  push: reader(
+    z.object({
+      repository,
+      ref: z.string(),
+      forced: z.boolean().optional(),
+      commits: z.array(pushedCommit).default([]),
+    }),
+    ({ ref, forced, commits, ...rest }, payload) => {
+      if (ref !== `refs/heads/${branchOf(payload) ?? "main"}`) return [];
+      const files = commits.flatMap(({ added, modified, removed }) => [
+        ...added,
+        ...modified,
+        ...removed,
+      ]);
+      const isUnsure =
+        forced === true || files.length === 0 || commits.length >= MOST_PUSHED_COMMITS;
+      const pushed = commits.map(({ id, message, url, timestamp }) => ({
+        sha: id,
+        message,
+        url,
+        at: timestamp ? Date.parse(timestamp) : Date.now(),
+      }));
+      return [
+        {
+          type: "push",
+          commits: pushed,
+          mayChangeConfig: isUnsure || files.includes(CONFIG_PATH),
+          ...rest,
+        },
+      ];
+    },
+  ),
+
+  repository: reader(z.object({ action, repository }), (it) => [{ type: "repository", ...it }]),
+
+  installation: reader(z.object({ action, repositories }), (it) => {
+    if (it.action === "deleted") return [{ type: "uninstall", repositories: null }];
+    return it.action === "created" ? it.repositories.map(installed) : [];
+  }),
+
+  installation_repositories: reader(
+    z.object({ repositories_added: repositories, repositories_removed: repositories }),
+    ({ repositories_added: added, repositories_removed: removed }) => [
+      ...added.map(installed),
+      ...(removed.length > 0
+        ? [{ type: "uninstall" as const, repositories: removed.map(({ name }) => name) }]
+        : []),
+    ],
+  ),
+};
+
+export type EventName = keyof typeof READERS;
+export const EVENT_NAMES = Object.keys(READERS) as EventName[];
+
+export function eventsOf(name: EventName, payload: unknown): Event[] {
+  return READERS[name](payload);
+}
+
+function reader<T>(schema: z.ZodType<T>, toEvents: (parsed: T, payload: unknown) => Event[]) {
+  return (payload: unknown) => toEvents(schema.parse(payload), payload);
+}
+
+function branchOf(payload: unknown): string | undefined {
+  return defaultBranch.parse(payload).repository.default_branch;
+}
+
+function installed(repository: RepositoryName): Event {
+  return { type: "install", repository };
+}

@@ -1,0 +1,25 @@
+import { pino, type Logger } from "pino";
+import { maskSecrets } from "../log/mask-secrets.js";
+
+/** `secrets` are values with no telling shape, which masking alone would miss. */
+export function createLog(level: string, secrets: (string | null)[]): Logger {
+  const known = secrets.filter((secret): secret is string => (secret?.length ?? 0) >= 6);
+  const hide = (text: string) =>
+    known.reduce((hidden, secret) => hidden.replaceAll(secret, "[secret]"), maskSecrets(text));
+  return pino(
+    {
+      level,
+      base: null,
+      serializers: {
+        // An error's other fields hold requests, payloads and query parameters.
+        err: ({ name, message, stack }: Error) => ({
+          type: name,
+          message: hide(message),
+          stack: hide(stack ?? ""),
+        }),
+        msg: hide,
+      },
+    },
+    process.stderr,
+  );
+}

@@ -1,0 +1,150 @@
+import { BuildbotClient } from "../buildbot/buildbot-client.js";
+import type { Client } from "../github/connection.js";
+import { GitHubApp } from "../github/github-app.js";
+import { openQueue } from "../queue/open-queue.js";
+import { openDatabase } from "../store/open-database.js";
+import { digestLogAside } from "../triage/read-aside.js";
+import { createLog } from "./create-log.js";
+import { WEBHOOK_PATH } from "./http.js";
+import { readManifest } from "./manifest.js";
+import { readCredentials, type Settings } from "./settings.js";
+
+export interface Finding {
+  subject: string;
+  isWell: boolean;
+  /** What was found, and if it is not well, how to mend it. */
+  text: string;
+}
+
+interface Grant {
+  permissions: Record<string, string | undefined>;
+  events: string[];
+}
+
+const LEVELS = ["read", "write", "admin"];
+
+export async function examine(settings: Settings, env: NodeJS.ProcessEnv): Promise<Finding[]> {
+  const buildbot = new BuildbotClient({ masters: settings.masters, digest: digestLogAside });
+  const checks = [
+    checkGitHub(settings, env),
+    check("Database", "Check DATABASE_URL.", () => checkDatabase(settings.DATABASE_URL)),
+    ...settings.masters.map((master) =>
+      check(
+        "Buildbot",
+        "In BUILDBOT_URLS, give the part of a build's link before the #.",
+        async () => {
+          await buildbot.ping(master);
+          return `${master.href} answers.`;
+        },
+      ),
+    ),
+  ];
+  const findings = (await Promise.all(checks)).flat();
+  if (settings.masters.length > 0) return findings;
+  return [
+    ...findings,
+    {
+      subject: "Buildbot",
+      isWell: true,
+      text: "BUILDBOT_URLS is empty, so only excerpts are read.",
+    },
+  ];
+}
+
+async function check(
+  subject: string,
+  remedy: string,
+  probe: () => Promise<string> | string,
+): Promise<Finding> {
+  try {
+    return { subject, isWell: true, text: await probe() };
+  } catch (error) {
+    return {
+      subject,
+      isWell: false,
+      text: `${(error as Error).message.replace(/\.$/, "")}. ${remedy}`.trim(),
+    };
+  }
+}
+
+async function checkGitHub(settings: Settings, env: NodeJS.ProcessEnv): Promise<Finding[]> {
+  const findings: Promise<Finding>[] = [];
+  const key = await check(
+    "Key",
+    "Check APP_ID, the key, WEBHOOK_SECRET, GHE_HOST and this machine's clock.",
+    async () => {
+      const { client } = await new GitHubApp(
+        readCredentials(settings, env),
+        createLog("silent", []),
+      ).connect();
+      const { data } = await client.request("GET /app");
+      if (!data) throw new Error("GitHub does not know this App");
+      const remedy = "Change that under Permissions & events in the App's settings on GitHub.";
+      findings.push(
+        check("Permissions", remedy, () =>
+          demand(missingPermissions(data), "All that it needs are granted."),
+        ),
+        check("Events", remedy, () =>
+          demand(missingEvents(data), "All that it needs are subscribed to."),
+        ),
+        check("Webhook", "Change it in the App's settings on GitHub.", () =>
+          checkWebhook(client, settings),
+        ),
+        check("Installations", "", () => checkInstallations(client, data.html_url)),
+      );
+      return `GitHub accepts it as ${data.name}.`;
+    },
+  );
+  return [key, ...(await Promise.all(findings))];
+}
+
+function demand(missing: string[], otherwise: string): string {
+  if (missing.length > 0) throw new Error(`Missing: ${missing.join(", ")}`);
+  return otherwise;
+}
+
+function missingPermissions({ permissions }: Grant): string[] {
+  return Object.entries(readManifest().default_permissions)
+    .filter(([name, level]) => LEVELS.indexOf(permissions[name] ?? "") < LEVELS.indexOf(level))
+    .map(([name, level]) => `${name} (${level})`);
+}
+
+function missingEvents({ events }: Grant): string[] {
+  return readManifest().default_events.filter((event) => !events.includes(event));
+}
+
+async function checkWebhook(client: Client, { WEBHOOK_PROXY_URL }: Settings): Promise<string> {
+  const { url = "", content_type } = (await client.request("GET /app/hook/config")).data;
+  if (!url.endsWith(WEBHOOK_PATH) && url !== WEBHOOK_PROXY_URL) {
+    throw new Error(`Its URL is "${url}", and should end in ${WEBHOOK_PATH}`);
+  }
+  if (content_type === "form") throw new Error("Its content type should be JSON");
+  return `GitHub sends to ${url}.`;
+}
+
+async function checkInstallations(client: Client, appUrl: string): Promise<string> {
+  const installations = await client.paginate("GET /app/installations", { per_page: 100 });
+  if (installations.length === 0)
+    throw new Error(`There is none. Install the App at ${appUrl}/installations/new`);
+  const behind = installations.filter(
+    (each) => missingPermissions(each).length > 0 || each.suspended_at,
+  );
+  if (behind.length === 0) return `${installations.length} in good order.`;
+  const pages = behind.slice(0, 5).map(({ html_url }) => html_url);
+  throw new Error(
+    `${behind.length} suspended or short of permissions. Their owners can review that at ${pages.join(", ")}`,
+  );
+}
+
+async function checkDatabase(url: string): Promise<string> {
+  const db = await openDatabase(url);
+  try {
+    const queue = await openQueue(db, () => undefined);
+    const { setAside } = await queue.stats().finally(() => queue.close());
+    const note =
+      setAside > 0 ? ` ${setAside} jobs are set aside; see \`buildbot-triage jobs list\`.` : "";
+    return `It opens, and its schema is current.${note}`;
+  } finally {
+    await db.destroy();
+  }
+}

@@ -1,0 +1,52 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import type { Logger } from "pino";
+import type { Settings } from "./settings.js";
+
+export const WEBHOOK_PATH = "/api/github/webhooks";
+
+export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+export async function listen(
+  { HOST, PORT }: Settings,
+  log: Logger,
+  handle: Handler,
+): Promise<{ server: Server; url: string }> {
+  const server = createServer((request, response) => {
+    handle(request, response).catch((err: unknown) => {
+      log.error({ err }, "A request failed");
+      if (response.headersSent) response.destroy();
+      else sendText(response, 500, "Something went wrong. The server's log says what.");
+    });
+  });
+  await once(server.listen(PORT, HOST), "listening");
+  const host = HOST.includes(":") ? `[${HOST}]` : HOST;
+  return { server, url: `http://${host}:${(server.address() as AddressInfo).port}` };
+}
+
+export function sendText(
+  response: ServerResponse,
+  status: number,
+  text: string,
+  headers = {},
+): void {
+  response
+    .writeHead(status, { "content-type": "text/plain; charset=utf-8", ...headers })
+    .end(`${text}\n`);
+}
+
+export function pathOf({ url = "/" }: IncomingMessage): string {
+  return url.split("?", 1)[0] ?? url;
+}
+
+/** For work on a database that may hang, where the caller will not wait for ever. */
+export function within<T>(milliseconds: number, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(
+      () => reject(new Error(`No answer within ${milliseconds / 1000} s`)),
+      milliseconds,
+    );
+    work.finally(() => clearTimeout(timer)).then(resolve, reject);
+  });
+}

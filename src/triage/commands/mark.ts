@@ -1,0 +1,116 @@
+import type { MarkCommand } from "../../commands/command.js";
+import { standingNeeded } from "../../commands/permissions.js";
+import { replies } from "../../comment/replies.js";
+import type { Entry } from "../../comment/triage.js";
+import { nullIfNotFound } from "../../github/errors.js";
+import { anchorTo, type Mark } from "../../history/mark.js";
+import { maskSecrets } from "../../log/mask-secrets.js";
+import { allMarks, saveMark, undoMark } from "../../store/marks.js";
+import { reportsOf } from "../../store/reports.js";
+import { findThread } from "../../store/threads.js";
+import { refusal, shown, type Answer, type Order } from "./answer.js";
+import { chooseFailure, entriesOf, isAnswer } from "./choose-failure.js";
+import { checkStanding } from "./guards.js";
+
+type Subject = Partial<Pick<Mark, "anchor" | "worker" | "other">>;
+type Naming = Extract<MarkCommand, { other: unknown }>;
+
+export async function mark(order: Order, command: MarkCommand): Promise<Answer> {
+  const { services, repository, row, comment, key } = order;
+  const subject = await subjectOf(order, command, await entriesOf(order));
+  if (isAnswer(subject)) return subject;
+  const made: Mark = {
+    key,
+    kind: command.verb,
+    number: row.number,
+    author: comment.author,
+    note: command.note && maskSecrets(command.note),
+    at: comment.at,
+    url: comment.url || row.url,
+    ...{ anchor: null, worker: null, other: null, ...subject },
+  };
+  await saveMark(services.db, repository.id, made);
+  return shown(replies.marked(made));
+}
+
+export async function undo(order: Order): Promise<Answer> {
+  const { services, repository, row, key } = order;
+  const marks = await allMarks(services.db, repository.id, row.number);
+  const last =
+    marks.find(({ undoneBy }) => undoneBy === key) ??
+    marks.findLast(({ undoneBy }) => undoneBy === null);
+  if (!last) return refusal(replies.nothingToUndo());
+  // An author may take back their own admission, but not a maintainer's finding.
+  const isOwn = last.author.toLowerCase() === order.comment.author.toLowerCase();
+  const refused = await checkStanding(order, "undo", isOwn ? standingNeeded(last.kind) : "triager");
+  if (refused) return refused;
+  await undoMark(services.db, repository.id, last.key, key);
+  return shown(replies.undone(last.kind));
+}
+
+async function subjectOf(
+  order: Order,
+  command: MarkCommand,
+  entries: Entry[],
+): Promise<Subject | Answer> {
+  const { verb, failure } = command;
+  if (verb === "caused" || verb === "unrelated") {
+    if (order.row.type === "issue") return refusal(replies.noChange());
+    const hasReports = (await reportsOf(order.services.db, order.row.id)).length > 0;
+    if (failure === null && hasReports) return {};
+  }
+  if (verb === "worker") return workerOf(entries, failure);
+
+  const entry = chooseFailure(entries, verb, failure);
+  if (isAnswer(entry)) return entry;
+  const anchor = anchorTo(entry.reports[0].key, entry.failure);
+  if (verb === "flaky" && entry.failure.generic) return refusal(replies.tooGeneric(verb));
+  if (!("other" in command)) return { anchor };
+  const other = await otherThread(order, command, entry);
+  return isAnswer(other) ? other : { anchor, other };
+}
+
+function workerOf(entries: Entry[], number: number | null): Subject | Answer {
+  const workersOf = (list: Entry[]) => [
+    ...new Set(
+      list.flatMap(({ reports }) => reports.flatMap(({ header }) => header?.worker ?? [])),
+    ),
+  ];
+  const [worker, second] = workersOf(entries);
+  if (worker !== undefined && second === undefined && number === null) return { worker };
+  const entry = chooseFailure(entries, "worker", number);
+  if (isAnswer(entry)) return entry;
+  const workers = workersOf([entry]);
+  return workers.length === 1 ? { worker: workers[0] } : refusal(replies.noSingleWorker(workers));
+}
+
+async function otherThread(
+  { services, repository, remote, row }: Order,
+  { verb, other }: Naming,
+  entry: Entry,
+) {
+  const isHere =
+    (other?.repository ?? repository.name).toLowerCase() === repository.name.toLowerCase();
+  if (!other || !isHere || other.number === row.number) return refusal(replies.needsThread(verb));
+  const { number } = other;
+  if (verb === "fixed-by") {
+    const fix = await remote.thread(number).details().catch(nullIfNotFound);
+    return fix
+      ? { number, url: fix.thread.url, anchor: null }
+      : refusal(replies.noSuchThread(number));
+  }
+  const thread = await findThread(services.db, repository.id, number);
+  const reports = thread ? await reportsOf(services.db, thread.id) : [];
+  const failures = reports.flatMap(({ key, failures }) =>
+    failures.map((failure) => ({ key, failure })),
+  );
+  const distinct = [...new Map(failures.map((each) => [each.failure.fingerprint, each])).values()];
+  const alike =
+    distinct.length > 1
+      ? distinct.filter(({ failure }) => failure.kind === entry.failure.kind)
+      : distinct;
+  const [match, second] = alike;
+  if (!thread || distinct.length === 0) return refusal(replies.noFailureThere(number));
+  if (!match || second) return refusal(replies.severalFailuresThere(number));
+  return { number, url: thread.url, anchor: anchorTo(match.key, match.failure) };
+}

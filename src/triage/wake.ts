@@ -1,0 +1,49 @@
+import { findThread, raiseGeneration, type ThreadRow } from "../store/threads.js";
+import type { Origin, Services } from "./services.js";
+
+interface Waking {
+  /** Set by a live report or a command, the only facts that may lead to a new comment. */
+  invitedAt?: number | null;
+  runAt?: number;
+}
+
+/** Says that a thread has a new fact, and sees that a worker will look at it. */
+export async function wake(
+  services: Services,
+  origin: Origin,
+  thread: ThreadRow,
+  waking: Waking = {},
+) {
+  await raiseGeneration(services.db, thread.id, waking.invitedAt);
+  await enqueueThread(services, origin, thread, waking.runAt);
+}
+
+export function enqueueThread(
+  services: Services,
+  origin: Origin,
+  thread: ThreadRow,
+  runAt?: number,
+) {
+  const about = `${origin.about?.split("#")[0] ?? ""}#${thread.number}`;
+  return services.enqueue(
+    { ...originOf(origin), about, type: "thread", threadId: thread.id },
+    { runAt },
+  );
+}
+
+/** Those of the numbered threads that have a history here. */
+export async function wakeKnown(
+  services: Services,
+  origin: Origin,
+  repositoryId: number,
+  numbers: number[],
+) {
+  for (const number of new Set(numbers)) {
+    const thread = await findThread(services.db, repositoryId, number);
+    if (thread) await wake(services, origin, thread);
+  }
+}
+
+export function originOf({ installation, delivery, about, receivedAt }: Origin): Origin {
+  return { installation, delivery, about, receivedAt };
+}

@@ -1,0 +1,77 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { chownSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import pg from "pg";
+import { waitFor } from "./github/index.js";
+import { freePort } from "./start-app.js";
+
+const DEBIAN_ROOT = "/usr/lib/postgresql";
+
+/** A PostgreSQL server of its own on loopback, from `POSTGRES_BIN` or Debian's package. */
+export async function startPostgres() {
+  const bin = process.env.POSTGRES_BIN ?? debianBin();
+  const folder = mkdtempSync(join(tmpdir(), "buildbot-triage-postgres-"));
+  const port = await freePort();
+  const options = { cwd: folder, ...unprivilegedUser() };
+  if (options.uid !== undefined) chownSync(folder, options.uid, options.gid);
+  execFileSync(
+    join(bin, "initdb"),
+    ["-D", folder, "-U", "triage", "-A", "trust", "-E", "UTF8", "-N"],
+    options,
+  );
+
+  const urlOf = (database: string) => `postgres://triage@127.0.0.1:${port}/${database}`;
+  const query = async (text: string, url = urlOf("postgres")) => {
+    const client = new pg.Client(url);
+    await client.connect();
+    return (await client.query(text).finally(() => client.end())).rows;
+  };
+  let stop = () => Promise.resolve();
+  const start = async () => {
+    const flags = ["-D", folder, "-h", "127.0.0.1", "-p", String(port), "-k", folder];
+    const server = spawn(join(bin, "postgres"), flags, { ...options, stdio: "ignore" });
+    const exit = once(server, "exit");
+    stop = async () => {
+      server.kill("SIGINT");
+      await exit;
+    };
+    await waitFor(() => query("select 1").catch(() => null), { what: "PostgreSQL to start" });
+  };
+  await start();
+
+  let databases = 0;
+  return {
+    query,
+    start,
+    stop: () => stop(),
+    async createDatabase(): Promise<string> {
+      const name = `triage_${++databases}`;
+      await query(`create database ${name}`);
+      return urlOf(name);
+    },
+    async close(): Promise<void> {
+      await stop();
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+function debianBin(): string {
+  try {
+    return join(DEBIAN_ROOT, readdirSync(DEBIAN_ROOT).sort().at(-1) ?? "", "bin");
+  } catch (cause) {
+    throw new Error(
+      "Install Debian's postgresql, or set POSTGRES_BIN to the folder that holds initdb",
+      { cause },
+    );
+  }
+}
+
+/** PostgreSQL refuses to run as root. */
+function unprivilegedUser(): { uid: number; gid: number } | { uid?: undefined; gid?: undefined } {
+  if (process.getuid?.() !== 0) return {};
+  const id = (flag: string) => Number(execFileSync("id", [flag, "nobody"]));
+  return { uid: id("-u"), gid: id("-g") };
+}
