@@ -193,6 +193,11 @@ describe("nothing vanishes", () => {
     ]);
   });
 
+  test("a block that lost its first lines and follows a test that passed", () => {
+    const log = lines("PASS: LLVM :: b.ll (1 of 9)", command("opt", [ASSERTION], -6));
+    expect(outline(log)).toEqual([["crash"]]);
+  });
+
   test("a step that shows nothing", () => {
     expect(findFailures("Step 5 (build) failure: build (failure)\n...")).toMatchObject({
       failures: [{ kind: "unknown", cause: null }],

@@ -117,6 +117,12 @@ const FORMS = {
       { message: "Illegal instruction" },
     ],
     [
+      "zsh's segfault",
+      "[1]    4711 segmentation fault  ./bin/opt",
+      { message: "Segmentation fault" },
+    ],
+    ["a shard's signal", "Script(shard):\n--\nexit: -11", { message: "Segmentation fault" }],
+    [
       "Windows exception",
       "# error: command failed with exit status: 0xc0000005",
       { message: "Segmentation fault" },
@@ -284,6 +290,7 @@ const FORMS = {
       { message: "No explicit type declared for 'n'" },
     ],
     ["the driver", "clang++: error: unknown argument: '-fbogus'", { tool: "clang++" }],
+    ["a diagnostic with no location", "error: cannot bind non-const lvalue reference", {}],
     ["an assembler", "a.s:4: Error: no such instruction: `mv'", {}],
   ],
   "link-error": [
@@ -462,6 +469,11 @@ const FORMS = {
       "a lost worker",
       "remoteFailed: [Failure instance: twisted.internet.error.ConnectionLost]",
       { workerFault: "lost-worker" },
+    ],
+    [
+      "a dirty checkout",
+      "error: Your local changes to the following files would be overwritten by checkout:\n\ta.txt",
+      { workerFault: null },
     ],
     ["a compiler cache", "sccache: error: Server startup failed", { workerFault: null }],
   ],

@@ -41,7 +41,9 @@ export const cmake: Parser = {
       .texts(at + 1, bodyEnd)
       .map((words, offset) => ({ words, index: at + 1 + offset }))
       .filter(({ words }) => words !== "");
-    const fault = body.map(({ words, index }) => worker.read(words, index, log)).find(Boolean);
+    const fault = body
+      .map(({ words, index }) => worker.read(words, index, log))
+      .find((found) => found?.workerFault);
     if (fault) return { ...fault, start: at, end };
     // CMake indents the paths and output that it quotes deeper than its own sentences.
     const sentences = body.filter(({ words }) => indentOf(words) <= indentOf(body[0]?.words ?? ""));

@@ -1,3 +1,4 @@
+import { anyPattern } from "../text/any-pattern.js";
 import type { Log } from "../text/log.js";
 import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
 
@@ -14,10 +15,19 @@ const FORMS = {
     /^\s*(?:\S*[/\\])?(?<tool>(?:[\w.]+-)*?(?:clang(?:\+\+|-cl)?|flang(?:-new)?|g?cc|[gc]\+\+|cc1(?:plus)?|gfortran|nvcc|ptxas|\w+-tblgen))(?:-[\d.]+)?(?:\.exe)? ?: (?:fatal )?error: (?<message>.+)/,
   commandLine:
     /^\s*<(?:built-in|command[ -]line|unknown)>(?::\d+)*: (?:fatal )?error: (?<message>.+)/,
-  knownWording:
-    /(?:^|\s)(?:fatal )?error: (?<message>(?:no (?:member|type|template) named|no (?:matching|viable)|use of (?:undeclared|deleted|overloaded)|unknown type name|redefinition of|static.assert|call to |invalid (?:use of|operands|conversion)|cannot (?:convert|initialize)|unused (?:variable|function)|implicit instantiation|undefined template|expected |cannot find |ambiguous |unknown (?:argument|warning option)|member access into|non-constant-expression|invalid (?:instruction|operand)|ran out of registers|(?:non-)?virtual |conflicting types|reference to ).*|.*(?:\[-W[\w=,+-]+\]|has been modified since the .*|' file not found|was not declared in this scope|is not a member of .*|has no member named .*|does not name a type|incomplete type.*)|(?:PCH|AST|module) file .*)$/,
 };
-const BARE_ERROR = /^\s*(?:fatal )?error: (?<message>.+)/;
+const BARE_ERROR = /^\s*(?:\S+: )?(?:fatal )?error: (?<message>.+)/;
+/** Words that only a compiler uses, for a diagnostic that has no location or has lost it. */
+const COMPILER_WORDING = anyPattern(
+  /\[-[Wf][\w=,+-]+\]$|' file not found|has been modified since the |^(?:PCH|AST|module) file /,
+  /\b(?:constexpr|constructor|destructor|[lr]value|typedef|instantiation|initializer|enumerator)\b/,
+  /\b(?:undeclared|not declared|declaration of|redefinition of|deleted function|overloaded)\b/,
+  /\b(?:member (?:named|of|access|function)|(?:type|template) named|template (?:arg|param))/,
+  /\b(?:type ['‘]|incomplete type|name a type|type name|static.assert|implicit conversion)/,
+  /^(?:no (?:matching|viable)|call to |invalid (?:use of|operands?|conversion|instruction))/,
+  /^(?:(?:cannot|could not) (?:convert|bind) ['‘n]|expected ['‘]|unused (?:variable|function))/,
+  /^(?:<unknown>:0:0: |instruction requires|ran out of registers|unknown (?:argument|warning))/,
+);
 const SHOWS_SOURCE = /^ +\d+ \| |^[\s~]*\^[\s~]*$/;
 const ECHO =
   /^(?:.*command failed (?:with|due)|unable to execute command|too many errors emitted|Semantic errors in|Could not (?:scan|parse) |ld returned|all warnings being)/;
@@ -71,5 +81,7 @@ function diagnostic(
     if (groups) return groups;
   }
   const bare = BARE_ERROR.exec(text)?.groups;
-  return bare && log.find(SHOWS_SOURCE, at + 1, 2) !== undefined ? bare : undefined;
+  if (!bare) return undefined;
+  const showsSource = log.find(SHOWS_SOURCE, at + 1, 2) !== undefined;
+  return showsSource || COMPILER_WORDING.test(bare.message ?? "") ? bare : undefined;
 }

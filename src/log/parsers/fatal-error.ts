@@ -3,7 +3,7 @@ import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
 
 const UNREACHABLE = /UNREACHABLE executed(?: at (.+):(\d+))?!?/;
 const NOT_A_MESSAGE = /^\s*(?:$|--$|\.\.\.$|```|# |Command Output|Exit Code|FAILED: |\S*\/\S+ -)/;
-const LLVM_ERROR = /(?:LLVM ERROR|error in backend): ?(.*)/;
+const LLVM_ERROR = /(?:(?:LLVM ERROR|error in backend): ?|^\s*(?=Cannot select: ))(.*)/;
 const FLANG_INTERNAL = /fatal internal error: (.*?)(?: at (\S+)\((\d+)\))?$/;
 const COMPILER_INTERNAL =
   /(?:^|\s)(?:(\S+?):(\d+):(?:\d+:)? )?(internal compiler error: .*|(?<=C1001: ).*|(?<=: )internal error in .*)/;
@@ -28,6 +28,7 @@ export const fatalError: Parser = {
     "Program aborted",
     "Expected<T>",
     "cantFail",
+    "Cannot select",
     "CommandLine Error",
     "Fatal Python",
     "Windows fatal",

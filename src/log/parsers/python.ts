@@ -1,3 +1,4 @@
+import { anyPattern } from "../text/any-pattern.js";
 import type { Frame, Kind } from "../failure.js";
 import type { Log } from "../text/log.js";
 import { causeLines, oneLine, type Finding, type Parser } from "./parser.js";
@@ -10,20 +11,24 @@ const FRAME = /^\s*File "(.+)", line (\d+)(?:,? in (.+))?/;
 const EXCEPTION =
   /^\s*((?:\w+\.)*(?:[A-Z]\w*)?(?:Error|Exception|Expired|Interrupt|Exit|Warning|Failure|timeout|error))(?:: (.*)|:?$)/;
 const ANY_EXCEPTION = /^([A-Za-z_][\w.]*)(?:: (.*)|$)/;
-const BARE_EXCEPTION =
-  /^\s*(?:AssertionError|ModuleNotFoundError|ImportError|(?:Attribute|Key|Name|Index|Type|Syntax|Value|FileNotFound|UnicodeDecode|Permission|OS|Runtime|Timeout)Error): /;
+const BARE_EXCEPTION = anyPattern(
+  /^\s*(?:E +)?(?:Assertion|ModuleNotFound|Import|Attribute|Key|Name|Index|Value)Error: /,
+  /^\s*(?:Type|Syntax|FileNotFound|UnicodeDecode|Permission|OS|Runtime|Timeout)Error: /,
+  /^\s*(?:[a-z_]+\.)+(?:exceptions\.\w+|[A-Z]\w*Error): /,
+);
 const TEST_HEADER = /^\s*(?:FAIL|ERROR): (\w+) [([]/;
 const WATCHDOG = /^\s*Timeout \(\d+:\d\d:\d\d\)!/;
 const LIBRARY = /[/\\](?:unittest|lldbsuite|site-packages|python3[\d.]*)[/\\]|^</;
 const WRAPS_COMMAND = /(?:CalledProcessError|BuildError)$/;
 const SYSTEM_ERROR = /^(?:OS|Permission|BlockingIO)Error$/;
 const TEST_RUNNER = /utils[/\\]lit[/\\]lit[/\\]/;
+const PYTEST_GUTTER = /^\s*(?:E +)?/;
 const CUT_FRAME = /", line \d+/;
 const THREAD_DUMP = /(?:[Tt]hread 0x\w+|Stack) \(most recent call first\):/;
 
 /** Tracebacks, with the unittest case that they belong to: lldb's and CPython's tests, and scripts. */
 export const python: Parser = {
-  cues: ["(most recent", 'File "', "Error: ", "Timeout ("],
+  cues: ["(most recent", 'File "', "Error: ", ".exceptions.", "Timeout ("],
   read(text, at, log) {
     if (WATCHDOG.test(text))
       return { kind: "timeout", role: "cause", ...oneLine(at), message: "test timed out" };
@@ -77,7 +82,7 @@ function frameOf(text: string): Frame | null {
 }
 
 function exception(log: Log, start: number, at: number, frames: Frame[]): Finding {
-  const text = log.text(at).trim();
+  const text = log.text(at).replace(PYTEST_GUTTER, "");
   const type = text.split(":", 1)[0] ?? "";
   const own = frames.find(({ file }) => !LIBRARY.test(file ?? "")) ?? frames[0];
   const header = log.find(TEST_HEADER, start - 4, 4);
@@ -87,7 +92,7 @@ function exception(log: Log, start: number, at: number, frames: Frame[]): Findin
       : TEST_HEADER.exec(log.text(header))?.[1];
   // What a test raises is the test's failure, whatever it says.
   const fault = test ? null : worker.read(text, at, log);
-  if (fault) return { ...fault, start };
+  if (fault?.workerFault) return { ...fault, start };
   const isMismatch = type === "AssertionError";
   const continues = text.endsWith(":") && log.text(at + 1) !== "";
   return {

@@ -6,10 +6,10 @@ const FORMS = {
   loader:
     /(?:error while loading shared libraries|symbol lookup error|Library not loaded|dyld(?:\[\d+\])?: Symbol not found): .*|version [`'][A-Z]+_[\d.]+' not found.*/,
   bolt: /BOLT-ERROR: .*/,
-  jit: /JIT session error: .*/,
+  jit: /(?:JIT session error|Failed to materialize symbols): .*/,
   fortran: /fatal Fortran runtime error.*/,
   commandLine:
-    /(?:Unknown command line argument |Symbols not found: \[|[Uu]nable to find target for this triple|No available targets are compatible|unable to get target for ).*/,
+    /(?:Unknown command line argument |unknown pass name |Symbols not found: \[|[Uu]nable to find target for this triple|No available targets are compatible|unable to get target for ).*/,
 };
 const ONLY_FOLLOWS =
   /Assertion failure at|Consult https:|Source location information|Compile with|Run with/;
@@ -25,6 +25,8 @@ export const runtime: Parser = {
     "OMP: Error",
     "error while",
     "not loaded",
+    "materialize",
+    "unknown pass",
     "not found",
     "Unknown command",
     "find target",

@@ -22,6 +22,9 @@ const WINDOWS_EXCEPTIONS: Record<number, string> = {
 
 const SPELLINGS: Record<string, string> = {
   "Abort trap": "Aborted",
+  abort: "Aborted",
+  "segmentation fault": "Segmentation fault",
+  EXC_BAD_ACCESS: "Segmentation fault",
   SIGABRT: "Aborted",
   SegFault: "Segmentation fault",
   SIGSEGV: "Segmentation fault",
@@ -35,6 +38,8 @@ const SIGNAL_CONSTANT =
   /(?:received|terminated with|died with|killed by|stop reason =) (?:signal )?<?(?:Signals\.)?(SIG(?:SEGV|ABRT|ILL|BUS|FPE|TRAP))/;
 const SIGNAL_NUMBER =
   /(?:uncaught target|terminated (?:with|by)|killed by|died with|due to|Tracer caught) signal:? (\d+)/;
+const ZSH_OR_LLDB =
+  /^\s*(?:zsh:|\[\d+\] +\d+) (segmentation fault|abort)\b|stop reason = (EXC_BAD_ACCESS)/;
 const UNNAMED_SIGNAL =
   /command failed due to signal|frontend command failed with exit code (?:13[2-9]|70)/;
 
@@ -46,7 +51,9 @@ export const signal: Parser = {
     "Exception Code",
     "exit status",
     "exit code",
-    "Segmentation",
+    "egmentation",
+    " abort",
+    "EXC_BAD",
     "SegFault",
     "Abort",
     "Illegal instr",
@@ -64,9 +71,7 @@ export const signal: Parser = {
   read(text, at) {
     const number = SIGNAL_NUMBER.exec(text)?.[1];
     const status = number ? `-${number}` : EXIT_STATUS.exec(text)?.[1];
-    const message = status
-      ? nameOf(Number(status))
-      : (SIGNAL_NAME.exec(text) ?? SIGNAL_CONSTANT.exec(text))?.[1];
+    const message = status ? nameOf(Number(status)) : spelledOut(text);
     if (message)
       return {
         kind: "crash",
@@ -79,6 +84,11 @@ export const signal: Parser = {
       : null;
   },
 };
+
+function spelledOut(text: string): string | undefined {
+  const match = SIGNAL_NAME.exec(text) ?? SIGNAL_CONSTANT.exec(text) ?? ZSH_OR_LLDB.exec(text);
+  return match?.slice(1).find(Boolean);
+}
 
 function nameOf(status: number): string | undefined {
   // Python reports a signal as its negative, and a shell as 128 more.

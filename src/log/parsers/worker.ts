@@ -17,7 +17,7 @@ const FAULTS: Record<WorkerFault, RegExp> = {
   memory: anyPattern(
     /Killed signal terminated program|(?:unable to execute command|internal compiler error): Killed/,
     /terminated with signal 9 \[Killed\]|: line \d+: +\d+ Killed|^Killed$/,
-    /virtual memory exhausted|Cannot allocate memory|out of heap space|paging file is too small/,
+    /memory exhausted|Cannot allocate memory|out of heap space|paging file is too small/,
     /(?:cc1\w*|LLVM ERROR|LNK1102): out of memory|(?:fork|posix_spawn)\b.*: Resource temporarily/,
   ),
   "file-lock": anyPattern(
@@ -44,7 +44,10 @@ const FAULTS: Record<WorkerFault, RegExp> = {
 const BROKEN_SETUP = anyPattern(
   /^\s*(?:dpkg: error processing |E: (?:Unable to locate package|Failed to fetch|Sub-process))/,
   /^\s*s?ccache: (?:error|encountered fatal error)|Cannot connect to the Docker daemon/,
-  /: (?:Read-only file system|Stale file handle|Input\/output error|Too many open files)/,
+  /[:\]] (?:Read-only file system|Stale file handle|Input\/output error|Too many open files)/,
+  /[:\]] (?:Connection (?:timed out|reset by peer)|Access is denied|Cannot fork)/,
+  /(?:cannot remove|unable to (?:open output file|unlink)) .*(?:denied|not empty|busy|Invalid arg)/,
+  /would be overwritten by (?:checkout|merge)|device offline|no devices\/emulators found/,
 );
 const IS_TOLERATED = /\bwarn(?:ing)?\b|\bW: |\bnote: |\bretry(?:ing)?\b(?!:)|\bignor(?:ed|ing)\b/i;
 const RETRIES = /\b(?:retrying|will retry|trying again|retry \d)/i;
@@ -67,6 +70,8 @@ export const worker: Parser = {
     "is unreachable", "RPC failed", "hung up", "TLS handshake", "returned error", "HTTP Error",
     "HTTP error", "ERROR 5", "ERROR 429", "curl: ", "Failed to fetch", "HTTPSConn", "dpkg: error",
     "E: Unable", "E: Sub-", "ccache: e", "Read-only", "Stale file", "Input/output", "open files",
+    "Connection ", "Cannot fork", "cannot remove", "to unlink", "overwritten", "device offl",
+    "no devices",
   ],
   read(text, at, log) {
     const workerFault = (Object.keys(FAULTS) as WorkerFault[]).find((fault) =>
@@ -79,7 +84,8 @@ export const worker: Parser = {
 
     if (workerFault !== "disk" && runningTest(log, at)) return null;
 
-    const fault = { kind: "infrastructure", role: "cause", ...oneLine(at), workerFault } as const;
+    const role = workerFault ? "cause" : "hint";
+    const fault = { kind: "infrastructure", role, ...oneLine(at), workerFault } as const;
     if (workerFault === "disk") return { ...fault, message: "No space left on device" };
     const reason = text.endsWith(":") ? log.find(/\S/, at + 1, 1) : undefined;
     return { ...fault, lines: causeLines(at, reason), message: log.text(reason ?? at) };

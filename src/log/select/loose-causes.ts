@@ -29,9 +29,8 @@ export function looseCauses(step: Log, findings: readonly Finding[]): Finding[] 
   return causes;
 }
 
-export function hasRecovered(step: Log, { kind, workerFault, end }: Finding): boolean {
-  const canPass =
-    kind === "infrastructure" && [undefined, "network", "checkout"].includes(workerFault);
+function hasRecovered(step: Log, { workerFault, end }: Finding): boolean {
+  const canPass = workerFault === "network" || workerFault === "checkout";
   return canPass && step.end - end > RECOVERY_LINES;
 }
 

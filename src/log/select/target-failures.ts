@@ -30,7 +30,8 @@ export function targetFailures(section: TargetSection, findings: readonly Findin
     command,
   });
 
-  const fault = findings.find(({ kind }) => kind === "infrastructure");
+  const troubles = findings.filter(({ kind }) => kind === "infrastructure");
+  const fault = troubles.find(({ workerFault }) => workerFault) ?? troubles[0];
   const best = bestFinding(findings.filter(({ kind }) => kind !== "infrastructure"));
   if (fault) return (best?.role === "cause" ? [fault, best] : [fault]).map(draftOf);
   if (best?.role === "hint" && COMPILED.test(targets[0] ?? ""))

@@ -2,7 +2,6 @@ import type { Finding } from "../parsers/parser.js";
 import type { Log } from "../text/log.js";
 import { isMute } from "./best-finding.js";
 import { guessCause } from "./guess-cause.js";
-import { hasRecovered } from "./loose-causes.js";
 
 const LLVM_TOOL =
   /(?:^|[/\\])(?:llvm-|clang|mlir-|flang|lld|llc|lli|opt\b|bugpoint|dsymutil|\w+-opt\b|perf2bolt)/;
@@ -17,13 +16,18 @@ export function weakCause(
 ): Finding | null {
   const telling = weak.find(isTellingHint) ?? weak.find(({ role }) => role === "symptom");
   if (telling) return telling;
-  const outlived = weak.find((finding) => hasRecovered(log, finding));
   const guess = guessCause(log, { weak, hasFailed: false, isHidden });
-  if (guess && !isMute(guess) && !(outlived && guess.lines[0] < outlived.end + FAULT_REACH))
-    return guess;
-  // The step went on after this fault, so it is worth showing but proves nothing.
-  if (outlived) return { ...outlived, role: "hint", workerFault: undefined, isGuess: true };
-  const echoes = weak.filter(({ role }) => role === "echo");
+  const guessed = guess && !isMute(guess) ? guess.lines[0] : undefined;
+  const trouble = weak.find(
+    ({ kind, lines }) =>
+      kind === "infrastructure" && Math.abs(lines[0] - (guessed ?? lines[0])) <= FAULT_REACH,
+  );
+  // A worker's fault is among these only if the step went on after it, and then proves nothing.
+  if (trouble?.workerFault)
+    return { ...trouble, role: "hint", workerFault: undefined, isGuess: true };
+  if (trouble) return trouble;
+  if (guessed !== undefined) return guess;
+  const echoes = weak.filter(({ role, tool }) => role === "echo" || tool === "python");
   return echoes.find((echo) => !isMute(echo)) ?? echoes[0] ?? null;
 }
 
