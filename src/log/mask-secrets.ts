@@ -9,8 +9,13 @@ const KEY_MATERIAL = /[A-Za-z\d+/=]{16,}|[A-Za-z\d+/=]{1,15}(?=\s*$)/g;
 const FULL_KEY_LINE = /[A-Za-z\d+/=]{60,}/g;
 // The body of a key whose first line was cut off: DER in base64, or OpenSSH's own format.
 const HEADLESS_KEY = /(?<![\w+/])(?:MII|b3BlbnNzaC1rZXk)[A-Za-z\d+/]{48,}/g;
-const TOKEN =
-  /(?<![\w-])(?:gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|(?:AKIA|ASIA)[A-Z\d]{16}\b|xox[a-z]-[\w-]{10,}|xapp-[\w-]{10,}|AIza[\w-]{30,}|npm_[A-Za-z\d]{30,}|pypi-[\w-]{50,}|hf_[A-Za-z\d]{30,}|[sr]k_live_\w{16,}|sk-[\w-]{32,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g;
+const TOKEN_FORMS = anyPattern(
+  /gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}/,
+  /(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{30,}|(?:xox[a-z]|xapp)-[\w-]{10,}/,
+  /(?:npm|hf)_[A-Za-z\d]{30,}|pypi-[\w-]{50,}|[sr]k_live_\w{16,}|sk-[\w-]{32,}/,
+  /eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
+);
+const TOKEN = new RegExp(String.raw`(?<![\w-])(?:${TOKEN_FORMS.source})`, "g");
 const SLACK_WEBHOOK = /(hooks\.slack\.com\/services\/)[\w/]+/g;
 const URL_CREDENTIALS = /(:\/\/)(?:[^\s/:@]{0,256}:[^\s/]{1,512}|[^\s/:@]{20,256})(?=@)/g;
 const AUTHORIZATION =

@@ -1,9 +1,18 @@
 import { posix } from "node:path";
 
-const COMPONENT =
-  "(?:bolt|clang|clang-tools-extra|compiler-rt|cross-project-tests|flang|flang-rt|libc|libclc|libcxx|libcxxabi|libsycl|libunwind|lld|lldb|llvm|mlir|offload|openmp|orc-rt|polly|third-party)";
-const COMPONENT_FOLDER =
-  "(?:lib|include|test|tools|unittests?|utils|src|source|docs|cmake|examples|runtime|benchmarks?|bindings|python|packages|hdr|startup|shared|clangd|clang-tidy|clang-doc|include-cleaner|ELF|COFF|MachO|wasm|Common|DeviceRTL|libomptarget|liboffload|libompd|plugins-nextgen|CMakeLists\\.txt)";
+const oneOf = (words: string) => `(?:${words.trim().split(/\s+/).join("|")})`;
+
+const COMPONENT = oneOf(`
+  bolt clang clang-tools-extra compiler-rt cross-project-tests flang flang-rt libc libclc
+  libcxx libcxxabi libsycl libunwind lld lldb llvm mlir offload openmp orc-rt polly
+  third-party
+`);
+const COMPONENT_FOLDER = oneOf(`
+  lib include test tools unittests? utils src source docs cmake examples runtime benchmarks?
+  bindings python packages hdr startup shared clangd clang-tidy clang-doc include-cleaner ELF
+  COFF MachO wasm Common DeviceRTL libomptarget liboffload libompd plugins-nextgen
+  CMakeLists.txt
+`);
 
 /** Each matches up to the repository's root. The first is the surest. */
 const ROOTS = [

@@ -78,6 +78,16 @@ describe("a test's cause", () => {
     expect(findFailures(log).failures).toMatchObject([{ kind: "test-mismatch" }]);
   });
 
+  test("is the mismatch when only FileCheck failed, however Windows spells it", () => {
+    const input = mismatch("a.c:1:1: error: expected ';'");
+    const log = block(
+      "Clang :: a.c",
+      command("not.exe clang", []),
+      command("filecheck.exe a.c", input, 1),
+    );
+    expect(outline(log)).toEqual([["test-mismatch", "Clang :: a.c"]]);
+  });
+
   test("is the signal, when FileCheck only misses its input", () => {
     const empty = ["FileCheck error: '<stdin>' is empty."];
     const log = block("LLVM :: a.ll", command("llc", [], -11), command("FileCheck a.ll", empty, 2));
@@ -260,6 +270,15 @@ describe("a worker's fault", () => {
     [
       "a test's expectation",
       'ATest.cpp:3: Failure\nExpected equality of these values:\n  "error: No space left on device"',
+    ],
+    [
+      "a mock's exception",
+      lines(
+        "Traceback (most recent call last):",
+        '  File "a.py", line 3, in test_save',
+        '  File "unittest/mock.py", line 9, in call',
+        "OSError: [Errno 28] No space left on device",
+      ),
     ],
     [
       "quoted source",

@@ -1,3 +1,4 @@
+import { anyPattern } from "../text/any-pattern.js";
 import type { Log } from "../text/log.js";
 import type { TestResult } from "./split-sections.js";
 
@@ -50,8 +51,11 @@ const LOOKS_LIKE_TEST =
   /^(?!(?:real|integer|logical|character|type|procedure) ::)(?:\S+ ){1,4}:: (?:\S+ :: )?[^\s(]+(?:\.[A-Za-z]\w*|\/\w+)$/;
 const LIT_TOTAL =
   /^\s*(?:Failed|Timed Out|Unresolved|Unexpectedly Passed|Executable Missing|Unexpected (?:Failures|Passes)|Unresolved Tests) *: +(\d+)(?: \([\d.]+%\))?$/;
-const OTHER_TOTAL =
-  /^\s*(?:\[ +FAILED +\] (\d+) tests?, listed|(\d+) tests? failed:$|\* (\d+) tests? failed$|Total test files: .*failed=(\d+)|\d+% tests passed, (\d+) tests failed)/;
+const OTHER_TOTAL = anyPattern(
+  /^\s*\[ +FAILED +\] (\d+) tests?, listed/,
+  /^\s*(?:(\d+) tests? failed:$|Total test files: .*failed=(\d+))/,
+  /^\s*(?:\* (\d+) tests? failed$|\d+% tests passed, (\d+) tests failed)/,
+);
 const UNITTEST_TOTAL = /^\s*FAILED \((?:failures=(\d+))?(?:, )?(?:errors=(\d+))?/;
 const ONE_TEST = [
   /\[ *\d+\/\d+(?:\/\d+)?\] (test[\w.]+) failed/,

@@ -1,3 +1,4 @@
+import { anyPattern } from "../text/any-pattern.js";
 import { PROGRESS } from "../text/chatter.js";
 import type { Log } from "../text/log.js";
 import { readNote } from "./condensed-notes.js";
@@ -42,8 +43,11 @@ export const SECTION_CUES = [
 const LIT_RESULT =
   /(?:^\s*|\d\.\. ?)(FAIL|TIMEOUT|UNRESOLVED|XPASS|NOEXE): (?!LLDB \()(\S.*? :: .+?)(?: \(\d+ of \d+.*\))?$/;
 const LIT_BANNER = /(?:^\s*|\* )TEST (?:'|&#39;)(.+)(?:'|&#39;) FAILED/;
-const LIT_BODY =
-  /^\s*(?:Exit Code: -?\d|Script(?:\(shard\))?:$|(?:# )?RUN: at line \d|# executed command: |# error: command |# \.---command |Command Output \(std)| # RUN: at line \d+$/;
+const LIT_BODY = anyPattern(
+  /^\s*(?:Exit Code: -?\d|Script(?:\(shard\))?:$|Command Output \(std)/,
+  /^\s*# (?:executed command: |error: command |\.---command )/,
+  /^\s*(?:# )?RUN: at line \d| # RUN: at line \d+$/,
+);
 const JUNIT_NAME = /^(?:<summary>)?([\w+-][\w +-]*\.[^\s<]*\/[^\s<]+)(?:<\/summary>)?$/;
 const NINJA_FAILED = /^\s*FAILED: (?:\[code=-?\d+\] ?)?(?!\S*cmTC_)(\S.*)/;
 const TEST_END =

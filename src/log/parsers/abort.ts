@@ -1,11 +1,16 @@
+import { anyPattern } from "../text/any-pattern.js";
 import { causeLines, oneLine, type Parser } from "./parser.js";
 
 const UNCAUGHT =
   /terminate called (?:after throwing an instance of|without an active exception|recursively).*|(?<=libc\+\+abi(?:\.dylib)?: )terminat.*/;
 const WHAT = /^\s*what\(\):/;
 const PURE_VIRTUAL = /pure virtual (?:method|function) called/i;
-const CORRUPTION =
-  /^\s*(?:(?:free|malloc|realloc|munmap_chunk|malloc_consolidate)\(\): .*|double free or corruption.*|corrupted (?:size vs|double-linked).*|\*\*\* (?:stack smashing|buffer overflow) detected.*|Fatal glibc error: .*)|(?<=malloc: \*\*\* )error for object.*/;
+const CORRUPTION = anyPattern(
+  /^\s*(?:free|malloc|realloc|munmap_chunk|malloc_consolidate)\(\): .*/,
+  /^\s*(?:double free or corruption|corrupted (?:size vs|double-linked)|Fatal glibc error: ).*/,
+  /^\s*\*\*\* (?:stack smashing|buffer overflow) detected.*/,
+  /(?<=malloc: \*\*\* )error for object.*/,
+);
 
 /** The C and C++ runtimes' last words. */
 export const abort: Parser = {

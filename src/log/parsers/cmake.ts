@@ -1,3 +1,4 @@
+import { anyPattern } from "../text/any-pattern.js";
 import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
 import { worker } from "./worker.js";
 
@@ -6,8 +7,11 @@ const BODY = /^(?:\s|$)|^Call Stack \(most recent/;
 const CALL_STACK = /^\s*Call Stack \(most recent/;
 const ECHO = /Configuring incomplete, errors occurred|CMake Generate step failed/;
 /** CMake's own sentences, for when an excerpt lacks their header. Status lines start with `--`. */
-const HEADLESS =
-  /^ *(?:Could NOT find \S+|Could not find a package configuration|Cannot find source file:|No SOURCES given to target|Unknown CMake command|The dependency target ".*" of target|Target ".*" links to|(?:Unknown|Invalid|Unsupported) value for (?:CMAKE|LLVM)_)/;
+const HEADLESS = anyPattern(
+  /^ *(?:Could NOT find \S+|Could not find a package configuration|Unknown CMake command)/,
+  /^ *(?:Cannot find source file:|No SOURCES given to target|Target ".*" links to)/,
+  /^ *(?:The dependency target ".*" of target|[A-Z]\w+ value for (?:CMAKE|LLVM)_)/,
+);
 const SUB_BUILD_FAILED =
   /^(?:Failed to (?:clone|checkout|update)|(?:Build|CMake) step for \S+ failed|Command failed: |Each download failed|.* failed with (?:error|exit))/;
 

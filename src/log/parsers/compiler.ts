@@ -1,6 +1,6 @@
 import { anyPattern } from "../text/any-pattern.js";
 import type { Log } from "../text/log.js";
-import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
+import { causeLines, firstGroup, locationOf, oneLine, type Parser } from "./parser.js";
 
 const FORMS = {
   // Also flang, TableGen, assemblers and MLIR.
@@ -39,8 +39,13 @@ const WORDS_BEFORE_PATH = /^[^/\\]* /;
 const NOTE_OR_SOURCE = /^\s|: note: |^In file included|^Included from/;
 const MISSING_FILE =
   /^'([^']+)' file not found|^(\S+): No such file|(?:open|find) include file:? '([^']+)'/;
-const MISSING_NAME =
-  /(?:no (?:member|type|template) named|undeclared identifier|unknown type name|has no member named|(?:function|constructor) for (?:call to|initialization of)|redefinition of|enumeration value|incomplete type) ['‘]([\w:~]+)|['‘]([\w:~]+)['’]:? (?:was not declared|is not a member|undeclared|does not name a type|identifier not found|has not been declared)/;
+const MISSING_NAME = anyPattern(
+  /(?:no (?:member|type|template) named|undeclared identifier|unknown type name) ['‘]([\w:~]+)/,
+  /(?:for (?:call to|initialization of)|redefinition of|enumeration value) ['‘]([\w:~]+)/,
+  /incomplete type ['‘]([\w:~]+)/,
+  /['‘]([\w:~]+)['’]:? (?:was not declared|is not a member|undeclared|does not name a type)/,
+  /['‘]([\w:~]+)['’]:? (?:identifier not found|has not been declared)/,
+);
 
 /** Diagnostics of clang, gcc, MSVC, flang and TableGen. */
 export const compiler: Parser = {
@@ -55,8 +60,7 @@ export const compiler: Parser = {
     const warning = WARNING_AS_ERROR.test(message) ? log.find(MSVC_WARNING, at + 1, 8) : undefined;
     if (warning !== undefined)
       [, file, line, message = ""] = MSVC_WARNING.exec(log.text(warning)) ?? [];
-    const [, named, subject] = MISSING_NAME.exec(message) ?? [];
-    const symbol = named ?? subject ?? MISSING_FILE.exec(message)?.slice(1).find(Boolean);
+    const symbol = firstGroup(MISSING_NAME.exec(message) ?? MISSING_FILE.exec(message));
     return {
       kind: "compile-error",
       role: "cause",

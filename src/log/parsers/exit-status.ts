@@ -1,7 +1,12 @@
+import { anyPattern } from "../text/any-pattern.js";
 import { oneLine, type Parser } from "./parser.js";
 
-const WRAPPER_FAILED =
-  /^\s*(?:ninja: build stopped: (?!interrupted)|g?make(?:\[\d+\])?: \*\*\* .*Error \d+$|program finished with exit code (?!0)|(?:# )?error: command failed with exit status|Exit Code: (?!0)|\d+ (?:warnings? and \d+ )?errors? generated|@@@STEP_(?:FAILURE|EXCEPTION)@@@)/;
+const WRAPPER_FAILED = anyPattern(
+  /^\s*(?:ninja: build stopped: (?!interrupted)|g?make(?:\[\d+\])?: \*\*\* .*Error \d+$)/,
+  /^\s*(?:program finished with exit code (?!0)|@@@STEP_(?:FAILURE|EXCEPTION)@@@)/,
+  /^\s*(?:(?:# )?error: command failed with exit status|Exit Code: (?!0))/,
+  /^\s*[1-9]\d* (?:warnings? and \d+ )?errors? generated/,
+);
 
 /** Lines that prove that something failed, and say nothing more. */
 export const exitStatus: Parser = {

@@ -2,8 +2,14 @@ import { anyPattern } from "../text/any-pattern.js";
 import { OTHER_JOB } from "../text/chatter.js";
 import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
 
-const COMPLAINT =
-  /(?:^\s*|(?<place>:\d+:\d+: )|\s)error: (?<message>(?:[\w-]+(?:\{LITERAL\})?: )?(?:expected string not found in input|excluded string found in input|is (?:not )?on the (?:same line as|line after) (?:the )?previous match|string not found in input|expected string not found).*|undefined variable: \w+|found '[\w-]+' without previous.*|found empty check string.*)/;
+const WORDING = anyPattern(
+  /(?:[\w-]+(?:\{LITERAL\})?: )?(?:(?:expected )?string not found|excluded string found in input)/,
+  /[\w-]+: is (?:not )?on the (?:same line as|line after) (?:the )?previous match/,
+  /undefined variable: \w+|found '[\w-]+' without previous|found empty check string/,
+);
+const COMPLAINT = new RegExp(
+  String.raw`(?:^|(?<place>:\d+:\d+: )|\s)error: (?<message>(?:${WORDING.source}).*)`,
+);
 const PLACE = /(?:^|\s)(?!line:)(\S+):(\d+):\d+: $/;
 const NO_CHECKS = /error: (no check strings found with prefix.*)/;
 const EMPTY_INPUT = /FileCheck(?:\.exe)? error: '.*' is empty/i;

@@ -1,6 +1,14 @@
+import { anyPattern } from "../text/any-pattern.js";
 import type { Log } from "../text/log.js";
 import { functionName } from "./function-name.js";
-import { causeLines, locationOf, oneLine, type Finding, type Parser } from "./parser.js";
+import {
+  causeLines,
+  firstGroup,
+  locationOf,
+  oneLine,
+  type Finding,
+  type Parser,
+} from "./parser.js";
 
 const UNDEFINED = [
   /(?:^\s*|error: )undefined (?:hidden |protected )?(?:symbol|reference): (.+)/,
@@ -19,10 +27,18 @@ const LD64_HEADER = /^\s*(?:ld: )?Undefined symbols(?: for architecture \w+)?:/;
 const SOLARIS_HEADER = /^\s*Undefined\s+first referenced/;
 const LINKER =
   /^\s*(?:\S*[/\\])?((?:[\w.]+-)*?(?:ld(?:64)?(?:\.(?:lld|gold|bfd|mold))?|lld(?:-link)?|mold|nvlink))(?:-\d+)?(?:\.exe)? ?(?::| (?=error|fatal))\s*(.*)/;
-const LINKER_ERROR =
-  /^(?:fatal error|error|fatal) ?: ?(.+)|^((?!.*\b(?:warning|note|NOTE)\b).*(?:cannot (?:find|open|move)|Cannot find|not found|error adding symbols|final link failed|relocation |can't |unrecognized |unknown option|file format not|failed to|will not fit|overflowed|is referenced by DSO).*)/;
-const OTHER_ERROR =
-  /[Ee]rror\s+(LNK\d+\b.+)|(relocation truncated to fit: .+)|(error adding symbols: .+)|error: (.*relocation R_\w+ (?:out of range|cannot be used|against).*)/;
+const LINKER_ERROR = anyPattern(
+  /^(?:fatal error|error|fatal) ?: ?(.+)/,
+  /^(.*(?:[Cc]annot (?:find|open|move)|can't |not found|failed to|final link failed).*)/,
+  /^(.*(?:error adding symbols|relocation |will not fit|overflowed|referenced by DSO).*)/,
+  /^(.*(?:unrecognized |unknown option|file format not).*)/,
+);
+const OTHER_ERROR = anyPattern(
+  /[Ee]rror\s+(LNK\d+\b.+)/,
+  /((?:relocation truncated to fit|error adding symbols): .+)/,
+  /error: (.*relocation R_\w+ (?:out of range|cannot be used|against).*)/,
+);
+const HARMLESS = /\b(?:warning|note|NOTE): /;
 const SUMS_UP =
   /^(?:LNK1120|LNK1169|symbol\(s\) not found|symbol referencing errors|too many errors|final link failed: (?:bad value|nonrep))/i;
 const DRIVER_ECHO =
@@ -65,7 +81,7 @@ export const linker: Parser = {
     "ld.exe",
   ],
   read(text, at, log) {
-    if (text.includes("warning: ")) return null;
+    if (HARMLESS.test(text)) return null;
     const [, tool, said = ""] = LINKER.exec(text) ?? [];
     const link = { kind: "link-error", role: "cause", tool, ...oneLine(at) } as const;
     if (SOLARIS_HEADER.test(text)) {
@@ -137,8 +153,4 @@ function readSymbols(
 function symbolName(symbol: string): string {
   const bare = symbol.replace(DECORATION, "");
   return COMPILER_MADE.test(bare) ? bare : functionName(bare) || bare;
-}
-
-function firstGroup(match: RegExpExecArray | null): string | undefined {
-  return match?.slice(1).find(Boolean);
 }

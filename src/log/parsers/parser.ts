@@ -61,3 +61,8 @@ export function causeLines(first: number, ...others: (number | undefined)[]): Fi
 export function locationOf(file: string | undefined, line?: string): Location | undefined {
   return file ? { file: file.trim(), line: line ? Number(line) : null } : undefined;
 }
+
+/** What the alternative that matched has captured. */
+export function firstGroup(match: RegExpExecArray | null): string | undefined {
+  return match?.slice(1).find(Boolean);
+}

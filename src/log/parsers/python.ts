@@ -90,9 +90,11 @@ function exception(log: Log, start: number, at: number, frames: Frame[]): Findin
     header === undefined
       ? frames.findLast((frame) => frame.function.startsWith("test"))?.function
       : TEST_HEADER.exec(log.text(header))?.[1];
-  // What a test raises is the test's failure, whatever it says.
-  const fault = test ? null : worker.read(text, at, log);
-  if (fault?.workerFault) return { ...fault, start };
+  const fault = worker.read(text, at, log);
+  // A test's failed connection is the test's failure, and a mock can raise anything.
+  const isFullDisk =
+    fault?.workerFault === "disk" && !frames.some(({ file }) => file?.includes("mock"));
+  if (fault?.workerFault && (!test || isFullDisk)) return { ...fault, start };
   const isMismatch = type === "AssertionError";
   const continues = text.endsWith(":") && log.text(at + 1) !== "";
   return {

@@ -1,3 +1,4 @@
+import { anyPattern } from "../text/any-pattern.js";
 import type { Frame } from "../failure.js";
 import type { Log } from "../text/log.js";
 import { functionName } from "./function-name.js";
@@ -19,8 +20,15 @@ const MODULE = /(?:^| )\((?:BuildId: \w+|[^()]*\+0x[\da-fA-F]+|<unknown module>)
 const SOURCE = /(?:^| )(?:at )?((?:[A-Za-z]:)?[^\s:()]+\.\w+)(?::(\d+)(?::\d+)?)?$/;
 const GDB_SOURCE = /^\s+at (\S+):(\d+)$/;
 
-const HANDLES_SIGNAL =
-  /^(?:llvm::sys::(?:PrintStackTrace|RunSignalHandlers|CleanupOnSignal|Process::Exit)|\w*SignalHandler|HandleAbort|llvm::CrashRecoveryContext::\w+|_*(?:restore_rt|sigtramp|sigaction|kernel_rt_sigreturn|default_\w+_restorer)|_*(?:GI_+)?(?:raise|gsignal|abort\w*|pthread_kill\w*|assert\w*|wassert|libc_message\w*)|err|llvm::(?:llvm_unreachable_internal|report_fatal_\w*error|reportFatal\w+|report_bad_alloc_error)|LLVMErrorHandler|Fortran::common::die|get_sysdep_segment_value|_nl_load_domain|_get_wide_winmain_command_line|backtrace)$/;
+const HANDLES_SIGNAL = anyPattern(
+  /^llvm::sys::(?:PrintStackTrace|RunSignalHandlers|CleanupOnSignal|Process::Exit)$/,
+  /^llvm::(?:CrashRecoveryContext::\w+|llvm_unreachable_internal|report_\w+_error|reportFatal\w+)$/,
+  /^(?:\w*SignalHandler|HandleAbort|LLVMErrorHandler|Fortran::common::die|backtrace|err)$/,
+  /^_*(?:restore_rt|sigtramp|sigaction|kernel_rt_sigreturn|default_\w+_restorer)$/,
+  /^_*(?:GI_+)?(?:raise|gsignal|abort\w*|pthread_kill\w*|w?assert(?:_\w+)?|libc_message\w*)$/,
+  // Where a C library without symbols seems to be when it asserts.
+  /^(?:get_sysdep_segment_value|_nl_load_domain|_get_wide_winmain_command_line)$/,
+);
 const STARTS_PROCESS =
   /^(?:main|_?start|_*libc_start\w*|start_thread|_*clone3?|thread_start|invoke_main|__scrt_\w+|\w*CRTStartup|BaseThreadInitThunk|RtlUserThreadStart)$/;
 const SANITIZER_RUNTIME =

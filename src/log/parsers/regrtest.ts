@@ -1,9 +1,13 @@
+import { anyPattern } from "../text/any-pattern.js";
 import { oneLine, type Parser } from "./parser.js";
 
 const LEAK = /^\s*(test[\w.]+) leaked \[[-\d, ]+\] ([a-z ]+), sum=/;
 /** regrtest's mark for a test that left something behind, which fails it on the buildbots. */
-const ALTERED_ENVIRONMENT =
-  /^\s*Warning -- ((?:(test_\w+) leaked|\S+ was modified by (test[\w.]+)|.*failed to clean ?up|reap_children\(\) reaped|Dangling (?:thread|process)|Unraisable exception|Uncaught thread).*)/;
+const ALTERED_ENVIRONMENT = anyPattern(
+  /^\s*Warning -- ((?:(test_\w+) leaked|\S+ was modified by (test[\w.]+)).*)/,
+  /^\s*Warning -- ((?:.*failed to clean ?up|reap_children\(\) reaped|Dangling [tp]).*)/,
+  /^\s*Warning -- ((?:Unraisable exception|Uncaught thread).*)/,
+);
 const KILLED =
   /\] (test[\w.]+) (?:process )?(?:crashed|worker non-zero exit code) \((Exit code -\d+.*?)\)+/;
 
@@ -15,9 +19,8 @@ export const regrtest: Parser = {
     const [, leaking, resource = ""] = LEAK.exec(text) ?? [];
     if (leaking) return { ...mismatch, message: `leaked ${resource}`, tests: [leaking] };
 
-    const [, message, ...names] = ALTERED_ENVIRONMENT.exec(text) ?? [];
-    if (message)
-      return { ...mismatch, kind: "runtime-error", message, tests: names.filter(Boolean) };
+    const [message, ...tests] = ALTERED_ENVIRONMENT.exec(text)?.slice(1).filter(Boolean) ?? [];
+    if (message) return { ...mismatch, kind: "runtime-error", message, tests };
 
     const [, killed, status = ""] = KILLED.exec(text) ?? [];
     return killed

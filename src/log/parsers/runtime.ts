@@ -1,15 +1,22 @@
+import { anyPattern } from "../text/any-pattern.js";
 import { oneLine, type Parser } from "./parser.js";
 
 const FORMS = {
-  gpu: /(?:(?:AMDGPU|CUDA|PluginInterface"?|omptarget|Libomptarget|Liboffload|OFFLOAD) (?:fatal )?(?:error|ERROR)\b.*|^(?!.*: (?:warning|note): ).*\b(?:HSA_STATUS_ERROR|UR_RESULT_ERROR_|ZE_RESULT_ERROR_|PI_ERROR_|CUDA_ERROR_|hipError[A-Z]).*|Memory access fault by GPU.*|HW Exception by GPU.*)/,
+  gpu: anyPattern(
+    /(?:AMDGPU|CUDA|PluginInterface"?|OFFLOAD) (?:fatal )?(?:error|ERROR)\b.*/,
+    /(?:(?:Lib)?omptarget|Liboffload) (?:fatal )?error\b.*/,
+    /^(?!.*: (?:warning|note): ).*\b(?:HSA_STATUS|(?:UR|ZE)_RESULT|PI|CUDA)_ERROR.*/,
+    /^(?!.*: (?:warning|note): ).*\bhipError[A-Z].*/,
+    /(?:Memory access fault|HW Exception) by GPU.*/,
+  ),
   openMP: /OMP: Error #\d+.*/,
   loader:
     /(?:error while loading shared libraries|symbol lookup error|Library not loaded|dyld(?:\[\d+\])?: Symbol not found): .*|version [`'][A-Z]+_[\d.]+' not found.*/,
   bolt: /BOLT-ERROR: .*/,
-  jit: /(?:JIT session error|Failed to materialize symbols): .*/,
+  jit: /(?:JIT session error|Failed to materialize symbols|Symbols not found): .*/,
   fortran: /fatal Fortran runtime error.*/,
-  commandLine:
-    /(?:Unknown command line argument |unknown pass name |Symbols not found: \[|[Uu]nable to find target for this triple|No available targets are compatible|unable to get target for ).*/,
+  commandLine: /(?:Unknown command line argument|unknown pass name) .*/,
+  target: /(?:No available targets are compatible|[Uu]nable to (?:get|find) target for ).*/,
 };
 const ONLY_FOLLOWS =
   /Assertion failure at|Consult https:|Source location information|Compile with|Run with/;

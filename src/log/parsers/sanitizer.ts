@@ -1,3 +1,4 @@
+import { anyPattern } from "../text/any-pattern.js";
 import type { Log } from "../text/log.js";
 import { functionName } from "./function-name.js";
 import { causeLines, locationOf, oneLine, type Finding, type Parser } from "./parser.js";
@@ -20,8 +21,11 @@ const LEAKED_BLOCK = /^\s*(?:Direct|Indirect) leak of \d+ byte/;
 const NOT_AN_ERROR =
   /^(?:DEADLYSIGNAL|nested bug|verbosity|reported \d+ warn|Suppressions used|Matched \d+ supp|failed to intercept)/;
 /** Lines from the middle of a report, for when an excerpt has neither its header nor its summary. */
-const MIDDLE =
-  /^\s*(?:(?:READ|WRITE) of size \d+ at|0x[\da-f]+ is located \d+ bytes|(?:freed|previously allocated) by thread|Shadow bytes around|Uninitialized value was|Memory tags around|\w+Sanitizer:DEADLYSIGNAL|==\d+==ABORTING)/;
+const MIDDLE = anyPattern(
+  /^\s*(?:(?:READ|WRITE) of size \d+ at|0x[\da-f]+ is located \d+ bytes)/,
+  /^\s*(?:(?:freed|previously allocated) by thread|Uninitialized value was)/,
+  /^\s*(?:(?:Shadow bytes|Memory tags) around|\w+Sanitizer:DEADLYSIGNAL|==\d+==ABORTING)/,
+);
 const REPORT_REACH = 600;
 
 /** ASan, HWASan, LSan, MSan, TSan, UBSan and their kin, also from a report's tail alone. */

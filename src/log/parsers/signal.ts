@@ -1,4 +1,5 @@
-import { oneLine, type Parser } from "./parser.js";
+import { anyPattern } from "../text/any-pattern.js";
+import { firstGroup, oneLine, type Parser } from "./parser.js";
 
 const SIGNALS: Record<number, string> = {
   4: "Illegal instruction",
@@ -30,10 +31,20 @@ const SPELLINGS: Record<string, string> = {
   SIGSEGV: "Segmentation fault",
 };
 
-const EXIT_STATUS =
-  /(?:^\s*Exit Code:|^exit:|^\s*Exception Code:|command failed with exit status:|program finished with exit code|shard exit code:?|failed with exit code:?|returned non-zero exit status) (-?\d+|0x[\da-f]+)\b/i;
-const SIGNAL_NAME =
-  /(?:^\s*|: line \d+: +\d+ |unable to execute command: |\*\*\* \[.*\] |[Ee]rror: |\b\d{1,10} +(?=[A-Z][\w /]{1,30}\(core dumped)|\*\*\*Exception: )(Segmentation fault|SegFault|Aborted|Abort trap|Illegal instruction|Bus error|Floating point exception|Trace\/(?:breakpoint|BPT) trap)(?:$|: \d+| +\(core dumped\)| {2,}| \S*\/)/;
+const EXIT_STATUS = anyPattern(
+  /^\s*(?:Exit Code|Exception Code|exit): (-?\d+|0x[\dA-Fa-f]+)\b/,
+  /(?:failed with|finished with|non-zero) exit (?:status|code):? (-?\d+|0x[\dA-Fa-f]+)\b/,
+);
+const REPORTER = anyPattern(
+  /^\s*|: line \d+: +\d+ |\b\d{1,10} +(?=[A-Z][\w /]{1,30}\(core dumped)/,
+  /unable to execute command: |\*\*\* \[.*\] |[Ee]rror: |\*\*\*Exception: /,
+);
+const NAME = anyPattern(
+  /Segmentation fault|SegFault|Aborted|Abort trap|Illegal instruction|Bus error/,
+  /Floating point exception|Trace\/(?:breakpoint|BPT) trap/,
+);
+const AFTER_NAME = /$|: \d+| +\(core dumped\)| {2}| \S*\//;
+const SIGNAL_NAME = new RegExp(`(?:${REPORTER.source})(${NAME.source})(?:${AFTER_NAME.source})`);
 const SIGNAL_CONSTANT =
   /(?:received|terminated with|died with|killed by|stop reason =) (?:signal )?<?(?:Signals\.)?(SIG(?:SEGV|ABRT|ILL|BUS|FPE|TRAP))/;
 const SIGNAL_NUMBER =
@@ -70,7 +81,7 @@ export const signal: Parser = {
   ],
   read(text, at) {
     const number = SIGNAL_NUMBER.exec(text)?.[1];
-    const status = number ? `-${number}` : EXIT_STATUS.exec(text)?.[1];
+    const status = number ? `-${number}` : firstGroup(EXIT_STATUS.exec(text));
     const message = status ? nameOf(Number(status)) : spelledOut(text);
     if (message)
       return {
@@ -87,7 +98,7 @@ export const signal: Parser = {
 
 function spelledOut(text: string): string | undefined {
   const match = SIGNAL_NAME.exec(text) ?? SIGNAL_CONSTANT.exec(text) ?? ZSH_OR_LLDB.exec(text);
-  return match?.slice(1).find(Boolean);
+  return firstGroup(match);
 }
 
 function nameOf(status: number): string | undefined {

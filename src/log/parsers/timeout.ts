@@ -1,8 +1,12 @@
+import { anyPattern } from "../text/any-pattern.js";
 import { oneLine, type Parser } from "./parser.js";
 
 const SILENT_STEP = /\b\d+ seconds without output/;
-const SLOW_STEP =
-  /command timed out|\b\d+ seconds elapsed running|No output has been received in the last|exceeded the maximum (?:time limit|execution time)|has timed out after \d+ minutes|Build timed out \(after/;
+const SLOW_STEP = anyPattern(
+  /command timed out|\b\d+ seconds elapsed running|No output has been received in the last/,
+  /exceeded the maximum (?:time limit|execution time)/,
+  /has timed out after \d+ minutes|Build timed out \(after/,
+);
 const SLOW_TEST =
   /Reached timeout of \d+ seconds|command reached timeout: True|\*\*\*Timeout +[\d.]+ sec|\btest_\w+ timed out \(|^\s*Timeout: Reached/;
 const STEP_COMMAND = /running \[(.*?)\]/;

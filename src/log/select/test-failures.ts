@@ -1,31 +1,21 @@
 import { readCommands, type Command } from "../outline/read-commands.js";
 import type { TestResult, TestSection } from "../outline/split-sections.js";
 import { oneLine, type Finding } from "../parsers/parser.js";
-import { COMMAND, isQuoted } from "../text/chatter.js";
-import { bestFinding, isCrash, isFileCheck, isMute } from "./best-finding.js";
+import { COMMAND } from "../text/chatter.js";
+import { bestFinding, isMute } from "./best-finding.js";
 import type { Draft } from "./draft.js";
+import { dropExpected } from "./drop-expected.js";
 import { guessCause } from "./guess-cause.js";
 
-const EXPECTS_FAILURE = /(?:^|[\s/\\'"])(?:not(?:\.exe)?|deflake\S*)['"]? /;
-const EXPECTS_CRASH = /\bnot(?:\.exe)?['"]? "?--crash/;
-const SANITIZER_SUITE = /^[^:]*(?:Sanitizer|[AMTL]San|UBSan|libFuzzer|libarcher|cfi-)/i;
-const SANITIZER_BROKE = /CHECK failed|FATAL|failed to|[Ss]hadow memory|ASan runtime/;
-const FAILED_WRITE =
-  /IO failure on output stream|\[Errno (?:28|122)\]|^\s*(?:\S+: (?:fatal )?error: |(?:cp|mkdir|tee|cat|touch): )/;
-const FILLS_ON_PURPOSE = /\/dev\/full|ulimit|ENOSPC/;
+const RESULTS = {
+  XPASS: { kind: "unexpected-pass", role: "cause", message: "unexpectedly passed" },
+  TIMEOUT: { kind: "timeout", role: "symptom", message: "test timed out" },
+} as const;
 
 /** The finding that lit's own result stands for, if that says what went wrong. */
 export function resultFinding(result: TestResult, at: number): Finding | null {
-  if (result === "XPASS")
-    return {
-      kind: "unexpected-pass",
-      role: "cause",
-      ...oneLine(at),
-      message: "unexpectedly passed",
-    };
-  if (result === "TIMEOUT")
-    return { kind: "timeout", role: "symptom", ...oneLine(at), message: "test timed out" };
-  return null;
+  if (result !== "XPASS" && result !== "TIMEOUT") return null;
+  return { ...RESULTS[result], ...oneLine(at) };
 }
 
 export function testFailures(section: TestSection, all: readonly Finding[]): Draft[] {
@@ -48,10 +38,8 @@ export function testFailures(section: TestSection, all: readonly Finding[]): Dra
   });
 
   const timeout = findings.find(({ kind, role }) => kind === "timeout" && role === "cause");
-  if (result === "XPASS" || isUnexpectedPass(section))
-    return [draftOf(resultFinding("XPASS", log.start))];
-  if (timeout ?? result === "TIMEOUT")
-    return [draftOf(timeout ?? resultFinding(result, log.start))];
+  const outcome = timeout ?? resultFinding(isUnexpectedPass(section) ? "XPASS" : result, log.start);
+  if (outcome) return [draftOf(outcome)];
 
   const fullDisk = findings.find(({ workerFault }) => workerFault === "disk");
   const best = bestFinding(findings.filter(({ workerFault }) => !workerFault));
@@ -84,55 +72,4 @@ function commandAt(commands: readonly Command[], at: number): Command | undefine
   }
   const command = commands[low];
   return command && command.start <= at ? command : undefined;
-}
-
-/** Many tests provoke errors on purpose, and then check their wording. */
-function dropExpected(
-  { log, test }: TestSection,
-  culprits: Command[],
-  findings: Finding[],
-): Finding[] {
-  const lastRun = log.texts(
-    (culprits[0]?.start ?? log.start) - 3,
-    (culprits.at(-1)?.start ?? log.start) + 1,
-  );
-  const script = lastRun.filter((text) => COMMAND.test(text)).join("\n");
-  const hasMismatch = findings.some(isFileCheck);
-  const hasProducerFailed = culprits.some(
-    ({ status, text }) => status === "failed" && !text.includes("FileCheck"),
-  );
-  const wantsErrors =
-    hasMismatch &&
-    !hasProducerFailed &&
-    (EXPECTS_FAILURE.test(script) || culprits.some(({ status }) => status === "failed"));
-
-  return findings.flatMap((finding) => {
-    const text = log.text(finding.lines[0]);
-    const isInput = isQuoted(log, finding.lines[0]);
-    if (finding.kind === "infrastructure" && finding.tool !== "python") {
-      const isReal =
-        finding.workerFault === "disk" &&
-        !isInput &&
-        !hasMismatch &&
-        FAILED_WRITE.test(text) &&
-        !FILLS_ON_PURPOSE.test(script);
-      if (isReal) return [finding];
-      const kind = text.includes("LLVM ERROR") ? "crash" : "runtime-error";
-      return hasMismatch && !hasProducerFailed
-        ? []
-        : [{ ...finding, kind, role: "hint", workerFault: undefined, message: text }];
-    }
-    if (!hasMismatch || isFileCheck(finding) || hasProducerFailed) return [finding];
-    if (finding.kind === "sanitizer") {
-      return SANITIZER_SUITE.test(test ?? "") && !SANITIZER_BROKE.test(text) ? [] : [finding];
-    }
-    if (isCrash(finding)) return EXPECTS_CRASH.test(script) ? [] : [finding];
-    if (
-      finding.kind === "runtime-error" &&
-      finding.role === "cause" &&
-      !EXPECTS_FAILURE.test(script)
-    )
-      return [finding];
-    return isInput || (wantsErrors && finding.role !== "symptom") ? [] : [finding];
-  });
 }
