@@ -34,6 +34,7 @@ export class Scan {
   }
 
   cuedLines(landmark: keyof typeof LANDMARKS, { start, end }: Log): number[] {
+    if (this.isCutShort) return [];
     const bit = 1 << READERS.indexOf(LANDMARKS[landmark]);
     const lines = [];
     for (let at = start; at < end; at++) if ((this.readers[at] ?? 0) & bit) lines.push(at);
