@@ -6,7 +6,7 @@ import { DAY } from "../src/history/incident.js";
 import { anchorTo, type Mark } from "../src/history/mark.js";
 import { subjectsOf } from "../src/history/subjects.js";
 import { EMPTY_HEADER } from "../src/report/report.js";
-import { incidentRow } from "../src/store/incidents.js";
+import { incidentRow, messageRow } from "../src/store/incidents.js";
 import { ensureRepository } from "../src/store/repositories.js";
 import { flag, type Database, type Tables } from "../src/store/tables.js";
 import type { Blame } from "../src/verdict/evidence.js";
@@ -41,6 +41,7 @@ const TABLES = [
   "threads",
   "reports",
   "incidents",
+  "messages",
   "failures",
   "features",
   "outcomes",
@@ -132,6 +133,7 @@ function addSighting(
   });
   if (isNew) {
     batch.incidents.push({ id: incident_id, ...incidentRow(repository_id, failure) });
+    batch.messages.push(messageRow(incident_id, failure));
     for (const { key: feature } of featuresOf(failure)) {
       batch.features.push({ repository_id, incident_id, feature, seen_at: at });
     }

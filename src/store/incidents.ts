@@ -141,6 +141,15 @@ export function incidentRow(repositoryId: number, failure: Fingerprinted) {
   };
 }
 
+export function messageRow(incident: number, { summary, cause }: Fingerprinted) {
+  return { incident_id: incident, text: searchable(`${summary} ${cause?.text ?? ""}`) };
+}
+
+/** Folded here, since SQLite knows the case of ASCII letters only. */
+export function searchable(text: string): string {
+  return text.replace(/\s+/g, " ").trim().toLowerCase();
+}
+
 async function ensureIncident(db: Database, repositoryId: number, failure: Fingerprinted) {
   const { id } = await db
     .insertInto("incidents")
@@ -150,6 +159,11 @@ async function ensureIncident(db: Database, repositoryId: number, failure: Finge
     )
     .returning("id")
     .executeTakeFirstOrThrow();
+  await db
+    .insertInto("messages")
+    .values(messageRow(id, failure))
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
   return id;
 }
 

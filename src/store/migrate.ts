@@ -1,10 +1,15 @@
 import { Migrator, PostgresAdapter, sql, type Kysely } from "kysely";
 import { createHistory } from "./migrations/001-history.js";
 import { createJobs } from "./migrations/002-jobs.js";
+import { createDashboardIndexes } from "./migrations/003-dashboard.js";
 import type { Database } from "./tables.js";
 
 /** A released migration never changes: add the next number. */
-const MIGRATIONS = { "001-history": createHistory, "002-jobs": createJobs };
+const MIGRATIONS = {
+  "001-history": createHistory,
+  "002-jobs": createJobs,
+  "003-dashboard": createDashboardIndexes,
+};
 
 export function isPostgres(db: Database): boolean {
   return db.getExecutor().adapter instanceof PostgresAdapter;

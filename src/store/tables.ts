@@ -89,6 +89,8 @@ export interface Tables {
     /** The first failure that was stored with this fingerprint. */
     example: Json;
   };
+  /** What a search reads of an incident, kept apart because `example` is large. */
+  messages: { incident_id: number; text: string };
   /** One row a sighting. */
   failures: {
     id: Generated<number>;

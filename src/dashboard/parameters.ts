@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { BLAMES } from "../verdict/evidence.js";
+import { MOST_DAYS } from "./queries/period.js";
+import { Problem } from "./reply.js";
+
+const DIGITS = /^\d+$/;
+const WITHOUT_NUL = /^[^\0]*$/;
+
+function wholeNumber(most: number) {
+  const error = `must be a whole number from 1 to ${most}`;
+  return z
+    .string()
+    .regex(DIGITS, error)
+    .transform(Number)
+    .pipe(z.number(error).min(1, error).max(most, error));
+}
+
+const text = z
+  .string()
+  .max(500, "must be at most 500 characters")
+  .regex(WITHOUT_NUL, "must not hold a NUL character")
+  .optional();
+
+export const pagingSchema = z.object({
+  page: wholeNumber(10_000).default(1),
+  perPage: wholeNumber(100).default(25),
+});
+
+export const periodSchema = z.object({
+  days: wholeNumber(MOST_DAYS).default(30),
+  until: z.iso
+    .date({ error: "must be a date such as 2026-03-31", abort: true })
+    .refine((date) => date >= "1970", "must be in 1970 or later")
+    .optional(),
+});
+
+export const searchSchema = z.object({
+  q: text,
+  repo: text,
+  builder: text,
+  worker: text,
+  verdict: z.enum(BLAMES, `must be one of ${BLAMES.join(", ")}`).optional(),
+});
+
+/** A blank value counts as none, since that is how a form sends an empty field. */
+export function readParameters<T extends z.ZodType>(schema: T, url: URL): z.output<T> {
+  const given = [...url.searchParams].map(([name, value]) => [name, value.trim()]);
+  const parsed = schema.safeParse(Object.fromEntries(given.filter(([, value]) => value !== "")));
+  if (parsed.success) return parsed.data;
+  const reasons = parsed.error.issues.map(({ path, message }) => `${path.join(".")} ${message}`);
+  throw new Problem(400, `The parameter ${reasons.join("; ")}.`);
+}

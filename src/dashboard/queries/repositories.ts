@@ -1,0 +1,36 @@
+import type { Repository } from "../../store/repositories.js";
+import type { Database } from "../../store/tables.js";
+import type { Viewer } from "../access.js";
+import { paged, type Paging } from "./paging.js";
+import { scopeOf } from "./period.js";
+import { sumOf, verdictsByDay } from "./verdicts.js";
+
+/** Every query of the dashboard starts from a repository that this has let through. */
+export function visibleRepositories(db: Database, viewer: Viewer) {
+  const all = db.selectFrom("repositories");
+  return viewer === "signed-in" ? all : all.where("is_private", "=", 0);
+}
+
+export function findVisibleRepository(db: Database, viewer: Viewer, name: string) {
+  const query = visibleRepositories(db, viewer).where("name_key", "=", name.toLowerCase());
+  return query.selectAll().executeTakeFirst();
+}
+
+export function describeRepository({ name, is_private }: Repository) {
+  return { name, isPublic: is_private === 0 };
+}
+
+export function listRepositories(db: Database, viewer: Viewer, paging: Paging) {
+  const query = visibleRepositories(db, viewer).selectAll().orderBy("name_key");
+  const summarise = async (repository: Repository) => {
+    const scope = await scopeOf(db, repository, { days: 30 });
+    const days = await verdictsByDay(scope);
+    const verdicts = sumOf(days.map((day) => day.verdicts));
+    return { ...describeRepository(repository), period: scope.period, verdicts, days };
+  };
+  return paged(
+    paging,
+    (limit, offset) => query.limit(limit).offset(offset).execute(),
+    (rows) => Promise.all(rows.map(summarise)),
+  );
+}
