@@ -1,28 +1,57 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Signature } from "../signatures/signature.js";
 import type { Database } from "../store/tables.js";
-import { viewerOf } from "./access.js";
-import { pagingSchema, readParameters } from "./parameters.js";
-import { listRepositories } from "./queries/repositories.js";
-import { jsonReply, notFound, Problem, send } from "./reply.js";
+import { viewerOf, type Viewer } from "./access.js";
+import { assetAt } from "./assets.js";
+import { layout } from "./pages/layout.js";
+import { problemPage } from "./pages/problem.js";
+import { htmlReply, jsonReply, notFound, Problem, send, type Reply } from "./reply.js";
+import { route } from "./routes.js";
+import { answerSession } from "./session.js";
 
-export function createDashboard({
-  db,
-  token,
-}: {
+interface Options {
   db: Database;
   token: string | null;
   catalogue: readonly Signature[];
-}) {
-  return async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
-    try {
-      const url = URL.parse(`http://dashboard${request.url ?? "/"}`);
-      if (url?.pathname !== "/api/v1/repos") throw notFound();
-      const paging = readParameters(pagingSchema, url);
-      send(response, jsonReply(await listRepositories(db, viewerOf(request, token), paging)));
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      send(response, jsonReply({ error: error.message }, error.status));
+}
+
+const API_PREFIX = /^\/api\/v1(?=\/|$)/;
+const TRAILING_SLASH = /\/$/;
+
+/** Serves each page as HTML, and its data as JSON at the same path under `/api/v1`. */
+export function createDashboard({ db, token: given, catalogue }: Options) {
+  const token = given?.trim() || null;
+
+  async function answer(request: IncomingMessage, viewer: Viewer): Promise<Reply> {
+    const url = URL.parse(`http://dashboard${request.url ?? "/"}`);
+    if (!url) throw notFound();
+    const session = token === null ? null : await answerSession(request, url, token);
+    if (session) return session;
+    if (request.method !== "GET" && request.method !== "HEAD") {
+      throw new Problem(405, "The dashboard is read-only.", { allow: "GET, HEAD" });
     }
+    const asset = assetAt(url.pathname);
+    if (asset) return asset;
+
+    const path = url.pathname.replace(API_PREFIX, "").replace(TRAILING_SLASH, "");
+    const view = await route(path, { db, catalogue, viewer, url });
+    return wantsJson(request) ? jsonReply(view.data) : htmlReply(layout(view.page(), viewer, url));
+  }
+
+  return async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    const viewer = viewerOf(request, token);
+    const reply = await answer(request, viewer).catch((error: unknown) => {
+      if (!(error instanceof Problem)) throw error;
+      const { status, message, headers } = error;
+      const told = wantsJson(request)
+        ? jsonReply({ error: message }, status)
+        : htmlReply(layout(problemPage(error, viewer), viewer), status);
+      return { ...told, headers: { ...told.headers, ...headers } };
+    });
+    send(response, reply);
   };
+}
+
+function wantsJson({ url = "" }: IncomingMessage): boolean {
+  return API_PREFIX.test(url.split("?")[0] ?? "");
 }

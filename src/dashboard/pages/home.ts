@@ -1,0 +1,66 @@
+import { html } from "@remix-run/html-template";
+import { repositoryPath } from "../parts/links.js";
+import { withPager } from "../parts/pager.js";
+import { legend, sparkline, verdictBar } from "../parts/small-charts.js";
+import { longDate, number } from "../parts/words.js";
+import { card } from "../parts/card.js";
+import type { listRepositories } from "../queries/repositories.js";
+import { totalOf } from "../queries/verdicts.js";
+import type { Page } from "./layout.js";
+
+type Repositories = Awaited<ReturnType<typeof listRepositories>>;
+
+const GETTING_STARTED = html`<section class="card narrow">
+  <h1>Nothing to show yet</h1>
+  <ul class="steps">
+    <li><strong>Install the App on a repository.</strong> Its failures appear here as Buildbot reports them.</li>
+    <li>
+      <strong>Or bring in its history.</strong>
+      <pre><code>buildbot-triage backfill OWNER/REPO
+buildbot-triage import --public FILE</code></pre>
+    </li>
+    <li>
+      <strong>Expected to see something?</strong> Private repositories, and those imported without
+      <code>--public</code>, are hidden. Set <code>DASHBOARD_TOKEN</code> on the server, then sign in with it.
+    </li>
+  </ul>
+</section>`;
+
+export function homePage(repositories: Repositories, url: URL): Page {
+  const title = "Repositories";
+  if (repositories.items.length === 0 && repositories.page === 1)
+    return { title, body: GETTING_STARTED };
+  const table = html`<table class="stacking">
+    <thead><tr>
+      <th scope="col">Repository</th>
+      <th scope="col">Trend</th>
+      <th scope="col">Verdicts</th>
+      <th scope="col" class="count">Failures</th>
+      <th scope="col" class="when">Latest failure</th>
+    </tr></thead>
+    <tbody>${repositories.items.map(row)}</tbody>
+  </table>`;
+  const heading = {
+    title: "Recent failures",
+    note: "The 30 days up to each repository's latest",
+    aside: legend(),
+  };
+  return {
+    title,
+    body: html`<h1>${title}</h1>${card(heading, withPager(repositories, url, table))}`,
+  };
+}
+
+function row({ name, isPublic, period, verdicts, days }: Repositories["items"][number]) {
+  const failures = totalOf(verdicts);
+  return html`<tr>
+    <th scope="row">
+      <a href="${repositoryPath(name)}"><strong>${name}</strong></a>
+      ${isPublic ? null : html`<span class="tag">not public</span>`}
+    </th>
+    <td class="trend">${sparkline(days.map((day) => totalOf(day.verdicts)))}</td>
+    <td class="trend">${failures > 0 ? verdictBar(verdicts, failures) : null}</td>
+    <td class="count" data-label="Failures">${number(failures)}</td>
+    <td class="when">${period.history ? longDate(period.history.until) : "None yet"}</td>
+  </tr>`;
+}

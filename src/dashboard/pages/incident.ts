@@ -1,0 +1,123 @@
+import { html } from "@remix-run/html-template";
+import type { Frame, Location } from "../../log/failure.js";
+import { card, nothing, tile } from "../parts/card.js";
+import { eventList, markEvent, outcomeWords } from "../parts/events.js";
+import { incidentPath, threadPath } from "../parts/links.js";
+import { markdown } from "../parts/markdown.js";
+import { withPager } from "../parts/pager.js";
+import { sightingTable, THREAD_COLUMN } from "../parts/sighting-table.js";
+import { legend } from "../parts/small-charts.js";
+import { timelineChart } from "../parts/timeline-chart.js";
+import { counted, longDate, number } from "../parts/words.js";
+import type { ShownIncident } from "../queries/incident.js";
+import { totalOf } from "../queries/verdicts.js";
+import type { Page } from "./layout.js";
+
+type Incident = ShownIncident & { repository: { name: string } };
+
+const MOST_NAMES = 5;
+const GENERIC = html`<p class="notice">
+  Unrelated faults look just like this one, so these sightings need not share a cause.
+</p>`;
+
+export function incidentPage(incident: Incident, url: URL): Page {
+  const { summary, kind, fingerprint, timeline, sightings, verdicts } = incident;
+  const builders =
+    timeline.builders.filter(({ name }) => name !== null).length + timeline.moreBuilders;
+  const body = html`
+    <div>
+      <h1 class="long">${summary}</h1>
+      <p class="details">
+        <span class="tag">${kind}</span> ${status(incident)} <span>Incident ${fingerprint}</span>
+      </p>
+    </div>
+    ${incident.isGeneric ? GENERIC : null}
+    <dl class="tiles">
+      ${tile("Sightings", number(totalOf(verdicts)), `on ${counted(builders, "builder")}`)}
+      ${tile("Threads", number(incident.threads), "")}
+      ${tile("First seen", longDate(incident.firstSeenAt), "")}
+      ${tile("Last seen", longDate(incident.lastSeenAt), "")}
+    </dl>
+    ${card({ title: "Cause" }, cause(incident))}
+    <div class="pair">
+      ${signatureCard(incident)}
+      ${card({ title: "Marks and resolution" }, events(incident))}
+    </div>
+    ${card({ title: "Sightings by builder", aside: legend() }, timelineChart(timeline))}
+    ${card({ title: "Latest sightings" }, withPager(sightings, url, sightingTable(sightings.items, THREAD_COLUMN)))}`;
+  return { title: summary, repository: incident.repository.name, body };
+}
+
+function status({ resolutions }: Incident) {
+  const last = resolutions.at(-1);
+  if (!last) return null;
+  return last.hasRecurred
+    ? html`<span class="tag missing">seen again since it was resolved</span>`
+    : html`<span class="tag known">resolved</span>`;
+}
+
+function cause({
+  cause,
+  location,
+  tests,
+  targets,
+  frames,
+  reproduce,
+  joined,
+  repository,
+}: Incident) {
+  const fact = (label: string, names: string[]) => {
+    if (names.length === 0) return null;
+    const shown = names.slice(0, MOST_NAMES).map((name) => html`<code>${name}</code> `);
+    return html`<dt>${label}</dt><dd>${shown}${names.length > MOST_NAMES ? "and more" : null}</dd>`;
+  };
+  const folded = (label: string, text: string | null) =>
+    text
+      ? html`<details><summary>${label}</summary><pre><code>${text}</code></pre></details>`
+      : null;
+  const others = joined.map(
+    ({ fingerprint, summary }) =>
+      html`<dt>Joined with</dt><dd><a href="${incidentPath(repository.name, fingerprint)}">${summary}</a></dd>`,
+  );
+  return html`
+    ${cause ? html`<pre><code>${cause}</code></pre>` : nothing("The log does not show the cause. Each sighting below links to its build.")}
+    <dl class="facts">
+      ${fact("Location", location ? [place(location)] : [])}${fact("Tests", tests)}${fact("Targets", targets)}${others}
+    </dl>
+    ${folded("Reproduce", reproduce)}
+    ${folded("Stack", frames.map(describeFrame).join("\n"))}`;
+}
+
+function signatureCard({ signature }: Incident) {
+  if (!signature) {
+    const advice = html`None matches. Say <code>/triage signature</code> on one of its threads to get a draft.`;
+    return card({ title: "Signature" }, nothing(advice));
+  }
+  const { id, title, explanation, advice } = signature;
+  const body = explanation
+    ? html`<h3>${title}</h3>${markdown(explanation)}${advice ? markdown(`**Next:** ${advice}`) : null}`
+    : nothing("It has since been removed or switched off.");
+  return card({ title: "Signature", aside: html`<span class="tag known">${id}</span>` }, body);
+}
+
+function events({ marks, resolutions, repository: { name } }: Incident) {
+  const isMarked = (at: Date) => marks.some((mark) => mark.kind === "fixed-by" && +mark.at === +at);
+  const endings = resolutions
+    .filter(({ at }) => !isMarked(at))
+    .map((ending) => ({
+      at: ending.at,
+      words: html`<a href="${threadPath(name, ending.thread)}">#${ending.thread}</a> was ${outcomeWords(ending)}`,
+    }));
+  const all = [...marks.map((mark) => markEvent(name, mark)), ...endings];
+  if (all.length > 0) return eventList(all);
+  return nothing(html`None yet. On one of its threads, a maintainer can say <code>/triage flaky</code>,
+    <code>/triage infra</code> or <code>/triage fixed-by</code>.`);
+}
+
+function place({ file, line }: Location): string {
+  return line === null ? file : `${file}:${line}`;
+}
+
+function describeFrame({ function: name, file, line }: Frame): string {
+  return file === null ? name : `${name}  ${place({ file, line })}`;
+}

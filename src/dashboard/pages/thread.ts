@@ -1,0 +1,56 @@
+import { html } from "@remix-run/html-template";
+import { card, nothing } from "../parts/card.js";
+import { eventList, markEvent, outcomeWords } from "../parts/events.js";
+import { outsideLink } from "../parts/links.js";
+import { markdown } from "../parts/markdown.js";
+import { withPager } from "../parts/pager.js";
+import { FAILURE_COLUMN, sightingTable } from "../parts/sighting-table.js";
+import { threadName, verdictBadge } from "../parts/words.js";
+import type { CommentState, ShownThread } from "../queries/thread.js";
+import type { Page } from "./layout.js";
+
+const STATES: Record<CommentState, string> = {
+  posted: "As it was posted",
+  outdated: "GitHub still shows an earlier wording",
+  deleted: "It was posted, and a maintainer deleted it. /triage brings it back",
+  muted: "Not posted, as the thread is muted. This is what it would say",
+  "dry-run": "Not posted, as the repository is in dry-run. This is what it would say",
+  "not-posted": "Not posted. This is what it would say, and /triage on the thread asks for it",
+};
+
+export function threadPage(thread: ShownThread & { repository: { name: string } }, url: URL): Page {
+  const { title, author, verdict, sightings, repository } = thread;
+  const name = threadName(thread);
+  const events = [
+    ...thread.marks.map((mark) => markEvent(repository.name, mark)),
+    ...thread.outcomes.map((outcome) => ({
+      at: outcome.at,
+      words: html`It was ${outcomeWords(outcome)}`,
+    })),
+  ];
+  const failures =
+    sightings.items.length > 0
+      ? sightingTable(sightings.items, FAILURE_COLUMN)
+      : nothing("No report on this thread shows a failure.");
+  const body = html`
+    <div>
+      <h1 class="long">${title ?? name}</h1>
+      <p class="details">
+        ${verdict && thread.type === "pull" ? verdictBadge(verdict) : null}
+        <span>${outsideLink(name, thread.url)}${author ? ` by ${author}` : null}</span>
+      </p>
+    </div>
+    ${commentCard(thread)}
+    ${card({ title: "Failures" }, withPager(sightings, url, failures))}
+    ${events.length > 0 ? card({ title: "Marks and outcome" }, eventList(events)) : null}`;
+  return { title: title ? `${name}: ${title}` : name, repository: repository.name, body };
+}
+
+function commentCard({ comment }: ShownThread) {
+  if (!comment) {
+    const advice = html`There is no report to answer yet. Say <code>/triage</code> on the thread, with a log.`;
+    return card({ title: "Comment" }, nothing(advice));
+  }
+  const aside = comment.url ? outsideLink("See it on GitHub", comment.url) : null;
+  return card({ title: "Comment", note: STATES[comment.state], aside }, markdown(comment.body));
+}

@@ -1,0 +1,39 @@
+import { html, type SafeHtml } from "@remix-run/html-template";
+import { webUrl } from "../web-url.js";
+
+type Parameters = Record<string, string | number | null | undefined>;
+
+export function repositoryPath(repository: string): string {
+  return `/repos/${repository}`;
+}
+
+export function incidentPath(repository: string, fingerprint: string): string {
+  return `/repos/${repository}/incidents/${fingerprint}`;
+}
+
+export function threadPath(repository: string, number: number): string {
+  return `/repos/${repository}/threads/${number}`;
+}
+
+export function withParameters(path: string, parameters: Parameters): string {
+  const given = Object.entries(parameters).flatMap(([name, value]): [string, string][] =>
+    value ? [[name, String(value)]] : [],
+  );
+  return given.length > 0 ? `${path}?${new URLSearchParams(given).toString()}` : path;
+}
+
+/** The same page with some parameters changed, or removed by null. */
+export function changed(url: URL, parameters: Parameters): string {
+  return withParameters(url.pathname, { ...Object.fromEntries(url.searchParams), ...parameters });
+}
+
+/** Another of the repository's pages, for the period that this one shows. */
+export function inPeriod(path: string, { searchParams }: URL): string {
+  return withParameters(path, { days: searchParams.get("days"), until: searchParams.get("until") });
+}
+
+/** Plain text, when there is no web address. */
+export function outsideLink(text: SafeHtml | string, address: string | null) {
+  const url = webUrl(address);
+  return url ? html`<a href="${url}" rel="nofollow noreferrer">${text}</a>` : html`${text}`;
+}

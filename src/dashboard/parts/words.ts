@@ -1,0 +1,55 @@
+import { html } from "@remix-run/html-template";
+import { BLAMES, type Blame } from "../../verdict/evidence.js";
+import { dayOf } from "../queries/period.js";
+import type { Verdicts } from "../queries/verdicts.js";
+
+export const VERDICT_NAMES: Record<Blame, string> = {
+  "this-change": "This change",
+  "not-this-change": "Not this change",
+  unclear: "Unclear",
+};
+
+const NUMBER = new Intl.NumberFormat("en");
+const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
+const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+
+export function number(count: number): string {
+  return NUMBER.format(count);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function share(part: number, whole: number): string {
+  return PERCENT.format(whole === 0 ? 0 : part / whole);
+}
+
+export function shortDate(day: string | Date): string {
+  const time = new Date(day);
+  return `${time.getUTCDate()} ${MONTHS[time.getUTCMonth()] ?? ""}`;
+}
+
+export function longDate(day: string | Date): string {
+  return `${shortDate(day)} ${new Date(day).getUTCFullYear()}`;
+}
+
+export function date(time: Date) {
+  const exact = time.toISOString();
+  const title = `${dayOf(time)} ${exact.slice(-13, -8)} UTC`;
+  return html`<time datetime="${exact}" title="${title}">${longDate(time)}</time>`;
+}
+
+export function describeVerdicts(verdicts: Verdicts): string {
+  return BLAMES.map(
+    (blame) => `${number(verdicts[blame])} ${VERDICT_NAMES[blame].toLowerCase()}`,
+  ).join(", ");
+}
+
+export function verdictBadge(blame: Blame) {
+  return html`<span class="verdict ${blame}">${VERDICT_NAMES[blame]}</span>`;
+}
+
+export function threadName({ type, number }: { type: "pull" | "issue"; number: number }): string {
+  return `${type === "pull" ? "PR" : "Issue"} ${number}`;
+}

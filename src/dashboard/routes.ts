@@ -1,0 +1,124 @@
+import type { Signature } from "../signatures/signature.js";
+import type { Repository } from "../store/repositories.js";
+import type { Database } from "../store/tables.js";
+import type { Viewer } from "./access.js";
+import { homePage } from "./pages/home.js";
+import { incidentPage } from "./pages/incident.js";
+import type { Page } from "./pages/layout.js";
+import * as lists from "./pages/lists.js";
+import { repositoryPage } from "./pages/repository.js";
+import { searchPage } from "./pages/search.js";
+import { threadPage } from "./pages/thread.js";
+import { pagingSchema, periodSchema, readParameters, searchSchema } from "./parameters.js";
+import { findIncident } from "./queries/incident.js";
+import { noisiest } from "./queries/noisiest.js";
+import { overrules } from "./queries/overrules.js";
+import { overviewOf } from "./queries/overview.js";
+import { scopeOf } from "./queries/period.js";
+import { topIncidents, unexplainedIncidents } from "./queries/rank-incidents.js";
+import {
+  describeRepository,
+  findVisibleRepository,
+  listRepositories,
+} from "./queries/repositories.js";
+import { search } from "./queries/search.js";
+import { findShownThread } from "./queries/thread.js";
+import { notFound } from "./reply.js";
+
+interface Visit {
+  db: Database;
+  catalogue: readonly Signature[];
+  viewer: Viewer;
+  url: URL;
+}
+
+/** A page is made from its data alone, so the JSON holds all that it shows. */
+interface View {
+  data: object;
+  page: () => Page;
+}
+
+const REPOSITORY_PATH = /^\/repos\/([\w.-]+\/[\w.~-]+)(.*)$/;
+const INCIDENT_PATH = /^\/incidents\/([0-9a-f]{1,64})$/;
+const THREAD_PATH = /^\/threads\/(\d+)$/;
+const HIGHEST_NUMBER = 2 ** 31 - 1;
+
+export async function route(path: string, visit: Visit): Promise<View> {
+  const { db, viewer, url } = visit;
+  const paging = readParameters(pagingSchema, url);
+  const includesPrivate = viewer === "signed-in";
+  if (path === "" || path === "/repos") {
+    return view(
+      { includesPrivate, ...(await listRepositories(db, viewer, paging)) },
+      homePage,
+      url,
+    );
+  }
+  if (path === "/search") {
+    const asked = readParameters(searchSchema, url);
+    const found = await search(db, viewer, asked, paging);
+    return view({ includesPrivate, search: asked, ...found }, searchPage, url);
+  }
+  const [, name, rest = ""] = REPOSITORY_PATH.exec(path.toLowerCase()) ?? [];
+  const repository = name && (await findVisibleRepository(db, viewer, name));
+  if (!repository) throw notFound();
+  return routeInRepository(rest, repository, visit);
+}
+
+async function routeInRepository(path: string, repository: Repository, visit: Visit) {
+  const { db, url } = visit;
+  const paging = readParameters(pagingSchema, url);
+  const named = { repository: describeRepository(repository) };
+
+  const fingerprint = INCIDENT_PATH.exec(path)?.[1];
+  if (fingerprint) {
+    const incident = await findIncident(visit, repository, fingerprint, paging);
+    if (!incident) throw notFound();
+    return view({ ...named, ...incident }, incidentPage, url);
+  }
+  const number = Number(THREAD_PATH.exec(path)?.[1]);
+  if (number <= HIGHEST_NUMBER) {
+    const thread = await findShownThread(db, repository, number, paging);
+    if (!thread) throw notFound();
+    return view({ ...named, ...thread }, threadPage, url);
+  }
+
+  const scope = await scopeOf(db, repository, readParameters(periodSchema, url));
+  const head = { ...named, period: scope.period };
+  switch (path) {
+    case "":
+      return view({ ...head, ...(await overviewOf(scope)) }, repositoryPage, url);
+    case "/incidents":
+      return view({ ...head, ...(await topIncidents(scope, paging)) }, lists.incidentsPage, url);
+    case "/unexplained":
+      return view(
+        { ...head, ...(await unexplainedIncidents(scope, paging)) },
+        lists.unexplainedPage,
+        url,
+      );
+    case "/builders":
+      return view(
+        { ...head, ...(await noisiest(scope, "builder", paging)) },
+        lists.buildersPage,
+        url,
+      );
+    case "/workers":
+      return view(
+        { ...head, ...(await noisiest(scope, "worker", paging)) },
+        lists.workersPage,
+        url,
+      );
+    case "/overrules":
+      return view({ ...head, ...(await overrules(scope, paging)) }, lists.overrulesPage, url);
+    default:
+      throw notFound();
+  }
+}
+
+function view<Data extends object>(
+  data: Data,
+  page: (data: Data, url: URL) => Page,
+  url: URL,
+): View {
+  return { data, page: () => page(data, url) };
+}
