@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { describeAdvice, describeSignature } from "../../comment/describe-signature.js";
 import { paragraph, render, type Phrase } from "../../comment/markdown.js";
-import { signaturesFor } from "../../config/apply-config.js";
+import { signatureSets } from "../../config/apply-config.js";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import type { Incident } from "../../history/incident.js";
 import { resolutionsOf } from "../../history/resolutions.js";
@@ -57,7 +57,7 @@ export async function findIncident(
   const { kind, summary, generic, cause, location, tests, targets, frames, reproduce } = failure;
   const view = { repositoryId: repository.id, number: null, at: totals.latest };
   const { own } = await historyOf(db, view, failure);
-  const signatures = signaturesFor(configOf(repository), catalogue);
+  const signatures = signatureSets(configOf(repository), catalogue).flat();
   return {
     ...{ fingerprint, kind, summary, location, tests, targets, frames, reproduce },
     cause: cause?.text ?? null,
