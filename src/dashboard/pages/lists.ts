@@ -20,14 +20,14 @@ export interface InPeriod {
 /** A list whose head is on the repository's page, and which has a page of its own. */
 export interface List {
   title: string;
-  note: string;
+  note: SafeHtml | string;
   body: SafeHtml;
 }
 
 export function topIncidents(repository: string, { items }: Paged<RankedIncident>): List {
   return {
     title: "Top incidents",
-    note: "By innocent PRs hit: those cleared of this failure",
+    note: "By innocent PRs hit, which are those whose verdict was “not this change”",
     body: incidentTable(repository, items, "Nothing failed in this period."),
   };
 }
@@ -35,7 +35,7 @@ export function topIncidents(repository: string, { items }: Paged<RankedIncident
 export function unexplained(repository: string, { items }: Paged<RankedIncident>): List {
   return {
     title: "Still unexplained",
-    note: "No signature matches these. Say /triage signature on one of their threads to get a draft",
+    note: html`No signature matches these. For a draft of one, say <code>/triage signature</code> on a thread`,
     body: incidentTable(repository, items, "No failure of this period lacks a signature."),
   };
 }

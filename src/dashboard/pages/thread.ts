@@ -1,4 +1,4 @@
-import { html } from "@remix-run/html-template";
+import { html, type SafeHtml } from "@remix-run/html-template";
 import { card, nothing } from "../parts/card.js";
 import { eventList, markEvent, outcomeWords } from "../parts/events.js";
 import { outsideLink } from "../parts/links.js";
@@ -9,13 +9,13 @@ import { threadName, verdictBadge } from "../parts/words.js";
 import type { CommentState, ShownThread } from "../queries/thread.js";
 import type { Page } from "./layout.js";
 
-const STATES: Record<CommentState, string> = {
+const STATES: Record<CommentState, SafeHtml | string> = {
   posted: "As it was posted",
   outdated: "GitHub still shows an earlier wording",
-  deleted: "It was posted, and a maintainer deleted it. /triage brings it back",
+  deleted: html`It was posted, and a maintainer deleted it. <code>/triage</code> brings it back`,
   muted: "Not posted, as the thread is muted. This is what it would say",
   "dry-run": "Not posted, as the repository is in dry-run. This is what it would say",
-  "not-posted": "Not posted. This is what it would say, and /triage on the thread asks for it",
+  "not-posted": html`Not posted. This is what <code>/triage</code> on the thread would answer`,
 };
 
 export function threadPage(thread: ShownThread & { repository: { name: string } }, url: URL): Page {
@@ -52,5 +52,8 @@ function commentCard({ comment }: ShownThread) {
     return card({ title: "Comment" }, nothing(advice));
   }
   const aside = comment.url ? outsideLink("See it on GitHub", comment.url) : null;
-  return card({ title: "Comment", note: STATES[comment.state], aside }, markdown(comment.body));
+  return card(
+    { title: "Comment", note: STATES[comment.state], aside },
+    html`<div class="comment">${markdown(comment.body)}</div>`,
+  );
 }

@@ -80,15 +80,15 @@ async function describeIncidents(scope: Scope, ranked: { id: number }[]) {
     });
 }
 
-/** Each incident's failures in equal steps of whole days. */
+/** Each incident's failures in steps of whole days, of which only the first may be short. */
 async function trendsOf(scope: Scope, ids: number[]) {
   const { from, days } = scope.period;
   const step = Math.ceil(days / MOST_TREND_POINTS);
   const start = Date.parse(from);
   const end = start + days * DAY;
   const ranges = Array.from({ length: Math.ceil(days / step) }, (_, index) => {
-    const low = start + index * step * DAY;
-    return sql`(${bigint(low)}, ${bigint(Math.min(low + step * DAY, end))})`;
+    const high = end - index * step * DAY;
+    return sql`(${bigint(Math.max(start, high - step * DAY))}, ${bigint(high)})`;
   });
   const { rows } = await sql<{ id: number; count: number }>`
     with steps (low, high) as (values ${sql.join(ranges)})

@@ -51,7 +51,7 @@ button { background: var(--well); cursor: pointer; }
   display: flex; flex-wrap: wrap; align-items: center; gap: 0.6rem 1rem; padding-block: 0.65rem;
   min-height: 3.4rem; background: var(--card); border-bottom: 1px solid var(--line);
 }
-.top nav { display: flex; flex-wrap: wrap; align-items: center; gap: 0 0.6rem; margin-right: auto; }
+.top nav { display: flex; flex-wrap: wrap; align-items: center; gap: 0 0.6rem; flex: 1 1 11rem; }
 .top nav a + a::before { content: "/" / ""; color: var(--muted); margin-right: 0.6rem; display: inline-block; }
 .top [role="search"] { flex: 0 1 24rem; }
 .brand { display: flex; align-items: center; gap: 0.5rem; color: inherit; font-weight: 650; }

@@ -47,7 +47,9 @@ tbody tr { border-top: 1px solid var(--line); }
 .events { display: grid; gap: 0.5rem; padding: 0; }
 .events li { display: grid; grid-template-columns: 6.25rem minmax(0, 1fr); gap: 0.5rem; }
 blockquote { border-left: 3px solid var(--line); margin-top: 0.2rem; padding-left: 0.6rem; color: var(--muted); }
+.markdown { max-width: 60rem; }
 .markdown > * + *, .markdown details > * + * { margin-top: 0.75rem; }
+.comment { border-top: 1px solid var(--line); padding-top: 1rem; }
 .markdown ul { padding-left: 1.5rem; }
 .markdown sub { vertical-align: baseline; color: var(--muted); font-size: 0.8rem; }
 

@@ -1,0 +1,76 @@
+import { startGitHub } from "../support/github/index.js";
+import { llvmComment } from "../support/llvm-comment.js";
+import { startApp } from "../support/start-app.js";
+import { pathsOf } from "./sample-history.js";
+import { crashLog, REPO, TOKEN, WITH_TOKEN } from "./start-dashboard.js";
+
+let github, app;
+beforeAll(async () => {
+  github = await startGitHub();
+  app = await startApp({ github, env: { DASHBOARD_TOKEN: TOKEN, LOG_LEVEL: "trace" } });
+});
+afterAll(async () => {
+  await app?.close();
+  await github.close();
+});
+
+const json = async (path) => (await fetch(`${app.url}/api/v1${path}`)).json();
+
+async function failingPull(repo) {
+  const pull = repo.addPull({ files: ["llvm/lib/CodeGen/Widen.cpp"] });
+  await pull.comment("llvm-ci", llvmComment(crashLog("The mask is too wide")));
+  await app.idle();
+  return pull;
+}
+
+test("a repository that turns private vanishes, and returns when it turns public", async () => {
+  const repo = github.addRepo(REPO);
+  const pull = await failingPull(repo);
+  const [{ fingerprint }] = (await json(`/search?repo=${REPO}`)).items;
+  const paths = pathsOf(REPO, fingerprint, pull.number).flatMap((path) => [path, `/api/v1${path}`]);
+  const statuses = async (init?) =>
+    new Set(
+      await Promise.all(paths.map(async (path) => (await fetch(app.url + path, init)).status)),
+    );
+  expect(await statuses()).toEqual(new Set([200]));
+
+  await repo.makePrivate();
+  await app.idle();
+  expect(await statuses()).toEqual(new Set([404]));
+  expect(JSON.stringify([await json("/repos"), await json("/search")])).not.toContain(REPO);
+  expect(await statuses(WITH_TOKEN)).toEqual(new Set([200]));
+
+  await repo.makePublic();
+  await app.idle();
+  expect(await statuses()).toEqual(new Set([200]));
+});
+
+test("the token stays out of the log", async () => {
+  const body = new URLSearchParams({ token: TOKEN });
+  const response = await fetch(`${app.url}/sign-in`, { method: "POST", body, redirect: "manual" });
+  await fetch(app.url, WITH_TOKEN);
+  expect(response.status).toBe(303);
+  expect(app.output).not.toContain(TOKEN);
+});
+
+test("a thread shows the comment that was posted, and says when it was deleted", async () => {
+  const pull = await failingPull(github.addRepo("example/posting"));
+  const [posted] = pull.appComments;
+  const comment = async () => (await json(`/repos/example/posting/threads/${pull.number}`)).comment;
+  expect(await comment()).toEqual({
+    state: "posted",
+    body: posted.body,
+    url: expect.stringContaining(String(posted.id)),
+  });
+
+  await pull.deleteComment(posted);
+  await app.idle();
+  expect(await comment()).toMatchObject({ state: "deleted", url: null });
+});
+
+test("in dry-run, a thread shows the comment that would have been posted", async () => {
+  const pull = await failingPull(github.addRepo("example/trial", { config: "mode: dry-run" }));
+  const page = await (await fetch(`${app.url}/repos/example/trial/threads/${pull.number}`)).text();
+  expect(pull.appComments).toEqual([]);
+  expect(page).toMatch(/is in dry-run[^]*<strong>Likely caused by this change<\/strong>/);
+});

@@ -1,0 +1,65 @@
+import { fillSample, pathsOf } from "../dashboard/sample-history.js";
+import { REPO, startDashboard } from "../dashboard/start-dashboard.js";
+import { startPostgres } from "../support/postgres.js";
+
+const SEARCHES = [
+  "no space",
+  "éLAN's",
+  "%",
+  "_",
+  "!",
+  "\\",
+  'overlap"',
+  "windows-msvc",
+  "LANES.mlir",
+];
+
+let postgres, onPostgres, onSqlite, sample;
+beforeAll(async () => {
+  postgres = await startPostgres();
+  onPostgres = await startDashboard({ url: await postgres.createDatabase() });
+  onSqlite = await startDashboard();
+  for (const dashboard of [onPostgres, onSqlite]) {
+    sample = await fillSample(dashboard);
+    await dashboard.report(1, "2019-03-15T10:00:00Z", "error: hidden", {
+      repo: "acme/private",
+      isPublic: false,
+    });
+    await dashboard.report(9, "2019-03-15T10:00:00Z", "", {
+      record: { body: "a.c:1:1: error: no header" },
+    });
+  }
+});
+afterAll(async () => {
+  await onSqlite?.close();
+  await onPostgres?.close();
+  await postgres?.close();
+});
+
+test("PostgreSQL gives the answers that SQLite gives", async () => {
+  const paths = [
+    "/repos",
+    ...pathsOf(REPO, sample.crash.fingerprint, 4),
+    ...pathsOf(REPO, sample.disk.fingerprint, 8).map(
+      (path) => `${path}?days=3660&perPage=1&page=2`,
+    ),
+    ...SEARCHES.map((q) => `/search?${new URLSearchParams({ q })}`),
+    `/search?repo=${REPO}&builder=arm-quick&worker=board-1&verdict=not-this-change`,
+    "/search",
+  ];
+  for (const path of paths) {
+    expect({ path, ...(await onPostgres.json(path)) }).toEqual({
+      path,
+      ...(await onSqlite.json(path)),
+    });
+  }
+});
+
+test.each([
+  [`/repos/${REPO}/threads/2147483648`, 404],
+  [`/repos/${REPO}?until=9999-12-31&days=3660`, 200],
+  ["/repos/a/b%00", 404],
+  ["/search?q=a%00b", 400],
+])("%s, at the edge of PostgreSQL's types, answers %i", async (path, status) => {
+  expect((await onPostgres.get(path)).status).toBe(status);
+});
