@@ -35,7 +35,10 @@ const clock = {
 const importDirection = layers.flatMap((layer, depth) =>
   layer.map((folder) => {
     const isPure = depth < pureLayers.length;
-    const forbidden = layers.slice(depth).flat().filter((other) => other !== folder);
+    const forbidden = layers
+      .slice(depth)
+      .flat()
+      .filter((other) => other !== folder);
     const upwards = {
       regex: `^(\\.\\./)+(${[...forbidden, "test"].join("|")})/`,
       message: "Imports point one way: from entry points, to triage/, to the rest.",
@@ -43,7 +46,10 @@ const importDirection = layers.flatMap((layer, depth) =>
     return {
       files: [`src/${folder}/**`],
       rules: {
-        "no-restricted-imports": ["error", { patterns: isPure ? [upwards, outsideWorld] : [upwards] }],
+        "no-restricted-imports": [
+          "error",
+          { patterns: isPure ? [upwards, outsideWorld] : [upwards] },
+        ],
         ...(isPure && {
           "no-restricted-syntax": ["error", clock],
           "no-restricted-globals": ["error", "process", "fetch", "console", "setTimeout"],
@@ -63,7 +69,10 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
-      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+      "@typescript-eslint/no-confusing-void-expression": [
+        "error",
+        { ignoreArrowShorthand: true, ignoreVoidReturningFunctions: true },
+      ],
       "max-lines": ["error", { max: 250, skipBlankLines: true, skipComments: true }],
     },
   },

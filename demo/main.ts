@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { parseArgs } from "node:util";
 import pc from "picocolors";
 import { complain, harmless } from "../src/cli/terminal.js";
-import { startGitHub, waitFor } from "../test/support/github/index.js";
+import { startGitHub, waitFor, type GitHub } from "../test/support/github/index.js";
 import { freePort, startApp } from "../test/support/start-app.js";
-import { exampleStory, storyOf } from "./story.js";
+import { exampleStory, storyOf, type Episode } from "./story.js";
 
 const BUILD_TIME = 10 * 60_000;
 const NOTHING_QUEUED = /(?:^buildbot_triage_jobs\{state="(?:ready|running|delayed)"\} 0\n){3}/m;
@@ -17,10 +17,14 @@ async function demo(): Promise<void> {
   const story = positionals.length > 0 ? await storyOf(positionals) : exampleStory();
 
   const github = await startGitHub();
+  await tell(story, github, values.serve ?? false).finally(() => github.close());
+}
+
+async function tell(story: Episode[], github: GitHub, keepsServing: boolean): Promise<void> {
   const PORT = String(await freePort());
   const app = await startApp({
     github,
-    env: { PORT, PUBLIC_URL: values.serve ? `http://127.0.0.1:${PORT}` : "" },
+    env: { PORT, PUBLIC_URL: keepsServing ? `http://127.0.0.1:${PORT}` : "" },
   });
   try {
     console.log(`The App is running at ${app.url}, against a stand-in for GitHub.`);
@@ -42,13 +46,12 @@ async function demo(): Promise<void> {
       const bodies = appComments.map(({ body }) => body);
       console.log(bodies.join("\n\n") || "The App stayed silent, as it found nothing to offer.");
     }
-    if (values.serve) {
+    if (keepsServing) {
       console.log(`\nThe dashboard is at ${app.url}/repos/${repo.fullName}. Ctrl-C stops it.`);
       await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
     }
   } finally {
     await app.close();
-    await github.close();
   }
 }
 

@@ -1,9 +1,11 @@
 import { basename } from "node:path/posix";
-import type { Failure } from "../log/failure.js";
+import type { Failure, Location } from "../log/failure.js";
 import type { ReportFacts } from "../verdict/scene.js";
 import { code, link, md, own, type Phrase } from "./markdown.js";
 import type { Entry } from "./triage.js";
 import { capitalised, counted, listed, testName } from "./words.js";
+
+const PATH = /(?<![^\s'"(])(?:[A-Za-z]:)?[^\s:'"(),]+/g;
 
 /** What happened, as a clause: "`llc` crashed". */
 export function whatHappened({ kind, tool, tests, location, workerFault }: Failure): Phrase {
@@ -56,6 +58,21 @@ export function whereItHappened({ failure: { pass, tests, targets }, reports }: 
   ];
   if (parts.length === 0) return [];
   return capitalised(md`${parts.flatMap((part, index) => (index > 0 ? md`, ${part}` : part))}.`);
+}
+
+/** A cause holds three lines, and a link often misses more symbols than that. */
+export function otherSymbols({ kind, symbols, cause }: Failure): Phrase {
+  const others = symbols.filter((symbol) => !cause?.text.includes(symbol));
+  if (kind !== "link-error" || symbols.length < 2 || others.length === 0) return [];
+  return md`The same goes for ${listed(others.map(code))}.`;
+}
+
+/** A worker's directories would push the message out of sight. */
+export function withShortPath(text: string, location: Location | null): string {
+  if (!location?.file.includes("/")) return text;
+  const shorten = (path: string) =>
+    path.replaceAll("\\", "/").endsWith(`/${location.file}`) ? location.file : path;
+  return text.replace(PATH, shorten);
 }
 
 export function logUrlOf({ logUrl, header, url }: ReportFacts): string | null {

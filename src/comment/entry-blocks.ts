@@ -4,7 +4,7 @@ import type { Frame } from "../log/failure.js";
 import { pointsTowards, type Evidence } from "../verdict/evidence.js";
 import { describeBuilder } from "./describe-builder.js";
 import { describeEvidence, describeMark, type Links } from "./describe-evidence.js";
-import { logUrlOf, whereItHappened } from "./describe-failure.js";
+import { logUrlOf, otherSymbols, whereItHappened, withShortPath } from "./describe-failure.js";
 import { describeAdvice, describeSignature } from "./describe-signature.js";
 import { describeSimilar, describeTotal } from "./describe-similar.js";
 import { hasChangeToJudge } from "./headline.js";
@@ -34,7 +34,7 @@ const WITHHELD = {
 };
 
 export function causeBlocks(entry: Entry): Block[] {
-  const { cause, certain } = entry.failure;
+  const { cause, certain, location } = entry.failure;
   const [report] = entry.reports;
   const fullLog = report.logUrl ?? report.header?.url ?? null;
   const seeLog = fullLog ? md`; see ${link(md`the full log`, fullLog)}` : [];
@@ -43,8 +43,11 @@ export function causeBlocks(entry: Entry): Block[] {
     : certain
       ? []
       : md`This line is only the likeliest cause, as its format is not a known one${seeLog}.`;
-  const where = sentences([whereItHappened(entry), caveat]);
-  return [...(cause ? [fence(cause.text)] : []), ...(where.length > 0 ? [paragraph(where)] : [])];
+  const where = sentences([whereItHappened(entry), otherSymbols(entry.failure), caveat]);
+  return [
+    ...(cause ? [fence(withShortPath(cause.text, location))] : []),
+    ...(where.length > 0 ? [paragraph(where)] : []),
+  ];
 }
 
 export function reasonBlocks(entry: Entry, triage: Triage): Block[] {
@@ -114,7 +117,7 @@ function nextStep({ signature, verdict }: Entry, triage: Triage): Phrase {
     return verdict.blame === "this-change" ? advice : [];
   switch (verdict.blame) {
     case "this-change":
-      return advice.length > 0 ? advice : md`Fix forward, or revert if that will take a while.`;
+      return sentences([advice, md`Fix forward, or revert if that will take a while.`]);
     case "not-this-change":
       return md`Nothing for this change's author to do.`;
     case "unclear":

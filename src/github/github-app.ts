@@ -67,7 +67,7 @@ export class GitHubApp {
     // A rejected token was revoked, and asking for a new one tells whether the installation was.
     const recheck = async (error: unknown) =>
       installationId !== 0 && isRequestError(error) && error.status === 401
-        ? octokit.auth({ type: "installation", installationId, refresh: true }).then(
+        ? await octokit.auth({ type: "installation", installationId, refresh: true }).then(
             () => error,
             (refusal: unknown) => refusal,
           )

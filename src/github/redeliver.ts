@@ -21,8 +21,7 @@ export async function redeliverFailed(
     const recent = data.filter(({ delivered_at }) => Date.parse(delivered_at) >= since);
     for (const { guid, id, status_code: status } of recent) {
       if ((status >= 200 && status < 300) || status === TOO_LARGE) settled.add(guid);
-      // The id may be a bigint, past what a number holds, and is only ever put in a URL.
-      else failed.set(guid, id as number);
+      else failed.set(guid, id);
     }
     if (recent.length < data.length || ++pages >= MOST_PAGES) break;
   }

@@ -42,7 +42,7 @@ export async function pgBossQueue<Job>(
     add: (ticket) => put(ticket.lane, ticket),
     take: async (lane, batchSize) =>
       (await boss.fetch<{ ticket: string }>(lane, { batchSize, priority: false })).map(toClaim),
-    finish: async ({ lane, id }) => void (await boss.deleteJob(lane, id)),
+    finish: ({ lane, id }) => boss.deleteJob(lane, id),
     replace: (claim, next) => move(claim.lane, claim, next.lane, next),
     setAside: (claim) => move(claim.lane, claim, SET_ASIDE, claim),
     async listSetAside() {

@@ -56,7 +56,10 @@ export async function register(
     response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(page);
   });
   log.info(`APP_ID is not set. Open ${url} to register the App with GitHub.`);
-  return () => Promise.resolve(server.close().closeAllConnections());
+  return () => {
+    server.close().closeAllConnections();
+    return Promise.resolve();
+  };
 }
 
 async function saveCredentials({ apiUrl }: Settings, code: string): Promise<string> {

@@ -43,7 +43,9 @@ function placesOf(failure: Failure): Signature["match"][] {
     test && failure.tests.length === 1 && { test: `${RE2JS.quote(test)}$` },
   ];
   return places.flatMap((place) =>
-    place && !Object.values<string>(place).some(patternProblem) ? [place] : [],
+    place && !Object.values(place).some((pattern) => patternProblem(String(pattern)))
+      ? [place]
+      : [],
   );
 }
 

@@ -114,7 +114,10 @@ async function pageOf(backfiller: Backfiller, { phase, cursor, since }: Backfill
 
 async function takeThread(backfiller: Backfiller, details: ThreadDetails): Promise<void> {
   const { db, repository } = backfiller;
-  if (details.thread.type === "pull") return void (await recordMerge(db, repository, details));
+  if (details.thread.type === "pull") {
+    await recordMerge(db, repository, details);
+    return;
+  }
   const thread = await recordIssue(db, repository.id, details);
   if (!thread) return;
   await recordClosing(db, repository, details);

@@ -23,7 +23,7 @@ export async function overrules(scope: Scope, paging: Paging) {
     .where("marks.repository_id", "=", repository.id)
     .where("kind", "in", ["caused", "unrelated"])
     .where("undone_by", "is", null)
-    .where(({ exists }) => exists(reported.where("thread_id", "=", sql<number>`threads.id`)))
+    .where((when) => when.exists(reported.where("thread_id", "=", sql<number>`threads.id`)))
     .orderBy("at")
     .orderBy("marks.id")
     .execute();
