@@ -10,12 +10,12 @@ export function describeSimilar(similar: Similar): Phrase {
 }
 
 /** What matched, how often, where, and how it ended. */
-export function describeMatch({ match, shared, sightings, outcomes }: Similar): Phrase {
+export function describeMatch({ thread, match, shared, sightings, outcomes }: Similar): Phrase {
   const what =
     match === "same"
       ? md`the same failure`
       : shared.length === 0
-        ? md`the same fault, not known to be on this worker`
+        ? md`the same kind of worker fault`
         : listed(distinctAspects(shared).slice(0, 3).map(describeFeature));
   const places = new Map(
     sightings.flatMap(({ builder, worker }) => {
@@ -26,9 +26,9 @@ export function describeMatch({ match, shared, sightings, outcomes }: Similar): 
   );
   const times = sightings.length > 1 ? md`, ${sightings.length} times` : md``;
   const where = places.size > 0 ? md`, on ${listed([...places.values()], 2)}` : md``;
-  const isPasted = sightings.every(({ source }) => source === "person");
+  const isPasted = thread.type === "pull" && sightings.every(({ source }) => source === "person");
   const ending = outcomes.length > 0 ? md`; ${listed(outcomes.map(describeOutcome))}` : md``;
-  return md`${what}${times}${where}${own(isPasted ? ", as a person reported it" : "")}${ending}.`;
+  return md`${what}${times}${where}${own(isPasted ? ", in a pasted log" : "")}${ending}.`;
 }
 
 /** For an incident that has more sightings than the comment lists. */
@@ -45,12 +45,14 @@ function distinctAspects(shared: Feature[]): Feature[] {
   return shared.filter(
     (feature) =>
       shared.find(({ aspect }) => aspect === feature.aspect) === feature &&
-      !(feature.aspect === "wording" && has("message")),
+      !(feature.aspect === "wording" && has("message")) &&
+      !(feature.aspect === "directory" && has("test")),
   );
 }
 
 function describeFeature({ aspect, label }: Feature): Phrase {
   if (aspect === "message") return md`the same message`;
   if (aspect === "wording") return md`a similar message`;
+  if (aspect === "directory") return md`a test in ${code(label)}`;
   return md`the same ${own(aspect)} ${code(label)}`;
 }

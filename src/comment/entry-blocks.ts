@@ -8,7 +8,6 @@ import { logUrlOf, otherSymbols, whereItHappened, withShortPath } from "./descri
 import { describeAdvice, describeSignature } from "./describe-signature.js";
 import { describeSimilar, describeTotal } from "./describe-similar.js";
 import { hasChangeToJudge } from "./headline.js";
-
 import {
   bold,
   bullets,
@@ -27,6 +26,7 @@ import { sentences } from "./words.js";
 
 const MOST_SIMILAR = 3;
 const MOST_FRAMES = 8;
+const EXIT_STATUS = /^(?:Exit Code|(?:# )?error: command failed with exit status): \S+$/;
 
 const WITHHELD = {
   "files-unknown": md`That is not enough to clear it, as the list of its files is incomplete.`,
@@ -34,20 +34,23 @@ const WITHHELD = {
 };
 
 export function causeBlocks(entry: Entry): Block[] {
-  const { cause, certain, location } = entry.failure;
-  const [report] = entry.reports;
-  const fullLog = report.logUrl ?? report.header?.url ?? null;
-  const seeLog = fullLog ? md`; see ${link(md`the full log`, fullLog)}` : [];
-  const caveat = !cause
-    ? md`The ${own(report.header && !report.logUrl ? "excerpt" : "log")} does not show the cause${seeLog}.`
-    : certain
-      ? []
-      : md`This line is only the likeliest cause, as its format is not a known one${seeLog}.`;
-  const where = sentences([whereItHappened(entry), otherSymbols(entry.failure), caveat]);
+  const { cause, location } = entry.failure;
+  const where = sentences([whereItHappened(entry), otherSymbols(entry.failure), caveat(entry)]);
   return [
     ...(cause ? [fence(withShortPath(cause.text, location))] : []),
     ...(where.length > 0 ? [paragraph(where)] : []),
   ];
+}
+
+/** Says so when the quoted line is not surely the cause. */
+function caveat({ failure: { cause, certain }, reports: [report] }: Entry): Phrase {
+  const fullLog = report.logUrl ?? report.header?.url ?? null;
+  const seeLog = fullLog ? md`; see ${link(md`the full log`, fullLog)}` : [];
+  const shown = own(report.header && !report.logUrl ? "excerpt" : "log");
+  if (!cause) return md`The ${shown} does not show the cause${seeLog}.`;
+  if (EXIT_STATUS.test(cause.text)) return md`The ${shown} shows only the exit status${seeLog}.`;
+  if (certain) return [];
+  return md`This line is only the likeliest cause, as its format is not a known one${seeLog}.`;
 }
 
 export function reasonBlocks(entry: Entry, triage: Triage): Block[] {
@@ -86,7 +89,7 @@ function evidenceBlocks(entry: Entry, triage: Triage): Block[] {
   const towards = tell(evidence.filter(pointsTowards));
   const away = tell(evidence.filter((each) => !pointsTowards(each)));
   if (!hasChangeToJudge(triage)) return labelled("Known", sentences(away));
-  const caveat = withheld && blame === "unclear" ? WITHHELD[withheld] : [];
+  const notEnough = withheld && blame === "unclear" ? WITHHELD[withheld] : [];
   return [
     ...labelled(
       blame === "this-change" ? "Why this change" : "Points to this change",
@@ -94,7 +97,7 @@ function evidenceBlocks(entry: Entry, triage: Triage): Block[] {
     ),
     ...labelled(
       blame === "not-this-change" ? "Why not this change" : "Points away from it",
-      sentences([...away, caveat]),
+      sentences([...away, notEnough]),
     ),
   ];
 }
@@ -122,10 +125,17 @@ function nextStep({ signature, verdict }: Entry, triage: Triage): Phrase {
       return md`Nothing for this change's author to do.`;
     case "unclear":
       if (advice.length > 0) return advice;
-      return verdict.evidence.length === 0
-        ? md`Nothing known ties it to this change or rules the change out. See whether the builder's next builds fail too.`
-        : md`See whether the builder's next builds fail too.`;
+      return sentences([
+        verdict.evidence.length === 0 ? whyUnclear(triage) : [],
+        md`See whether the builder's next builds fail too.`,
+      ]);
   }
+}
+
+function whyUnclear({ change }: Triage): Phrase {
+  return change.files.length === 0
+    ? md`The change's files are not known, so it cannot be compared with the failure.`
+    : md`Nothing known ties it to this change or rules the change out.`;
 }
 
 function labelled(label: string, phrase: Phrase): Block[] {

@@ -1,11 +1,27 @@
-import { basename } from "node:path/posix";
+import { basename, dirname } from "node:path/posix";
 import { denoise } from "../log/denoise.js";
-import type { Failure } from "../log/failure.js";
-import { callers, hasGenericMessage, isUtilityFile } from "./generic.js";
+import type { Failure, Kind } from "../log/failure.js";
+import {
+  callers,
+  hasGenericMessage,
+  isUtilityFile,
+  templateArguments,
+  toolFamily,
+} from "./generic.js";
 import { isShard, splitTestName, testKey } from "./test-name.js";
 
 export type Aspect =
-  "message" | "wording" | "test" | "symbol" | "file" | "function" | "target" | "pass" | "tool";
+  | "message"
+  | "wording"
+  | "test"
+  | "directory"
+  | "symbol"
+  | "type"
+  | "file"
+  | "function"
+  | "target"
+  | "pass"
+  | "tool";
 
 /** Something that two failures can have in common. */
 export interface Feature {
@@ -24,26 +40,28 @@ const DISTINCTIVE_WORDING = 7;
 const NAME_OR_NUMBER = /'[^']*'|"[^"]*"|\S*[\d/\\_]\S*/g;
 const CHECKER_COMPLAINT =
   /expected string not found|excluded string found|is not on the line after|diagnostics (?:seen|expected)|Expected equality|Value of:/;
+const TEST_FILE = /(?:^|[\s/])test\/((?:(?!Output\/|Inputs\/)[\w.+-]+\/)+[\w+-]+\.\w+)(?=\s|$)/;
+const LIT_PATH = /^(?:[\w+-][\w.+-]*\/)+[\w.+-]+\.\w{1,6}$/;
+const OBJECT_FILE = /([^/\\]+\.\w+)\.(?:o|obj)$/;
+const EVERYDAY_TOOL =
+  /^(?:clang(?:\+\+|-cl)?|flang|opt|llc|(?:ld\.)?lld|FileCheck|not|python[\d.]*|(?:ba)?sh|ninja|make)$/;
+const KINDS_OF_A_TOOL: Kind[] = ["crash", "sanitizer", "runtime-error", "unknown"];
+/** A check's file is its test, and a file that does not compile is what failed. */
+const FILE_WEIGHTS: Partial<Record<Kind, number>> = { "test-mismatch": 0.8, "compile-error": 1 };
 
 export function featuresOf(failure: Failure): Feature[] {
-  const tests = failure.tests.filter((test) => !isShard(test)).slice(0, MOST_OF_A_KIND);
   const functions = callers(failure).map((frame) => frame.function);
-  const file = failure.location?.file;
-  const isOwnFile = file !== undefined && !isUtilityFile(file);
+  const isInOwnCode = failure.location !== null && !isUtilityFile(failure.location.file);
   const features = [
     ...messageFeatures(failure),
-    ...tests.map((test) => feature("test", splitTestName(test).path, 2, testKey(test))),
+    ...testFeatures(failure),
     ...named("symbol", failure.symbols, 1.2),
-    // A check's file is its test, also where the log does not name the test.
-    ...named(
-      "file",
-      isOwnFile ? [basename(file)] : [],
-      failure.kind === "test-mismatch" ? 0.8 : 0.6,
-    ),
-    ...named("function", [isOwnFile ? failure.function : null, ...functions], 0.45),
+    ...named("type", isInOwnCode ? [] : templateArguments(failure), 0.4),
+    ...named("file", [sourceFile(failure)], FILE_WEIGHTS[failure.kind] ?? 0.6),
+    ...named("function", [isInOwnCode ? failure.function : null, ...functions], 0.45),
     ...named("target", failure.targets.slice(0, 1), 0.5),
     ...named("pass", [failure.pass], 0.3),
-    ...named("tool", failure.kind === "crash" ? [failure.tool] : [], 0.3),
+    ...toolFeatures(failure),
   ];
   return [...new Map(features.map((each) => [each.key, each])).values()];
 }
@@ -65,6 +83,32 @@ function messageFeatures(failure: Failure): Feature[] {
     feature("message", message, 2),
     ...(words.length > 2 ? [feature("wording", words.join(" "), wordingWeight)] : []),
   ];
+}
+
+/** An excerpt that starts below lit's `FAIL:` line still shows the test's file in its command. */
+function testFeatures({ tests, command, location }: Failure): Feature[] {
+  const known = tests.filter((test) => !isShard(test)).slice(0, MOST_OF_A_KIND);
+  const implied =
+    tests.length === 0 && TEST_FILE.exec(`${location?.file ?? ""} ${command ?? ""}`)?.[1];
+  return (implied ? [implied] : known).flatMap((test) => {
+    const { path } = splitTestName(test);
+    // With its directory a test's name is distinctive whatever the suite.
+    if (!LIT_PATH.test(path)) return feature("test", path, 2, testKey(test));
+    return [feature("test", path, 2), feature("directory", dirname(path), 0.5)];
+  });
+}
+
+function sourceFile({ kind, location, targets }: Failure): string | null {
+  if (location) return isUtilityFile(location.file) ? null : basename(location.file);
+  return (kind === "compile-error" && OBJECT_FILE.exec(targets[0] ?? "")?.[1]) || null;
+}
+
+function toolFeatures({ kind, command, ...failure }: Failure): Feature[] {
+  const piped = command?.split(" | ").map((stage) => stage.split(" ")[0] ?? "");
+  const tool = failure.tool ?? piped?.findLast((name) => /^[a-z]+-[a-z-]+$/.test(name));
+  if (tool === undefined || !KINDS_OF_A_TOOL.includes(kind)) return [];
+  if (!EVERYDAY_TOOL.test(tool)) return [feature("tool", tool, 0.5)];
+  return kind === "crash" ? [feature("tool", tool, 0.3, toolFamily(tool))] : [];
 }
 
 function named(aspect: Aspect, names: (string | null)[], weight: number): Feature[] {

@@ -2,7 +2,13 @@ import { createHash } from "node:crypto";
 import { basename } from "node:path/posix";
 import { denoise } from "../log/denoise.js";
 import type { Failure } from "../log/failure.js";
-import { callers, hasGenericMessage, isUtilityFile } from "./generic.js";
+import {
+  callers,
+  hasGenericMessage,
+  isUtilityFile,
+  templateArguments,
+  toolFamily,
+} from "./generic.js";
 import { isShard, testKey } from "./test-name.js";
 
 export interface Fingerprinted extends Failure {
@@ -16,7 +22,7 @@ const HEADER_NAME = /\.(?:h|hh|hpp|inc|def|td|mod)$/;
 
 export function fingerprinted(failure: Failure): Fingerprinted {
   const identity = identify(failure);
-  const parts = identity ?? ["generic", denoise(failure.message), ...firstTest(failure.tests)];
+  const parts = identity ?? ["generic", denoise(failure.message), ...roughPlace(failure)];
   const hash = createHash("sha256").update([failure.kind, ...parts].join("\n"));
   return { ...failure, fingerprint: hash.digest("hex").slice(0, 16), generic: identity === null };
 }
@@ -46,7 +52,8 @@ function identify(failure: Failure): string[] | null {
 
 function identifyCrash(failure: Failure, message: string): string[] | null {
   const file = basename(failure.location?.file ?? "");
-  if (!hasGenericMessage(failure)) return [message, file];
+  // A fatal error names no file, and each backend raises the same ones for its own reasons.
+  if (!hasGenericMessage(failure)) return [message, file || (failure.pass ?? "")];
 
   const frames = callers(failure).map((frame) => frame.function);
   // A bare signal is worded differently on each platform, so only its stack counts.
@@ -80,6 +87,13 @@ function identifyMismatch(failure: Failure, message: string): string[] | null {
   // Test files share names such as `basic.ll`, so their directory is part of the place.
   const place = failure.location?.file.split("/").slice(-2) ?? firstTest(failure.tests);
   return place.length > 0 ? [message, ...place] : null;
+}
+
+/** Keeps unrelated generic failures from pooling in one incident. */
+function roughPlace(failure: Failure): string[] {
+  const { tests, tool, pass } = failure;
+  if (tests.length > 0) return firstTest(tests);
+  return [toolFamily(tool ?? ""), pass ?? "", ...templateArguments(failure)];
 }
 
 function firstTest(tests: string[]): string[] {

@@ -2,6 +2,7 @@ import type { Feature } from "./features.js";
 import type { Fingerprinted } from "./fingerprint.js";
 import type { History, Incident, Outcome, Sighting, Thread } from "./incident.js";
 import { resolutionsOf } from "./resolutions.js";
+import { testKey } from "./test-name.js";
 
 /** An earlier thread that failed alike. */
 export interface Similar {
@@ -21,7 +22,10 @@ const SAME_SCORE = 100;
 /** One entry a thread, best first. */
 export function similarTo(failure: Fingerprinted, worker: string | null, history: History) {
   const related = history.related.flatMap(({ incident, score, shared }) =>
-    byThread(incident).map((entry): Similar => ({ ...entry, match: "related", score, shared })),
+    byThread(incident).flatMap((entry): Similar[] => {
+      const here = shared.filter((feature) => holdsOn(entry.sightings, feature));
+      return here.length > 0 ? [{ ...entry, match: "related", score, shared: here }] : [];
+    }),
   );
   const isJoined = history.own?.marks.some(({ kind }) => kind === "same-as") ?? false;
   const own = history.own && (isJoined || !failure.generic) ? byThread(history.own) : [];
@@ -52,6 +56,14 @@ export function bestPerThread(entries: Similar[]): Similar[] {
 
 export function lastSeen({ sightings }: Pick<Similar, "sightings">): number {
   return sightings.at(-1)?.at ?? 0;
+}
+
+/** An incident may have hit another test on each thread. */
+function holdsOn(sightings: Sighting[], { aspect, label }: Feature): boolean {
+  const subjects = sightings.flatMap((sighting) => sighting.subjects);
+  if (subjects.length === 0 || (aspect !== "test" && aspect !== "directory")) return true;
+  const name = testKey(label);
+  return subjects.some((subject) => subject.includes(name));
 }
 
 function byThread(incident: Incident): Omit<Similar, "match" | "score" | "shared">[] {

@@ -3,7 +3,8 @@ import { clip } from "../text/clip.js";
 
 const MAX_LENGTH = 400;
 const WRAPPING = /^\s*(?:: && |cd \S+ && )| && :$/g;
-const ABSOLUTE_PATH = /(?<=^|[\s='"]|\s-[ILF])(?:[A-Za-z]:[\\/]|\/|\.\.\/)[^\s'"]*[\\/][^\s'"]*/g;
+const ABSOLUTE_PATH =
+  /(?<=^|[\s='"]|\s-[ILF])(?:[A-Za-z]:[\\/]|\/(?!\w+:)|\.\.\/)[^\s'"]*[\\/][^\s'"]*/g;
 const PROGRAM = /\/bin\/([^/]+)$/;
 const BULKY_FLAGS =
   /(?: (?:-(?:I|L|isystem|MT|MF|Xlinker) ?\S+|-[DW]\S+|-MD|\/[ID]\S+|\S+\.(?:a|so[\w.]*|lib)(?= |$)))+/g;

@@ -11,6 +11,8 @@ export interface Command {
 
 const EXECUTED = /^\s*(?:# executed command: |\$ (?="))(.*)/;
 const RUN_LINE = /(?:RUN: at line \d+: |^\+ : 'RUN: at line \d+'$)(.*)|^(\S.*) # RUN: at line \d+$/;
+/** Unless lit's next line says that it failed. */
+const ENDED_QUIETLY = /^\s*# note: command had no output/;
 const FAILED = /^\s*(?:# )?error: command (?:failed with exit status|reached timeout)/;
 
 export function readCommands(log: Log): Command[] {
@@ -24,6 +26,7 @@ export function readCommands(log: Log): Command[] {
     const last = executed.at(-1);
     if (command !== undefined) open(executed, command, at, log.end);
     else if (run) open(runLines, run[1] ?? run[2] ?? "", at, log.end);
+    else if (last && ENDED_QUIETLY.test(text)) last.status = "passed";
     else if (!FAILED.test(text)) continue;
     else if (last) last.status = "failed";
     // The excerpt began after this command's own line.

@@ -1,0 +1,121 @@
+// Short logs of each kind that the policy tells apart. The parsers are tested on real tools' logs.
+
+const SOURCE = "/home/worker/build/llvm-project";
+
+export function litFailure(test: string, output: string, result = "FAIL"): string {
+  return [
+    "PASS: LLVM :: Other/before.ll (1 of 3)",
+    `${result}: ${test} (2 of 3)`,
+    `******************** TEST '${test}' FAILED ********************`,
+    "Exit Code: 1",
+    "",
+    "Command Output (stderr):",
+    "--",
+    output,
+    "",
+    "--",
+    "",
+    "********************",
+    "PASS: LLVM :: Other/after.ll (3 of 3)",
+  ].join("\n");
+}
+
+export function stackDump(pass: string, frames: string[]): string {
+  return [
+    "PLEASE submit a bug report to https://github.com/llvm/llvm-project/issues/ and include the crash backtrace.",
+    "Stack dump:",
+    "0.\tProgram arguments: /home/worker/build/bin/opt -passes=gvn -S",
+    `1.\tRunning pass '${pass}' on function '@f'`,
+    " #0 0x000055d1c0a41f3b llvm::sys::PrintStackTrace(llvm::raw_ostream&, int) (/home/worker/build/bin/opt+0x41f3b)",
+    " #1 0x000055d1c0a3f2a4 SignalHandler(int) Signals.cpp:0:0",
+    ...frames.map((frame, index) => ` #${index + 2} 0x000055d1c0b10a${index}0 ${frame}`),
+  ].join("\n");
+}
+
+const ASSERTION = `opt: ${SOURCE}/llvm/lib/Transforms/Scalar/GVN.cpp:412: void llvm::GVNPass::verifyLeader(llvm::Value*): Assertion \`LeaderTable.count(V) && "value has no leader in this scope"' failed.`;
+const CAST = `opt: ${SOURCE}/llvm/include/llvm/Support/Casting.h:578: decltype(auto) llvm::cast(From*) [with To = llvm::PHINode; From = llvm::Value]: Assertion \`isa<To>(Val) && "cast<Ty>() argument of incompatible type!"' failed.`;
+const GVN_TEST = "LLVM :: Transforms/GVN/leader.ll";
+
+function mismatch(test: string, file: string): string {
+  const complaint = `${SOURCE}/${file}:12:10: error: CHECK: expected string not found in input`;
+  return litFailure(test, `${complaint}\n; CHECK: ret i32 7\n         ^`);
+}
+
+function failedTarget(target: string, output: string): string {
+  return `[7/90] Building ${target}\nFAILED: ${target}\n/usr/bin/clang++ -O2 -o ${target}\n${output}\nninja: build stopped: subcommand failed.`;
+}
+
+export const LOGS = {
+  assertion: litFailure(GVN_TEST, ASSERTION),
+  "assertion elsewhere": litFailure("LLVM :: Transforms/PhaseOrdering/scope.ll", ASSERTION),
+  "assertion on Windows": litFailure(
+    GVN_TEST,
+    'Assertion failed: LeaderTable.count(V) && "value has no leader in this scope", file C:\\b\\llvm-project\\llvm\\lib\\Transforms\\Scalar\\GVN.cpp, line 415',
+  ),
+  "bare cast": litFailure(GVN_TEST, CAST),
+  "cast with a stack": litFailure(
+    "LLVM :: Other/pipeline.ll",
+    `${CAST}\n${stackDump("GVN", [
+      "(anonymous namespace)::LoopRotateImpl::rewriteUses(llvm::Loop*) LoopRotationUtils.cpp:0:0",
+      "(anonymous namespace)::simplifyLatch(llvm::Loop*) Utils.cpp:0:0",
+    ])}`,
+  ),
+  "exit code": litFailure(GVN_TEST, ""),
+  mismatch: mismatch("LLVM :: CodeGen/X86/add.ll", "llvm/test/CodeGen/X86/add.ll"),
+  "lldb mismatch": mismatch("lldb-shell :: Unwind/frame.test", "lldb/test/Shell/Unwind/frame.test"),
+  "flang mismatch": mismatch("Flang :: Lower/array.f90", "flang/test/Lower/array.f90"),
+  "unknown suite": mismatch("Vendor :: smoke/boot.c", "vendor/test/smoke/boot.c"),
+  "test timeout": litFailure(
+    "libomp :: tasking/stress.c",
+    "Timeout: Reached timeout of 60 seconds",
+    "TIMEOUT",
+  ),
+  "unread failures": `${litFailure("libomp :: tasking/stress.c", "Timeout: Reached timeout of 60 seconds", "TIMEOUT")}
+Testing Time: 900.00s
+
+Total Discovered Tests: 3000
+  Passed   : 2990 (99.67%)
+  Timed Out:    1 (0.03%)
+  Failed   :    9 (0.30%)`,
+  sanitizer: litFailure(
+    GVN_TEST,
+    `==4021==ERROR: AddressSanitizer: heap-use-after-free on address 0x5020000000b0 at pc 0x55d1c0a41f3b
+READ of size 8 at 0x5020000000b0 thread T0
+    #0 0x55d1c0a41f3b in llvm::GVNPass::findLeader(unsigned int) ${SOURCE}/llvm/lib/Transforms/Scalar/GVN.cpp:2210:9`,
+  ),
+  "compile error": failedTarget(
+    "lib/IR/CMakeFiles/LLVMCore.dir/Verifier.cpp.o",
+    `${SOURCE}/llvm/lib/IR/Verifier.cpp:88:12: error: no member named 'hasPoisonFlags' in 'llvm::Instruction'`,
+  ),
+  "link error": failedTarget(
+    "bin/llvm-nm",
+    "ld.lld: error: undefined symbol: llvm::object::readSymbolIndex(llvm::StringRef)\n>>> referenced by llvm-nm.cpp\nclang++: error: linker command failed with exit code 1 (use -v to see invocation)",
+  ),
+  "full disk":
+    "fatal error: error in backend: IO failure on output stream: No space left on device",
+  "git lock":
+    "fatal: Unable to create '/home/worker/build/llvm-project/.git/index.lock': File exists.",
+  checkout:
+    "Step 1 (checkout) failure: update (failure)\nfatal: unable to access 'https://github.com/llvm/llvm-project.git/': Could not resolve host: github.com",
+  download: `CMake Error at download.cmake:170 (message):
+  Each download failed!
+
+    error: downloading 'https://example.org/zlib.tar.gz' failed
+          status_code: 6
+          status_string: "Could not resolve host: example.org"`,
+  "network in a test": litFailure(
+    "LLVM :: tools/llvm-debuginfod/fetch.test",
+    "curl: (6) Could not resolve host: debuginfod.example.org",
+  ),
+  "step timeout":
+    "command timed out: 1200 seconds without output running [b'ninja', b'check-all'], attempting to kill",
+  "out of memory": failedTarget(
+    "lib/Sema/CMakeFiles/clangSema.dir/SemaExpr.cpp.o",
+    "virtual memory exhausted: Cannot allocate memory",
+  ),
+  "lost worker":
+    "remoteFailed: [Failure instance: Traceback (failure with no frames): <class 'twisted.internet.error.ConnectionLost'>: Connection to the other side was lost in a non-clean fashion.",
+  "only passes": "PASS: LLVM :: Other/before.ll (1 of 3)\nPASS: LLVM :: Other/after.ll (2 of 3)",
+};
+
+export type LogName = keyof typeof LOGS;
