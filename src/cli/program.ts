@@ -99,6 +99,10 @@ export function createProgram(): Command {
     .description("validate a repository's config, and run its signatures' examples")
     .argument("<file>", "a buildbot-triage.yml")
     .action(async (file: string) => (await import("./signatures.js")).checkSignatures(file));
+  signatures
+    .command("schema")
+    .description("print the JSON Schema of a repository's config")
+    .action(async () => (await import("./signatures.js")).printSchema());
 
   const jobs = program.command("jobs").description("see and retry the jobs that kept failing");
   jobs

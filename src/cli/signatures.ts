@@ -1,3 +1,4 @@
+import { configJsonSchema } from "../config/config.js";
 import { checkConfig, describeProblem, parseConfig } from "../config/parse-config.js";
 import { loadCatalogue } from "../triage/load-catalogue.js";
 import { nameOf, readText } from "./read-input.js";
@@ -30,4 +31,8 @@ export async function checkSignatures(file: string): Promise<void> {
       `${nameOf(file)} is valid. Signatures: ${config.signatures.length}. Examples passed: ${examples.length}.`,
     ),
   );
+}
+
+export function printSchema(): Promise<void> {
+  return print(JSON.stringify(configJsonSchema(), null, 2));
 }
