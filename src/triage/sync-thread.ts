@@ -80,9 +80,10 @@ async function visitThread(services: Services, origin: Origin, row: ThreadRow): 
     comments,
     demand,
   });
-  if ("againAt" in published) return published;
-  await answerCommands(visit, answers, published);
-  return null;
+  // An edit that can wait must not keep a command's answer waiting with it.
+  const isPutOff = "againAt" in published;
+  await answerCommands(visit, answers, isPutOff ? { wrote: false, isVisible: true } : published);
+  return isPutOff ? published : null;
 }
 
 /** A merged pull request is fetched once. An open one may have changed since its last report. */

@@ -1,0 +1,83 @@
+import { existsSync } from "node:fs";
+import { llvmComment } from "../support/llvm-comment.js";
+import { LOGS } from "../support/sample-logs.js";
+import { GVN, useApp } from "../triage/running-app.js";
+import { jsonLines, toLines, useScratch } from "./scratch.js";
+
+const { pathOf, write, run } = useScratch();
+const record = (number, more) => ({
+  repo: "llvm/llvm-project",
+  number,
+  author: `author-${number}`,
+  files: [{ path: "llvm/lib/Support/Path.cpp" }],
+  createdAt: `2026-01-0${number}T00:00:00Z`,
+  body: llvmComment(LOGS.assertion),
+  ...more,
+});
+const RECORDS = [record(1), record(2, { unknownKey: true }), record(3)];
+
+test("each record sees those before it, and repeating the import adds nothing", async () => {
+  write("records.jsonl", toLines(RECORDS));
+  const first = await run("import --json records.jsonl");
+  const exported = await run("export");
+  const second = await run("import --json records.jsonl");
+  const summary = ({ verdict, similar }) => [verdict.blame, ...similar.map(({ number }) => number)];
+
+  expect(jsonLines(first.stdout).map(summary)).toEqual([["unclear"], ["unclear", 1], ["not-this-change", 2, 1]]);
+  expect(second).toEqual({ ...first, stderr: "Imported 0 new records; 3 already known.\n" });
+  expect(await run("export")).toEqual(exported);
+});
+
+test("a BOM, CRLF and blank lines change nothing", async () => {
+  const importing = (input) => run("import --json --db :memory: -", { input });
+  const messy = `\ufeff${toLines(RECORDS).replaceAll("\n", " \r\n\r\n")}`;
+  expect(await importing(messy)).toEqual(await importing(toLines(RECORDS)));
+});
+
+test.each([
+  ["{ not JSON", "not JSON"],
+  [JSON.stringify(record(2, { body: undefined })), "body: This is required"],
+  [JSON.stringify(record(2, { createdAt: "01/02/2026" })), "createdAt: Expected a time with its zone"],
+])("a malformed record is named by file and line, and can be mended (%#)", async (line, reason) => {
+  write("records.jsonl", `${toLines([record(1)])}\n${line}\n`);
+  const { code, stderr } = await run("import records.jsonl");
+  expect(code).toBe(1);
+  expect(stderr).toMatch(new RegExp(`^buildbot-triage: records.jsonl:3: ${reason}.*\n$`));
+
+  write("records.jsonl", toLines(RECORDS));
+  await run("import records.jsonl");
+  expect(jsonLines((await run("export")).stdout).filter(({ body }) => body)).toHaveLength(3);
+});
+
+test.each(["import missing.jsonl", "export"])("`%s` fails, and leaves no empty database", async (line) => {
+  expect((await run(line)).code).toBe(1);
+  expect(existsSync(pathOf("data"))).toBe(false);
+});
+
+describe("export", () => {
+  const running = useApp();
+
+  test("then import gives the same history, comments and marks", async () => {
+    const repo = running.newRepo({ config: "ignoreBuilders: [staging]" });
+    await running.failedPull(repo, "assertion", { files: [GVN] });
+    await repo.addPull({ title: 'Revert "Thread 1 (#1)"', merged: false }).merge();
+    const flaky = await running.failedPull(repo, "mismatch");
+    for (const words of ["infra", "undo", "flaky a known race", "mute"]) await running.say(flaky, "triager", `/triage ${words}`);
+    await repo.openIssue({ body: LOGS["link error"] });
+    await running.app.idle();
+
+    const original = running.app.env.DATABASE_URL;
+    const { stdout: exported } = await run(`export --db ${original}`);
+    expect((await run("import --db copy.db -", { input: exported })).code).toBe(0);
+    expect((await run("export --db copy.db")).stdout).toBe(exported);
+
+    const createdAt = new Date(Date.now() + 60_000).toISOString();
+    const next = ["assertion", "mismatch", "link error"].map((log, index) =>
+      record(index + 7, { repo: repo.fullName, createdAt, body: llvmComment(LOGS[log]) }),
+    );
+    const resultsIn = async (db) => (await run(`import --json --db ${db} -`, { input: toLines(next) })).stdout;
+    const results = await resultsIn("copy.db");
+    expect(results).toMatch(/reverted in PR 2.*\n.*a known race.*\n.*issue 4/);
+    expect(results).toBe(await resultsIn(original));
+  });
+});

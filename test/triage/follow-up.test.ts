@@ -1,0 +1,111 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { failureComment, startMaster, WORKER_SECRET } from "../support/buildbot/master.js";
+import { waitFor } from "../support/github/index.js";
+import { LOGS } from "../support/sample-logs.js";
+import { runCli } from "../support/start-app.js";
+import { GVN, markersOf, triageOf, untilItSays, useApp, verdictOf } from "./running-app.js";
+
+const MASTERS = 8;
+let masters;
+let master;
+beforeAll(async () => {
+  masters = await Promise.all(Array.from({ length: MASTERS }, startMaster));
+});
+// A master of its own for each test, as the App remembers how each has behaved.
+beforeEach(() => {
+  master = masters.find(({ builds }) => builds.length === 0);
+});
+afterAll(() => Promise.all(masters.map((each) => each.close())));
+
+const running = useApp(() => ({ BUILDBOT_URLS: masters.map(({ url }) => url).join(), FOLLOW_UP_SECONDS: "1" }));
+const { newRepo, say } = running;
+
+function breakBuild(log, files = ["llvm/lib/Support/Path.cpp"], repo = newRepo()) {
+  const pull = repo.addPull({ files });
+  master.commit({ revision: pull.mergeCommit, files });
+  return { pull, build: master.build({ log: LOGS[log] }) };
+}
+
+test("the full log gives the cause that the excerpt lacks, and never the environment", async () => {
+  const { pull, build } = breakBuild("assertion", [GVN]);
+  await say(pull, "llvm-ci", failureComment(build, LOGS["only passes"]));
+  await untilItSays(pull, "value has no leader");
+  const stored = readdirSync(running.app.folder).map((name) => readFileSync(join(running.app.folder, name)));
+
+  expect(markersOf(pull)).toEqual(["verdict this-change"]);
+  expect(triageOf(pull).body).toContain(`${build.url}/steps/1/logs/stdio`);
+  expect(Buffer.concat(stored).includes("value has no leader")).toBe(true);
+  expect(Buffer.concat(stored).includes(WORKER_SECRET)).toBe(false);
+});
+
+test("a pass with the change still in clears it, also if the App restarts meanwhile", async () => {
+  const { pull, build } = breakBuild("assertion");
+  await say(pull, "llvm-ci", failureComment(build, LOGS.assertion));
+  await untilItSays(pull, "Unclear");
+  await running.app.kill();
+  master.commit();
+  master.build({ result: "cancelled" });
+  master.build();
+  await running.app.restart();
+
+  await untilItSays(pull, "The step passed in [build 3]");
+  expect(verdictOf(pull)).toBe("not-this-change");
+});
+
+test("it says for how many builds it goes on failing, and then blames it after its revert", async () => {
+  const { pull, build } = breakBuild("assertion");
+  master.commit();
+  master.build({ log: LOGS.assertion });
+  await say(pull, "llvm-ci", failureComment(build, LOGS.assertion));
+  await untilItSays(pull, "is still failing in the same way, 1 build later");
+
+  master.commit({ message: `Revert it (#7)\n\nThis reverts commit ${pull.mergeCommit}.` });
+  master.build();
+  await waitFor(() => markersOf(pull).length === 2);
+  expect(markersOf(pull)).toEqual(["verdict this-change", "alert"]);
+  expect(triageOf(pull).body).toContain("This change was reverted in [PR 7]");
+});
+
+test("the builds before it show that the failure is older", async () => {
+  for (const log of [LOGS.assertion, undefined]) master.build({ revision: master.commit(), log });
+  const { pull, build } = breakBuild("assertion", [GVN]);
+  await say(pull, "llvm-ci", failureComment(build, LOGS.assertion));
+
+  await untilItSays(pull, "had failed 1 of its last 2 builds, 1 of them in this way");
+  expect(verdictOf(pull)).toBe("unclear");
+});
+
+test.each([
+  ["hangs", "hang"],
+  ["answers HTML", { status: 200 }],
+])("when the master %s, the comment goes out from the excerpt, and improves later", async (_, fault) => {
+  const { pull, build } = breakBuild("assertion");
+  master.fault = fault;
+  await pull.comment("llvm-ci", failureComment(build, LOGS["exit code"]));
+  await untilItSays(pull, "The excerpt does not show the cause");
+
+  master.fault = null;
+  await waitFor(() => triageOf(pull).body.includes("value has no leader"), { timeoutMs: 45_000 });
+  expect(triageOf(pull).body).not.toContain("Failure 2");
+});
+
+test("/triage and explain both take a build's link", async () => {
+  const { pull, build } = breakBuild("assertion", [GVN]);
+  await say(pull, "reader", `/triage ${build.url}`);
+  const explained = await runCli(["explain", "--json", build.url], { env: { BUILDBOT_URLS: master.url } });
+
+  expect(triageOf(pull).body).toContain("value has no leader");
+  expect(JSON.parse(explained.stdout)).toMatchObject({ report: { builder: "linux-x86" }, failures: [{ kind: "crash" }] });
+});
+
+test("explain makes the same look-ups for a pull request, but only on listed masters", async () => {
+  const { pull, build } = breakBuild("assertion", [GVN]);
+  pull.addComment("llvm-ci", failureComment(build, LOGS["only passes"]));
+  const env = { ...running.github.env, GITHUB_TOKEN: running.github.userToken("reader") };
+  const explain = async (more) => JSON.parse((await runCli(["explain", "--json", pull.url], { env: { ...env, ...more } })).stdout);
+
+  expect((await explain({})).failures).toEqual([]);
+  expect(master.requests).toEqual([]);
+  expect((await explain({ BUILDBOT_URLS: master.url })).verdict.blame).toBe("this-change");
+});
