@@ -1,3 +1,5 @@
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
 import Sqlite from "better-sqlite3";
 
 /**
@@ -5,12 +7,15 @@ import Sqlite from "better-sqlite3";
  * the claim when the process ends, however it ends. Gives the function that drops it sooner.
  */
 export function claimSqlite(path: string): () => void {
-  const claim = new Sqlite(path === ":memory:" ? path : `${path}-server`, { timeout: 3000 });
   try {
+    mkdirSync(dirname(path), { recursive: true });
+    const claim = new Sqlite(path === ":memory:" ? path : `${path}-server`, { timeout: 3000 });
     claim.exec("begin exclusive");
+    return () => claim.close();
   } catch (cause) {
-    claim.close();
-    throw new Error(`Another server is using ${path}. Replicas need PostgreSQL`, { cause });
+    const { code, message } = cause as NodeJS.ErrnoException;
+    const problem =
+      code === "SQLITE_BUSY" ? "another server is using it, and replicas need PostgreSQL" : message;
+    throw new Error(`Cannot open the database ${path}: ${problem}`, { cause });
   }
-  return () => claim.close();
 }

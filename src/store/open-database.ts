@@ -7,11 +7,16 @@ export function isPostgresUrl(url: string): boolean {
   return /^postgres(?:ql)?:\/\//i.test(url);
 }
 
+/** `:memory:` counts as one. */
+export function isSqlitePath(url: string): boolean {
+  return !url.includes("://");
+}
+
 /** Opens a SQLite file, `:memory:` or `postgres://…`, and brings its schema up to date. */
 export async function openDatabase(url: string): Promise<Database> {
   let db: Database | undefined;
   try {
-    if (url.includes("://") && !isPostgresUrl(url)) {
+    if (!isSqlitePath(url) && !isPostgresUrl(url)) {
       throw new Error("give a SQLite file's path, :memory: or postgres://…");
     }
     const dialect = isPostgresUrl(url) ? await postgresDialect(url) : sqliteDialect(url);
@@ -35,6 +40,9 @@ async function postgresDialect(connectionString: string): Promise<Dialect> {
   const pool = new pg.Pool({
     connectionString,
     connectionTimeoutMillis: 5000,
+    // After a failover, a query would otherwise wait for ever on a host that is gone.
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
     // A stalled replica must not keep others waiting on its row locks.
     idle_in_transaction_session_timeout: 10_000,
   });

@@ -1,0 +1,48 @@
+import { saveBuild } from "../../../src/store/builds.js";
+import { saveCommand } from "../../../src/store/commands.js";
+import { saveMark } from "../../../src/store/marks.js";
+import { saveOutcome } from "../../../src/store/outcomes.js";
+import { prune } from "../../../src/store/prune.js";
+import * as threads from "../../../src/store/threads.js";
+import { compileError, NOW } from "../sample-store.js";
+import { build, mark, outcome } from "./facts.js";
+
+export function retentionContract(store) {
+  const pruneAll = async () => {
+    while (await prune(store.db, NOW));
+  };
+
+  async function fillThread(number, at) {
+    const { db, repository } = store;
+    const url = `https://ci.example.org/#/builders/1/builds/${number}`;
+    const name = at < NOW ? "Old" : "New";
+    const { thread } = await store.report(number, compileError(name, { url }), { at });
+    await threads.saveChange(db, thread.id, { files: [] });
+    await threads.saveComment(db, thread.id, "A comment");
+    await saveBuild(db, repository.id, build(url));
+    await saveMark(db, repository.id, mark({ key: `mark ${number}`, number, at }));
+    await saveOutcome(db, repository.id, outcome({ number, at }));
+    await saveCommand(db, thread, { id: number, author: "a-maintainer" }, at);
+    return thread;
+  }
+
+  test("all that is older goes, in however many batches, and nothing newer", async () => {
+    await fillThread(1, NOW);
+    const newer = await store.counts();
+    for (let number = 2; number < 130; number++) await fillThread(number, NOW - 1);
+    await pruneAll();
+    expect(await store.counts()).toEqual(newer);
+  });
+
+  test("a muted thread stays muted, and keeps nothing else", async () => {
+    await threads.updateThread(store.db, (await fillThread(1, NOW - 1)).id, { is_muted: 1 });
+    await pruneAll();
+    expect(await store.counts()).toEqual({ repositories: 1, threads: 1 });
+  });
+
+  test("a thread with work to do stays", async () => {
+    await threads.raiseGeneration(store.db, (await fillThread(1, NOW - 1)).id);
+    await pruneAll();
+    expect(await store.counts()).toMatchObject({ threads: 1 });
+  });
+}
