@@ -1,9 +1,11 @@
 /**
- * Each lane has workers of its own. An installation with much in hand overflows from `live` into
+ * Each lane has workers of its own. An installation with a backlog overflows from `live` into
  * `crowded`, which keeps `live` free for the others.
  */
 export const LANES = ["live", "crowded", "buildbot", "background"] as const;
 export type Lane = (typeof LANES)[number];
+/** Where jobs that kept failing lie, with no workers. */
+export const SET_ASIDE = "set-aside";
 
 export interface Ticket<Job> {
   job: Job;
@@ -34,6 +36,7 @@ export interface Queue<Job> {
   add(ticket: Ticket<Job>): Promise<void>;
   take(lane: Lane, most: number): Promise<Claim<Job>[]>;
   finish(claim: Claim<Job>): Promise<void>;
+  /** Does nothing if the claim's job is gone. */
   replace(claim: Claim<Job>, next: Ticket<Job>): Promise<void>;
   setAside(claim: Claim<Job>): Promise<void>;
   listSetAside(): Promise<Claim<Job>[]>;
@@ -42,6 +45,10 @@ export interface Queue<Job> {
   discard(installation: number): Promise<void>;
   stats(): Promise<QueueStats>;
   close(): Promise<void>;
+}
+
+export function toClaim<Job>({ id, ticket }: { id: number | string; ticket: string }): Claim<Job> {
+  return { ...(JSON.parse(ticket) as Ticket<Job>), id: String(id) };
 }
 
 export function afresh<Job>({ id, ...ticket }: Claim<Job>): Ticket<Job> {

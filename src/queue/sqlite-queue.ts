@@ -1,9 +1,7 @@
 import { sql, type Compilable } from "kysely";
 import type { Database } from "../store/tables.js";
 import { inGroups } from "./in-groups.js";
-import { afresh, type Claim, type Queue, type Ticket } from "./queue.js";
-
-const SET_ASIDE = "set-aside";
+import { afresh, SET_ASIDE, toClaim, type Claim, type Queue, type Ticket } from "./queue.js";
 
 /**
  * For one server. What it has claimed is known only in memory, so after a crash every unfinished
@@ -11,11 +9,7 @@ const SET_ASIDE = "set-aside";
  */
 export function sqliteQueue<Job>(db: Database): Queue<Job> {
   const claimed = new Set<number>();
-  const commit = inGroups((statements: Compilable[]) =>
-    db.transaction().execute(async (on) => {
-      for (const statement of statements) await on.executeQuery(statement);
-    }),
-  );
+  const commit = inGroups((statements: Compilable[]) => commitToDisk(db, statements));
   const row = (ticket: Ticket<Job>, lane: string = ticket.lane) => ({
     lane,
     installation: ticket.installation,
@@ -26,14 +20,11 @@ export function sqliteQueue<Job>(db: Database): Queue<Job> {
     const statement = next
       ? db.updateTable("jobs").set(next).where("id", "=", Number(id))
       : db.deleteFrom("jobs").where("id", "=", Number(id));
-    await commit(statement).finally(() => claimed.delete(Number(id)));
+    await commit(statement);
+    claimed.delete(Number(id));
   };
   const inLane = (lane: string) =>
     db.selectFrom("jobs").select(["id", "ticket"]).where("lane", "=", lane).orderBy("run_at");
-  const toClaim = ({ id, ticket }: { id: number; ticket: string }): Claim<Job> => ({
-    ...(JSON.parse(ticket) as Ticket<Job>),
-    id: String(id),
-  });
   const isUnclaimed = () =>
     sql<boolean>`id not in (select value from json_each(${JSON.stringify([...claimed])}))`;
 
@@ -41,14 +32,14 @@ export function sqliteQueue<Job>(db: Database): Queue<Job> {
     add: (ticket) => commit(db.insertInto("jobs").values(row(ticket))),
     async take(lane, most) {
       const due = inLane(lane).where("run_at", "<=", Date.now()).where(isUnclaimed());
-      const rows = await due.limit(most).execute();
+      const rows = (await due.limit(most).execute()).filter(({ id }) => !claimed.has(id));
       for (const { id } of rows) claimed.add(id);
-      return rows.map(toClaim);
+      return rows.map(toClaim<Job>);
     },
     finish: (claim) => settle(claim, null),
     replace: (claim, next) => settle(claim, row(next)),
     setAside: (claim) => settle(claim, row(claim, SET_ASIDE)),
-    listSetAside: async () => (await inLane(SET_ASIDE).execute()).map(toClaim),
+    listSetAside: async () => (await inLane(SET_ASIDE).execute()).map(toClaim<Job>),
     retry: (claim) => settle(claim, row(afresh(claim))),
     discard: (installation) =>
       commit(db.deleteFrom("jobs").where("installation", "=", installation)),
@@ -71,4 +62,18 @@ export function sqliteQueue<Job>(db: Database): Queue<Job> {
     },
     close: () => Promise.resolve(),
   };
+}
+
+/**
+ * Only the queue waits for the disk. Its sync covers all that came before in the write-ahead log,
+ * so whatever a power cut takes belongs to a job that is unfinished, and runs again.
+ */
+function commitToDisk(db: Database, statements: Compilable[]): Promise<void> {
+  return db.connection().execute(async (connection) => {
+    await sql`pragma synchronous = FULL`.execute(connection);
+    await connection.transaction().execute(async (on) => {
+      for (const statement of statements) await on.executeQuery(statement);
+    });
+    await sql`pragma synchronous = NORMAL`.execute(connection);
+  });
 }

@@ -1,24 +1,32 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { LANES, type Claim, type Lane, type Queue, type Ticket } from "./queue.js";
+import { Turns } from "./turns.js";
 
-const SLOTS: Record<Lane, number> = { live: 16, crowded: 6, buildbot: 6, background: 1 };
-const LIVE_SLOTS_PER_INSTALLATION = 4;
+/** How many claims of each lane a server holds. Those from `live` then wait for their turn. */
+const MOST_IN_HAND: Record<Lane, number> = { live: 256, crowded: 6, buildbot: 6, background: 1 };
 const POLL_INTERVAL = 250;
+const DATABASE_RETRY = 1000;
 const LONGEST_BACKOFF = 15 * 60_000;
 
-/** A handler gives a time to be run again at, without that counting as a failure. */
-export type Handler<Job> = (claim: Claim<Job>, log: Logger) => Promise<{ againAt: number } | null>;
+/** A time to be run again at, without that counting as a failure. */
+export type Again = { againAt: number } | null;
 
 export interface WorkerOptions<Job> {
-  handle: Handler<Job>;
+  handle: (job: Job, log: Logger) => Promise<Again>;
   /** After this many failures a job is set aside. */
   attempts: number;
   logFor: (job: Job | null) => Logger;
+  /** Awaited before each job, so that more urgent work can go first. */
+  giveWay: () => Promise<void>;
 }
 
+/** Tells the queue what became of a claim. */
+type Settlement = () => Promise<void>;
+
 export class Workers<Job> {
-  private readonly running = new Map<Claim<Job>, Promise<void>>();
+  private readonly inHand = new Map<Claim<Job>, Promise<void>>();
+  private readonly turns = new Turns();
   private readonly wakers = new Map<Lane, () => void>();
   private readonly woken = new Set<Lane>();
   private loops: Promise<void>[] = [];
@@ -39,90 +47,98 @@ export class Workers<Job> {
     this.loops = LANES.map((lane) => this.serve(lane));
   }
 
-  /** Lets the jobs in hand finish, and gives back those that take longer than `grace`. */
+  /** Lets the running jobs finish, and gives back those that take longer than `grace`. */
   async stop(grace: number): Promise<void> {
     this.isStopping = true;
     for (const lane of LANES) this.wake(lane);
     await Promise.all(this.loops);
-    await Promise.race([Promise.all(this.running.values()), sleep(grace, null, { ref: false })]);
-    await Promise.allSettled([...this.running.keys()].map((claim) => this.postpone(claim, {})));
+    await Promise.race([Promise.all(this.inHand.values()), sleep(grace, null, { ref: false })]);
+    await Promise.allSettled([...this.inHand.keys()].map((claim) => this.putBack(claim)()));
   }
 
   private async serve(lane: Lane): Promise<void> {
     while (!this.isStopping) {
       this.woken.delete(lane);
-      const free = SLOTS[lane] - this.count((claim) => claim.lane === lane);
-      const claims = free > 0 ? await this.take(lane, free) : [];
-      for (const claim of claims) {
-        this.begin(claim);
-        // SQLite never yields to the event loop, and webhooks must not wait for a backlog.
-        await nextTurn();
-      }
+      const held = [...this.inHand.keys()].filter((claim) => claim.lane === lane).length;
+      const claims = await this.take(lane, MOST_IN_HAND[lane] - held);
+      for (const claim of claims) this.begin(claim);
       if (claims.length === 0 && !this.woken.has(lane)) await this.rest(lane);
     }
   }
 
-  private take(lane: Lane, most: number): Promise<Claim<Job>[]> {
-    return this.queue.take(lane, most).catch(async (err: unknown) => {
+  private async take(lane: Lane, most: number): Promise<Claim<Job>[]> {
+    if (most === 0) return [];
+    return this.queue.take(lane, most).catch((err: unknown) => {
       this.options.logFor(null).error({ err }, "Cannot read the queue");
-      await sleep(1000);
-      return [];
+      return sleep(DATABASE_RETRY, []);
     });
   }
 
   private begin(claim: Claim<Job>): void {
     const log = this.options.logFor(claim.job);
-    const work = this.overflows(claim)
-      ? this.postpone(claim, { lane: "crowded" })
-      : this.run(claim, log);
-    const settled = work
-      .catch(async (err: unknown) => {
-        log.error({ err }, "Cannot update the queue, so the job will run again");
-        await sleep(1000);
-      })
+    const run = () => this.run(claim, log);
+    const outcome = this.overflows(claim)
+      ? Promise.resolve(this.putBack(claim, { lane: "crowded" }))
+      : claim.lane === "live"
+        ? this.turns.inTurn(claim.installation, run)
+        : run();
+    const settled = outcome
+      .then((settle) => this.insist(settle, log))
       .finally(() => {
-        this.running.delete(claim);
+        this.inHand.delete(claim);
         this.wake(claim.lane);
       });
-    this.running.set(claim, settled);
+    this.inHand.set(claim, settled);
   }
 
-  private async run(claim: Claim<Job>, log: Logger): Promise<void> {
-    let again;
+  private async run(claim: Claim<Job>, log: Logger): Promise<Settlement> {
+    await this.options.giveWay();
+    if (this.isStopping) return this.putBack(claim);
     try {
-      again = await this.options.handle(claim, log);
+      const again = await this.options.handle(claim.job, log);
+      return again ? this.putBack(claim, { runAt: again.againAt }) : () => this.queue.finish(claim);
     } catch (err) {
-      return this.fail(claim, err as Error, log);
+      return this.afterFailure(claim, err, log);
     }
-    await (again ? this.postpone(claim, { runAt: again.againAt }) : this.queue.finish(claim));
   }
 
-  private async fail(claim: Claim<Job>, err: Error, log: Logger): Promise<void> {
-    const failure = { attempts: claim.attempts + 1, error: err.message.slice(0, 500) };
+  private afterFailure(claim: Claim<Job>, err: unknown, log: Logger): Settlement {
+    const reason = err instanceof Error ? err.message : String(err);
+    const failure = { attempts: claim.attempts + 1, error: reason.slice(0, 500) };
     if (failure.attempts >= this.options.attempts) {
       log.error({ err }, "A job keeps failing and is set aside; see `buildbot-triage jobs list`");
-      return this.queue.setAside({ ...claim, ...failure });
+      return () => this.queue.setAside({ ...claim, ...failure });
     }
     const backoff = Math.min(1000 * 2 ** claim.attempts, LONGEST_BACKOFF);
     log.warn({ err }, `A job failed and will run again in about ${backoff / 1000} s`);
     const runAt = Date.now() + Math.round(backoff * (1 + Math.random() / 4));
-    return this.postpone(claim, { ...failure, runAt });
+    return this.putBack(claim, { ...failure, runAt });
   }
 
-  private async postpone(claim: Claim<Job>, changes: Partial<Ticket<Job>>): Promise<void> {
+  private putBack(claim: Claim<Job>, changes: Partial<Ticket<Job>> = {}): Settlement {
     const { id, ...ticket } = claim;
-    await this.queue.replace(claim, { ...ticket, ...changes });
-    this.wake(changes.lane ?? claim.lane);
+    return async () => {
+      await this.queue.replace(claim, { ...ticket, ...changes });
+      this.wake(changes.lane ?? claim.lane);
+    };
+  }
+
+  /** Were the claim dropped, its job would call GitHub over and over while the disk is full. */
+  private async insist(settle: Settlement, log: Logger): Promise<void> {
+    for (let tries = 0; ; tries++) {
+      try {
+        await settle();
+        return;
+      } catch (err) {
+        if (tries === 0) log.error({ err }, "Cannot update the queue, and will keep trying");
+        if (this.isStopping) return;
+        await sleep(DATABASE_RETRY);
+      }
+    }
   }
 
   private overflows({ lane, installation }: Pick<Ticket<Job>, "lane" | "installation">): boolean {
-    const isAlike = (claim: Claim<Job>) =>
-      claim.lane === "live" && claim.installation === installation;
-    return lane === "live" && this.count(isAlike) >= LIVE_SLOTS_PER_INSTALLATION;
-  }
-
-  private count(isCounted: (claim: Claim<Job>) => boolean): number {
-    return [...this.running.keys()].filter(isCounted).length;
+    return lane === "live" && this.turns.isCrowded(installation);
   }
 
   private wake(lane: Lane): void {

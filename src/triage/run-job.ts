@@ -1,4 +1,5 @@
 import { RateLimited, Refused } from "../github/errors.js";
+import type { Again } from "../queue/workers.js";
 import { getRepository } from "../store/repositories.js";
 import { applyEvent } from "./apply-event.js";
 import { backfillOf, stepBackfill } from "./backfill.js";
@@ -8,8 +9,6 @@ import { remoteOf, type Job, type Services } from "./services.js";
 import { syncThread } from "./sync-thread.js";
 
 const QUOTA_FOR_LIVE_REPLIES = 0.4;
-
-type Again = { againAt: number } | null;
 
 /** Throws only what is worth a retry. */
 export async function runJob(services: Services, job: Job): Promise<Again> {

@@ -1,4 +1,5 @@
 import { Refused } from "../github/errors.js";
+import type { Again } from "../queue/workers.js";
 import { finishCommand, pendingCommands } from "../store/commands.js";
 import { reportsOf } from "../store/reports.js";
 import { getRepository } from "../store/repositories.js";
@@ -19,10 +20,9 @@ import { publish } from "./publish.js";
 import { configOf, withFreshConfig } from "./repository-config.js";
 import { remoteOf, type Origin, type Services } from "./services.js";
 import type { Visit } from "./visit.js";
+import { enqueueThread } from "./wake.js";
 
 const LOCK_RETRY = 500;
-
-type Again = { againAt: number } | null;
 
 /** Brings a thread up to date. Running it twice, or on two replicas at once, is harmless. */
 export async function syncThread(
@@ -40,8 +40,10 @@ export async function syncThread(
   const [outcome] = await Promise.allSettled([catchUp(services, origin, threadId)]);
   if (!(await lock.release())) {
     // This worker stalled and was replaced, so what it wrote on waking may be stale or doubled.
+    // The repair is a new job, as the other worker may have finished this one.
     await doubtPosted(db, threadId);
-    return { againAt: Date.now() };
+    await enqueueThread(services, origin, row);
+    return null;
   }
   if (outcome.status === "rejected") throw outcome.reason;
   return outcome.value;
