@@ -4,9 +4,11 @@ ARG RUN_IMAGE=node:22-bookworm-slim
 
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /app
-COPY package.json package-lock.json tsconfig.json ./
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts && npm rebuild better-sqlite3
+COPY tsconfig.json ./
 COPY src src
-RUN npm ci && npm prune --omit=dev --ignore-scripts
+RUN npm run build && chmod +x dist/cli/main.js && npm prune --omit=dev --ignore-scripts
 
 FROM ${RUN_IMAGE}
 WORKDIR /app

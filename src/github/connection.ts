@@ -3,6 +3,7 @@ import pThrottle from "p-throttle";
 import { classify, RateLimited } from "./errors.js";
 
 const REQUEST_TIMEOUT = 15_000;
+const WITH_BODY = [200, 201];
 
 export type Client = Pick<Octokit, "request" | "paginate" | "hook">;
 
@@ -40,6 +41,9 @@ export class Connection {
       try {
         const response = await request(options);
         this.noteQuota(response.headers);
+        // Octokit passes a body that broke off as text, which would read as "no comments yet".
+        if (WITH_BODY.includes(response.status) && typeof response.data !== "object")
+          throw new Error("GitHub's answer was cut short, or is not JSON");
         return response;
       } catch (error) {
         const meaning = classify(await recheck(error));

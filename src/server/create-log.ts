@@ -6,20 +6,12 @@ export function createLog(level: string, secrets: (string | null)[]): Logger {
   const known = secrets.filter((secret): secret is string => (secret?.length ?? 0) >= 6);
   const hide = (text: string) =>
     known.reduce((hidden, secret) => hidden.replaceAll(secret, "[secret]"), maskSecrets(text));
-  return pino(
-    {
-      level,
-      base: null,
-      serializers: {
-        // An error's other fields hold requests, payloads and query parameters.
-        err: ({ name, message, stack }: Error) => ({
-          type: name,
-          message: hide(message),
-          stack: hide(stack ?? ""),
-        }),
-        msg: hide,
-      },
-    },
-    process.stderr,
-  );
+  // An error's other fields hold requests, payloads and query parameters.
+  const err = (thrown: unknown) => {
+    const { name, message = String(thrown), stack = "" } = Object(thrown) as Partial<Error>;
+    return { type: name, message: hide(message), stack: hide(stack) };
+  };
+  // A log on a full disk must not end the server.
+  process.stderr.on("error", () => undefined);
+  return pino({ level, base: null, serializers: { err, msg: hide } }, process.stderr);
 }

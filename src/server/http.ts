@@ -1,19 +1,27 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Logger } from "pino";
 import type { Settings } from "./settings.js";
 
 export const WEBHOOK_PATH = "/api/github/webhooks";
+/** Longer than a proxy keeps a connection, or it could send a webhook down one as it closes. */
+const KEEP_ALIVE = 150_000;
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+export interface Listener {
+  url: string;
+  /** Takes no more connections, and gives the requests in hand `grace` milliseconds. */
+  close: (grace: number) => Promise<void>;
+}
 
 export async function listen(
   { HOST, PORT }: Settings,
   log: Logger,
   handle: Handler,
-): Promise<{ server: Server; url: string }> {
-  const server = createServer((request, response) => {
+): Promise<Listener> {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE }, (request, response) => {
     handle(request, response).catch((err: unknown) => {
       log.error({ err }, "A request failed");
       if (response.headersSent) response.destroy();
@@ -22,7 +30,14 @@ export async function listen(
   });
   await once(server.listen(PORT, HOST), "listening");
   const host = HOST.includes(":") ? `[${HOST}]` : HOST;
-  return { server, url: `http://${host}:${(server.address() as AddressInfo).port}` };
+  return {
+    url: `http://${host}:${(server.address() as AddressInfo).port}`,
+    async close(grace) {
+      const sweep = setInterval(() => server.closeIdleConnections(), 20);
+      await within(grace, once(server.close(), "close")).catch(() => server.closeAllConnections());
+      clearInterval(sweep);
+    },
+  };
 }
 
 export function sendText(

@@ -1,8 +1,10 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { QueueStats } from "../queue/queue.js";
 import type { Services } from "../triage/services.js";
+import { BLAMES } from "../verdict/evidence.js";
 
-export type DeliveryOutcome = "accepted" | "ignored" | "rejected" | "failed";
+const OUTCOMES = ["accepted", "ignored", "rejected", "failed"] as const;
+export type DeliveryOutcome = (typeof OUTCOMES)[number];
 
 /** No label names a repository, as `/metrics` is open. */
 export function createMetrics() {
@@ -33,6 +35,11 @@ export function createMetrics() {
   const quota = new Gauge(
     named("github_quota_remaining", "Of the installation with the least left; NaN before any call"),
   );
+
+  // Prometheus sees no increase in a series that begins at 1.
+  for (const outcome of OUTCOMES) deliveries.inc({ outcome }, 0);
+  for (const cause of ["found", "none"]) reports.inc({ cause }, 0);
+  for (const blame of BLAMES) verdicts.inc({ blame }, 0);
 
   const observe: Services["observe"] = {
     report: (hasCause) => reports.inc({ cause: hasCause ? "found" : "none" }),

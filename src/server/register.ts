@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, chmodSync } from "node:fs";
+import type { IncomingMessage } from "node:http";
 import type { Logger } from "pino";
 import { tokenConnection } from "../github/token-connection.js";
 import { listen, pathOf, sendText, WEBHOOK_PATH } from "./http.js";
@@ -24,8 +25,8 @@ export async function register(
   // Ties GitHub's answer to the form that this process served, and works once.
   let state: string | null = randomUUID();
 
-  const { server, url } = await listen(settings, log, async (request, response) => {
-    const base = `http://${request.headers.host ?? ""}`;
+  const { url, close } = await listen(settings, log, async (request, response) => {
+    const base = addressOf(request, settings);
     const path = pathOf(request);
     if (path === "/healthz") return sendText(response, 200, "ok");
     if (state === null)
@@ -56,13 +57,17 @@ export async function register(
     response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(page);
   });
   log.info(`APP_ID is not set. Open ${url} to register the App with GitHub.`);
-  return () => {
-    server.close().closeAllConnections();
-    return Promise.resolve();
-  };
+  return () => close(1000);
+}
+
+/** As the operator's browser sees this server, which behind a proxy is over HTTPS. */
+function addressOf({ headers: { host = "" } }: IncomingMessage, { PUBLIC_URL }: Settings): string {
+  return PUBLIC_URL !== null && new URL(PUBLIC_URL).host === host ? PUBLIC_URL : `http://${host}`;
 }
 
 async function saveCredentials({ apiUrl }: Settings, code: string): Promise<string> {
+  // GitHub tells the credentials only once, so first make sure that they can be kept.
+  addToEnvFile({});
   const { client } = tokenConnection(apiUrl, null);
   const { data } = await client.request("POST /app-manifests/{code}/conversions", { code });
   addToEnvFile({

@@ -1,22 +1,21 @@
 import type { Logger } from "pino";
 import { BuildbotClient } from "../buildbot/buildbot-client.js";
-import { createDashboard } from "../dashboard/dashboard.js";
 import { GitHubApp, type Credentials } from "../github/github-app.js";
 import { openQueue } from "../queue/open-queue.js";
-import type { Queue } from "../queue/queue.js";
 import { Workers } from "../queue/workers.js";
 import { claimSqlite } from "../store/claim-sqlite.js";
-import { isPostgresUrl, openDatabase } from "../store/open-database.js";
+import { isSqlitePath, openDatabase } from "../store/open-database.js";
 import { releaseAllThreads } from "../store/thread-lock.js";
 import { loadCatalogue } from "../triage/load-catalogue.js";
 import { digestLogAside } from "../triage/read-aside.js";
 import { runJob } from "../triage/run-job.js";
 import type { Job, Services } from "../triage/services.js";
 import { startChores } from "./chores.js";
-import { listen, pathOf, sendText, WEBHOOK_PATH, within, type Handler } from "./http.js";
-import { createMetrics, type Metrics } from "./metrics.js";
+import { listen, WEBHOOK_PATH } from "./http.js";
+import { createMetrics } from "./metrics.js";
 import { Readiness } from "./readiness.js";
-import { receiveWebhook } from "./receive-webhook.js";
+import { RightOfWay } from "./right-of-way.js";
+import { router } from "./router.js";
 import type { Settings } from "./settings.js";
 
 /** Under the ten seconds that Docker allows between SIGTERM and SIGKILL. */
@@ -28,20 +27,23 @@ export async function serve(
   credentials: Credentials,
   log: Logger,
 ): Promise<() => Promise<void>> {
+  // First, so that a newer release does not migrate the database under a server that still runs.
+  const unclaim = isSqlitePath(settings.DATABASE_URL) ? claimSqlite(settings.DATABASE_URL) : null;
   const db = await openDatabase(settings.DATABASE_URL);
-  const unclaim = isPostgresUrl(settings.DATABASE_URL) ? null : claimSqlite(settings.DATABASE_URL);
   if (unclaim) await releaseAllThreads(db);
   const queue = await openQueue<Job>(db, (err) => log.error({ err }, "The queue's upkeep failed"));
   const metrics = createMetrics();
   const github = new GitHubApp(credentials, log, settings.GITHUB_WRITES_PER_MINUTE);
   await github.probot.ready();
 
+  const rightOfWay = new RightOfWay();
   const logFor = (job: Job | null) =>
     job ? log.child({ delivery: job.delivery, thread: job.about }) : log;
   const workers: Workers<Job> = new Workers(queue, {
-    handle: ({ job }, jobLog) => runJob({ ...services, log: jobLog }, job),
+    handle: (job, jobLog) => runJob({ ...services, log: jobLog }, job),
     attempts: settings.JOB_ATTEMPTS,
     logFor,
+    giveWay: () => rightOfWay.giveWay(),
   });
   const services: Services = {
     db,
@@ -58,11 +60,8 @@ export async function serve(
   };
 
   const readiness = new Readiness(services);
-  const { server, url } = await listen(
-    settings,
-    log,
-    router(services, settings, queue, metrics, readiness),
-  );
+  const routes = router(services, settings, { queue, metrics, readiness, rightOfWay });
+  const { url, close } = await listen(settings, log, routes);
   const stopping = new AbortController();
   workers.start();
   startChores(services, settings, readiness, stopping.signal);
@@ -72,44 +71,10 @@ export async function serve(
 
   return async () => {
     stopping.abort();
-    server.close();
-    await workers.stop(SHUTDOWN_GRACE);
-    server.closeAllConnections();
+    await Promise.all([close(SHUTDOWN_GRACE), workers.stop(SHUTDOWN_GRACE)]);
     await queue.close();
     await db.destroy();
     unclaim?.();
-  };
-}
-
-function router(
-  services: Services,
-  settings: Settings,
-  queue: Queue<Job>,
-  metrics: Metrics,
-  readiness: Readiness,
-): Handler {
-  const { db, catalogue, github } = services;
-  const webhook = receiveWebhook(services, metrics, readiness);
-  const dashboard = createDashboard({ db, catalogue, token: settings.DASHBOARD_TOKEN });
-
-  return async (request, response) => {
-    switch (pathOf(request)) {
-      case WEBHOOK_PATH:
-        if (request.method === "POST") return webhook(request, response);
-        return sendText(response, 405, "GitHub POSTs its webhooks here", { allow: "POST" });
-      case "/healthz":
-        return sendText(response, 200, "ok");
-      case "/readyz":
-        if (await readiness.isReady()) return sendText(response, 200, "ok");
-        return sendText(response, 503, "The database is down, or cannot be written to");
-      case "/metrics": {
-        const stats = await within(3000, queue.stats()).catch(() => null);
-        const text = await metrics.render(stats, await github.lowestQuota());
-        return sendText(response, 200, text.trimEnd(), { "content-type": metrics.contentType });
-      }
-      default:
-        return dashboard(request, response);
-    }
   };
 }
 

@@ -70,7 +70,9 @@ export class Api {
       record.answer = { status: answer.status, body: received, injected };
     }
     const type = `${isHtml ? "text/html" : "application/json"}; charset=utf-8`;
-    response.writeHead(answer.status, { "content-type": type, ...answer.headers }).end(content);
+    response.writeHead(answer.status, { "content-type": type, ...answer.headers });
+    if (does === "cut") response.write(content?.slice(0, content.length / 2), () => response.destroy());
+    else response.end(content);
   }
 
   #withinQuota({ account }: Caller, answerCall: () => Answer): Answer {

@@ -2,8 +2,11 @@ import { errorAnswer, type Answer } from "./answer.js";
 import { quotaHeaders } from "./quotas.js";
 
 export interface Fault {
-  /** `hang` holds the request until the fault is lifted, and then lets it go on. */
-  does: Answer | "drop" | "hang";
+  /**
+   * `hang` holds the request until the fault is lifted, and then lets it go on. `cut` sends the
+   * real answer's headers and half of its body.
+   */
+  does: Answer | "drop" | "hang" | "cut";
   /** The request takes effect first, so only its answer is lost or late. */
   afterEffect?: boolean;
 }
@@ -27,6 +30,7 @@ export const faults = {
   missingPermission: { does: errorAnswer(403, "Resource not accessible by integration") },
   down: { does: { status: 503, body: "<html><body>No server is available.</body></html>" } },
   drop: { does: "drop" },
+  cutShort: { does: "cut" },
   hang: { does: "hang" },
   writeThen502: { does: errorAnswer(502, "Server Error"), afterEffect: true },
   writeThenDrop: { does: "drop", afterEffect: true },

@@ -1,0 +1,40 @@
+import { waitFor } from "../support/github/index.js";
+import { runCli } from "../support/start-app.js";
+import { answered, linesOf, report, useDeployment } from "./deployment.js";
+import { setAsideAndRetry } from "./set-aside.js";
+
+const deployment = useDeployment();
+const DAY = 86_400_000;
+
+function records(count, ageInDays) {
+  const createdAt = new Date(Date.now() - ageInDays * DAY).toISOString();
+  const record = (_, index) => ({ repo: "acme/old", number: index + 1, createdAt, body: report() });
+  return Array.from({ length: count }, record).map((each) => `${JSON.stringify(each)}\n`).join("");
+}
+
+async function countExported({ env }) {
+  return (await runCli(["export"], { env })).stdout.match(/"createdAt"/g)?.length;
+}
+
+test("a job that keeps failing is set aside, shown, and retried from the command line", () =>
+  setAsideAndRetry(deployment));
+
+test("import and export work on SQLite while the server answers reports", async () => {
+  const app = await deployment.addReplica();
+  let imported;
+  void runCli(["import", "-"], { env: app.env, input: records(300, 1) }).then((run) => (imported = run));
+  let answers = 0;
+  for (; !imported; answers++) await answered(await deployment.reportedPull());
+
+  expect(imported).toMatchObject({ code: 0 });
+  expect(await countExported(app)).toBe(300 + answers);
+  expect(linesOf(app).filter(({ err }) => err)).toEqual([]);
+});
+
+test("RETENTION_DAYS has older reports deleted", async () => {
+  const app = await deployment.addReplica();
+  await runCli(["import", "-"], { env: app.env, input: records(3, 31) + records(2, 29) });
+  await app.restart({ RETENTION_DAYS: "30" });
+  await waitFor(async () => (await countExported(app)) < 5);
+  expect(await countExported(app)).toBe(2);
+});

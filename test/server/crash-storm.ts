@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { waitFor } from "../support/github/index.js";
+import { report } from "./deployment.js";
+
+const PULLS = 250;
+const KILLS = 5;
+/** Each makes a failure of its own, so that the comment shows whether its report was read. */
+const NAMES = ["Width", "Height"];
+
+/** Sends 500 reports while it kills replicas at random moments, and checks what came of them. */
+export async function surviveCrashStorm(deployment) {
+  const { github, replicas } = deployment;
+  const repos = ["a", "b", "c", "d", "e"].map((owner) => github.addRepo(`${owner}/compiler`));
+  const pulls = Array.from({ length: PULLS }, (_, index) => deployment.newPull(repos[index % 5]));
+  const unsent = pulls.flatMap((pull) => NAMES.map((name) => ({ pull, name })));
+  const accepted = [];
+
+  const send = async (reports) => {
+    for (let next; (next = reports.shift()); ) {
+      const status = await next.pull.comment("llvm-ci", report("builder-1", next.name));
+      if (status === 202) accepted.push(next);
+      await sleep(status === 202 ? Math.random() * 40 : 250);
+    }
+  };
+  for (let round = 0; round < KILLS; round++) {
+    const reports = unsent.splice(0, (PULLS * NAMES.length) / KILLS);
+    const victim = replicas[round % replicas.length];
+    const killWhenLeft = Math.random() * reports.length;
+    const crash = async () => {
+      await waitFor(() => reports.length <= killWhenLeft);
+      await victim.kill();
+      await victim.restart();
+    };
+    await Promise.all([crash(), ...[1, 2, 3, 4].map(() => send(reports))]);
+  }
+  await deployment.drained();
+
+  const isAnswered = ({ pull, name }) => pull.appComments[0]?.body.includes(name);
+  expect(accepted.length).toBeGreaterThan(PULLS / 2);
+  expect(accepted.filter((each) => !isAnswered(each)).map(({ pull }) => pull.url)).toEqual([]);
+  expect(pulls.filter(({ appComments }) => appComments.length > 1).map(({ url }) => url)).toEqual([]);
+
+  // The rest were refused, and come again because the App asks for them.
+  const all = pulls.flatMap((pull) => NAMES.map((name) => ({ pull, name })));
+  await waitFor(() => all.every(isAnswered), { timeoutMs: 60_000, what: "every report's answer" });
+}

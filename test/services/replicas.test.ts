@@ -1,0 +1,76 @@
+import { surviveCrashStorm } from "../server/crash-storm.js";
+import { answered, CREATE, EDIT, linesOf, report, useDeployment } from "../server/deployment.js";
+import { setAsideAndRetry } from "../server/set-aside.js";
+import { faults, waitFor } from "../support/github/index.js";
+import { usePostgres } from "./use-postgres.js";
+
+const postgres = usePostgres();
+const deployment = useDeployment();
+let env;
+beforeEach(async () => (env = { DATABASE_URL: await postgres.createDatabase() }));
+
+/** Freezes the only replica with a write on its way to GitHub, and starts another. */
+async function stallDuring(operation, act) {
+  const { app, github } = deployment;
+  const write = github.inject(faults.hang, { on: operation, times: 1 });
+  await act();
+  await waitFor(() => write.hits > 0);
+  process.kill(app.pid, "SIGSTOP");
+  github.webhooks.targets = [];
+  await deployment.addReplica(env);
+  return async function wakeUp() {
+    const [stalled] = github.requestsTo(operation).filter(({ answer }) => !answer);
+    write.lift();
+    await waitFor(() => stalled.answer);
+    process.kill(app.pid, "SIGCONT");
+  };
+}
+
+test("replicas start together, and survive kill -9 during 500 deliveries", async () => {
+  await deployment.startGitHub();
+  await Promise.all([1, 2].map(() => deployment.addReplica({ ...env, REDELIVERY_SECONDS: "2" })));
+  await surviveCrashStorm(deployment);
+  expect(deployment.replicas.flatMap(linesOf).filter(({ err }) => err)).toEqual([]);
+}, 300_000);
+
+test("the twin that a stalled worker posts is deleted", async () => {
+  await deployment.addReplica(env);
+  const pull = deployment.newPull();
+  const wakeUp = await stallDuring(CREATE, () => pull.comment("llvm-ci", report()));
+  const first = await answered(pull);
+  await deployment.drained(deployment.replicas[1]);
+
+  // With no webhook to tell of the twin, the stalled worker has to own up.
+  deployment.github.webhooks.targets = [];
+  await wakeUp();
+  await waitFor(() => deployment.requestsAbout(pull, "issues/delete-comment").length > 0);
+  await deployment.drained();
+  expect(pull.appComments).toEqual([first]);
+}, 120_000);
+
+test("the stale edit that a stalled worker makes is repaired", async () => {
+  await deployment.addReplica(env);
+  const pull = await deployment.answeredPull();
+  const wakeUp = await stallDuring(EDIT, () => pull.comment("llvm-ci", report("builder-2")));
+  await pull.comment("llvm-ci", report("builder-3"));
+  await answered(pull, "builder-3");
+  await deployment.drained(deployment.replicas[1]);
+
+  await wakeUp();
+  expect(pull.appComments[0].body).not.toContain("builder-3");
+  await answered(pull, "builder-3");
+  expect(pull.appComments).toHaveLength(1);
+}, 120_000);
+
+test("a replica that gets SIGTERM hands its unfinished job to another", async () => {
+  const leaving = await deployment.addReplica(env);
+  const write = deployment.github.inject(faults.hang, { on: CREATE, times: 1 });
+  const pull = await deployment.reportedPull();
+  await waitFor(() => write.hits > 0);
+  await deployment.addReplica(env);
+  expect(await leaving.stop()).toBe(0);
+  await answered(pull);
+});
+
+test("a job that keeps failing is set aside, shown, and retried from the command line", () =>
+  setAsideAndRetry(deployment, env));
