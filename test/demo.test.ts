@@ -1,17 +1,23 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 
-const demo = (...args) => promisify(execFile)(process.execPath, ["--import", "tsx", "demo/main.ts", ...args]);
+const demo = (...args) =>
+  promisify(execFile)(process.execPath, ["--import", "tsx", "demo/main.ts", ...args]);
 
 test("the demo prints the App's comments, one of which links an earlier incident", async () => {
   const { stdout } = await demo();
   expect(stdout.match(/verdict [\w-]+(?= -->)/g)).toEqual(
-    ["this-change", "not-this-change", "this-change", "this-change"].map((blame) => `verdict ${blame}`),
+    ["this-change", "not-this-change", "this-change", "this-change"].map(
+      (blame) => `verdict ${blame}`,
+    ),
   );
   expect(stdout).toContain("**Seen before:** [PR 101]");
 });
 
 test("it takes the user's own files, and names one that is missing", async () => {
   expect((await demo("demo/examples/undefined-symbol.log")).stdout).toContain("linking failed");
-  await expect(demo("missing.log")).rejects.toMatchObject({ code: 1, stderr: expect.stringContaining("missing.log") });
+  await expect(demo("missing.log")).rejects.toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("missing.log"),
+  });
 });

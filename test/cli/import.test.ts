@@ -23,7 +23,11 @@ test("each record sees those before it, and repeating the import adds nothing", 
   const second = await run("import --json records.jsonl");
   const summary = ({ verdict, similar }) => [verdict.blame, ...similar.map(({ number }) => number)];
 
-  expect(jsonLines(first.stdout).map(summary)).toEqual([["unclear"], ["unclear", 1], ["not-this-change", 2, 1]]);
+  expect(jsonLines(first.stdout).map(summary)).toEqual([
+    ["unclear"],
+    ["unclear", 1],
+    ["not-this-change", 2, 1],
+  ]);
   expect(second).toEqual({ ...first, stderr: "Imported 0 new records; 3 already known.\n" });
   expect(await run("export")).toEqual(exported);
 });
@@ -37,7 +41,10 @@ test("a BOM, CRLF and blank lines change nothing", async () => {
 test.each([
   ["{ not JSON", "not JSON"],
   [JSON.stringify(record(2, { body: undefined })), "body: This is required"],
-  [JSON.stringify(record(2, { createdAt: "01/02/2026" })), "createdAt: Expected a time with its zone"],
+  [
+    JSON.stringify(record(2, { createdAt: "01/02/2026" })),
+    "createdAt: Expected a time with its zone",
+  ],
 ])("a malformed record is named by file and line, and can be mended (%#)", async (line, reason) => {
   write("records.jsonl", `${toLines([record(1)])}\n${line}\n`);
   const { code, stderr } = await run("import records.jsonl");
@@ -49,10 +56,13 @@ test.each([
   expect(jsonLines((await run("export")).stdout).filter(({ body }) => body)).toHaveLength(3);
 });
 
-test.each(["import missing.jsonl", "export"])("`%s` fails, and leaves no empty database", async (line) => {
-  expect((await run(line)).code).toBe(1);
-  expect(existsSync(pathOf("data"))).toBe(false);
-});
+test.each(["import missing.jsonl", "export"])(
+  "`%s` fails, and leaves no empty database",
+  async (line) => {
+    expect((await run(line)).code).toBe(1);
+    expect(existsSync(pathOf("data"))).toBe(false);
+  },
+);
 
 describe("export", () => {
   const running = useApp();
@@ -62,7 +72,8 @@ describe("export", () => {
     await running.failedPull(repo, "assertion", { files: [GVN] });
     await repo.addPull({ title: 'Revert "Thread 1 (#1)"', merged: false }).merge();
     const flaky = await running.failedPull(repo, "mismatch");
-    for (const words of ["infra", "undo", "flaky a known race", "mute"]) await running.say(flaky, "triager", `/triage ${words}`);
+    for (const words of ["infra", "undo", "flaky a known race", "mute"])
+      await running.say(flaky, "triager", `/triage ${words}`);
     await repo.openIssue({ body: LOGS["link error"] });
     await running.app.idle();
 
@@ -75,7 +86,8 @@ describe("export", () => {
     const next = ["assertion", "mismatch", "link error"].map((log, index) =>
       record(index + 7, { repo: repo.fullName, createdAt, body: llvmComment(LOGS[log]) }),
     );
-    const resultsIn = async (db) => (await run(`import --json --db ${db} -`, { input: toLines(next) })).stdout;
+    const resultsIn = async (db) =>
+      (await run(`import --json --db ${db} -`, { input: toLines(next) })).stdout;
     const results = await resultsIn("copy.db");
     expect(results).toMatch(/reverted in PR 2.*\n.*a known race.*\n.*issue 4/);
     expect(results).toBe(await resultsIn(original));

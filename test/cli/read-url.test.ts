@@ -7,14 +7,21 @@ import { llvmComment } from "../support/llvm-comment.js";
 import { LOGS } from "../support/sample-logs.js";
 
 const TIMES = { created_at: "2026-03-01T12:00:00Z", updated_at: "2026-03-01T12:00:00Z" };
-const authored = (login, body, more) => ({ user: { login, type: "User" }, body, ...TIMES, ...more });
+const authored = (login, body, more) => ({
+  user: { login, type: "User" },
+  body,
+  ...TIMES,
+  ...more,
+});
 
 beforeAll(() => nock.disableNetConnect());
 afterEach(() => nock.cleanAll());
 afterAll(() => nock.restore());
 
 function github(options) {
-  return nock("https://api.github.com", options).get(/contents/).reply(404, { message: "Not Found" });
+  return nock("https://api.github.com", options)
+    .get(/contents/)
+    .reply(404, { message: "Not Found" });
 }
 
 async function explain(url, env = {}) {
@@ -25,7 +32,10 @@ test("a pull request's page, read with the token, gives its reporter's reports a
   const html_url = "https://github.com/org/tool/pull/7";
   github({ reqheaders: { authorization: "token a-token" } })
     .get("/repos/org/tool/pulls/7")
-    .reply(200, authored("an-author", "", { number: 7, title: "Cache leaders", html_url, changed_files: 1 }))
+    .reply(
+      200,
+      authored("an-author", "", { number: 7, title: "Cache leaders", html_url, changed_files: 1 }),
+    )
     .get(/pulls\/7\/files/)
     .reply(200, [{ filename: "llvm/lib/Transforms/Scalar/GVN.cpp", patch: "@@ -1 +1 @@\n-a\n+b" }])
     .get(/issues\/7\/comments/)
@@ -44,14 +54,19 @@ test("an issue's page gives the failure in its text", async () => {
     .get("/repos/org/tool/pulls/8")
     .reply(404, { message: "Not Found" })
     .get("/repos/org/tool/issues/8")
-    .reply(200, authored("a-user", LOGS["link error"], { number: 8, title: "It does not link", html_url }));
+    .reply(
+      200,
+      authored("a-user", LOGS["link error"], { number: 8, title: "It does not link", html_url }),
+    );
 
   expect((await explain(html_url)).entries).toMatchObject([{ failure: { kind: "link-error" } }]);
 });
 
 test("a thread that cannot be seen suggests a token", async () => {
   github().get(/\/8$/).twice().reply(404, { message: "Not Found" });
-  await expect(explain("https://github.com/org/tool/pull/8")).rejects.toThrow("Setting GITHUB_TOKEN may help");
+  await expect(explain("https://github.com/org/tool/pull/8")).rejects.toThrow(
+    "Setting GITHUB_TOKEN may help",
+  );
 });
 
 test.each([

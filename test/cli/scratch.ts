@@ -17,5 +17,9 @@ export function useScratch() {
   };
 }
 
-export const jsonLines = (text) => text.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+export const jsonLines = (text) =>
+  text
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
 export const toLines = (objects) => objects.map((object) => `${JSON.stringify(object)}\n`).join("");

@@ -6,7 +6,10 @@ const FLAKY = { verb: "flaky", failure: null, note: null };
 test.each([
   ["/triage", { verb: "triage", pasted: null }],
   ["/triage\r\n```\r\nerror: no\r\n```", { verb: "triage", pasted: "```\r\nerror: no\r\n```" }],
-  ["/triage https://ci.example.org/#/builders/1/builds/2", { verb: "triage", pasted: "https://ci.example.org/#/builders/1/builds/2" }],
+  [
+    "/triage https://ci.example.org/#/builders/1/builds/2",
+    { verb: "triage", pasted: "https://ci.example.org/#/builders/1/builds/2" },
+  ],
   ["  /Triage   FLAKY \r\n", FLAKY],
   ["Thanks.\n\n/triage flaky.", FLAKY],
   ["/triage flaky 2 slow under load", { verb: "flaky", failure: 2, note: "slow under load" }],
@@ -14,8 +17,14 @@ test.each([
   ["/triage infra worker bad disk", { verb: "worker", failure: null, note: "bad disk" }],
   ["/triage infra 2 worker", { verb: "worker", failure: 2, note: null }],
   ["/triage infra workers are slow", { verb: "infra", failure: null, note: "workers are slow" }],
-  ["/triage same as #12", { verb: "same-as", failure: null, note: null, other: { repository: null, number: 12 } }],
-  ["/triage fixed-by 2 https://github.com/org/tool/pull/12", { verb: "fixed-by", failure: 2, note: null, other: { repository: "org/tool", number: 12 } }],
+  [
+    "/triage same as #12",
+    { verb: "same-as", failure: null, note: null, other: { repository: null, number: 12 } },
+  ],
+  [
+    "/triage fixed-by 2 https://github.com/org/tool/pull/12",
+    { verb: "fixed-by", failure: 2, note: null, other: { repository: "org/tool", number: 12 } },
+  ],
   ["/triage flakey", { verb: "unknown", typed: "flakey", nearest: "flaky" }],
   ["/triage banana", { verb: "unknown", typed: "banana", nearest: null }],
   ["/triage flaky\n\nOn Monday, a bot <bot@example.org> wrote:\n/triage mute", FLAKY],
@@ -39,7 +48,9 @@ test.each([
 });
 
 test("the quick look misses no command, and CRLF changes none", () => {
-  const lines = fc.array(fc.constantFrom("/triage flaky", " /TRIAGE undo", "```", "> quoted", "", "text", "- item"));
+  const lines = fc.array(
+    fc.constantFrom("/triage flaky", " /TRIAGE undo", "```", "> quoted", "", "text", "- item"),
+  );
   fc.assert(
     fc.property(lines, (body) => {
       const commands = parseCommands(body.join("\n"));

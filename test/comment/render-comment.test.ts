@@ -13,7 +13,7 @@ test("a guilty change's comment", async () => {
 
   expect(withoutLinks(comment).split("\n\n").slice(0, 6)).toEqual([
     "**Likely caused by this change**: `opt` crashed in a file that it edits.",
-    "```\nopt: llvm/lib/Transforms/Scalar/GVN.cpp:412: void llvm::GVNPass::verifyLeader(llvm::Value*): Assertion `LeaderTable.count(V) && \"value has no leader in this scope\"' failed.\n```",
+    '```\nopt: llvm/lib/Transforms/Scalar/GVN.cpp:412: void llvm::GVNPass::verifyLeader(llvm::Value*): Assertion `LeaderTable.count(V) && "value has no leader in this scope"\' failed.\n```',
     "In test `Transforms/GVN/leader.ll`, on `builder-0`.",
     "**Why this change:** It edits `GVN.cpp`, where this fails.",
     "**Seen before:** PR 1 (2026-01-02): the same failure, on `builder-0` (`worker-1`); reverted in PR 101.",
@@ -29,24 +29,35 @@ test("ten builders with one cause are one entry, which names them", async () => 
 });
 
 test("a change is cleared only of the failures shown in an excerpt", async () => {
-  expect(await commentOn({ log: "full disk" })).toMatch(/^\*\*Probably not caused.*the failures shown/);
+  expect(await commentOn({ log: "full disk" })).toMatch(
+    /^\*\*Probably not caused.*the failures shown/,
+  );
 });
 
 test("the guilty failure leads, and keeps its number", async () => {
-  const comment = await commentOn({ log: ["full disk", "mismatch"], files: ["llvm/test/CodeGen/X86/add.ll"] });
+  const comment = await commentOn({
+    log: ["full disk", "mismatch"],
+    files: ["llvm/test/CodeGen/X86/add.ll"],
+  });
   expect(comment.match(/\*\*Failure \d/g)).toEqual(["**Failure 2", "**Failure 1"]);
 });
 
 test.each([
   [LOGS["exit code"], "The excerpt does not show the cause; see [the full log]"],
-  [LOGS["exit code"].replace("Exit Code: 1", "Exit Code: -11"), "The excerpt shows only the exit status"],
+  [
+    LOGS["exit code"].replace("Exit Code: 1", "Exit Code: -11"),
+    "The excerpt shows only the exit status",
+  ],
   [litFailure("Suite :: a.c", "some-tool could not settle the layout"), "only the likeliest cause"],
 ])("it says when the log does not hold a sure cause (%#)", (log, caveat) => {
   expect(explainText(llvmComment(log)).comment).toContain(caveat);
 });
 
 test("a command that ended well is not called the one that failed", () => {
-  const cutShort = litFailure("Suite :: a.c", "# executed command: rm -rf out\n# note: command had no output on stdout or stderr");
+  const cutShort = litFailure(
+    "Suite :: a.c",
+    "# executed command: rm -rf out\n# note: command had no output on stdout or stderr",
+  );
   expect(explainText(cutShort).failures[0].command).toBeNull();
 });
 
@@ -64,7 +75,10 @@ test("tokens are masked", () => {
 test("hundreds of long failures fit GitHub's limit", () => {
   const word = (index) => [...String(index)].map((digit) => "abcdefghij"[digit]).join("");
   const failures = Array.from({ length: 300 }, (_, index) =>
-    litFailure(`Suite :: ${word(index)}/${"long".repeat(60)}.c`, `LLVM ERROR: bad ${word(index)} ${"`*_".repeat(900)}`),
+    litFailure(
+      `Suite :: ${word(index)}/${"long".repeat(60)}.c`,
+      `LLVM ERROR: bad ${word(index)} ${"`*_".repeat(900)}`,
+    ),
   );
   const { comment } = explainText(llvmComment(failures.join("\n")));
   expect(comment.length).toBeLessThan(65_536);

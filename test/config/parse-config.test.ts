@@ -14,18 +14,30 @@ test.each(["", "# Nothing yet\n", "signatures:\n"])("%j gives the defaults", (te
 });
 
 test("a config as people type it", () => {
-  const { config } = parseConfig("\ufeffmode: ' Dry-Run'\r\n\r\nreporters: '@Our-CI'\r\nignoreBuilders: [staging-*]\r\n");
+  const { config } = parseConfig(
+    "\ufeffmode: ' Dry-Run'\r\n\r\nreporters: '@Our-CI'\r\nignoreBuilders: [staging-*]\r\n",
+  );
 
   expect(config.mode).toBe("dry-run");
-  expect(["our-ci", "our-ci[bot]", "llvm-ci"].map((login) => isReporter(config, login))).toEqual([true, true, false]);
-  expect(["Staging-arm", "arm-staging"].map((name) => isIgnoredBuilder(config, name))).toEqual([true, false]);
+  expect(["our-ci", "our-ci[bot]", "llvm-ci"].map((login) => isReporter(config, login))).toEqual([
+    true,
+    true,
+    false,
+  ]);
+  expect(["Staging-arm", "arm-staging"].map((name) => isIgnoredBuilder(config, name))).toEqual([
+    true,
+    false,
+  ]);
 });
 
 test.each([
   ["reporters: [a]\nmode: loud", /^line 2, mode: .*"comment"/],
   ["\n\nreporter: [a]", /^line 3, reporter: There is no such key/],
   ["mode: comment\nreporters: [a", /^line 2: /],
-  ["components:\n  a:\n    paths: a\n    needs: [b]", /^line 4, components\.a\.needs\[0\]: There is no component named b/],
+  [
+    "components:\n  a:\n    paths: a\n    needs: [b]",
+    /^line 4, components\.a\.needs\[0\]: There is no component named b/,
+  ],
   [signature("(?=x)"), /^line 6, signatures\[0\]\.match\.message: /],
   [signature("(a{30}){30}"), /^line 6, signatures\[0\]\.match\.message: /],
   ["mode: *missing", /^line 1: .*alias/],
@@ -40,12 +52,17 @@ test("config.schema.json is current; `npm run schema` writes it", () => {
   expect(JSON.parse(read("config.schema.json"))).toEqual(configJsonSchema());
 });
 
-test.each(["docs/configuration.md", "docs/signatures.md"])("the example in %s is valid, also by the JSON Schema", (page) => {
-  const [, text] = /```yaml\n([^]*?)```/.exec(read(page));
-  const { config, problems } = parseConfig(text);
-  const isValid = new Ajv2020({ strict: false, validateFormats: false }).compile(configJsonSchema());
+test.each(["docs/configuration.md", "docs/signatures.md"])(
+  "the example in %s is valid, also by the JSON Schema",
+  (page) => {
+    const [, text] = /```yaml\n([^]*?)```/.exec(read(page));
+    const { config, problems } = parseConfig(text);
+    const isValid = new Ajv2020({ strict: false, validateFormats: false }).compile(
+      configJsonSchema(),
+    );
 
-  expect(problems).toEqual([]);
-  expect(checkConfig(text, config, config.disabledSignatures)).toEqual([]);
-  expect([isValid(parse(text)), isValid({ mode: "loud" })]).toEqual([true, false]);
-});
+    expect(problems).toEqual([]);
+    expect(checkConfig(text, config, config.disabledSignatures)).toEqual([]);
+    expect([isValid(parse(text)), isValid({ mode: "loud" })]).toEqual([true, false]);
+  },
+);

@@ -1,7 +1,9 @@
 import { claimsIn, pullRequestOf } from "../../src/history/claims.js";
 
 const claims = (message) =>
-  claimsIn(message, "org/tool", 50).map(({ kind, number, commit }) => `${kind} ${number ?? commit}`);
+  claimsIn(message, "org/tool", 50).map(
+    ({ kind, number, commit }) => `${kind} ${number ?? commit}`,
+  );
 
 test.each([
   ['Revert "Cache leaders"\n\nReverts org/tool#12', ["reverted 12"]],

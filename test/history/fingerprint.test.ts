@@ -3,7 +3,10 @@ import { litFailure, LOGS, stackDump } from "../support/sample-logs.js";
 
 const failureOf = (log) => readReport(log).failures[0];
 const crashIn = (line, pass, ...callers) =>
-  `${line}\n${stackDump(pass, callers.map((name) => `${name}(llvm::Value*) (/b/bin/opt+0x10)`))}`;
+  `${line}\n${stackDump(
+    pass,
+    callers.map((name) => `${name}(llvm::Value*) (/b/bin/opt+0x10)`),
+  )}`;
 const CAST = LOGS["bare cast"].split("\n").find((line) => line.includes("Assertion"));
 const NO_TAIL_CALL = "LLVM ERROR: cannot lower this call as the required tail call";
 const shardFailure = (shard) =>
@@ -17,7 +20,11 @@ test.each([
   ["test", LOGS.assertion, LOGS["assertion elsewhere"]],
   ["build directory", LOGS.mismatch, LOGS.mismatch.replaceAll("/home/worker/build", "/b/1/x")],
   ["line of the check", LOGS.mismatch, LOGS.mismatch.replace(":12:10", ":40:10")],
-  ["address and process", LOGS.sanitizer, LOGS.sanitizer.replaceAll("0x5020", "0x7f31").replace("4021", "77")],
+  [
+    "address and process",
+    LOGS.sanitizer,
+    LOGS.sanitizer.replaceAll("0x5020", "0x7f31").replace("4021", "77"),
+  ],
   ["shard", shardFailure("3/20"), shardFailure("11/48")],
   [
     "temporary name",
@@ -53,8 +60,16 @@ test.each([
   ],
   ["two casts to other types", CAST, CAST.replace("PHINode", "LoadInst")],
   ["one check in two tests of one name", LOGS.mismatch, LOGS.mismatch.replaceAll("X86", "ARM")],
-  ["two missing symbols", LOGS["link error"], LOGS["link error"].replace("readSymbol", "writeSymbol")],
-  ["two tests that time out", LOGS["test timeout"], LOGS["test timeout"].replaceAll("stress", "depend")],
+  [
+    "two missing symbols",
+    LOGS["link error"],
+    LOGS["link error"].replace("readSymbol", "writeSymbol"),
+  ],
+  [
+    "two tests that time out",
+    LOGS["test timeout"],
+    LOGS["test timeout"].replaceAll("stress", "depend"),
+  ],
 ])("fingerprints differ for %s", (_, one, other) => {
   expect(failureOf(one).fingerprint).not.toBe(failureOf(other).fingerprint);
 });

@@ -11,13 +11,19 @@ async function similarToLast(...story) {
 }
 
 test("an entry says what matched, how often, where, and how it ended", async () => {
-  expect(await similarToLast({ log: ["assertion", "assertion"], reverted: 1.5 }, { log: "assertion" })).toEqual([
+  expect(
+    await similarToLast({ log: ["assertion", "assertion"], reverted: 1.5 }, { log: "assertion" }),
+  ).toEqual([
     "same 1, the same failure, 2 times, on `builder-0` (`worker-1`) and `builder-1` (`worker-1`); reverted in PR 101.",
   ]);
 });
 
 test("a revert resolves only the incident that began on its pull request", async () => {
-  const similar = await similarToLast({ log: "assertion" }, { log: "assertion", reverted: 2.5 }, { log: "assertion" });
+  const similar = await similarToLast(
+    { log: "assertion" },
+    { log: "assertion", reverted: 2.5 },
+    { log: "assertion" },
+  );
   expect(similar).toHaveLength(2);
   expect(similar.join()).not.toContain("reverted");
 });
@@ -32,21 +38,30 @@ test("the same failure comes before a related one, and an unrelated one not at a
 
 test("a thread is not said to share a test that its incident hit elsewhere", async () => {
   const story = ["assertion", "assertion elsewhere", "exit code"].map((log) => ({ log }));
-  expect(await similarToLast(...story)).toEqual([expect.stringMatching(/^related 1, the same test/)]);
+  expect(await similarToLast(...story)).toEqual([
+    expect.stringMatching(/^related 1, the same test/),
+  ]);
 });
 
 test("generic text is at most related", async () => {
   expect(await similarToLast({ log: "step timeout" }, { log: "step timeout" })).toEqual([]);
-  expect(await similarToLast({ log: "bare cast" }, { log: "bare cast" })).toEqual([expect.stringMatching(/^related 1/)]);
+  expect(await similarToLast({ log: "bare cast" }, { log: "bare cast" })).toEqual([
+    expect.stringMatching(/^related 1/),
+  ]);
 });
 
 test("two full disks are one incident only on one worker", async () => {
   const story = ["one", "other", "one"].map((worker) => ({ log: "full disk", worker }));
-  expect(await similarToLast(...story)).toEqual([expect.stringMatching(/^same 1/), expect.stringMatching(/^related 2/)]);
+  expect(await similarToLast(...story)).toEqual([
+    expect.stringMatching(/^same 1/),
+    expect.stringMatching(/^related 2/),
+  ]);
 });
 
 test("a later sighting is no history, and five threads are the most", async () => {
-  expect(await similarToLast({ log: "assertion", day: 9 }, { log: "assertion", day: 2 })).toEqual([]);
+  expect(await similarToLast({ log: "assertion", day: 9 }, { log: "assertion", day: 2 })).toEqual(
+    [],
+  );
   expect(await similarToLast(...Array(8).fill({ log: "assertion" }))).toHaveLength(5);
 });
 
@@ -71,7 +86,10 @@ describe("features", () => {
   test("a rare feature counts, and a common one does not", () => {
     const feature = (key) => ({ aspect: "symbol", key, label: key, weight: 1.2 });
     const common = Array.from({ length: 20 }, (_, incident) => ({ feature: "common", incident }));
-    const ranked = rankRelated([feature("common"), feature("rare")], [...common, { feature: "rare", incident: 99 }]);
+    const ranked = rankRelated(
+      [feature("common"), feature("rare")],
+      [...common, { feature: "rare", incident: 99 }],
+    );
     expect(ranked.map(({ incident }) => incident)).toEqual([99]);
   });
 });

@@ -111,7 +111,9 @@ export function queueContract(newDatabase) {
     await claim("a");
     await close();
     ({ queue, close } = await connect(url));
-    const again = await waitFor(async () => (await queue.take("live", 1))[0], { timeoutMs: 40_000 });
+    const again = await waitFor(async () => (await queue.take("live", 1))[0], {
+      timeoutMs: 40_000,
+    });
     expect(again.job).toBe("a");
   });
 }

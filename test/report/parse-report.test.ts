@@ -4,7 +4,12 @@ import { llvmComment } from "../support/llvm-comment.js";
 
 const URL = "https://buildbot.example.org/#/builders/30/builds/82";
 const LOG = "Step 7 (ninja check) failure: test (failure)\nFAIL: Suite :: a.c (1 of 2)";
-const COMMENT = llvmComment(LOG, { builder: "arm-quick", worker: "arm-1", projects: "clang,llvm", url: URL });
+const COMMENT = llvmComment(LOG, {
+  builder: "arm-quick",
+  worker: "arm-1",
+  projects: "clang,llvm",
+  url: URL,
+});
 const HEADER = {
   builder: "arm-quick",
   worker: "arm-1",
@@ -45,7 +50,9 @@ describe("LLVM's comment", () => {
   });
 
   test("quoted and re-wrapped in a mail, without its backticks", () => {
-    const wrapped = COMMENT.replaceAll("`", "").replace(" running on ", " running\non ").replace("ninja check", "ninja\ncheck");
+    const wrapped = COMMENT.replaceAll("`", "")
+      .replace(" running on ", " running\non ")
+      .replace("ninja check", "ninja\ncheck");
     expect(parseReport(wrapped.replace(/^/gm, "> ")).header).toEqual(HEADER);
   });
 
@@ -59,7 +66,9 @@ describe("LLVM's comment", () => {
   });
 
   test("keeps the log of a comment that was cut short", () => {
-    expect(parseReport(COMMENT.slice(0, COMMENT.indexOf(" (1 of 2)"))).log).toMatch(/FAIL: Suite :: a\.c$/);
+    expect(parseReport(COMMENT.slice(0, COMMENT.indexOf(" (1 of 2)"))).log).toMatch(
+      /FAIL: Suite :: a\.c$/,
+    );
   });
 });
 
@@ -70,7 +79,8 @@ test("Buildbot's mail", () => {
 });
 
 test("CPython's comment, whose list of failed tests counts as log", () => {
-  const { header, log } = parseReport(`:warning::warning::warning: Buildbot failure :warning::warning::warning:
+  const { header, log } =
+    parseReport(`:warning::warning::warning: Buildbot failure :warning::warning::warning:
 ------------------------------------------------------------------------
 
 Hi! The buildbot **AMD64 Debian root 3.x** (tier-1) has failed when building commit 0a1b2c3d4e5f.
@@ -111,7 +121,12 @@ test("whatever is cut from a report or put in it, its log starts on the line tha
   fc.assert(
     fc.property(mangled, (message) => {
       const { log, firstLine } = parseReport(message);
-      expect(message.split("\n").slice(firstLine - 1).join("\n")).toContain(log);
+      expect(
+        message
+          .split("\n")
+          .slice(firstLine - 1)
+          .join("\n"),
+      ).toContain(log);
     }),
     { seed: 1, numRuns: 500 },
   );

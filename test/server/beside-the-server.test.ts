@@ -9,7 +9,9 @@ const DAY = 86_400_000;
 function records(count, ageInDays) {
   const createdAt = new Date(Date.now() - ageInDays * DAY).toISOString();
   const record = (_, index) => ({ repo: "acme/old", number: index + 1, createdAt, body: report() });
-  return Array.from({ length: count }, record).map((each) => `${JSON.stringify(each)}\n`).join("");
+  return Array.from({ length: count }, record)
+    .map((each) => `${JSON.stringify(each)}\n`)
+    .join("");
 }
 
 async function countExported({ env }) {
@@ -22,7 +24,9 @@ test("a job that keeps failing is set aside, shown, and retried from the command
 test("import and export work on SQLite while the server answers reports", async () => {
   const app = await deployment.addReplica();
   let imported;
-  void runCli(["import", "-"], { env: app.env, input: records(300, 1) }).then((run) => (imported = run));
+  void runCli(["import", "-"], { env: app.env, input: records(300, 1) }).then(
+    (run) => (imported = run),
+  );
   let answers = 0;
   for (; !imported; answers++) await answered(await deployment.reportedPull());
 

@@ -16,7 +16,7 @@ export async function surviveCrashStorm(deployment) {
   const accepted = [];
 
   const send = async (reports) => {
-    for (let next; (next = reports.shift()); ) {
+    for (let next; (next = reports.shift());) {
       const status = await next.pull.comment("llvm-ci", report("builder-1", next.name));
       if (status === 202) accepted.push(next);
       await sleep(status === 202 ? Math.random() * 40 : 250);
@@ -38,7 +38,9 @@ export async function surviveCrashStorm(deployment) {
   const isAnswered = ({ pull, name }) => pull.appComments[0]?.body.includes(name);
   expect(accepted.length).toBeGreaterThan(PULLS / 2);
   expect(accepted.filter((each) => !isAnswered(each)).map(({ pull }) => pull.url)).toEqual([]);
-  expect(pulls.filter(({ appComments }) => appComments.length > 1).map(({ url }) => url)).toEqual([]);
+  expect(pulls.filter(({ appComments }) => appComments.length > 1).map(({ url }) => url)).toEqual(
+    [],
+  );
 
   // The rest were refused, and come again because the App asks for them.
   const all = pulls.flatMap((pull) => NAMES.map((name) => ({ pull, name })));

@@ -68,8 +68,12 @@ test("an App that is installed nowhere is told where to install it", async () =>
 
 test("another App's key is found out, and the rest is still checked", async () => {
   const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
-  const { findings } = await doctor({ PRIVATE_KEY: privateKey.export({ type: "pkcs1", format: "pem" }) });
+  const { findings } = await doctor({
+    PRIVATE_KEY: privateKey.export({ type: "pkcs1", format: "pem" }),
+  });
   expect(findings).toEqual(
-    [/^FAIL Key .*401.* Check APP_ID, the key/, /^ok Database/, /^ok Buildbot/].map(expect.stringMatching),
+    [/^FAIL Key .*401.* Check APP_ID, the key/, /^ok Database/, /^ok Buildbot/].map(
+      expect.stringMatching,
+    ),
   );
 });

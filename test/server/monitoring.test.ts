@@ -13,7 +13,9 @@ test("/metrics counts deliveries, reports, verdicts and quota, and names no repo
   const { app, github } = deployment;
   const pull = await deployment.answeredPull(github.addRepo("secretive/skunkworks"));
   await pull.comment("a-contributor", "Thanks!");
-  await deployment.newPull(pull.repo).comment("llvm-ci", llvmComment("PASS: LLVM :: a.ll (1 of 2)"));
+  await deployment
+    .newPull(pull.repo)
+    .comment("llvm-ci", llvmComment("PASS: LLVM :: a.ll (1 of 2)"));
   await app.idle();
 
   const calls = github.requests.filter(({ caller }) => caller === "installation").length;
@@ -39,7 +41,9 @@ test("/metrics shows a backlog's depth and age", async () => {
   await Promise.all(Array.from({ length: 80 }, () => deployment.reportedPull(repo)));
   await waitFor(async () => (await metricsOf(app)).queue_age_seconds > 0.3);
   const metrics = await metricsOf(app);
-  expect(metrics['jobs{state="ready"}'] + metrics['jobs{state="running"}']).toBeGreaterThanOrEqual(80);
+  expect(metrics['jobs{state="ready"}'] + metrics['jobs{state="running"}']).toBeGreaterThanOrEqual(
+    80,
+  );
   stall.lift();
 });
 

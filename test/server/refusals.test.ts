@@ -29,7 +29,9 @@ test.each([
   await pull.comment("llvm-ci", report());
   await deployment.drained();
 
-  expect(deployment.logOf(pull)).toMatchObject([{ level: WARNING, msg: expect.stringMatching(reason) }]);
+  expect(deployment.logOf(pull)).toMatchObject([
+    { level: WARNING, msg: expect.stringMatching(reason) },
+  ]);
   expect(pull.appComments).toEqual([]);
   expect(await metricsOf(deployment.app)).toMatchObject({ 'jobs{state="set_aside"}': 0 });
 });

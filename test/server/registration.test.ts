@@ -12,7 +12,12 @@ const CONVERT = "apps/create-from-manifest";
 
 async function formOf(app) {
   const page = await (await fetch(app.url)).text();
-  const attribute = (name) => new RegExp(`${name}="([^"]*)"`).exec(page)[1].replaceAll("&quot;", '"').replaceAll("&#39;", "'").replaceAll("&amp;", "&");
+  const attribute = (name) =>
+    new RegExp(`${name}="([^"]*)"`)
+      .exec(page)[1]
+      .replaceAll("&quot;", '"')
+      .replaceAll("&#39;", "'")
+      .replaceAll("&amp;", "&");
   return { page, action: new URL(attribute("action")), manifest: JSON.parse(attribute("value")) };
 }
 
@@ -25,7 +30,10 @@ test("with no APP_ID, it registers an App from app.yml that works after a restar
   const app = await deployment.addReplica(UNREGISTERED);
   const form = await formOf(app);
   expect(form.action.pathname).toBe("/settings/apps/new");
-  expect(form.manifest).toMatchObject({ ...readManifest(), hook_attributes: { url: app.webhookUrl } });
+  expect(form.manifest).toMatchObject({
+    ...readManifest(),
+    hook_attributes: { url: app.webhookUrl },
+  });
   expect(form.page).toContain("GitHub may not be able to reach that address");
   expect(await statusOf(app, "/readyz")).toBe(503);
 
@@ -34,7 +42,11 @@ test("with no APP_ID, it registers an App from app.yml that works after a restar
   expect((await comeBack(form)).status).toBe(503);
   const envFile = join(app.folder, ".env");
   expect(statSync(envFile).mode & 0o777).toBe(0o600);
-  expect(readFileSync(envFile, "utf8").match(/^\w+/gm)).toEqual(["APP_ID", "WEBHOOK_SECRET", "PRIVATE_KEY"]);
+  expect(readFileSync(envFile, "utf8").match(/^\w+/gm)).toEqual([
+    "APP_ID",
+    "WEBHOOK_SECRET",
+    "PRIVATE_KEY",
+  ]);
 
   await app.restart();
   await answered(await deployment.reportedPull());
@@ -58,7 +70,9 @@ test("webhooks arrive through WEBHOOK_PROXY_URL", async () => {
   const channel = createServer();
   await once(channel.listen(0, "127.0.0.1"), "listening");
   const subscribed = once(channel, "request");
-  await deployment.addReplica({ WEBHOOK_PROXY_URL: `http://127.0.0.1:${channel.address().port}/a` });
+  await deployment.addReplica({
+    WEBHOOK_PROXY_URL: `http://127.0.0.1:${channel.address().port}/a`,
+  });
   const [, events] = await subscribed;
 
   const pull = deployment.newPull();

@@ -34,8 +34,13 @@ test("SIGTERM finishes the job and the webhook in hand", async () => {
   const app = await deployment.addReplica();
   const { pull, held } = await pullInHand(faults.hang);
   const late = deployment.newPull();
-  const { headers, body } = signWebhook(commentWebhook("created", late, late.addComment("llvm-ci", report())));
-  const upload = request(app.webhookUrl, { method: "POST", headers: { ...headers, expect: "100-continue" } });
+  const { headers, body } = signWebhook(
+    commentWebhook("created", late, late.addComment("llvm-ci", report())),
+  );
+  const upload = request(app.webhookUrl, {
+    method: "POST",
+    headers: { ...headers, expect: "100-continue" },
+  });
   await once(upload, "continue");
 
   const exit = app.stop();

@@ -18,7 +18,10 @@ export async function setAsideAndRetry(deployment, env = {}) {
     expect.stringMatching(/^GitHub answered 500 to POST .*comments/),
   ]);
   fault.lift();
-  expect(await jobs("retry", id, "none")).toMatchObject({ code: 1, stderr: expect.stringContaining("none") });
+  expect(await jobs("retry", id, "none")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("none"),
+  });
   expect(await jobs("retry", id)).toMatchObject({ code: 0 });
   await answered(pull);
   expect(await metricsOf(app)).toMatchObject({ 'jobs{state="set_aside"}': 0 });

@@ -17,7 +17,11 @@ test.each([
 });
 
 test("a damaged key is refused without being repeated", () => {
-  const env = { APP_ID: "1", WEBHOOK_SECRET: "s", PRIVATE_KEY: appIdentity.privateKey.replace(/\n.{64}/, "") };
+  const env = {
+    APP_ID: "1",
+    WEBHOOK_SECRET: "s",
+    PRIVATE_KEY: appIdentity.privateKey.replace(/\n.{64}/, ""),
+  };
   expect(() => readCredentials(readSettings(env), env)).toThrow(
     /^The App's private key is missing or damaged\. Set PRIVATE_KEY or PRIVATE_KEY_PATH [\w .']+$/,
   );

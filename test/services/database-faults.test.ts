@@ -1,5 +1,12 @@
 import { execFileSync } from "node:child_process";
-import { answered, CREATE, metricsOf, report, statusOf, useDeployment } from "../server/deployment.js";
+import {
+  answered,
+  CREATE,
+  metricsOf,
+  report,
+  statusOf,
+  useDeployment,
+} from "../server/deployment.js";
 import { faults, waitFor } from "../support/github/index.js";
 import { usePostgres } from "./use-postgres.js";
 
@@ -14,7 +21,9 @@ function limitFileSize({ pid }, bytes) {
 async function refuseWrites({ env }, isRefused) {
   const name = new URL(env.DATABASE_URL).pathname.slice(1);
   await postgres.query(`alter database ${name} set default_transaction_read_only = ${isRefused}`);
-  await postgres.query(`select pg_terminate_backend(pid, 5000) from pg_stat_activity where datname = '${name}'`);
+  await postgres.query(
+    `select pg_terminate_backend(pid, 5000) from pg_stat_activity where datname = '${name}'`,
+  );
 }
 
 test.each([
@@ -36,24 +45,31 @@ test.each([
     strike: (app) => refuseWrites(app, true),
     mend: (app) => refuseWrites(app, false),
   },
-])("while $fault it answers 503 and is not ready, and afterwards nothing is lost", async ({ newDatabase, strike, mend }) => {
-  const app = await deployment.addReplica({ DATABASE_URL: await newDatabase(), REDELIVERY_SECONDS: "1" });
-  const write = deployment.github.inject(faults.hang, { on: CREATE, times: 1 });
-  const inHand = await deployment.reportedPull();
-  await waitFor(() => write.hits > 0);
+])(
+  "while $fault it answers 503 and is not ready, and afterwards nothing is lost",
+  async ({ newDatabase, strike, mend }) => {
+    const app = await deployment.addReplica({
+      DATABASE_URL: await newDatabase(),
+      REDELIVERY_SECONDS: "1",
+    });
+    const write = deployment.github.inject(faults.hang, { on: CREATE, times: 1 });
+    const inHand = await deployment.reportedPull();
+    await waitFor(() => write.hits > 0);
 
-  await strike(app);
-  write.lift();
-  const refused = deployment.newPull();
-  expect(await refused.comment("llvm-ci", report())).toBe(503);
-  await waitFor(() => app.output.includes("Cannot update the queue"));
-  expect(await statusOf(app, "/readyz")).toBe(503);
-  expect(await statusOf(app, "/healthz")).toBe(200);
-  expect((await metricsOf(app))['deliveries_total{outcome="failed"}']).toBeGreaterThan(0);
+    await strike(app);
+    write.lift();
+    const refused = deployment.newPull();
+    expect(await refused.comment("llvm-ci", report())).toBe(503);
+    await waitFor(() => app.output.includes("Cannot update the queue"));
+    expect(await statusOf(app, "/readyz")).toBe(503);
+    expect(await statusOf(app, "/healthz")).toBe(200);
+    expect((await metricsOf(app))['deliveries_total{outcome="failed"}']).toBeGreaterThan(0);
 
-  await mend(app);
-  await waitFor(async () => (await statusOf(app, "/readyz")) === 200);
-  await answered(refused);
-  await deployment.drained();
-  expect([inHand, refused].map(({ appComments }) => appComments.length)).toEqual([1, 1]);
-}, 120_000);
+    await mend(app);
+    await waitFor(async () => (await statusOf(app, "/readyz")) === 200);
+    await answered(refused);
+    await deployment.drained();
+    expect([inHand, refused].map(({ appComments }) => appComments.length)).toEqual([1, 1]);
+  },
+  120_000,
+);

@@ -13,7 +13,9 @@ const daysAgo = (days) => new Date(Date.now() - days * DAY).toISOString();
 function repoWithPast({ reports = 0 } = {}) {
   const repo = running.newRepo({ installed: false });
   const addReport = (log, days, files = [GVN]) =>
-    repo.addPull({ files, createdAt: daysAgo(days) }).addComment("llvm-ci", llvmComment(LOGS[log]), daysAgo(days));
+    repo
+      .addPull({ files, createdAt: daysAgo(days) })
+      .addComment("llvm-ci", llvmComment(LOGS[log]), daysAgo(days));
   addReport("assertion", 200);
   addReport("assertion", 40);
   repo.addPull({ title: 'Revert "Thread 2 (#2)"', createdAt: daysAgo(39) });
@@ -24,11 +26,18 @@ function repoWithPast({ reports = 0 } = {}) {
 
 async function stored(repo, db = running.app.env.DATABASE_URL) {
   const { stdout } = await runCli(["export", "--db", db]);
-  const lines = stdout.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+  const lines = stdout
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
   return lines.filter((line) => line.repo === repo.fullName);
 }
 
-const numbersOf = (lines) => lines.filter(({ body }) => body).map(({ number }) => number).sort((a, b) => a - b);
+const numbersOf = (lines) =>
+  lines
+    .filter(({ body }) => body)
+    .map(({ number }) => number)
+    .sort((a, b) => a - b);
 const postedIn = (repo) => [...repo.threads.values()].flatMap((thread) => thread.appComments);
 
 test("installing reads 90 days and posts nothing; uninstalling deletes that installation's data", async () => {
@@ -74,11 +83,18 @@ describe("the backfill command", () => {
     const interrupted = backfill(repo);
     await waitFor(() => requestsOf(repo, "pulls/list-files").length > 30);
     const refusing = running.github.inject(faults.status(403), { on: "pulls/get" });
-    expect(await interrupted).toMatchObject({ code: 1, stderr: expect.stringContaining("again to resume") });
+    expect(await interrupted).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("again to resume"),
+    });
     refusing.lift();
     const listings = requestsOf(repo, "issues/list-for-repo").length;
 
-    expect(await backfill(repo)).toMatchObject({ code: 0, stdout: "", stderr: expect.stringContaining("100%") });
+    expect(await backfill(repo)).toMatchObject({
+      code: 0,
+      stdout: "",
+      stderr: expect.stringContaining("100%"),
+    });
     expect(numbersOf(await stored(repo, dbOf(repo)))).toHaveLength(123);
     expect(requestsOf(repo, "issues/list-for-repo")).toHaveLength(listings);
     expect(requestsOf(repo, "pulls/list-files")).toHaveLength(122);
@@ -87,7 +103,10 @@ describe("the backfill command", () => {
 
   test("waits out a rate limit", async () => {
     const repo = repoWithPast();
-    const limit = running.github.inject(faults.secondaryRateLimit(1), { on: "pulls/list-files", times: 1 });
+    const limit = running.github.inject(faults.secondaryRateLimit(1), {
+      on: "pulls/list-files",
+      times: 1,
+    });
 
     expect((await backfill(repo)).code).toBe(0);
     expect(limit.hits).toBe(1);

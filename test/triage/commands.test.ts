@@ -49,15 +49,24 @@ describe("/triage", () => {
     const pull = newRepo().addPull();
     const link = "/triage http://127.0.0.1:9/#/builders/1/builds/2";
     expect(await command(pull, "reader", "/triage")).toEqual(refused("no failure on this thread"));
-    expect(await command(pull, "reader", link)).toEqual(refused("not set up to call that Buildbot"));
+    expect(await command(pull, "reader", link)).toEqual(
+      refused("not set up to call that Buildbot"),
+    );
   });
 });
 
 test("help lists the commands, and a typo gets the nearest one", async () => {
   const pull = newRepo().addPull();
-  expect(await command(pull, "reader", " /Triage HELP\r\n")).toEqual(answered("`/triage fixed-by #N`"));
-  expect(await command(pull, "reader", "/triage simlar")).toEqual(refused("Did you mean `/triage similar`?"));
-  expect(await command(pull, "reader", "> /triage help")).toEqual({ reactions: "", reply: undefined });
+  expect(await command(pull, "reader", " /Triage HELP\r\n")).toEqual(
+    answered("`/triage fixed-by #N`"),
+  );
+  expect(await command(pull, "reader", "/triage simlar")).toEqual(
+    refused("Did you mean `/triage similar`?"),
+  );
+  expect(await command(pull, "reader", "> /triage help")).toEqual({
+    reactions: "",
+    reply: undefined,
+  });
 });
 
 test("similar lists more than the comment does", async () => {
@@ -72,7 +81,11 @@ test("similar lists more than the comment does", async () => {
 test("signature drafts one that the config accepts and that then matches", async () => {
   const repo = newRepo();
   await failedPull(repo, "assertion on Windows");
-  const { reply } = await command(await failedPull(repo, "assertion"), "reader", "/triage signature");
+  const { reply } = await command(
+    await failedPull(repo, "assertion"),
+    "reader",
+    "/triage signature",
+  );
   const [, draft] = /```+yaml\n([^]*?)\n```/.exec(reply);
 
   expect(reply).toContain("it matches those of [PR 1]");
@@ -81,38 +94,54 @@ test("signature drafts one that the config accepts and that then matches", async
   expect(triageOf(await failedPull(repo, "assertion")).body).toContain("**Known signature:**");
 });
 
-test.each(["flaky", "infra", "infra worker", "caused", "unrelated", "same-as #9", "fixed-by #9", "mute", "unmute"])(
-  "%s is refused to a reader",
-  async (words) => {
-    const pull = await failedPull(newRepo(), "assertion");
-    const before = triageOf(pull).body;
-    expect(await command(pull, "reader", `/triage ${words}`)).toEqual(refused("needs the triage role"));
-    expect(triageOf(pull).body).toBe(before);
-  },
-);
+test.each([
+  "flaky",
+  "infra",
+  "infra worker",
+  "caused",
+  "unrelated",
+  "same-as #9",
+  "fixed-by #9",
+  "mute",
+  "unmute",
+])("%s is refused to a reader", async (words) => {
+  const pull = await failedPull(newRepo(), "assertion");
+  const before = triageOf(pull).body;
+  expect(await command(pull, "reader", `/triage ${words}`)).toEqual(
+    refused("needs the triage role"),
+  );
+  expect(triageOf(pull).body).toBe(before);
+});
 
 test.each([
   ["flaky", "as flaky", "assertion"],
   ["infra", "as an infrastructure fault", "assertion"],
   ["infra worker", "the worker `worker-1` as faulty", "link error"],
-])("%s is quoted here and on a later pull request, until it is undone", async (words, said, laterLog) => {
-  const repo = newRepo();
-  const pull = await failedPull(repo, "assertion");
-  expect(await command(pull, "triager", `/triage ${words} seen all week`)).toEqual(DONE);
+])(
+  "%s is quoted here and on a later pull request, until it is undone",
+  async (words, said, laterLog) => {
+    const repo = newRepo();
+    const pull = await failedPull(repo, "assertion");
+    expect(await command(pull, "triager", `/triage ${words} seen all week`)).toEqual(DONE);
 
-  for (const thread of [pull, await failedPull(repo, laterLog)]) {
-    expect(verdictOf(thread)).toBe("not-this-change");
-    expect(triageOf(thread).body).toMatch(new RegExp(`\`triager\` marked .*${said} .*“seen all week”`));
-  }
-  expect(await command(pull, "reader", "/triage undo")).toEqual(refused("needs the triage role"));
-  expect(await command(pull, "maintainer", "/triage undo")).toEqual(DONE);
-  expect(verdictOf(pull)).toBe("unclear");
-  expect(triageOf(await failedPull(repo, laterLog)).body).not.toContain("seen all week");
-});
+    for (const thread of [pull, await failedPull(repo, laterLog)]) {
+      expect(verdictOf(thread)).toBe("not-this-change");
+      expect(triageOf(thread).body).toMatch(
+        new RegExp(`\`triager\` marked .*${said} .*“seen all week”`),
+      );
+    }
+    expect(await command(pull, "reader", "/triage undo")).toEqual(refused("needs the triage role"));
+    expect(await command(pull, "maintainer", "/triage undo")).toEqual(DONE);
+    expect(verdictOf(pull)).toBe("unclear");
+    expect(triageOf(await failedPull(repo, laterLog)).body).not.toContain("seen all week");
+  },
+);
 
 test("a generic failure cannot be marked flaky", async () => {
   const pull = await failedPull(newRepo(), "step timeout");
-  expect(await command(pull, "triager", "/triage flaky")).toEqual(refused("could clear a guilty change"));
+  expect(await command(pull, "triager", "/triage flaky")).toEqual(
+    refused("could clear a guilty change"),
+  );
 });
 
 test("with several failures, a mark asks for the number", async () => {
@@ -130,9 +159,13 @@ test("with several failures, a mark asks for the number", async () => {
 
 test("an author may own up and take that back, but not clear their change", async () => {
   const pull = await failedPull(newRepo(), "assertion");
-  expect(await command(pull, pull.author, "/triage unrelated")).toEqual(refused("needs the triage role"));
+  expect(await command(pull, pull.author, "/triage unrelated")).toEqual(
+    refused("needs the triage role"),
+  );
   expect(await command(pull, pull.author, "/triage caused")).toEqual(DONE);
-  expect(markersOf(pull).filter((marker) => !marker.startsWith("reply"))).toEqual(["verdict this-change"]);
+  expect(markersOf(pull).filter((marker) => !marker.startsWith("reply"))).toEqual([
+    "verdict this-change",
+  ]);
   expect(await command(pull, pull.author, "/triage undo")).toEqual(DONE);
   expect(verdictOf(pull)).toBe("unclear");
 });
@@ -143,7 +176,9 @@ test("a pull request that was said to have caused it is no witness for a later o
   const blamed = await failedPull(repo, "assertion");
   await command(blamed, "triager", "/triage caused");
 
-  expect(await command(blamed, blamed.author, "/triage undo")).toEqual(refused("needs the triage role"));
+  expect(await command(blamed, blamed.author, "/triage undo")).toEqual(
+    refused("needs the triage role"),
+  );
   expect(verdictOf(await failedPull(repo, "assertion"))).toBe("unclear");
 });
 
@@ -154,7 +189,12 @@ test("unrelated overrules this thread alone, and not what fails afterwards", asy
   expect(triageOf(pull).body).toMatch(/^\*\*Probably not.*the word of `triager`/);
   expect(verdictOf(await failedPull(repo, "assertion"))).toBe("unclear");
 
-  await say(pull, "llvm-ci", llvmComment(LOGS.sanitizer), new Date(Date.now() + 5000).toISOString());
+  await say(
+    pull,
+    "llvm-ci",
+    llvmComment(LOGS.sanitizer),
+    new Date(Date.now() + 5000).toISOString(),
+  );
   expect(verdictOf(pull)).toBe("this-change");
 });
 
@@ -164,11 +204,15 @@ test("same-as joins two incidents, and fixed-by records their fix", async () => 
   const pull = await failedPull(repo, "compile error");
   const fix = repo.addPull();
 
-  expect(await command(pull, "triager", "/triage same-as #3")).toEqual(refused("No failure is known"));
+  expect(await command(pull, "triager", "/triage same-as #3")).toEqual(
+    refused("No failure is known"),
+  );
   expect(await command(pull, "triager", "/triage same-as #1")).toEqual(DONE);
   expect(await command(pull, "triager", "/triage fixed-by #99")).toEqual(refused("no thread 99"));
   expect(await command(pull, "triager", `/triage fixed-by ${fix.url}`)).toEqual(DONE);
-  expect(triageOf(await failedPull(repo, "link error")).body).toMatch(/\[PR 2\].*the same failure.*fixed by \[PR 3\]/);
+  expect(triageOf(await failedPull(repo, "link error")).body).toMatch(
+    /\[PR 2\].*the same failure.*fixed by \[PR 3\]/,
+  );
 });
 
 test("mute stops comments until unmute", async () => {

@@ -22,14 +22,17 @@ test("it is read once for many reports, and only from the default branch", async
   await repo.push([{ files: [".github/buildbot-triage.yml"] }], "feature");
   await failedPull(repo, "assertion");
 
-  const reads = running.github.requestsTo("repos/get-content").filter(({ path }) => path.includes(repo.fullName));
+  const reads = running.github
+    .requestsTo("repos/get-content")
+    .filter(({ path }) => path.includes(repo.fullName));
   expect(reads).toHaveLength(1);
   expect(JSON.stringify(reads[0])).not.toContain("feature");
 });
 
 test("CPython's bot is heard with no config", async () => {
   const pull = newRepo().addPull({ files: ["Lib/test/test_socket.py"] });
-  const header = "Hi! The buildbot **AMD64 Debian 3.x** (tier-1) has failed when building commit 0a1b2c3d.";
+  const header =
+    "Hi! The buildbot **AMD64 Debian 3.x** (tier-1) has failed when building commit 0a1b2c3d.";
   await say(pull, "bedevere-bot", `${header}\n\nFailed tests:\n\n- test_socket\n`);
 
   expect(triageOf(pull).body).toMatch(/^\*\*Likely caused[^]*`AMD64 Debian 3\.x`/);
@@ -64,7 +67,9 @@ test("dry-run decides and stores, and posts nothing, not even when it ends", asy
 });
 
 test("the label follows the verdict", async () => {
-  const repo = newRepo({ config: "labels: { this-change: broke the build, not-this-change: unrelated }" });
+  const repo = newRepo({
+    config: "labels: { this-change: broke the build, not-this-change: unrelated }",
+  });
   const pull = await failedPull(repo, "full disk", { files: [GVN] });
   expect([...pull.labels]).toEqual(["unrelated"]);
 
@@ -79,7 +84,11 @@ test("a repository's own component map clears what it cannot reach", async () =>
   const repo = newRepo({ config });
   const verdictFor = async (file, test) => {
     const pull = repo.addPull({ files: [file] });
-    await say(pull, "llvm-ci", fenced(litFailure(test, "Timeout: Reached timeout of 9 seconds", "TIMEOUT")));
+    await say(
+      pull,
+      "llvm-ci",
+      fenced(litFailure(test, "Timeout: Reached timeout of 9 seconds", "TIMEOUT")),
+    );
     return verdictOf(pull);
   };
 
@@ -88,8 +97,12 @@ test("a repository's own component map clears what it cannot reach", async () =>
 });
 
 test("a built-in signature can be switched off", async () => {
-  const known = async (config) => triageOf(await failedPull(newRepo({ config }), "bare cast")).body.includes("Known signature");
-  expect([await known(""), await known("disabledSignatures: [cast-wrong-type]")]).toEqual([true, false]);
+  const known = async (config) =>
+    triageOf(await failedPull(newRepo({ config }), "bare cast")).body.includes("Known signature");
+  expect([await known(""), await known("disabledSignatures: [cast-wrong-type]")]).toEqual([
+    true,
+    false,
+  ]);
 });
 
 test("a broken config keeps the last good one, and the next comment explains it", async () => {

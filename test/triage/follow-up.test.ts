@@ -18,7 +18,10 @@ beforeEach(() => {
 });
 afterAll(() => Promise.all(masters.map((each) => each.close())));
 
-const running = useApp(() => ({ BUILDBOT_URLS: masters.map(({ url }) => url).join(), FOLLOW_UP_SECONDS: "1" }));
+const running = useApp(() => ({
+  BUILDBOT_URLS: masters.map(({ url }) => url).join(),
+  FOLLOW_UP_SECONDS: "1",
+}));
 const { newRepo, say } = running;
 
 function breakBuild(log, files = ["llvm/lib/Support/Path.cpp"], repo = newRepo()) {
@@ -31,7 +34,9 @@ test("the full log gives the cause that the excerpt lacks, and never the environ
   const { pull, build } = breakBuild("assertion", [GVN]);
   await say(pull, "llvm-ci", failureComment(build, LOGS["only passes"]));
   await untilItSays(pull, "value has no leader");
-  const stored = readdirSync(running.app.folder).map((name) => readFileSync(join(running.app.folder, name)));
+  const stored = readdirSync(running.app.folder).map((name) =>
+    readFileSync(join(running.app.folder, name)),
+  );
 
   expect(markersOf(pull)).toEqual(["verdict this-change"]);
   expect(triageOf(pull).body).toContain(`${build.url}/steps/1/logs/stdio`);
@@ -79,31 +84,42 @@ test("the builds before it show that the failure is older", async () => {
 test.each([
   ["hangs", "hang"],
   ["answers HTML", { status: 200 }],
-])("when the master %s, the comment goes out from the excerpt, and improves later", async (_, fault) => {
-  const { pull, build } = breakBuild("assertion");
-  master.fault = fault;
-  await pull.comment("llvm-ci", failureComment(build, LOGS["exit code"]));
-  await untilItSays(pull, "The excerpt does not show the cause");
+])(
+  "when the master %s, the comment goes out from the excerpt, and improves later",
+  async (_, fault) => {
+    const { pull, build } = breakBuild("assertion");
+    master.fault = fault;
+    await pull.comment("llvm-ci", failureComment(build, LOGS["exit code"]));
+    await untilItSays(pull, "The excerpt does not show the cause");
 
-  master.fault = null;
-  await waitFor(() => triageOf(pull).body.includes("value has no leader"), { timeoutMs: 45_000 });
-  expect(triageOf(pull).body).not.toContain("Failure 2");
-});
+    master.fault = null;
+    await waitFor(() => triageOf(pull).body.includes("value has no leader"), { timeoutMs: 45_000 });
+    expect(triageOf(pull).body).not.toContain("Failure 2");
+  },
+);
 
 test("/triage and explain both take a build's link", async () => {
   const { pull, build } = breakBuild("assertion", [GVN]);
   await say(pull, "reader", `/triage ${build.url}`);
-  const explained = await runCli(["explain", "--json", build.url], { env: { BUILDBOT_URLS: master.url } });
+  const explained = await runCli(["explain", "--json", build.url], {
+    env: { BUILDBOT_URLS: master.url },
+  });
 
   expect(triageOf(pull).body).toContain("value has no leader");
-  expect(JSON.parse(explained.stdout)).toMatchObject({ report: { builder: "linux-x86" }, failures: [{ kind: "crash" }] });
+  expect(JSON.parse(explained.stdout)).toMatchObject({
+    report: { builder: "linux-x86" },
+    failures: [{ kind: "crash" }],
+  });
 });
 
 test("explain makes the same look-ups for a pull request, but only on listed masters", async () => {
   const { pull, build } = breakBuild("assertion", [GVN]);
   pull.addComment("llvm-ci", failureComment(build, LOGS["only passes"]));
   const env = { ...running.github.env, GITHUB_TOKEN: running.github.userToken("reader") };
-  const explain = async (more) => JSON.parse((await runCli(["explain", "--json", pull.url], { env: { ...env, ...more } })).stdout);
+  const explain = async (more) =>
+    JSON.parse(
+      (await runCli(["explain", "--json", pull.url], { env: { ...env, ...more } })).stdout,
+    );
 
   expect((await explain({})).failures).toEqual([]);
   expect(master.requests).toEqual([]);

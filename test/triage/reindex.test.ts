@@ -32,12 +32,16 @@ test("what an older release derived is read anew, and marks survive it", async (
       update marks set fingerprint = '0' || fingerprint, other_fingerprint = '0' || other_fingerprint;`),
   );
   await running.app.restart();
-  await waitFor(() => onDatabase((db) => db.prepare("select min(version) from reports").pluck().get()));
+  await waitFor(() =>
+    onDatabase((db) => db.prepare("select min(version) from reports").pluck().get()),
+  );
   const writes = running.github.requests.filter(({ method }) => method !== "GET").slice(requests);
   expect(writes.filter(({ path }) => path.includes("/comments"))).toEqual([]);
 
   const later = await failedPull(repo, "assertion");
   expect(verdictOf(later)).toBe("not-this-change");
   expect(triageOf(later).body).toContain("“a known race”");
-  expect(triageOf(await failedPull(repo, "link error")).body).toMatch(/\[PR 3\].*: the same failure/);
+  expect(triageOf(await failedPull(repo, "link error")).body).toMatch(
+    /\[PR 3\].*: the same failure/,
+  );
 });

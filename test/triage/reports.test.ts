@@ -27,7 +27,9 @@ test("a later pull request links the earlier one, but not from another repositor
   const later = await failedPull(repo, "assertion on Windows");
   const elsewhere = await failedPull(newRepo(), "assertion");
 
-  expect(triageOf(later).body).toContain(`[PR 1](https://redirect.github.com/${repo.fullName}/pull/1)`);
+  expect(triageOf(later).body).toContain(
+    `[PR 1](https://redirect.github.com/${repo.fullName}/pull/1)`,
+  );
   expect(triageOf(earlier).body).not.toContain("Seen before");
   expect(triageOf(elsewhere).body).not.toContain("Seen before");
 });
@@ -75,7 +77,11 @@ test.each([
 
 test("a person's copy of the marker is not the App's comment", async () => {
   const pull = newRepo().addPull({ files: [GVN] });
-  const copy = await say(pull, "a-contributor", "Mine.\n\n<!-- buildbot-triage: verdict unclear -->");
+  const copy = await say(
+    pull,
+    "a-contributor",
+    "Mine.\n\n<!-- buildbot-triage: verdict unclear -->",
+  );
   await report(pull, "assertion");
 
   expect(markersOf(pull)).toEqual(["verdict this-change"]);
@@ -83,10 +89,13 @@ test("a person's copy of the marker is not the App's comment", async () => {
 });
 
 describe("the change's files", () => {
-  const many = (count) => Array.from({ length: count }, (_, index) => `llvm/lib/Many/File${index}.cpp`);
+  const many = (count) =>
+    Array.from({ length: count }, (_, index) => `llvm/lib/Many/File${index}.cpp`);
 
   test("are read past their first page", async () => {
-    expect(verdictOf(await failedPull(newRepo(), "assertion", { files: [...many(150), GVN] }))).toBe("this-change");
+    expect(
+      verdictOf(await failedPull(newRepo(), "assertion", { files: [...many(150), GVN] })),
+    ).toBe("this-change");
   });
 
   test.each([

@@ -58,7 +58,9 @@ test("an issue with a log is remembered silently, with the pull request that clo
   await running.app.idle();
 
   expect(issue.appComments).toEqual([]);
-  expect(triageOf(await failedPull(repo, "assertion")).body).toMatch(/\[issue 1\].*: the same failure; fixed by \[PR 2\]/);
+  expect(triageOf(await failedPull(repo, "assertion")).body).toMatch(
+    /\[issue 1\].*: the same failure; fixed by \[PR 2\]/,
+  );
 });
 
 test("an issue that is deleted is forgotten", async () => {

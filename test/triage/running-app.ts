@@ -11,7 +11,8 @@ export const ROLES = { triager: "triage", maintainer: "maintain", reader: "read"
 export function useApp(envOf = () => ({})) {
   let owners = 0;
   const running = {
-    newRepo: (options) => running.github.addRepo(`owner-${++owners}/llvm-project`, { roles: ROLES, ...options }),
+    newRepo: (options) =>
+      running.github.addRepo(`owner-${++owners}/llvm-project`, { roles: ROLES, ...options }),
 
     /** Gives the comment once the App has dealt with it. */
     async say(thread, author, body, at) {
@@ -48,5 +49,7 @@ export const markersOf = (thread) => thread.appComments.map(({ body }) => marker
 
 /** An edit that does not change the verdict waits a little, in case more reports come. */
 export function untilItSays(thread, words) {
-  return waitFor(() => triageOf(thread)?.body.includes(words), { what: `the comment to say "${words}"` });
+  return waitFor(() => triageOf(thread)?.body.includes(words), {
+    what: `the comment to say "${words}"`,
+  });
 }

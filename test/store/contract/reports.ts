@@ -29,7 +29,9 @@ export function reportsContract(store) {
   test("a late delivery does not bring back a deleted report", async () => {
     const { thread } = await store.report(1, compileError("Width"));
     const forever = Number.MAX_SAFE_INTEGER;
-    await atomically(store.db, (on) => withdrawReport(on, thread.repository_id, "comment 1", forever));
+    await atomically(store.db, (on) =>
+      withdrawReport(on, thread.repository_id, "comment 1", forever),
+    );
     await store.report(1, compileError("Width"));
     expect(await store.counts()).toEqual({ repositories: 1, threads: 1, withdrawals: 1 });
   });

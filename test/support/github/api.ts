@@ -71,7 +71,8 @@ export class Api {
     }
     const type = `${isHtml ? "text/html" : "application/json"}; charset=utf-8`;
     response.writeHead(answer.status, { "content-type": type, ...answer.headers });
-    if (does === "cut") response.write(content?.slice(0, content.length / 2), () => response.destroy());
+    if (does === "cut")
+      response.write(content?.slice(0, content.length / 2), () => response.destroy());
     else response.end(content);
   }
 

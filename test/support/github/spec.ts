@@ -66,13 +66,17 @@ const templates = Object.entries(spec.paths)
   }))
   .sort((a, b) => a.parameterCount - b.parameterCount);
 
-function findOperation({ method, path }: RecordedRequest) {
+function findOperation({ method, path }: Pick<RecordedRequest, "method" | "path">) {
   for (const { methods, pattern } of templates) {
     const operation = methods[method.toLowerCase()];
     const match = operation && pattern.exec(path);
     if (match) return { operation, pathParameters: { ...match.groups } };
   }
   return null;
+}
+
+export function operationIdOf(request: Pick<RecordedRequest, "method" | "path">) {
+  return findOperation(request)?.operation.operationId;
 }
 
 function requestViolations(request: RecordedRequest, operation: SpecOperation, inPath: object) {

@@ -1,0 +1,94 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { readManifest } from "../../src/server/manifest.js";
+import { triageOf } from "../triage/running-app.js";
+import { Deployment, report } from "../server/deployment.js";
+import { appIdentity, waitFor } from "../support/github/index.js";
+import { checkAgainstSpec, operationIdOf } from "../support/github/spec.js";
+import { llvmComment } from "../support/llvm-comment.js";
+import { LOGS } from "../support/sample-logs.js";
+import { runCli } from "../support/start-app.js";
+
+/** From GitHub's list of the permissions that Apps need. A pull request's comments need its own. */
+const NEEDS = {
+  "repos/get": ["metadata read"],
+  "repos/get-collaborator-permission-level": ["metadata read"],
+  "repos/get-content": ["contents read"],
+  "repos/list-commits": ["contents read"],
+  "pulls/get": ["pull_requests read"],
+  "pulls/list-files": ["pull_requests read"],
+  "issues/get": ["issues read"],
+  "issues/list-for-repo": ["issues read"],
+  "issues/list-comments": ["issues read", "pull_requests read"],
+  "issues/list-comments-for-repo": ["issues read", "pull_requests read"],
+  "issues/create-comment": ["issues write", "pull_requests write"],
+  "issues/update-comment": ["issues write", "pull_requests write"],
+  "issues/delete-comment": ["issues write", "pull_requests write"],
+  "issues/add-labels": ["pull_requests write"],
+  "issues/remove-label": ["pull_requests write"],
+  "reactions/create-for-issue-comment": ["issues write"],
+};
+
+const SOURCE = new URL("../../src/", import.meta.url);
+const callsInSource = readdirSync(SOURCE, { recursive: true })
+  .filter((path) => path.endsWith(".ts"))
+  .flatMap((path) => [
+    ...readFileSync(new URL(path, SOURCE), "utf8").matchAll(/"([A-Z]+) (\/(?:app|repos)[^"]*)"/g),
+  ])
+  .map(([, method, path]) => operationIdOf({ method, path }));
+
+const deployment = new Deployment();
+afterAll(() => deployment.close());
+
+async function register() {
+  const app = await deployment.addReplica({ APP_ID: undefined });
+  const [, state] = /state=([\w-]+)/.exec(await (await fetch(app.url)).text());
+  await fetch(`${app.url}/probot/setup?code=abc&state=${state}`, { redirect: "manual" });
+  return app;
+}
+
+test("every call in the source, and the stand-in's answer to it, is as GitHub's spec says", async () => {
+  const app = await register();
+  const { github } = deployment;
+  const config = "labels: { this-change: broke, not-this-change: unrelated }";
+  const repo = github.addRepo("acme/compiler", { config, installed: false });
+  const [earlier, pull] = [deployment.newPull(repo), deployment.newPull(repo)];
+  earlier.addComment("llvm-ci", report());
+
+  await app.stop();
+  await github.install("acme");
+  await app.restart();
+  await waitFor(() => app.output.includes("The backfill is done"));
+  for (const [author, body] of [
+    ["llvm-ci", llvmComment(LOGS["full disk"])],
+    ["llvm-ci", report()],
+    ["a-contributor", "/triage flaky"],
+  ]) {
+    await pull.comment(author, body);
+    await app.idle();
+  }
+  pull.addComment(appIdentity.login, triageOf(pull).body);
+  await pull.comment("a-contributor", "/triage");
+  await app.idle();
+  await runCli(["doctor"], { env: app.env });
+  await runCli(["explain", pull.url], { env: app.env });
+  await runCli(["backfill", repo.fullName, "--db", ":memory:"], {
+    env: { ...app.env, GITHUB_TOKEN: github.userToken("operator") },
+  });
+
+  const { violations, operationIds } = checkAgainstSpec(github.requests);
+  expect(violations).toEqual([]);
+  expect(new Set(operationIds)).toEqual(
+    new Set([...callsInSource, "apps/create-installation-access-token"]),
+  );
+});
+
+test("app.yml asks for the permissions that those calls need, and no others", () => {
+  const inRepository = callsInSource.filter((call) => !call.startsWith("apps/"));
+  expect(new Set(inRepository)).toEqual(new Set(Object.keys(NEEDS)));
+
+  // "write" sorts after "read", so the higher level is the one that stays.
+  const needs = Object.values(NEEDS).flat().sort();
+  expect(readManifest().default_permissions).toEqual(
+    Object.fromEntries(needs.map((need) => need.split(" "))),
+  );
+});
