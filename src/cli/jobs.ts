@@ -1,4 +1,3 @@
-import { maskSecrets } from "../log/mask-secrets.js";
 import { openQueue } from "../queue/open-queue.js";
 import type { Queue } from "../queue/queue.js";
 import type { Job } from "../triage/services.js";
@@ -11,7 +10,7 @@ export function listJobs(options: DatabaseOptions): Promise<void> {
     if (claims.length === 0) tell("No job is set aside.");
     for (const { id, job, error } of claims) {
       const reason = error?.replace(/\s+/g, " ") ?? "It kept ending its process";
-      await print(harmless([id, job.type, job.about ?? "-", maskSecrets(reason)].join("\t")));
+      await print(harmless([id, job.type, job.about ?? "-", reason].join("\t")));
     }
   });
 }

@@ -1,4 +1,5 @@
 import { createLog } from "../server/create-log.js";
+import { secretsHider } from "../server/hide-secrets.js";
 import { register } from "../server/register.js";
 import { serve } from "../server/serve.js";
 import { readCredentials } from "../server/settings.js";
@@ -9,12 +10,7 @@ const LONGEST_SHUTDOWN = 9000;
 
 export async function runServer(options: DatabaseOptions & { smee?: boolean }): Promise<void> {
   const settings = settingsFor(options);
-  const { LOG_LEVEL, WEBHOOK_SECRET, DASHBOARD_TOKEN, DATABASE_URL } = settings;
-  const log = createLog(LOG_LEVEL, [
-    WEBHOOK_SECRET,
-    DASHBOARD_TOKEN,
-    URL.parse(DATABASE_URL)?.password ?? null,
-  ]);
+  const log = createLog(settings.LOG_LEVEL, secretsHider(settings));
   const starting =
     settings.APP_ID === null
       ? register(settings, options.smee ?? false, log)

@@ -64,10 +64,12 @@ export class GitHubApp {
 
   private async open(installationId: number): Promise<Connection> {
     const octokit = await this.probot.auth(installationId);
+    // An installation's own client would ask github.com for the token, whatever the base URL.
+    const asApp = await this.probot.auth();
     // A rejected token was revoked, and asking for a new one tells whether the installation was.
     const recheck = async (error: unknown) =>
       installationId !== 0 && isRequestError(error) && error.status === 401
-        ? await octokit.auth({ type: "installation", installationId, refresh: true }).then(
+        ? await asApp.auth({ type: "installation", installationId, refresh: true }).then(
             () => error,
             (refusal: unknown) => refusal,
           )

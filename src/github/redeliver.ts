@@ -27,8 +27,12 @@ export async function redeliverFailed(
   }
 
   const missed = [...failed].filter(([guid]) => !settled.has(guid) && mayAsk(guid)).reverse();
+  const errors: unknown[] = [];
   for (const [, delivery_id] of missed) {
-    await client.request("POST /app/hook/deliveries/{delivery_id}/attempts", { delivery_id });
+    await client
+      .request("POST /app/hook/deliveries/{delivery_id}/attempts", { delivery_id })
+      .catch((error: unknown) => errors.push(error));
   }
+  if (errors.length > 0) throw errors[0];
   return missed.length;
 }

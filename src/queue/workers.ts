@@ -17,6 +17,8 @@ export interface WorkerOptions<Job> {
   /** After this many failures a job is set aside. */
   attempts: number;
   logFor: (job: Job | null) => Logger;
+  /** Takes the secrets out of an error before it is stored. */
+  hide: (text: string) => string;
   /** Awaited before each job, so that more urgent work can go first. */
   giveWay: () => Promise<void>;
 }
@@ -103,7 +105,7 @@ export class Workers<Job> {
   }
 
   private afterFailure(claim: Claim<Job>, err: unknown, log: Logger): Settlement {
-    const reason = err instanceof Error ? err.message : String(err);
+    const reason = this.options.hide(err instanceof Error ? err.message : String(err));
     const failure = { attempts: claim.attempts + 1, error: reason.slice(0, 500) };
     if (failure.attempts >= this.options.attempts) {
       log.error({ err }, "A job keeps failing and is set aside; see `buildbot-triage jobs list`");

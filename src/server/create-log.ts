@@ -1,11 +1,7 @@
 import { pino, type Logger } from "pino";
-import { maskSecrets } from "../log/mask-secrets.js";
+import type { Hide } from "./hide-secrets.js";
 
-/** `secrets` are values with no telling shape, which masking alone would miss. */
-export function createLog(level: string, secrets: (string | null)[]): Logger {
-  const known = secrets.filter((secret): secret is string => (secret?.length ?? 0) >= 6);
-  const hide = (text: string) =>
-    known.reduce((hidden, secret) => hidden.replaceAll(secret, "[secret]"), maskSecrets(text));
+export function createLog(level: string, hide: Hide): Logger {
   // An error's other fields hold requests, payloads and query parameters.
   const err = (thrown: unknown) => {
     const { name, message = String(thrown), stack = "" } = Object(thrown) as Partial<Error>;

@@ -1,10 +1,11 @@
+import { pino } from "pino";
 import { BuildbotClient } from "../buildbot/buildbot-client.js";
 import type { Client } from "../github/connection.js";
 import { GitHubApp } from "../github/github-app.js";
 import { openQueue } from "../queue/open-queue.js";
 import { openDatabase } from "../store/open-database.js";
 import { digestLogAside } from "../triage/read-aside.js";
-import { createLog } from "./create-log.js";
+
 import { WEBHOOK_PATH } from "./http.js";
 import { readManifest } from "./manifest.js";
 import { readCredentials, type Settings } from "./settings.js";
@@ -75,7 +76,7 @@ async function checkGitHub(settings: Settings, env: NodeJS.ProcessEnv): Promise<
     async () => {
       const { client } = await new GitHubApp(
         readCredentials(settings, env),
-        createLog("silent", []),
+        pino({ level: "silent" }),
       ).connect();
       const { data } = await client.request("GET /app");
       if (!data) throw new Error("GitHub does not know this App");

@@ -11,6 +11,7 @@ import { digestLogAside } from "../triage/read-aside.js";
 import { runJob } from "../triage/run-job.js";
 import type { Job, Services } from "../triage/services.js";
 import { startChores } from "./chores.js";
+import { secretsHider } from "./hide-secrets.js";
 import { listen, WEBHOOK_PATH } from "./http.js";
 import { createMetrics } from "./metrics.js";
 import { Readiness } from "./readiness.js";
@@ -43,6 +44,7 @@ export async function serve(
     handle: (job, jobLog) => runJob({ ...services, log: jobLog }, job),
     attempts: settings.JOB_ATTEMPTS,
     logFor,
+    hide: secretsHider(settings),
     giveWay: () => rightOfWay.giveWay(),
   });
   const services: Services = {

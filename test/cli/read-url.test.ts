@@ -51,7 +51,8 @@ test("a pull request's page, read with the token, gives its reporter's reports a
 test("an issue's page gives the failure in its text", async () => {
   const html_url = "https://github.com/org/tool/issues/8";
   github()
-    .get("/repos/org/tool/pulls/8")
+    .get(/pulls\/8/)
+    .twice()
     .reply(404, { message: "Not Found" })
     .get("/repos/org/tool/issues/8")
     .reply(
@@ -63,7 +64,7 @@ test("an issue's page gives the failure in its text", async () => {
 });
 
 test("a thread that cannot be seen suggests a token", async () => {
-  github().get(/\/8$/).twice().reply(404, { message: "Not Found" });
+  github().get(/\/8\b/).thrice().reply(404, { message: "Not Found" });
   await expect(explain("https://github.com/org/tool/pull/8")).rejects.toThrow(
     "Setting GITHUB_TOKEN may help",
   );

@@ -69,8 +69,8 @@ test("every call in the source, and the stand-in's answer to it, is as GitHub's 
   pull.addComment(appIdentity.login, triageOf(pull).body);
   await pull.comment("a-contributor", "/triage");
   await app.idle();
-  await runCli(["doctor"], { env: app.env });
-  await runCli(["explain", pull.url], { env: app.env });
+  await runCli(["doctor"], { env: { ...app.env, ...github.env } });
+  await runCli(["explain", repo.addIssue().url], { env: app.env });
   await runCli(["backfill", repo.fullName, "--db", ":memory:"], {
     env: { ...app.env, GITHUB_TOKEN: github.userToken("operator") },
   });

@@ -17,6 +17,7 @@ function startWorkers(handle, on = queue) {
     attempts: 2,
     logFor: () => log,
     giveWay: async () => {},
+    hide: (text) => text,
   });
   workers.start();
 }

@@ -20,3 +20,10 @@ test("a database that cannot be opened is named without its password", async () 
     /^Cannot open the database postgres:\/\/127\.0\.0\.1:\d+\/\w+_typo: database .* does not exist$/,
   );
 });
+
+test("connections that open together all find the schema ready", async () => {
+  const url = await postgres.createDatabase();
+  const all = await Promise.all(Array.from({ length: 6 }, () => openDatabase(url)));
+  for (const db of all) expect(await db.selectFrom("reports").selectAll().execute()).toEqual([]);
+  await Promise.all(all.map((db) => db.destroy()));
+});

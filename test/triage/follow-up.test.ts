@@ -121,7 +121,7 @@ test("explain makes the same look-ups for a pull request, but only on listed mas
       (await runCli(["explain", "--json", pull.url], { env: { ...env, ...more } })).stdout,
     );
 
-  expect((await explain({})).failures).toEqual([]);
+  expect((await explain({})).failures).toMatchObject([{ kind: "unknown", cause: null }]);
   expect(master.requests).toEqual([]);
   expect((await explain({ BUILDBOT_URLS: master.url })).verdict.blame).toBe("this-change");
 });

@@ -17,13 +17,6 @@ export function migrationsContract(newDatabase) {
     expect((await runCli(["export", "--db", url])).stdout.trim().split("\n")).toHaveLength(3);
   });
 
-  test("connections that open together all find the schema ready", async () => {
-    const url = await newDatabase();
-    const all = await Promise.all(Array.from({ length: 6 }, () => openDatabase(url)));
-    for (const db of all) expect(await findRepository(db, "acme/a")).toBeUndefined();
-    await Promise.all(all.map((db) => db.destroy()));
-  });
-
   test("a database from a newer release is refused untouched", async () => {
     const url = await newDatabase();
     const db = await openDatabase(url);
