@@ -1,13 +1,13 @@
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createDashboard } from "../src/dashboard/dashboard.js";
 import { openDatabase } from "../src/store/open-database.js";
 import { loadCatalogue } from "../src/triage/load-catalogue.js";
 import { FILLED_REPOSITORY, fillHistory, type Filled } from "./fill-history.js";
+import { inTemporaryFolder } from "./in-folder.js";
+import { describeTimes, percentile, printTable, timed, type Row } from "./measure.js";
 
 const FAILURES = 100_000;
 const TARGET_MS = 100;
@@ -15,8 +15,12 @@ const RUNS = 15;
 
 /** Over HTTP on loopback, from a SQLite file. The dashboard caches nothing, so each run does it all. */
 export async function benchDashboard(): Promise<void> {
-  const directory = await mkdtemp(join(tmpdir(), "buildbot-triage-"));
-  const db = await openDatabase(join(directory, "triage.db"));
+  const title = `Dashboard at ${FAILURES.toLocaleString("en")} failures, ${RUNS} runs a page`;
+  printTable(title, await inTemporaryFolder(loadPages));
+}
+
+async function loadPages(folder: string): Promise<Row[]> {
+  const db = await openDatabase(join(folder, "triage.db"));
   const dashboard = createDashboard({ db, token: null, catalogue: loadCatalogue() });
   const server = createServer((request, response) => void dashboard(request, response));
   // Filling blocks the process for longer than an idle connection would be kept.
@@ -24,25 +28,15 @@ export async function benchDashboard(): Promise<void> {
   try {
     await once(server.listen(0, "127.0.0.1"), "listening");
     const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-    await timings(origin);
-    const rows = [{ page: "Baseline: the empty home page", ...(await timings(origin)) }];
+    await loadPage("Warm-up", origin);
+    const rows = [await loadPage("Baseline: the empty home page", origin)];
     for (const [page, path] of Object.entries(pagesOf(await fillHistory(db, FAILURES)))) {
-      rows.push({ page, ...(await timings(origin + path)) });
+      rows.push(await loadPage(page, origin + path));
     }
-    console.log(`Dashboard at ${FAILURES.toLocaleString("en")} failures, ${RUNS} runs a page`);
-    console.table(
-      rows.map(({ page, median, slowest }) => ({
-        page,
-        median: `${median.toFixed(1)} ms`,
-        slowest: `${slowest.toFixed(1)} ms`,
-        target: `median < ${TARGET_MS} ms`,
-        met: median < TARGET_MS,
-      })),
-    );
+    return rows;
   } finally {
     server.close();
     await db.destroy();
-    await rm(directory, { recursive: true });
   }
 }
 
@@ -65,15 +59,14 @@ function pagesOf({ common, samples }: Filled): Record<string, string> {
   };
 }
 
-async function timings(url: string) {
-  const times: number[] = [];
-  for (let run = 0; run < RUNS; run++) {
-    const start = performance.now();
+async function loadPage(measure: string, url: string): Promise<Row> {
+  const load = async () => {
     const response = await fetch(url);
     await response.text();
     if (!response.ok) throw new Error(`${url} answered ${response.status}`);
-    times.push(performance.now() - start);
-  }
-  times.sort((a, b) => a - b);
-  return { median: times[Math.floor(RUNS / 2)] ?? NaN, slowest: times.at(-1) ?? NaN };
+  };
+  const times: number[] = [];
+  for (let run = 0; run < RUNS; run++) times.push(await timed(load));
+  const met = percentile(times, 0.5) < TARGET_MS;
+  return { measure, result: describeTimes(times), target: `p50 under ${TARGET_MS} ms`, met };
 }

@@ -1,8 +1,7 @@
 import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -10,14 +9,9 @@ import { explainText } from "../src/decide/explain-text.js";
 import { compilePattern } from "../src/signatures/compile-pattern.js";
 import type { Signature } from "../src/signatures/signature.js";
 import { loadCatalogue } from "../src/triage/load-catalogue.js";
+import { inTemporaryFolder } from "./in-folder.js";
+import { describeTimes, percentile, printTable, type Row } from "./measure.js";
 import { syntheticComment, syntheticLog } from "./synthetic-log.js";
-
-interface Row {
-  measure: string;
-  result: string;
-  target: string;
-  met: boolean;
-}
 
 const MB = 1_000_000;
 const MAX_MEGABYTES = 400;
@@ -26,20 +20,16 @@ const CHILD = fileURLToPath(new URL("read-one-log.ts", import.meta.url));
 
 export async function benchLogs(): Promise<void> {
   const catalogue = loadCatalogue();
-  const directory = await mkdtemp(join(tmpdir(), "buildbot-triage-"));
-  const file = join(directory, "build.log");
-  try {
-    const rows = [
+  const rows = await inTemporaryFolder(async (folder) => {
+    const file = join(folder, "build.log");
+    return [
       reply(catalogue),
       ...(await largeLog(file, catalogue)),
       ...(await growth(file)),
       ...(await hostileLogs(file)),
     ];
-    console.log("Reading logs");
-    console.table(rows);
-  } finally {
-    await rm(directory, { recursive: true });
-  }
+  });
+  printTable("Reading logs", rows);
 }
 
 function reply(catalogue: Signature[]): Row {
@@ -48,7 +38,7 @@ function reply(catalogue: Signature[]): Row {
   timings(REPLIES / 4, explain);
   const times = timings(REPLIES, explain);
   const p99 = percentile(times, 0.99);
-  const result = `p50 ${percentile(times, 0.5).toFixed(2)} ms, p99 ${p99.toFixed(2)} ms`;
+  const result = describeTimes(times);
   return { measure: "15 KB comment to reply", result, target: "p99 under 5 ms", met: p99 < 5 };
 }
 
@@ -145,8 +135,4 @@ function timings(count: number, work: () => unknown): number[] {
     work();
     return performance.now() - start;
   });
-}
-
-function percentile(times: number[], share: number): number {
-  return times.toSorted((a, b) => a - b)[Math.floor(share * times.length)] ?? NaN;
 }

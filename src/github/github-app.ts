@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Logger } from "pino";
 import { Probot, ProbotOctokit } from "probot";
-import { Connection, fetchWithTimeout } from "./connection.js";
+import { Connection, fetchWithTimeout, type Client } from "./connection.js";
 import { isRequestError } from "./errors.js";
 import type { Comment } from "./schemas.js";
 
@@ -12,9 +12,16 @@ export interface Credentials {
   baseUrl: string;
 }
 
+interface ClientOptions {
+  baseUrl: string;
+  auth: { request: Client["request"] };
+}
+
 /** Only the function form switches these plugins off. */
-const PlainOctokit = ProbotOctokit.defaults((options: object) => ({
+const PlainOctokit = ProbotOctokit.defaults(({ auth, ...options }: ClientOptions) => ({
   ...options,
+  // Probot would renew a token on github.com, whatever the base URL.
+  auth: { ...auth, request: auth.request.defaults({ baseUrl: options.baseUrl }) },
   throttle: { enabled: false },
   retry: { enabled: false },
 }));
@@ -64,12 +71,10 @@ export class GitHubApp {
 
   private async open(installationId: number): Promise<Connection> {
     const octokit = await this.probot.auth(installationId);
-    // An installation's own client would ask github.com for the token, whatever the base URL.
-    const asApp = await this.probot.auth();
     // A rejected token was revoked, and asking for a new one tells whether the installation was.
     const recheck = async (error: unknown) =>
       installationId !== 0 && isRequestError(error) && error.status === 401
-        ? await asApp.auth({ type: "installation", installationId, refresh: true }).then(
+        ? await octokit.auth({ type: "installation", installationId, refresh: true }).then(
             () => error,
             (refusal: unknown) => refusal,
           )

@@ -5,7 +5,6 @@ import { GitHubApp } from "../github/github-app.js";
 import { openQueue } from "../queue/open-queue.js";
 import { openDatabase } from "../store/open-database.js";
 import { digestLogAside } from "../triage/read-aside.js";
-
 import { WEBHOOK_PATH } from "./http.js";
 import { readManifest } from "./manifest.js";
 import { readCredentials, type Settings } from "./settings.js";

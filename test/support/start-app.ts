@@ -11,6 +11,7 @@ import { waitFor, type GitHub } from "./github/index.js";
 type Env = Record<string, string | undefined>;
 
 const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+const LAUNCH = ["--import", new URL("loopback-only.js", import.meta.url).href, MAIN];
 const BUSY_GAUGE = /^buildbot_triage_jobs\{[^}]*state="(?:ready|running)"[^}]*\} (\S+)$/gm;
 
 /** The real `buildbot-triage serve`, in a process of its own. */
@@ -43,7 +44,7 @@ export class App {
   async restart(env: Env = {}): Promise<void> {
     await this.stop();
     Object.assign(this.env, env);
-    const child = spawn(process.execPath, [MAIN, "serve"], { cwd: this.folder, env: this.env });
+    const child = spawn(process.execPath, [...LAUNCH, "serve"], { cwd: this.folder, env: this.env });
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (chunk: string) => (this.output += chunk));
     }
@@ -126,7 +127,7 @@ export async function runCli(
   { input = "", env = {}, cwd }: { input?: string | Buffer; env?: Env; cwd?: string } = {},
 ): Promise<{ code: number | null; stdout: string; stderr: string }> {
   const folder = await mkdtemp(join(tmpdir(), "buildbot-triage-"));
-  const child = spawn(process.execPath, [MAIN, ...args], { cwd: cwd ?? folder, env });
+  const child = spawn(process.execPath, [...LAUNCH, ...args], { cwd: cwd ?? folder, env });
   // A command may refuse its input without reading it all.
   child.stdin.on("error", () => {}).end(input);
   const [stdout, stderr] = await Promise.all([

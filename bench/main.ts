@@ -1,0 +1,23 @@
+import { cpus } from "node:os";
+import { benchDashboard } from "./dashboard.js";
+import { benchHistory } from "./history.js";
+import { benchLogs } from "./logs.js";
+import { benchServer } from "./server.js";
+
+const PARTS: Record<string, () => Promise<void>> = {
+  logs: benchLogs,
+  history: benchHistory,
+  dashboard: benchDashboard,
+  server: benchServer,
+};
+
+const asked = process.argv.slice(2);
+if (asked.some((name) => !(name in PARTS))) {
+  console.error(`Usage: npm run bench [-- ${Object.keys(PARTS).join(" | ")}]`);
+  process.exit(2);
+}
+
+console.log(`Node.js ${process.version} on ${cpus().length} cores of ${cpus()[0]?.model}`);
+for (const [name, bench] of Object.entries(PARTS)) {
+  if (asked.length === 0 || asked.includes(name)) await bench();
+}

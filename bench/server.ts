@@ -1,0 +1,203 @@
+import { execFileSync, fork } from "node:child_process";
+import { once } from "node:events";
+import { failureComment, startMaster } from "../test/support/buildbot/master.js";
+import {
+  commentWebhook,
+  signWebhook,
+  startGitHub,
+  waitFor,
+  type GitHub,
+  type Repo,
+} from "../test/support/github/index.js";
+import { llvmComment } from "../test/support/llvm-comment.js";
+import { startPostgres } from "../test/support/postgres.js";
+import { LOGS } from "../test/support/sample-logs.js";
+import { freePort, startApp, type App } from "../test/support/start-app.js";
+import { CONNECTIONS, flood, type Flood } from "./flood.js";
+import { describeTimes, percentile, printTable, timed, type Row } from "./measure.js";
+import { fixtureLog, syntheticLog } from "./synthetic-log.js";
+
+const WARM_UP = 1000;
+const FLOOD = 3000;
+const SOAK = { waves: 10, reports: 2000 };
+const DRAIN_TIME = 600_000;
+const REPORTS = ["lit-cannot-select-internal", "lit-filecheck-bash"].map((name) =>
+  llvmComment(fixtureLog(name)),
+);
+
+interface Stage {
+  github: GitHub;
+  repo: Repo;
+  app: App;
+}
+
+export async function benchServer(): Promise<void> {
+  const bare = await onStage({}, bareProbot);
+  printTable(`The server, with ${CONNECTIONS} connections and GitHub's write spacing off`, [
+    { measure: "Baseline: bare Probot, reports", result: describeFlood(bare.reports) },
+    { measure: "Baseline: bare Probot, other comments", result: describeFlood(bare.chatter) },
+    ...(await onStage({}, (stage) => onSqlite(stage, bare))),
+    await onPostgres(bare.reports),
+    await besideLargeLog(),
+    ...(await onStage({}, whenIdle, true)),
+    await onStage({}, soak),
+  ]);
+}
+
+async function onStage<T>(
+  env: Record<string, string>,
+  work: (stage: Stage) => Promise<T>,
+  record = false,
+): Promise<T> {
+  const github = await startGitHub({ record, hourlyQuota: 1e9 });
+  const app = await startApp({ github, env: { LOG_LEVEL: "warn", ...env } });
+  try {
+    return await work({ github, app, repo: github.addRepo("example/toolchain") });
+  } finally {
+    await app.close();
+    await github.close();
+  }
+}
+
+/** Each on a pull request of its own, which is the most work that a report can make. */
+function comments(repo: Repo, count: number, author: string, bodies: string[]) {
+  return Array.from({ length: count }, (_, index) => {
+    const pull = repo.addPull({ files: ["llvm/lib/IR/Type.cpp"] });
+    const comment = pull.addComment(author, bodies[index % bodies.length] ?? "");
+    return signWebhook(commentWebhook("created", pull, comment));
+  });
+}
+const reports = (repo: Repo, count: number) => comments(repo, count, "llvm-ci", REPORTS);
+const chatter = (repo: Repo, count: number) => comments(repo, count, "a-reviewer", ["LGTM"]);
+
+async function warmFlood(url: string, repo: Repo, make: typeof reports, status: number) {
+  const [warmUp, measured] = [make(repo, WARM_UP), make(repo, FLOOD)];
+  await flood(url, warmUp, status);
+  return flood(url, measured, status);
+}
+
+async function bareProbot({ github, repo }: Stage) {
+  const PORT = String(await freePort());
+  const child = fork(new URL("bare-probot.ts", import.meta.url), {
+    env: { ...github.env, PORT, LOG_LEVEL: "warn" },
+    stdio: ["ignore", "ignore", "inherit", "ipc"],
+  });
+  await once(child, "message");
+  const url = `http://127.0.0.1:${PORT}/api/github/webhooks`;
+  try {
+    return {
+      chatter: await warmFlood(url, repo, chatter, 200),
+      reports: await warmFlood(url, repo, reports, 200),
+    };
+  } finally {
+    child.kill();
+  }
+}
+
+async function onSqlite({ app, repo }: Stage, bare: Record<"reports" | "chatter", Flood>) {
+  const ignored = await warmFlood(app.webhookUrl, repo, chatter, 200);
+  const accepted = await warmFlood(app.webhookUrl, repo, reports, 202);
+  const p99 = percentile(accepted.times, 0.99);
+  return [
+    shareOfBare("Ignored comments", ignored, bare.chatter, 0.7),
+    shareOfBare("Accepted reports, SQLite", accepted, bare.reports, 0.15),
+    {
+      measure: "Time to accept, SQLite",
+      result: describeTimes(accepted.times),
+      target: "p99 under 50 ms",
+      met: p99 < 50,
+    },
+  ];
+}
+
+async function onPostgres(bare: Flood): Promise<Row> {
+  const measure = "Accepted reports, PostgreSQL";
+  const postgres = await startPostgres().catch((error: Error) => error);
+  if (postgres instanceof Error) return { measure, result: `Not measured. ${postgres.message}` };
+  const accepted = await onStage({ DATABASE_URL: await postgres.createDatabase() }, (stage) =>
+    warmFlood(stage.app.webhookUrl, stage.repo, reports, 202),
+  ).finally(() => postgres.close());
+  return shareOfBare(measure, accepted, bare);
+}
+
+/** Reports keep coming for as long as the App fetches and reads a build's 25 MB log. */
+async function besideLargeLog(): Promise<Row> {
+  const master = await startMaster();
+  const build = master.build({ log: syntheticLog(24_900_000) });
+  const { times } = await onStage({ BUILDBOT_URLS: master.url }, async (stage) => {
+    const { app, github, repo } = stage;
+    const crowd = reports(github.addRepo("crowd/toolchain"), FLOOD);
+    await flood(app.webhookUrl, reports(repo, 100), 202);
+    await app.idle();
+    const pull = repo.addPull();
+    await pull.comment("llvm-ci", failureComment(build, LOGS["only passes"]));
+    const deadline = Date.now() + 120_000;
+    const untilItIsRead = function* () {
+      for (let sent = 0; !pull.appComments[0]?.body.includes("Cannot select"); sent++) {
+        if (Date.now() > deadline) throw new Error("The large log's cause never came");
+        yield* crowd.slice(sent % FLOOD, (sent % FLOOD) + 1);
+      }
+    };
+    return flood(app.webhookUrl, untilItIsRead(), 202);
+  }).finally(() => master.close());
+  return {
+    measure: "Time to accept, beside a 25 MB log",
+    result: `${describeTimes(times)}, of ${times.length}`,
+    target: "p99 under 250 ms",
+    met: percentile(times, 0.99) < 250,
+  };
+}
+
+async function whenIdle({ app, github, repo }: Stage): Promise<Row[]> {
+  const times: number[] = [];
+  for (let run = 0; run < 50; run++) {
+    const pull = repo.addPull({ files: ["llvm/lib/IR/Type.cpp"] });
+    const answer = async () => {
+      await pull.comment("llvm-ci", REPORTS[run % REPORTS.length] ?? "");
+      await waitFor(() => pull.appComments[0]);
+    };
+    times.push(await timed(answer));
+    await app.idle();
+  }
+  const calls = github.requests.length / times.length;
+  return [
+    {
+      measure: "Webhook to posted comment, when idle",
+      result: describeTimes(times),
+      target: "p50 under 500 ms",
+      met: percentile(times, 0.5) < 500,
+    },
+    { measure: "GitHub calls for a thread's first report", result: calls.toFixed(1) },
+  ];
+}
+
+async function soak({ app, repo }: Stage): Promise<Row> {
+  const megabytes: number[] = [];
+  const resident = () => Number(execFileSync("ps", ["-o", "rss=", "-p", `${app.pid}`])) / 1000;
+  const time = await timed(async () => {
+    for (let wave = 0; wave < SOAK.waves; wave++) {
+      await flood(app.webhookUrl, reports(repo, SOAK.reports), 202);
+      const afterFlood = resident();
+      await app.idle(DRAIN_TIME);
+      megabytes.push(Math.round(Math.max(afterFlood, resident())));
+    }
+  });
+  const answered = [...repo.threads.values()].filter((it) => it.appComments.length === 1).length;
+  const rate = ((1000 * answered) / time).toFixed(0);
+  return {
+    measure: `Resident MB, each ${SOAK.reports} of ${answered} answered (${rate} a second)`,
+    result: megabytes.join(" "),
+    target: "under 200, and flat",
+    met: Math.max(...megabytes) < 200 && answered === SOAK.waves * SOAK.reports,
+  };
+}
+
+function shareOfBare(measure: string, ours: Flood, bare: Flood, least?: number): Row {
+  const share = ours.perSecond / bare.perSecond;
+  const result = `${ours.perSecond.toFixed(0)} a second, ${share.toFixed(2)} of bare`;
+  return { measure, result, ...(least && { target: `${least} of bare`, met: share >= least }) };
+}
+
+function describeFlood({ perSecond, times }: Flood): string {
+  return `${perSecond.toFixed(0)} a second, ${describeTimes(times)}`;
+}

@@ -1,0 +1,52 @@
+import { execFileSync, spawn } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { startGitHub, waitFor } from "./support/github/index.js";
+import { llvmComment } from "./support/llvm-comment.js";
+import { LOGS } from "./support/sample-logs.js";
+import { freePort } from "./support/start-app.js";
+
+const CHECKOUT = fileURLToPath(new URL("..", import.meta.url));
+let folder, main;
+
+// Unpacked outside the checkout, with only the dependencies that it declares.
+beforeAll(() => {
+  folder = mkdtempSync(join(tmpdir(), "buildbot-triage-"));
+  const pack = ["pack", CHECKOUT, "--silent", "--ignore-scripts"];
+  const tarball = execFileSync("npm", pack, { cwd: folder, encoding: "utf8" }).trim();
+  execFileSync("tar", ["-xf", tarball], { cwd: folder });
+  const { bin, dependencies } = JSON.parse(readFileSync(join(folder, "package/package.json")));
+  for (const name of Object.keys(dependencies)) {
+    const link = join(folder, "node_modules", name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(join(CHECKOUT, "node_modules", name), link);
+  }
+  main = join(folder, "package", bin["buildbot-triage"]);
+});
+afterAll(() => rmSync(folder, { recursive: true }));
+
+test("the package's explain has the catalogue", () => {
+  const output = execFileSync(process.execPath, [main, "explain", "--json", "-"], {
+    cwd: folder,
+    input: LOGS["full disk"],
+  });
+  expect(JSON.parse(output).failures).toMatchObject([{ signature: expect.any(String) }]);
+});
+
+test("the package's serve makes its database and answers a report", async () => {
+  const [github, port] = await Promise.all([startGitHub(), freePort()]);
+  const env = { ...github.env, HOST: "127.0.0.1", PORT: String(port) };
+  const server = spawn(process.execPath, [main, "serve"], { cwd: folder, env, stdio: "ignore" });
+  try {
+    await waitFor(() => fetch(`http://127.0.0.1:${port}/readyz`).catch(() => null));
+    github.webhooks.targets.push(`http://127.0.0.1:${port}/api/github/webhooks`);
+    const pull = github.addRepo("acme/compiler").addPull();
+    await pull.comment("llvm-ci", llvmComment(LOGS.assertion));
+    expect((await waitFor(() => pull.appComments[0])).body).toContain("value has no leader");
+  } finally {
+    server.kill("SIGKILL");
+    await github.close();
+  }
+});
