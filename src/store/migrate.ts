@@ -17,7 +17,8 @@ export function isPostgres(db: Database): boolean {
 
 /** Safe when replicas start together: the migrator holds the database's own lock. */
 export async function migrate(db: Database): Promise<void> {
-  const applied = await appliedMigrations(db);
+  const schema = await currentSchema(db);
+  const applied = await appliedMigrations(db, schema);
   const unknown = applied.find((name) => !(name in MIGRATIONS));
   if (unknown !== undefined) {
     throw new Error(
@@ -31,13 +32,19 @@ export async function migrate(db: Database): Promise<void> {
       [name, { up: (on: Kysely<unknown>) => create(on, isPostgres(db)) }] as const,
   );
   const provider = { getMigrations: () => Promise.resolve(Object.fromEntries(migrations)) };
-  const { error } = await new Migrator({ db, provider }).migrateToLatest();
+  const { error } = await new Migrator({ db, provider, migrationTableSchema: schema }).migrateToLatest();
   if (error) throw error as Error;
 }
 
-async function appliedMigrations(db: Database): Promise<string[]> {
+/** A shared PostgreSQL database may hold another program's migrations, in another schema. */
+async function currentSchema(db: Database): Promise<string | undefined> {
+  if (!isPostgres(db)) return undefined;
+  return (await sql<{ name: string }>`select current_schema() as name`.execute(db)).rows[0]?.name;
+}
+
+async function appliedMigrations(db: Database, schema: string | undefined): Promise<string[]> {
   const tables = await db.introspection.getTables({ withInternalKyselyTables: true });
-  if (!tables.some(({ name }) => name === "kysely_migration")) return [];
+  if (!tables.some((table) => table.name === "kysely_migration" && table.schema === schema)) return [];
   const { rows } = await sql<{ name: string }>`select name from kysely_migration`.execute(db);
   return rows.map(({ name }) => name);
 }

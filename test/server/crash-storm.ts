@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { waitFor } from "../support/github/index.js";
-import { report } from "./deployment.js";
+import { report, SOURCE } from "./deployment.js";
 
 const PULLS = 250;
 const KILLS = 5;
@@ -11,7 +11,9 @@ const NAMES = ["Width", "Height"];
 export async function surviveCrashStorm(deployment) {
   const { github, replicas } = deployment;
   const repos = ["a", "b", "c", "d", "e"].map((owner) => github.addRepo(`${owner}/compiler`));
-  const pulls = Array.from({ length: PULLS }, (_, index) => deployment.newPull(repos[index % 5]));
+  // All merged well before the first report, so that no verdict turns and earns a second comment.
+  const change = { files: [SOURCE], createdAt: new Date(Date.now() - 60_000).toISOString() };
+  const pulls = Array.from({ length: PULLS }, (_, index) => repos[index % 5].addPull(change));
   const unsent = pulls.flatMap((pull) => NAMES.map((name) => ({ pull, name })));
   const accepted = [];
 
@@ -38,9 +40,8 @@ export async function surviveCrashStorm(deployment) {
   const isAnswered = ({ pull, name }) => pull.appComments[0]?.body.includes(name);
   expect(accepted.length).toBeGreaterThan(PULLS / 2);
   expect(accepted.filter((each) => !isAnswered(each)).map(({ pull }) => pull.url)).toEqual([]);
-  expect(pulls.filter(({ appComments }) => appComments.length > 1).map(({ url }) => url)).toEqual(
-    [],
-  );
+  const doubled = pulls.filter(({ appComments }) => appComments.length > 1);
+  expect(doubled.map(({ appComments }) => appComments.map(({ body }) => body))).toEqual([]);
 
   // The rest were refused, and come again because the App asks for them.
   const all = pulls.flatMap((pull) => NAMES.map((name) => ({ pull, name })));

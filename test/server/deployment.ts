@@ -4,7 +4,7 @@ import { startApp } from "../support/start-app.js";
 
 export const CREATE = "issues/create-comment";
 export const EDIT = "issues/update-comment";
-const SOURCE = "llvm/lib/IR/Type.cpp";
+export const SOURCE = "llvm/lib/IR/Type.cpp";
 
 /** A report that each pull request from `newPull` is to blame for. */
 export function report(builder = "builder-1", name = "Width") {
