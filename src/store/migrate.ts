@@ -32,7 +32,11 @@ export async function migrate(db: Database): Promise<void> {
       [name, { up: (on: Kysely<unknown>) => create(on, isPostgres(db)) }] as const,
   );
   const provider = { getMigrations: () => Promise.resolve(Object.fromEntries(migrations)) };
-  const { error } = await new Migrator({ db, provider, migrationTableSchema: schema }).migrateToLatest();
+  const { error } = await new Migrator({
+    db,
+    provider,
+    migrationTableSchema: schema,
+  }).migrateToLatest();
   if (error) throw error as Error;
 }
 
@@ -44,7 +48,8 @@ async function currentSchema(db: Database): Promise<string | undefined> {
 
 async function appliedMigrations(db: Database, schema: string | undefined): Promise<string[]> {
   const tables = await db.introspection.getTables({ withInternalKyselyTables: true });
-  if (!tables.some((table) => table.name === "kysely_migration" && table.schema === schema)) return [];
+  if (!tables.some((table) => table.name === "kysely_migration" && table.schema === schema))
+    return [];
   const { rows } = await sql<{ name: string }>`select name from kysely_migration`.execute(db);
   return rows.map(({ name }) => name);
 }

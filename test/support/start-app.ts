@@ -44,7 +44,10 @@ export class App {
   async restart(env: Env = {}): Promise<void> {
     await this.stop();
     Object.assign(this.env, env);
-    const child = spawn(process.execPath, [...LAUNCH, "serve"], { cwd: this.folder, env: this.env });
+    const child = spawn(process.execPath, [...LAUNCH, "serve"], {
+      cwd: this.folder,
+      env: this.env,
+    });
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (chunk: string) => (this.output += chunk));
     }
