@@ -69,10 +69,8 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
-      "@typescript-eslint/no-confusing-void-expression": [
-        "error",
-        { ignoreArrowShorthand: true, ignoreVoidReturningFunctions: true },
-      ],
+      // `return sendText(…)` is how a handler answers early.
+      "@typescript-eslint/no-confusing-void-expression": "off",
       "max-lines": ["error", { max: 250, skipBlankLines: true, skipComments: true }],
     },
   },

@@ -81,7 +81,7 @@ function toJob<Job>(ticket: Ticket<Job>, name: string = ticket.lane): PgBoss.Job
 }
 
 function queryOn(db: Database): PgBoss.Db["executeSql"] {
-  return (text, values = []) => db.executeQuery(CompiledQuery.raw(text, values));
+  return (text, values) => db.executeQuery(CompiledQuery.raw(text, values));
 }
 
 /** pg-boss sends whole transactions as one text, which a failure leaves open on the connection. */
