@@ -2,13 +2,14 @@ import { cpus } from "node:os";
 import { benchDashboard } from "./dashboard.js";
 import { benchHistory } from "./history.js";
 import { benchLogs } from "./logs.js";
-import { benchServer } from "./server.js";
+import { benchMemory, benchServer } from "./server.js";
 
 const PARTS: Record<string, () => Promise<void>> = {
   logs: benchLogs,
   history: benchHistory,
   dashboard: benchDashboard,
   server: benchServer,
+  memory: benchMemory,
 };
 
 const asked = process.argv.slice(2);

@@ -1,5 +1,6 @@
 import { execFileSync, fork } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { failureComment, startMaster } from "../test/support/buildbot/master.js";
 import {
   commentWebhook,
@@ -20,7 +21,7 @@ import { fixtureLog, syntheticLog } from "./synthetic-log.js";
 const WARM_UP = 1000;
 const FLOOD = 3000;
 const SOAK = { waves: 10, reports: 2000 };
-const DRAIN_TIME = 600_000;
+const DRAIN_TIME = 300_000;
 const REPORTS = ["lit-cannot-select-internal", "lit-filecheck-bash"].map((name) =>
   llvmComment(fixtureLog(name)),
 );
@@ -40,8 +41,12 @@ export async function benchServer(): Promise<void> {
     await onPostgres(bare.reports),
     await besideLargeLog(),
     ...(await onStage({}, whenIdle, true)),
-    await onStage({}, soak),
   ]);
+}
+
+export async function benchMemory(): Promise<void> {
+  const title = `The server's resident memory, over ${SOAK.waves} floods of ${SOAK.reports} reports`;
+  printTable(title, await onStage({}, soak));
 }
 
 async function onStage<T>(
@@ -171,25 +176,37 @@ async function whenIdle({ app, github, repo }: Stage): Promise<Row[]> {
   ];
 }
 
-async function soak({ app, repo }: Stage): Promise<Row> {
-  const megabytes: number[] = [];
-  const resident = () => Number(execFileSync("ps", ["-o", "rss=", "-p", `${app.pid}`])) / 1000;
+async function soak({ app, repo }: Stage): Promise<Row[]> {
+  const resident = () => Number(execFileSync("ps", ["-o", "rss=", "-p", `${app.pid}`])) * 1024;
+  const answered = () =>
+    [...repo.threads.values()].filter((it) => it.appComments.length > 0).length;
+  const megabytes = (bytes: number) => Math.round(bytes / 1e6);
+  const atStart = resident();
+  const peaks: number[] = [];
   const time = await timed(async () => {
-    for (let wave = 0; wave < SOAK.waves; wave++) {
+    for (let wave = 1; wave <= SOAK.waves; wave++) {
       await flood(app.webhookUrl, reports(repo, SOAK.reports), 202);
-      const afterFlood = resident();
-      await app.idle(DRAIN_TIME);
-      megabytes.push(Math.round(Math.max(afterFlood, resident())));
+      const deadline = Date.now() + DRAIN_TIME;
+      let peak = resident();
+      while (answered() < wave * SOAK.reports) {
+        if (Date.now() > deadline) throw new Error(`Only ${answered()} reports were answered`);
+        await sleep(500);
+        peak = Math.max(peak, resident());
+      }
+      peaks.push(megabytes(peak));
+      console.error(`${answered()} reports answered`);
     }
   });
-  const answered = [...repo.threads.values()].filter((it) => it.appComments.length === 1).length;
-  const rate = ((1000 * answered) / time).toFixed(0);
-  return {
-    measure: `Resident MB, each ${SOAK.reports} of ${answered} answered (${rate} a second)`,
-    result: megabytes.join(" "),
-    target: "under 200, and flat",
-    met: Math.max(...megabytes) < 200 && answered === SOAK.waves * SOAK.reports,
-  };
+  return [
+    { measure: "Baseline: MB at start", result: `${megabytes(atStart)}` },
+    {
+      measure: "Peak MB of each flood",
+      result: peaks.join(" "),
+      target: "under 200, and flat",
+      met: Math.max(...peaks) < 200,
+    },
+    { measure: "Reports answered", result: `${((1000 * answered()) / time).toFixed(0)} a second` },
+  ];
 }
 
 function shareOfBare(measure: string, ours: Flood, bare: Flood, least?: number): Row {

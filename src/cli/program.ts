@@ -3,6 +3,7 @@ import { Command, InvalidArgumentError } from "commander";
 import type { BackfillOptions } from "./backfill.js";
 import type { ExplainOptions } from "./explain.js";
 import type { ImportOptions } from "./import.js";
+import { keepHeapSmall } from "./keep-heap-small.js";
 import type { DatabaseOptions } from "./with-database.js";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json") as Record<
@@ -30,9 +31,10 @@ export function createProgram(): Command {
     .command("serve")
     .description("run the App, or without APP_ID, register one")
     .option("--smee", "when registering, receive webhooks through a new smee.io channel")
-    .action(async (options: { smee?: boolean }) =>
-      (await import("./serve.js")).runServer(withDb(options)),
-    );
+    .action(async (options: { smee?: boolean }) => {
+      keepHeapSmall();
+      await (await import("./serve.js")).runServer(withDb(options));
+    });
 
   program
     .command("explain")
