@@ -10,7 +10,7 @@ import { RemoteRepository } from "../github/remote-repository.js";
 import { tokenConnection } from "../github/token-connection.js";
 import { findBuildUrl } from "../report/find-url.js";
 import type { Settings } from "../server/settings.js";
-import { fetchChange } from "../triage/gather.js";
+import { fetchChange } from "../triage/fetch-change.js";
 import { digestLogAside } from "../triage/read-aside.js";
 import { isFailureReport, isFromReporter } from "../triage/record-report.js";
 import type { ReportFacts } from "../verdict/scene.js";

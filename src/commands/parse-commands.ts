@@ -1,12 +1,15 @@
 import { closest, distance } from "fastest-levenshtein";
+import { hasFence } from "../report/parse-report.js";
 import { VERBS, type Command, type ThreadName, type Verb } from "./command.js";
 import { spokenLines, withoutQuotedMail } from "./spoken-lines.js";
 
 const MOST_COMMANDS = 5;
-const COMMAND_LINE = /^[^\S\r\n]*\/triage(?=[\s.!?]|$)(?<rest>.*)/gim;
+const COMMAND_LINE = /^[^\S\r\n]*\/triage(?=[\s.!?:,]|$)(?<rest>.*)/gim;
 const TWO_WORD_VERB = /^(same|fixed)[\s_]?(as|by)\b/i;
 const FIRST_WORD = /^(?<word>[\w-]*)[\s:,.!?]*(?<rest>.*)/;
-const LEADING_NUMBER = /^(?<number>\d{1,4})(?:[:,.]?\s+|[:,.]?$)(?<rest>.*)/;
+const LEADING_NUMBER = /^(?:failure\s*)?[#([]?(?<number>\d{1,9})[)\]]?[:,.]?(?:\s+|$)(?<rest>.*)/i;
+/** A number that a commit follows is the failure's. */
+const BARE_THREAD_NUMBER = /^(?=\d+\b(?!\s+[\da-f]{7,40}\b))/;
 const THREAD_NAME =
   /(?:https?:\/\/[^\s/]+\/(?<linked>[\w.-]+\/[\w.-]+)\/(?:pull|issues)\/|(?<named>[\w.-]{1,100}\/[\w.-]{1,100})?#)(?<number>\d{1,9})\S*/;
 
@@ -19,10 +22,12 @@ export function parseCommands(body: string): Command[] {
   const lines = spokenLines(body, [...body.matchAll(COMMAND_LINE)]);
   if (lines.length > MOST_COMMANDS) return [{ verb: "too-many", most: MOST_COMMANDS }];
   return lines.map((line, index) => {
-    const words = (line.groups?.rest ?? "").replace(/^[.!?]+/, "").trim();
+    const words = (line.groups?.rest ?? "").replace(/^[.!?:,]+/, "").trim();
     if (words !== "" && !/^(?:<?https?:|```)/i.test(words)) return parseWords(words);
     const below = body.slice(line.index + line[0].length, lines[index + 1]?.index);
-    return { verb: "triage", pasted: withoutQuotedMail(words + below).trim() || null };
+    const above = index === 0 ? body.slice(0, line.index) : "";
+    const pasted = withoutQuotedMail(words + below).trim() || (hasFence(above) ? above.trim() : "");
+    return { verb: "triage", pasted: pasted || null };
   });
 }
 
@@ -40,7 +45,7 @@ function parseWords(words: string): Command {
       return { verb };
     case "similar":
     case "signature":
-      return { verb, failure: numberAndNote(rest.replace(/^#/, "")).failure };
+      return { verb, failure: numberAndNote(rest).failure };
     case "same-as":
     case "fixed-by":
       return { verb, ...withOtherThread(rest) };
@@ -61,7 +66,7 @@ function parseInfra(rest: string): Command {
 }
 
 function withOtherThread(words: string) {
-  const text = THREAD_NAME.test(words) ? words : words.replace(/^(?=\d)/, "#");
+  const text = THREAD_NAME.test(words) ? words : words.replace(BARE_THREAD_NUMBER, "#");
   const found = THREAD_NAME.exec(text);
   if (!found?.groups) return { ...numberAndNote(text), other: null };
   const { linked, named, number } = found.groups;

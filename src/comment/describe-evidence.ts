@@ -71,6 +71,10 @@ export function describeEvidence(evidence: Evidence, { pull, log }: Links): Phra
       return md`The failure is older than this change: see ${threadLink(evidence.sighting.thread)} of ${date(evidence.sighting.at)}.`;
     case "failed-earlier":
       return md`The builder failed in the same way before this change, in ${buildLink(evidence.build)}.`;
+    case "blamed-elsewhere":
+      return md`It was reported first on ${threadLink(evidence.sighting.thread)}, which is likely to blame.`;
+    case "marked-other-tests":
+      return md`${describeMark(evidence.mark)} Not all that fails here had failed there.`;
     case "marked":
     case "said-caused":
     case "said-unrelated":

@@ -89,7 +89,10 @@ export function sources(reports: ReportFacts[]): Phrase[] {
   );
   const [first] = reports;
   const isPasted = reports.every(({ source }) => source === "person");
-  const origin = link(own(isPasted ? "a pasted log" : "this log"), first ? logUrlOf(first) : null);
+  const origin = link(
+    own(isPasted ? "a log posted here" : "this log"),
+    first ? logUrlOf(first) : null,
+  );
   return [
     ...(builders.size > 0 ? [md`on ${listed([...builders.values()], 10)}`] : []),
     ...((isPasted || builders.size === 0) && first?.url ? [md`from ${origin}`] : []),

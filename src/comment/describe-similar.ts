@@ -35,7 +35,7 @@ export function describeMatch({ thread, match, shared, sightings, outcomes }: Si
 export function describeTotal({ sightings, isTruncated }: Incident): Phrase {
   const threads = new Set(sightings.map(({ thread }) => thread.number));
   const builders = new Set(sightings.flatMap(({ builder }) => builder ?? []));
-  const where = builders.size > 0 ? md` and ${counted(builders.size, "builder")}` : md``;
+  const where = builders.size > 0 ? md`, from ${counted(builders.size, "builder")}` : md``;
   const since = date(sightings[0]?.at ?? 0);
   return md`${own(isTruncated ? "more than " : "")}${counted(sightings.length, "time")} since ${since}, on ${counted(threads.size, "thread")}${where}`;
 }

@@ -64,7 +64,7 @@ export function reasonBlocks(entry: Entry, triage: Triage): Block[] {
     ...labelled("Builder", describeBuilder(entry)),
     ...similarBlocks(entry, triage),
     ...labelled("Fix", sentences(fixes.slice(-1).map(describeMark))),
-    ...labelled("Next", nextStep(entry, triage)),
+    ...labelled("Next", fixes.length > 0 ? [] : nextStep(entry, triage)),
   ];
 }
 
@@ -113,21 +113,25 @@ function similarBlocks({ similar, incident, failure }: Entry, { dashboardUrl }: 
   return [paragraph(sentences([label, total])), bullets(shown)];
 }
 
-function nextStep({ signature, verdict }: Entry, triage: Triage): Phrase {
+function nextStep(entry: Entry, triage: Triage): Phrase {
+  const { signature, verdict } = entry;
   const advice = signature ? describeAdvice(signature) : [];
   if (!hasChangeToJudge(triage)) return advice;
   if (triage.thread && isMended(triage.thread))
     return verdict.blame === "this-change" ? advice : [];
-  switch (verdict.blame) {
+  // What goes for the whole thread is said once, under its first failure.
+  if (entry !== triage.entries[0]) return verdict.blame === "not-this-change" ? [] : advice;
+  switch (triage.blame) {
     case "this-change":
       return sentences([advice, md`Fix forward, or revert if that will take a while.`]);
     case "not-this-change":
       return md`Nothing for this change's author to do.`;
     case "unclear":
+      if (verdict.blame === "not-this-change") return [];
       if (advice.length > 0) return advice;
       return sentences([
         verdict.evidence.length === 0 ? whyUnclear(triage) : [],
-        md`See whether the builder's next builds fail too.`,
+        entry.reports[0].header ? md`See whether the builder's next builds fail too.` : [],
       ]);
   }
 }

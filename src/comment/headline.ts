@@ -60,14 +60,13 @@ function because(evidence: Evidence, { failure }: Entry): Phrase {
     case "adds-message":
       return md` with a message that it adds`;
     case "edits-symbol":
-      return md` over a name that its patch touches`;
+      return md`, and its patch touches the name in the error`;
     case "relands":
       return md`, as when it first landed`;
-    case "ended-with-revert":
     case "passed-after-mending":
       return md` only while it was in`;
     case "out-of-reach":
-      return md` in a component that it cannot affect`;
+      return md` in a component that the change cannot affect`;
     case "recurs":
       return md`, as on other recent pull requests`;
     case "passed-later":
@@ -75,7 +74,7 @@ function because(evidence: Evidence, { failure }: Entry): Phrase {
     case "marked":
     case "said-caused":
     case "said-unrelated":
-      return md`, and that verdict rests on the word of ${code(evidence.mark.author)}`;
+      return md`. The verdict is on the word of ${code(evidence.mark.author)}`;
     default:
       return [];
   }

@@ -19,7 +19,7 @@ import {
   type Phrase,
 } from "./markdown.js";
 import type { Entry } from "./triage.js";
-import { counted, listed, threadLink } from "./words.js";
+import { listed, threadLink } from "./words.js";
 
 const MOST_SIMILAR = 15;
 const MOST_ENTRIES = 5;
@@ -155,8 +155,8 @@ export const replies = {
     verbatim(stringify({ signatures: [draft] }, { lineWidth: 0 }).trimEnd(), "yaml"),
     ...say(
       matched.length === 0
-        ? md`It matches none of the latest ${counted(looked, "failure")} on other threads.`
-        : md`Among the latest ${counted(looked, "failure")} on other threads, it matches those of ${listed(matched.map(threadLink), 10)}.`,
+        ? md`It matches no failure on other threads (${looked} tried, the latest first).`
+        : md`It matches the failures of ${listed(matched.map(threadLink), 10)} (${looked} tried, the latest first).`,
     ),
   ],
 };

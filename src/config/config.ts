@@ -42,6 +42,10 @@ const signatures = listOf(signatureSchema, MOST_SIGNATURES).superRefine((list, c
 const lowerCased = (value: unknown) =>
   typeof value === "string" ? value.trim().toLowerCase() : value;
 
+/** A bare key, as is left when its entries are commented out. */
+const orUnset = <T extends z.ZodType>(schema: T) =>
+  z.preprocess((value) => value ?? undefined, schema);
+
 export const configSchema = z
   .strictObject({
     mode: z
@@ -58,11 +62,10 @@ export const configSchema = z
     disabledSignatures: listOf(name)
       .default([])
       .describe("The ids of built-in signatures to switch off"),
-    components: components
+    components: orUnset(components.optional())
       .optional()
       .describe("Which code can reach which tests. Replaces the built-in map of LLVM"),
-    labels: z
-      .partialRecord(z.enum(BLAMES), name.max(50))
+    labels: orUnset(z.partialRecord(z.enum(BLAMES), name.max(50)).default({}))
       .default({})
       .describe("The label to put on a pull request for each verdict"),
   })

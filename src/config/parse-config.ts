@@ -29,6 +29,12 @@ export function parseConfig(text: string): ParsedConfig {
   return { config: null, problems: problems.sort((a, b) => a.line - b.line) };
 }
 
+/** A config of just the mode that a broken one asks for, so that a typo cannot end a dry run. */
+export function salvageMode(text: string): string | null {
+  const line = /^mode:.*/m.exec(text)?.[0];
+  return line !== undefined && parseConfig(line).config ? line : null;
+}
+
 export function sizeProblem(size: number): ConfigProblem[] | null {
   const message = `The file is over the limit of ${LARGEST_CONFIG / 1024} KB`;
   return size > LARGEST_CONFIG ? [{ line: 1, key: null, message }] : null;

@@ -60,13 +60,21 @@ const READERS = {
       comment: commentSchema,
       changes: z.object({ body: z.object({ from: z.string() }).optional() }).optional(),
     }),
-    ({ issue, changes, ...rest }) => [
-      { type: "comment", thread: issue.thread, previousBody: changes?.body?.from ?? null, ...rest },
+    ({ issue, comment, changes, ...rest }) => [
+      {
+        type: "comment",
+        thread: issue.thread,
+        comment: asOf(rest.action, comment),
+        previousBody: changes?.body?.from ?? null,
+        ...rest,
+      },
     ],
   ),
 
   issues: reader(z.object({ action, repository, issue: threadSchema }), ({ issue, ...rest }) =>
-    ISSUE_ACTIONS.includes(rest.action) ? [{ type: "issue", details: issue, ...rest }] : [],
+    ISSUE_ACTIONS.includes(rest.action)
+      ? [{ type: "issue", details: asOf(rest.action, issue), ...rest }]
+      : [],
   ),
 
   pull_request: reader(
@@ -140,6 +148,11 @@ export function eventsOf(name: EventName, payload: unknown): Event[] {
 
 function reader<T>(schema: z.ZodType<T>, toEvents: (parsed: T, payload: unknown) => Event[]) {
   return (payload: unknown) => toEvents(schema.parse(payload), payload);
+}
+
+/** GitHub's times are whole seconds, and an edit outranks the original of the same second. */
+function asOf<T extends { editedAt: number }>(action: string, text: T): T {
+  return action === "edited" ? { ...text, editedAt: text.editedAt + 1 } : text;
 }
 
 function branchOf(payload: unknown): string | undefined {

@@ -23,6 +23,8 @@ const MENDS_AFTER =
   /\b(?:fix(?:e[sd]|ing)?|unbreaks?|repairs?)\b.*\b(?:after|following|from|(?:caused|broken|introduced) (?:by|in|with))(?: commit| PR)?\s*$/i;
 const BREAKAGE =
   /\b(?:build(?:s|bots?)?|bots?|tests?|fail\w*|errors?|warnings?|crash\w*|regression|break\w*|broken|unbreaks?|link\w*|compil\w+|assert\w*|leak)\b/i;
+const UPDATES_TEST_AFTER =
+  /\b(?:updat|regenerat)\w+ .*(?:\btests?|\bchecks|\.(?:ll|mir|mlir|test|c|s))\b.* (?:after|following)(?: commit| PR)?\s*$/i;
 /** LLVM's Bazel and GN ports follow most changes, and no Buildbot builds them. */
 const PORT = /\b(?:bazel|gn)\b/i;
 const NEGATED = /\b(?:not|n't|never|partially|partly)\b[^.]{0,20}$/i;
@@ -107,7 +109,8 @@ function isInQuotes({ after }: PlacedReference): boolean {
 
 function isFixed({ before }: PlacedReference): boolean {
   if (NEGATED.test(before)) return false;
-  return CLOSES.test(before) || (MENDS_AFTER.test(before) && BREAKAGE.test(before));
+  if (CLOSES.test(before) || UPDATES_TEST_AFTER.test(before)) return true;
+  return MENDS_AFTER.test(before) && BREAKAGE.test(before);
 }
 
 function distinct(claims: Claim[]): Claim[] {

@@ -34,6 +34,8 @@ export interface Sighting {
   subjects: string[];
   /** Some evidence, or a maintainer's word, pointed towards that thread's change. */
   suspected: boolean;
+  /** It was enough for the verdict `this-change`. */
+  blamed: boolean;
 }
 
 export interface Incident {

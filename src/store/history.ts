@@ -27,6 +27,7 @@ interface SightingRow
   incident_id: number;
   subjects: string;
   is_suspected: Flag;
+  is_blamed: Flag;
 }
 
 export async function historyOf(
@@ -131,6 +132,7 @@ async function sightingsOf(
       worker: row.worker,
       subjects: JSON.parse(row.subjects) as string[],
       suspected: row.is_suspected === 1 && type === "pull",
+      blamed: row.is_blamed === 1,
     });
     byIncident.set(incident_id, sightings);
   }
@@ -146,6 +148,7 @@ async function sightingRows(
 ) {
   const { rows } = await sql<SightingRow>`
     select failures.id, incident_id, created_at as at, source, builder, worker, subjects, is_suspected,
+      case failures.blame when 'this-change' then 1 else 0 end as is_blamed,
       number, type, title, author, url
     from failures join threads on threads.id = thread_id
     where incident_id = ${id} and created_at <= ${view.at} and number <> ${view.number ?? 0}

@@ -9,6 +9,7 @@ import { flag, type Database } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
 
 const MOST_SUBJECTS = 50;
+const MOST_RECONSIDERED = 20;
 
 interface Sighted {
   id: number;
@@ -119,6 +120,33 @@ export async function latestFailures(db: Database, thread: ThreadRow, most: numb
     builder,
     thread: on,
   }));
+}
+
+/** The latest other threads that were cleared of this thread's incidents, or on its workers. */
+export async function clearedAlike(db: Database, repositoryId: number, number: number) {
+  const sightings = db
+    .selectFrom("failures")
+    .innerJoin("threads", "threads.id", "thread_id")
+    .where("threads.repository_id", "=", repositoryId);
+  const own = sightings.where("number", "=", number);
+  const numbers: number[] = [];
+  for (const { incident_id, worker } of await own
+    .select(["incident_id", "worker"])
+    .distinct()
+    .execute()) {
+    const cleared = sightings
+      .select("number")
+      .where("number", "!=", number)
+      .where("failures.blame", "=", "not-this-change")
+      .orderBy("created_at", "desc")
+      .limit(MOST_RECONSIDERED);
+    const onWorker = cleared
+      .where("failures.repository_id", "=", repositoryId)
+      .where("worker", "=", worker);
+    for (const query of [cleared.where("incident_id", "=", incident_id), onWorker])
+      numbers.push(...(await query.execute()).map((row) => row.number));
+  }
+  return numbers;
 }
 
 function incidentId(db: Database, repositoryId: number, fingerprint: string) {

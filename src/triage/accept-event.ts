@@ -1,10 +1,9 @@
-import { mayHoldCommand } from "../commands/parse-commands.js";
-import { markerOf } from "../comment/markers.js";
 import { isReporter } from "../config/apply-config.js";
 import type { CommentEvent, Event, RepositoryEvent } from "../github/events.js";
 import { claimsIn } from "../history/claims.js";
 import { mayBeReport } from "../report/parse-report.js";
 import { findRepository, updateRepository } from "../store/repositories.js";
+import { looksLikeCommand, looksLikeOurs } from "./comment-kinds.js";
 import { configOf, hasFreshConfig } from "./repository-config.js";
 import type { Services } from "./services.js";
 
@@ -23,7 +22,8 @@ export async function acceptEvent(
   event: Event,
 ): Promise<boolean> {
   if (event.type !== "uninstall" && !(await mayMatter(services, event))) return false;
-  const isEcho = event.type === "comment" && event.action === "created" && isMarked(event);
+  const isEcho =
+    event.type === "comment" && event.action === "created" && looksLikeOurs(event.comment);
   await services.enqueue(
     {
       type: "event",
@@ -36,15 +36,6 @@ export async function acceptEvent(
     { runAt: Date.now() + (isEcho ? ECHO_DELAY : 0) },
   );
   return true;
-}
-
-/** It looks like one of the App's own comments. */
-export function isMarked({ comment }: CommentEvent): boolean {
-  return comment.isBot && markerOf(comment.body) !== null;
-}
-
-export function isCommand({ action, comment }: CommentEvent): boolean {
-  return action === "created" && !comment.isBot && mayHoldCommand(comment.body);
 }
 
 async function mayMatter(services: Services, event: RepositoryEvent): Promise<boolean> {
@@ -73,9 +64,9 @@ async function commentMayMatter(
   name: string,
 ): Promise<boolean> {
   const { action, thread, comment, previousBody } = event;
-  if (isMarked(event)) return action !== "edited";
+  if (looksLikeOurs(comment)) return action !== "edited";
   // A deleted command may have carried a log.
-  if (action !== "edited" && !comment.isBot && mayHoldCommand(comment.body)) return true;
+  if (action !== "edited" && looksLikeCommand(comment)) return true;
   if (thread.type !== "pull" || !(mayBeReport(comment.body) || mayBeReport(previousBody ?? "")))
     return false;
   const repository = await findRepository(db, name);

@@ -7,7 +7,7 @@ import { atomically } from "../store/open-database.js";
 import { commentKey, withdrawReport } from "../store/reports.js";
 import type { Repository } from "../store/repositories.js";
 import { doubtPosted, ensureThread, findThread, raiseGeneration } from "../store/threads.js";
-import { isCommand, isMarked } from "./accept-event.js";
+import { looksLikeOurs } from "./comment-kinds.js";
 import { beginFollowUp } from "./follow-build.js";
 import { postedOf } from "./posted.js";
 import { recordComment } from "./record-report.js";
@@ -25,7 +25,7 @@ export async function applyComment(
   stored: Repository,
   event: CommentEvent,
 ) {
-  if (isMarked(event)) return checkOwnComment(services, origin, stored, event);
+  if (looksLikeOurs(event.comment)) return checkOwnComment(services, origin, stored, event);
   if (event.action === "deleted") return withdraw(services, origin, stored, event, FOREVER);
 
   const { db } = services;
@@ -34,14 +34,10 @@ export async function applyComment(
   if (!isReporter(config, event.comment.author))
     return queueCommands(services, origin, repository, event);
 
-  // GitHub's times are whole seconds, and an edit outranks the original of the same second.
-  const editedAt = event.comment.editedAt + Number(event.action === "edited");
-  const recorded = await recordComment(db, repository.id, config, event.thread, {
-    ...event.comment,
-    editedAt,
-  });
+  const recorded = await recordComment(db, repository.id, config, event.thread, event.comment);
   if (!recorded) {
-    if (event.action === "edited") return withdraw(services, origin, repository, event, editedAt);
+    if (event.action === "edited")
+      return withdraw(services, origin, repository, event, event.comment.editedAt);
     return queueCommands(services, origin, repository, event);
   }
   if (recorded.isNew)
@@ -62,8 +58,8 @@ async function queueCommands(
   repository: Repository,
   event: CommentEvent,
 ) {
-  if (!isCommand(event) || parseCommands(event.comment.body).length === 0) return;
-  const { id, author, url, body, at } = event.comment;
+  const { id, author, url, body, at, isBot } = event.comment;
+  if (event.action !== "created" || isBot || parseCommands(body).length === 0) return;
   const thread = await atomically(services.db, async (on) => {
     const row = await ensureThread(on, repository.id, event.thread);
     if (await saveCommand(on, row, { id, author, url, body, at }, Date.now()))
@@ -96,7 +92,8 @@ async function checkOwnComment(
   const thread = await findThread(services.db, repository.id, event.thread.number);
   if (!thread || statedBlame(event.comment.body) === null) return;
   const isNoted = postedOf(thread)?.comment?.id === event.comment.id;
-  if (isNoted === (event.action === "created")) return;
+  const isSurprise = event.action === "created" ? !isNoted : isNoted;
+  if (!isSurprise) return;
   await doubtPosted(services.db, thread.id);
   await enqueueThread(services, origin, thread);
 }

@@ -15,7 +15,7 @@ import { recordClosing, recordCommit, recordMerge } from "./record-outcomes.js";
 import { recordIssue } from "./record-report.js";
 import { refreshConfig } from "./repository-config.js";
 import { remoteOf, type Origin, type Services } from "./services.js";
-import { originOf, wakeKnown } from "./wake.js";
+import { originOf, wakeCleared, wakeKnown } from "./wake.js";
 
 /** Turns an event into stored facts, and wakes the threads that they bear on. */
 export async function applyEvent(services: Services, origin: Origin, event: Event): Promise<void> {
@@ -32,6 +32,7 @@ export async function applyEvent(services: Services, origin: Origin, event: Even
   });
   const touched = await applyToRepository(services, origin, repository, event);
   await wakeKnown(services, origin, repository.id, touched);
+  for (const number of touched) await wakeCleared(services, origin, repository.id, number);
 }
 
 async function applyToRepository(
@@ -93,8 +94,7 @@ async function applyIssue(
     return [];
   }
   if (action === "reopened") await deleteOutcomes(db, repository.id, number);
-  const editedAt = details.editedAt + Number(action === "edited");
-  const thread = await recordIssue(db, repository.id, { ...details, editedAt });
+  const thread = await recordIssue(db, repository.id, details);
   if (thread && action === "closed") await recordClosing(db, repository, details);
   return [number];
 }

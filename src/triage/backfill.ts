@@ -5,11 +5,12 @@ import { DAY } from "../history/incident.js";
 import { updateRepository, type Repository } from "../store/repositories.js";
 import type { Database } from "../store/tables.js";
 import { findThread, getChange } from "../store/threads.js";
-import { fetchChange, settle, storeChange } from "./gather.js";
+import { fetchChange, storeChange } from "./fetch-change.js";
 import { recordClosing, recordCommit, recordMerge } from "./record-outcomes.js";
 import { isFromReporter, recordComment, recordIssue } from "./record-report.js";
 import { configOf } from "./repository-config.js";
 import type { Archive } from "./services.js";
+import { settle } from "./settle.js";
 
 /** Reports come last, so that each is judged knowing what was reverted and fixed. */
 const PHASES = ["threads", "commits", "comments", "done"] as const;

@@ -1,28 +1,15 @@
-import { renderComment } from "../comment/render-comment.js";
-import { decide, type Decision } from "../decide/decide.js";
 import type { Facts, Numbered } from "../decide/facts.js";
 import { DERIVATION_VERSION } from "../decide/read-report.js";
-import type { RemoteRepository } from "../github/remote-repository.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { historyOf } from "../store/history.js";
-import { saveJudgement } from "../store/incidents.js";
 import { marksOnThread } from "../store/marks.js";
-import { atomically } from "../store/open-database.js";
-import { outcomesOf, saveMergeCommit } from "../store/outcomes.js";
+import { outcomesOf } from "../store/outcomes.js";
 import { reportsOf, type StoredReport } from "../store/reports.js";
 import type { Repository } from "../store/repositories.js";
 import type { Database } from "../store/tables.js";
-import {
-  getChange,
-  saveChange,
-  saveComment,
-  updateThread,
-  type ThreadRow,
-} from "../store/threads.js";
-import { UNKNOWN_CHANGE, type Change } from "../verdict/change.js";
-import { pointsTowards } from "../verdict/evidence.js";
+import { getChange, type ThreadRow } from "../store/threads.js";
+import { UNKNOWN_CHANGE } from "../verdict/change.js";
 import type { ReportFacts } from "../verdict/scene.js";
-import { relandedBy } from "./record-outcomes.js";
 import { rereadReports } from "./record-report.js";
 import { configOf, configProblemsOf } from "./repository-config.js";
 import type { Archive } from "./services.js";
@@ -69,61 +56,6 @@ export async function recall(
   }
   const workers = new Set(reports.flatMap(({ header }) => header?.worker ?? []));
   return { histories, marks: await marksOnThread(db, repositoryId, number, [...workers]) };
-}
-
-/** Decides a thread and stores the result, for later threads and for the dashboard. */
-export async function settle(archive: Archive, repository: Repository, row: ThreadRow) {
-  const decision = decide(await gather(archive, repository, row));
-  return { decision, body: await saveDecision(archive.db, row, decision) };
-}
-
-/** Gives the comment that ought to exist, if there is any report to answer. */
-export async function saveDecision(
-  db: Database,
-  row: ThreadRow,
-  decision: Decision,
-): Promise<string | null> {
-  const { entries, blankReports, numbering, blame } = decision;
-  const body = entries.length + blankReports.length > 0 ? renderComment(decision) : null;
-  await atomically(db, async (on) => {
-    await updateThread(on, row.id, {
-      blame: body === null ? null : blame,
-      numbering: JSON.stringify(numbering),
-    });
-    await saveComment(on, row.id, body);
-    for (const { failure, verdict, signature } of entries) {
-      await saveJudgement(on, row, {
-        fingerprint: failure.fingerprint,
-        blame: verdict.blame,
-        isSuspected: verdict.blame !== "not-this-change" && verdict.evidence.some(pointsTowards),
-        signature: signature?.signature.id ?? null,
-      });
-    }
-  });
-  return body;
-}
-
-export async function fetchChange(remote: RemoteRepository, number: number) {
-  const pull = remote.thread(number);
-  const details = await pull.pullDetails();
-  const message = `${details?.thread.title ?? ""}\n${details?.body ?? ""}`;
-  const change: Change = {
-    ...(await pull.files(details?.fileCount ?? null)),
-    relands: relandedBy(message, remote.name, number),
-    mergedAt: details?.mergedAt ?? null,
-  };
-  return { change, details };
-}
-
-export async function storeChange(
-  db: Database,
-  row: ThreadRow,
-  { change, details }: Awaited<ReturnType<typeof fetchChange>>,
-) {
-  await atomically(db, async (on) => {
-    await saveChange(on, row.id, change);
-    if (details?.mergeCommit) await saveMergeCommit(on, row, details.mergeCommit);
-  });
 }
 
 async function currentReports(db: Database, row: ThreadRow): Promise<StoredReport[]> {

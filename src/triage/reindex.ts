@@ -3,8 +3,8 @@ import { DERIVATION_VERSION } from "../decide/read-report.js";
 import { outdatedThreads } from "../store/reports.js";
 import { getRepository } from "../store/repositories.js";
 import { getThread } from "../store/threads.js";
-import { settle } from "./gather.js";
 import type { Archive } from "./services.js";
+import { settle } from "./settle.js";
 
 /** Reads anew some of the reports that an older release read. True while there may be more. */
 export async function reindexSome(archive: Archive): Promise<boolean> {

@@ -1,6 +1,11 @@
 import { LRUCache } from "lru-cache";
 import { DEFAULT_CONFIG, type Config } from "../config/config.js";
-import { parseConfig, sizeProblem, type ConfigProblem } from "../config/parse-config.js";
+import {
+  parseConfig,
+  salvageMode,
+  sizeProblem,
+  type ConfigProblem,
+} from "../config/parse-config.js";
 import type { RemoteRepository } from "../github/remote-repository.js";
 import { updateRepository, type Repository } from "../store/repositories.js";
 import type { Database } from "../store/tables.js";
@@ -36,7 +41,10 @@ export async function refreshConfig(
   const file = await remote.configFile();
   const problems = file ? (sizeProblem(file.size) ?? parseConfig(file.text).problems) : [];
   const values = {
-    config_text: problems.length > 0 ? repository.config_text : (file?.text ?? null),
+    config_text:
+      problems.length > 0
+        ? (repository.config_text ?? salvageMode(file?.text ?? ""))
+        : (file?.text ?? null),
     config_problems: JSON.stringify(problems),
     config_checked_at: Date.now(),
   };

@@ -13,14 +13,15 @@ import {
   type ThreadRow,
 } from "../store/threads.js";
 import { answerCommands } from "./commands/answer-commands.js";
-import { demandOf, runCommands } from "./commands/run-commands.js";
-import { fetchChange, settle, storeChange } from "./gather.js";
+import { changedMarks, demandOf, runCommands } from "./commands/run-commands.js";
+import { fetchChange, storeChange } from "./fetch-change.js";
 import { OwnComments } from "./own-comments.js";
 import { publish } from "./publish.js";
 import { configOf, withFreshConfig } from "./repository-config.js";
 import { remoteOf, type Origin, type Services } from "./services.js";
+import { settle } from "./settle.js";
 import type { Visit } from "./visit.js";
-import { enqueueThread } from "./wake.js";
+import { enqueueThread, wakeCleared } from "./wake.js";
 
 const LOCK_RETRY = 500;
 
@@ -73,6 +74,10 @@ async function visitThread(services: Services, origin: Origin, row: ThreadRow): 
   const current = answers.length > 0 ? ((await getThread(db, row.id)) ?? row) : row;
   await refreshChange(visit);
   const { decision, body } = await settle(services, repository, current);
+  const isNewlyBlamed =
+    row.blame !== null && row.blame !== "this-change" && decision.blame === "this-change";
+  if (isNewlyBlamed || changedMarks(answers))
+    await wakeCleared(services, origin, repository.id, row.number);
   const demand = demandOf(answers);
   const published = await publish(services, {
     row: current,

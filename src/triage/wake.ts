@@ -1,3 +1,4 @@
+import { clearedAlike } from "../store/incidents.js";
 import { findThread, raiseGeneration, type ThreadRow } from "../store/threads.js";
 import type { Origin, Services } from "./services.js";
 
@@ -42,6 +43,21 @@ export async function wakeKnown(
     const thread = await findThread(services.db, repositoryId, number);
     if (thread) await wake(services, origin, thread);
   }
+}
+
+/** What is now known of this thread may take away the grounds on which others were cleared. */
+export async function wakeCleared(
+  services: Services,
+  origin: Origin,
+  repositoryId: number,
+  number: number,
+) {
+  await wakeKnown(
+    services,
+    origin,
+    repositoryId,
+    await clearedAlike(services.db, repositoryId, number),
+  );
 }
 
 export function originOf({ installation, delivery, about, receivedAt }: Origin): Origin {

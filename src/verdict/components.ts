@@ -9,6 +9,8 @@ export interface Component {
   needs: string[];
   /** Some builder builds all the others with it, so it can reach any test. */
   bootstrap: boolean;
+  /** The builders on which it goes into the compiler, and so can reach any test. */
+  bootstrapsOn?: RegExp;
   /** Components that only some of its tests need. */
   someTestsNeed?: { tests: RegExp; needs: string[] }[];
 }

@@ -23,8 +23,8 @@ export type Evidence =
   | { rule: "recurs"; threads: Thread[] }
   | { rule: "passed-later" | "failed-earlier"; build: OtherBuild }
   | { rule: "out-of-reach"; touched: string[]; tested: string[] }
-  | { rule: "marked" | "said-caused" | "said-unrelated"; mark: Mark }
-  | { rule: "seen-earlier"; sighting: Sighting };
+  | { rule: "marked" | "marked-other-tests" | "said-caused" | "said-unrelated"; mark: Mark }
+  | { rule: "seen-earlier" | "blamed-elsewhere"; sighting: Sighting };
 
 export type Rule = (scene: Scene) => Evidence | null;
 
@@ -56,6 +56,8 @@ const WEIGHTS: Record<Evidence["rule"], Weight> = {
   marked: "clearing",
   "seen-earlier": "doubt",
   "failed-earlier": "doubt",
+  "blamed-elsewhere": "doubt",
+  "marked-other-tests": "doubt",
 };
 
 export function weightOf({ rule }: Evidence): Weight {

@@ -1,10 +1,11 @@
 import { pointsTowards, weightOf, type Blame, type Evidence, type Rule } from "./evidence.js";
 import { editsCode } from "./rules/edits-code.js";
 import { editsText } from "./rules/edits-text.js";
-import { markedIncident, markedWorker, overruled } from "./rules/marks.js";
+import { markedIncident, markedOtherTests, markedWorker, overruled } from "./rules/marks.js";
 import { failedEarlier, passedAfterMending, passedLater } from "./rules/other-builds.js";
 import { outOfReach } from "./rules/out-of-reach.js";
 import {
+  blamedElsewhere,
   endedWithRevert,
   recurs,
   relands,
@@ -30,7 +31,11 @@ const AWAY = [markedWorker, markedIncident, workerFailed, outOfReach, recurs, pa
 export function judge(scene: Scene): Verdict {
   const apply = (rules: Rule[]) => rules.flatMap((rule) => rule(scene) ?? []);
   if (scene.thread?.type === "issue") {
-    return { blame: "unclear", evidence: apply([markedIncident]), withheld: null };
+    return {
+      blame: "unclear",
+      evidence: apply([markedIncident, markedOtherTests]),
+      withheld: null,
+    };
   }
   const towards = apply(TOWARDS);
   const away = scene.report.source === "reporter" ? apply(AWAY) : [];
@@ -62,9 +67,8 @@ export function combine(blames: Blame[]): Blame {
 function doubts(scene: Scene, towards: Evidence[], away: Evidence[]): Evidence[] {
   if (towards.some(({ rule }) => rule === "relands")) return [];
   const needsOtherSide = towards.length > 0 && !away.some(({ rule }) => rule === "recurs");
-  return [needsOtherSide ? seenEarlier(scene) : null, failedEarlier(scene)].filter(
-    (each) => each !== null,
-  );
+  const otherSide = needsOtherSide ? (seenEarlier(scene) ?? blamedElsewhere(scene)) : null;
+  return [markedOtherTests(scene), otherSide, failedEarlier(scene)].filter((each) => each !== null);
 }
 
 function whyWithheld({ change, report }: Scene, away: Evidence[]): Verdict["withheld"] {

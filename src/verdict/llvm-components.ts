@@ -2,13 +2,15 @@ import type { Component, ComponentMap } from "./components.js";
 
 const FORTRAN_TESTS = { tests: /fortran|\.f(?:\d\d)?$/i, needs: ["flang", "flang-rt"] };
 const CLANG_IR_TESTS = { tests: /\bCIR/, needs: ["mlir"] };
+/** Any of libc's tests may run on a GPU, through offload's loader. */
+const GPU_TESTS = { tests: /./, needs: ["offload"] };
 
 // When in doubt an edge is listed: one too many gives `unclear`, one too few clears the guilty.
 const DIRECTORIES: Record<string, Partial<Component>> = {
   llvm: { bootstrap: true, suites: ["LLVM", "lit"] },
   clang: { bootstrap: true, suites: ["Clang"], someTestsNeed: [CLANG_IR_TESTS] },
   lld: { bootstrap: true, suites: ["lld"] },
-  libc: { bootstrap: true, suites: ["libc"] },
+  libc: { bootstrap: true, suites: ["libc"], someTestsNeed: [GPU_TESTS] },
   libcxx: { bootstrap: true, suites: ["libc++", "llvm-libc++"] },
   libcxxabi: { bootstrap: true, suites: ["libc++abi", "llvm-libc++abi"] },
   libunwind: { bootstrap: true, suites: ["libunwind", "llvm-libunwind"] },
@@ -27,8 +29,8 @@ const DIRECTORIES: Record<string, Partial<Component>> = {
   },
   lldb: { suites: ["lldb"] },
   libclc: { suites: ["libclc"] },
-  bolt: { suites: ["BOLT"] },
-  polly: { suites: ["Polly"] },
+  bolt: { suites: ["BOLT"], bootstrapsOn: /bolt/i },
+  polly: { suites: ["Polly"], bootstrapsOn: /polly|aosp|reverse-iteration/i },
   mlir: {
     suites: ["MLIR"],
     someTestsNeed: [{ tests: /Integration\/|openmp/i, needs: ["openmp"] }],

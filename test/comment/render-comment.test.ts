@@ -84,3 +84,9 @@ test("hundreds of long failures fit GitHub's limit", () => {
   expect(comment.length).toBeLessThan(65_536);
   expect(comment).toMatch(/And \d+ more failures/);
 });
+
+test("one cleared failure does not tell the author that there is nothing to do", async () => {
+  const comment = await commentOn({ log: ["full disk", "mismatch", "link error"] });
+  expect(comment).not.toContain("Nothing for this change's author");
+  expect(comment.match(/next builds/g)).toHaveLength(1);
+});

@@ -66,3 +66,7 @@ test.each(["docs/configuration.md", "docs/signatures.md"])(
     expect([isValid(parse(text)), isValid({ mode: "loud" })]).toEqual([true, false]);
   },
 );
+
+test("a key whose entries are all commented out counts as unset", () => {
+  expect(parseConfig("labels:\n  # unclear: look\ncomponents:\n")).toEqual(parseConfig(""));
+});

@@ -15,6 +15,8 @@ test.each([
   ['Reapply "Cache leaders (#12)" (#14)\n\nThis reverts commit 0a1b2c3d4e.', ["relanded 12"]],
   ['Revert "Revert "Cache leaders (#12)" (#14)"', ["relanded 12"]],
   ["Fix the build after #12", ["fixed 12"]],
+  ["[clang] Update attributes.c after #12", ["fixed 12"]],
+  ["Regenerate the checks following #12", ["fixed 12"]],
   ["Guard the cast\n\nFixes https://github.com/org/tool/issues/12.", ["fixed 12"]],
 ])("%j", (message, expected) => {
   expect(claims(message)).toEqual(expected);
@@ -23,6 +25,7 @@ test.each([
 test.each([
   ["a mention", "Follow-up to #12"],
   ["another repository", "Guard the cast\n\nFixes other/tool#12"],
+  ["a follow-up that mends nothing", "Update the release notes after #12"],
   ["a denial", "Guard the cast\n\nThis does not fix #12."],
   ["a template's comment", "Guard the cast\n\n<!-- Fixes #12 -->"],
   ["a quotation", "Guard the cast\n\n> Reverts org/tool#12"],

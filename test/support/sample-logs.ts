@@ -70,6 +70,18 @@ export const LOGS = {
     "Timeout: Reached timeout of 60 seconds",
     "TIMEOUT",
   ),
+  "two timeouts": ["libomp :: tasking/stress.c", "libomp :: worksharing/for.c"]
+    .map((test) => litFailure(test, "Timeout: Reached timeout of 60 seconds", "TIMEOUT"))
+    .join("\n"),
+  "plugin's option": litFailure(
+    "LLVM :: Other/pipeline.ll",
+    "LLVM ERROR: the option 'polly-tile-size' is registered more than once",
+  ),
+  "libc mismatch": mismatch("libc :: src/stdio/puts.c", "libc/test/src/stdio/puts.c"),
+  "busy file": failedTarget(
+    "include/Attributes.inc",
+    "/bin/sh: 1: bin/llvm-tblgen: Text file busy",
+  ),
   "unread failures": `${litFailure("libomp :: tasking/stress.c", "Timeout: Reached timeout of 60 seconds", "TIMEOUT")}
 Testing Time: 900.00s
 

@@ -88,7 +88,7 @@ test("signature drafts one that the config accepts and that then matches", async
   );
   const [, draft] = /```+yaml\n([^]*?)\n```/.exec(reply);
 
-  expect(reply).toContain("it matches those of [PR 1]");
+  expect(reply).toContain("It matches the failures of [PR 1]");
   expect(parseConfig(draft).problems).toEqual([]);
   await repo.pushConfig(draft);
   expect(triageOf(await failedPull(repo, "assertion")).body).toContain("**Known signature:**");
@@ -234,4 +234,35 @@ test("one person's flood gets a notice, then silence, and others are still answe
   expect(pull.appComments).toHaveLength(11);
   expect(pull.appComments.at(-1).body).toContain("more than 10 commands in 10 minutes");
   expect(await command(pull, "triager", "/triage help")).toEqual(answered("/triage undo"));
+});
+
+describe("a clearing is taken back when its grounds go", () => {
+  test.each(["/triage flaky", "/triage infra worker"])("%s is undone", async (mark) => {
+    const repo = newRepo();
+    const marked = await failedPull(repo, "assertion");
+    await command(marked, "triager", mark);
+    const later = await failedPull(repo, mark.includes("worker") ? "mismatch" : "assertion");
+    expect(verdictOf(later)).toBe("not-this-change");
+
+    await command(marked, "triager", "/triage undo");
+    expect(verdictOf(later)).toBe("unclear");
+  });
+
+  test.each([
+    ["is blamed", (witness) => say(witness, "triager", "/triage caused")],
+    [
+      "is reverted",
+      (witness, repo) => repo.push([{ message: `Revert "It (#${witness.number})"` }]),
+    ],
+  ])("a witness %s", async (_, discredit) => {
+    const repo = newRepo();
+    const witness = await failedPull(repo, "assertion", { author: "first-author" });
+    await failedPull(repo, "assertion", { author: "second-author" });
+    const later = await failedPull(repo, "assertion");
+    expect(verdictOf(later)).toBe("not-this-change");
+
+    await discredit(witness, repo);
+    await running.app.idle();
+    expect(verdictOf(later)).toBe("unclear");
+  });
 });

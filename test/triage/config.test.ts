@@ -115,3 +115,8 @@ test("a broken config keeps the last good one, and the next comment explains it"
   expect(markersOf(pull)).toEqual(["verdict this-change"]);
   expect(triageOf(pull).body).toMatch(/is broken[^]*line 2, mode: /);
 });
+
+test("a typo in a first config does not end its dry run", async () => {
+  const repo = newRepo({ config: "mode: dry-run\r\nreporter: [our-ci]\r\n" });
+  expect((await failedPull(repo, "assertion")).appComments).toEqual([]);
+});

@@ -51,12 +51,14 @@ function recordOf(thread, log, index) {
   );
   const projects =
     thread.projects ?? [...new Set(files.map(({ path }) => path.split("/")[0]))].join();
-  const names = { builder: `builder-${index}`, worker, projects, url: buildUrl(number, index) };
+  const builder = thread.builder ?? `builder-${index}`;
+  const names = { builder, worker, projects, url: buildUrl(number, index) };
   return {
     ...{ number, type, source, title, files, filesComplete: complete },
     author: thread.author ?? `author-${number}`,
     commentId: number * 10 + index,
     createdAt: timeOf(day),
+    mergedAt: thread.merged && timeOf(thread.merged),
     body: llvmComment(LOGS[log], names),
   };
 }

@@ -15,6 +15,7 @@ export interface Answer {
   demand: "none" | "command" | "triage";
   /** With a demand, it is posted only if the triage comment does not show the effect. */
   reply: Block[];
+  changesMarks?: true;
 }
 
 export function said(reply: Block[]): Answer {
@@ -25,6 +26,6 @@ export function refusal(reply: Block[]): Answer {
   return { isDone: false, demand: "none", reply };
 }
 
-export function shown(otherwise: Block[]): Answer {
-  return { isDone: true, demand: "command", reply: otherwise };
+export function marked(otherwise: Block[]): Answer {
+  return { isDone: true, demand: "command", reply: otherwise, changesMarks: true };
 }

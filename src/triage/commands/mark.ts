@@ -8,7 +8,7 @@ import { maskSecrets } from "../../log/mask-secrets.js";
 import { allMarks, saveMark, undoMark } from "../../store/marks.js";
 import { reportsOf } from "../../store/reports.js";
 import { findThread } from "../../store/threads.js";
-import { refusal, shown, type Answer, type Order } from "./answer.js";
+import { marked, refusal, type Answer, type Order } from "./answer.js";
 import { chooseFailure, entriesOf, isAnswer } from "./choose-failure.js";
 import { checkStanding } from "./guards.js";
 
@@ -30,7 +30,7 @@ export async function mark(order: Order, command: MarkCommand): Promise<Answer> 
     ...{ anchor: null, worker: null, other: null, ...subject },
   };
   await saveMark(services.db, repository.id, made);
-  return shown(replies.marked(made));
+  return marked(replies.marked(made));
 }
 
 export async function undo(order: Order): Promise<Answer> {
@@ -45,7 +45,7 @@ export async function undo(order: Order): Promise<Answer> {
   const refused = await checkStanding(order, "undo", isOwn ? standingNeeded(last.kind) : "triager");
   if (refused) return refused;
   await undoMark(services.db, repository.id, last.key, key);
-  return shown(replies.undone(last.kind));
+  return marked(replies.undone(last.kind));
 }
 
 async function subjectOf(

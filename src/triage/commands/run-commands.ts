@@ -36,6 +36,10 @@ export function demandOf(answered: Answered[]): Answer["demand"] {
   return (["triage", "command"] as const).find((demand) => demands.includes(demand)) ?? "none";
 }
 
+export function changedMarks(answered: Answered[]): boolean {
+  return answered.some(({ answers }) => answers.some(({ changesMarks }) => changesMarks));
+}
+
 async function run(order: Order, command: Command): Promise<Answer> {
   switch (command.verb) {
     case "triage":

@@ -69,12 +69,12 @@ async function* exportRepository(
       source: report.source,
       commentId: /^comment (.*)/.exec(report.key)?.[1],
       createdAt: iso(report.created_at),
+      mergedAt: mergedAt === null ? null : iso(mergedAt),
       body: report.body,
       stored: {
         key: report.key,
         url: report.url,
         editedAt: iso(report.edited_at),
-        mergedAt: mergedAt === null ? null : iso(mergedAt),
         mergeCommit,
         relands,
       },

@@ -15,10 +15,11 @@ import {
   type ThreadRow,
 } from "../../store/threads.js";
 import type { ReportFacts } from "../../verdict/scene.js";
-import { gather, saveDecision, settle } from "../gather.js";
+import { gather } from "../gather.js";
 import { recordClaims, relandedBy } from "../record-outcomes.js";
 import { derive, recordReport } from "../record-report.js";
 import type { Archive } from "../services.js";
+import { saveDecision, settle } from "../settle.js";
 import type { FactLine, RecordLine } from "./lines.js";
 
 export interface Imported {
@@ -112,25 +113,25 @@ async function importChange(
   thread: ThreadRow,
   record: RecordLine,
 ) {
-  const { files, stored, number, createdAt } = record;
+  const { files, stored, number, createdAt, mergedAt } = record;
   const title = record.title ?? "";
   const filesComplete = files !== null && (record.filesComplete ?? true);
   const relands = stored?.relands ?? relandedBy(title, repository.name, number);
   const known = await getChange(db, thread.id);
   const addsFiles = files !== null && (filesComplete || !known?.filesComplete);
-  if (addsFiles || (!known && relands.length > 0)) {
+  if (addsFiles || (!known && (relands.length > 0 || mergedAt !== null))) {
     await saveChange(db, thread.id, {
       files: files ?? [],
       filesComplete,
       relands,
-      mergedAt: stored?.mergedAt ?? null,
+      mergedAt: mergedAt ?? known?.mergedAt ?? null,
     });
   }
   if (stored?.mergeCommit) await saveMergeCommit(db, thread, stored.mergeCommit);
   // A build of it shows that it had landed. An export has lines of its own for what it did.
   if (!stored)
     await recordClaims(db, repository, title, {
-      at: createdAt,
+      at: mergedAt ?? createdAt,
       byNumber: number,
       byCommit: null,
       url: thread.url,

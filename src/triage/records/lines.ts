@@ -44,13 +44,13 @@ export const recordSchema = z.object({
     z.array(z.object({ path: text, patch: text.nullish().transform((it) => it ?? undefined) })),
   ),
   filesComplete: maybe(z.boolean()),
+  mergedAt: maybe(time),
   /** What only an export knows. */
   stored: maybe(
     z.object({
       key: text,
       url: maybe(text),
       editedAt: time,
-      mergedAt: maybe(time),
       mergeCommit: maybe(sha),
       relands: z.array(number),
     }),

@@ -1,10 +1,11 @@
+import { denoise } from "../../log/denoise.js";
 import { componentOfPath, componentOfTest, componentsReaching } from "../components.js";
 import type { Rule } from "../evidence.js";
 import type { Scene } from "../scene.js";
 
 /** By the component map, nothing that the change touches goes into the failing tests. */
 export const outOfReach: Rule = (scene) => {
-  const { components, failure } = scene;
+  const { components, failure, report } = scene;
   const touched = touchedComponents(scene);
   if (touched === null || failure.tests.length === 0) return null;
 
@@ -12,6 +13,8 @@ export const outOfReach: Rule = (scene) => {
     const reaching = componentsReaching(components, test);
     return reaching === null || touched.some((name) => reaching.has(name));
   });
+  const builder = report.header?.builder ?? "";
+  const isInCompiler = touched.some((name) => components[name]?.bootstrapsOn?.test(builder));
   // The log outranks the map: it may show the touched code at work.
   const isInLog = [failure.location, ...failure.frames].some((place) =>
     touched.includes(componentOfPath(components, place?.file ?? "") ?? ""),
@@ -19,7 +22,9 @@ export const outOfReach: Rule = (scene) => {
   const isOnStack = failure.frames.some((frame) =>
     touched.some((name) => frame.function.startsWith(`${name}::`)),
   );
-  if (reaches || isInLog || isOnStack) return null;
+  const words = denoise(failure.message).toLowerCase().split(/\W+/);
+  const isInMessage = touched.some((name) => words.includes(name.toLowerCase()));
+  if (reaches || isInCompiler || isInLog || isOnStack || isInMessage) return null;
 
   const tested = failure.tests.flatMap((test) => componentOfTest(components, test) ?? []);
   return { rule: "out-of-reach", touched, tested: [...new Set(tested)] };

@@ -28,7 +28,11 @@ export const recurs: Rule = (scene) => {
   );
   const [threads] = perSubject;
   const isCovered = perSubject.every(({ length }) => length >= ENOUGH_PULL_REQUESTS);
-  return threads && isCovered ? { rule: "recurs", threads } : null;
+  // A rare flake that suddenly fails everywhere has been made worse.
+  const newBuilders = buildersOf(scene).filter(
+    (name) => !witnesses.some((w) => w.builder === name),
+  );
+  return threads && isCovered && newBuilders.length <= 1 ? { rule: "recurs", threads } : null;
 };
 
 /** The failure is older than the change, which may still have exposed it. */
@@ -41,6 +45,16 @@ export const seenEarlier: Rule = (scene) => {
     return isAlike && scene.report.at - earlier.at <= RECENT;
   });
   return sighting ? { rule: "seen-earlier", sighting } : null;
+};
+
+/** A build outlasts the gap between merges, so a guilty change's report may follow the next merge. */
+export const blamedElsewhere: Rule = ({ incident, failure, report }) => {
+  if (!incident || failure.generic) return null;
+  const sighting = standingSightings(incident, report.at).find(
+    ({ blamed, source, at }) =>
+      blamed && source === "reporter" && at < report.at && report.at - at <= DAY,
+  );
+  return sighting ? { rule: "blamed-elsewhere", sighting } : null;
 };
 
 export const relands: Rule = ({ failure, incident, change, thread }) => {
@@ -58,22 +72,19 @@ export const relands: Rule = ({ failure, incident, change, thread }) => {
 export const endedWithRevert: Rule = (scene) => {
   const { thread, failure, incident, report } = scene;
   const outcome = thread?.outcomes.find(({ kind }) => kind === "reverted");
-  if (!outcome || failure.generic || failure.kind === "infrastructure" || !isNew(scene))
-    return null;
+  // These stop by themselves, and changes are reverted for many reasons.
+  const comesAndGoes = failure.kind === "infrastructure" || failure.kind === "timeout";
+  if (!outcome || failure.generic || comesAndGoes || !isNew(scene)) return null;
   // Slow builders go on reporting the reverted code for a while.
   const wentOn = (incident?.lastSeenAt ?? 0) > Math.max(outcome.at, report.at) + DAY;
   return wentOn ? null : { rule: "ended-with-revert", outcome };
 };
 
 export const severalBuilders: Rule = (scene) => {
-  const { failure, reports } = scene;
+  const { failure } = scene;
   if (failure.generic || failure.kind === "infrastructure" || !isNew(scene)) return null;
-  const builders = reports
-    .filter(({ source }) => source === "reporter")
-    .filter(({ failures }) => failures.some((each) => each.fingerprint === failure.fingerprint))
-    .flatMap(({ header }) => header?.builder ?? []);
-  const distinct = [...new Set(builders)];
-  return distinct.length > 1 ? { rule: "several-builders", builders: distinct } : null;
+  const builders = buildersOf(scene);
+  return builders.length > 1 ? { rule: "several-builders", builders } : null;
 };
 
 export function isNew(scene: Scene): boolean {
@@ -85,6 +96,15 @@ function earlierSightings(scene: Scene): Sighting[] {
   if (!scene.incident || scene.failure.generic) return [];
   const landed = landedAt(scene);
   return standingSightings(scene.incident, scene.report.at).filter(({ at }) => at <= landed);
+}
+
+/** Those that showed the failure on this thread. */
+function buildersOf({ failure, reports }: Scene): string[] {
+  const builders = reports
+    .filter(({ source }) => source === "reporter")
+    .filter(({ failures }) => failures.some((each) => each.fingerprint === failure.fingerprint))
+    .flatMap(({ header }) => header?.builder ?? []);
+  return [...new Set(builders)];
 }
 
 function threadsOf(sightings: Sighting[]): Thread[] {

@@ -12,10 +12,12 @@ export const workerFailed: Rule = ({ failure, change, report }) => {
   if (fault === null || fault === "memory" || fault === "lost-worker") return null;
   if (fault === "checkout" && BAD_TREE.test(failure.context)) return null;
   if (fault === "checkout" && change.files.some(({ path }) => path === ".gitmodules")) return null;
+  const editsBuild = change.files.some(({ path }) => BUILD_FILE.test(path));
+  // With a dependency missing, one step uses a file while another still writes it.
+  if (fault === "file-lock" && (editsBuild || failure.tests.length > 0)) return null;
   if (fault === "network") {
-    const mayHaveChangedDownload = change.files.some(({ path }) => BUILD_FILE.test(path));
     const isDownload = /download|fetch|pip\b|404/i.test(failure.context);
-    if (failure.tests.length > 0 || mayHaveChangedDownload) return null;
+    if (failure.tests.length > 0 || editsBuild) return null;
     if (isDownload && !change.filesComplete) return null;
   }
   return { rule: "worker-failed", fault, worker: report.header?.worker ?? null };
