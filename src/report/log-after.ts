@@ -1,7 +1,7 @@
 import type { Report } from "./report.js";
 import { headOf } from "./wrapped-text.js";
 
-const LOG_START = /^[ \t>]*(?:(?<fence>```).*\r?\n|(?=Step (?:\d+|\?) \())/m;
+const LOG_START = /^[ \t>]*(?:(?<fence>```).*(?:\r?\n|\r)|(?=Step (?:\d+|\?) \())/m;
 
 /** The log that follows a header: the inside of its fence, or all from its first `Step` line. */
 export function logAfter(message: string, headerEnd: number): Pick<Report, "log" | "firstLine"> {

@@ -342,3 +342,10 @@ test.each([
 ])("reproduces %s", (name, line) => {
   expect(findFailures(banner(name)).failures[0].reproduce).toBe(line);
 });
+
+test.each(["", "\n"])("bare carriage returns end lines, but do not count as any (%j)", (end) => {
+  const log = block("LLVM :: a.ll", command("opt a.ll", [ASSERTION], 1));
+  expect(findFailures(log.replaceAll("\n", "\r") + end).failures).toMatchObject([
+    { kind: "crash", tests: ["LLVM :: a.ll"], cause: { line: 1, text: ASSERTION } },
+  ]);
+});

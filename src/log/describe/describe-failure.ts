@@ -36,7 +36,7 @@ export function describeFailure(group: Group, log: Log, firstLine: number): Fail
   const facts: Omit<Failure, "summary"> = {
     kind: finding?.kind ?? "unknown",
     cause: finding && {
-      line: firstLine + finding.lines[0],
+      line: firstLine + (log.isOneLine ? 0 : finding.lines[0]),
       text: finding.lines.map((at) => safeText(log.text(at), MAX_CAUSE_LINE_LENGTH)).join("\n"),
     },
     message: safeText(draft.finding?.message.replace(/\s+/g, " ").trim() ?? "", MAX_MESSAGE_LENGTH),

@@ -14,17 +14,35 @@ export class Log {
     private readonly cache: ({ index: number; line: Line } | undefined)[],
     readonly start: number,
     readonly end: number,
+    /** Its lines end in bare carriage returns, so that all are on one line of the input. */
+    readonly isOneLine: boolean,
   ) {}
 
   static of(text: string): Log {
-    const source = text.includes("\x1b") ? text.replace(TERMINAL_ESCAPE, "") : text;
+    const plain = text.includes("\x1b") ? text.replace(TERMINAL_ESCAPE, "") : text;
+    const isOneLine = !plain.trimEnd().includes("\n");
+    const source = isOneLine ? plain.replaceAll("\r", "\n") : plain;
     const offsets = lineOffsets(source);
-    return new Log(source, offsets, new Array<undefined>(CACHE_SIZE), 0, offsets.length - 1);
+    return new Log(
+      source,
+      offsets,
+      new Array<undefined>(CACHE_SIZE),
+      0,
+      offsets.length - 1,
+      isOneLine,
+    );
   }
 
   slice(start: number, end: number): Log {
-    const { source, offsets, cache } = this;
-    return new Log(source, offsets, cache, Math.max(start, this.start), Math.min(end, this.end));
+    const { source, offsets, cache, isOneLine } = this;
+    return new Log(
+      source,
+      offsets,
+      cache,
+      Math.max(start, this.start),
+      Math.min(end, this.end),
+      isOneLine,
+    );
   }
 
   raw(index: number): string {
