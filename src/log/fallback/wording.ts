@@ -12,7 +12,8 @@ const DECLARES_ERROR = anyOf({
     /\w(?:Error|Exception)(?::(?!:)| in thread)|^\s*[\w.$]+(?:Error|Exception)$|\bFailure(?:\/Error)?: /,
   crash:
     /\bpanicked at\b|Segmentation fault|core dumped|[Aa]ssertion.{0,200} failed|^Exception in /,
-  shell: /: (?:command not found|No such file or directory|Permission denied|not found)/,
+  shell:
+    /: (?:command not found|No such file or directory|Permission denied|not found|cannot execute)|is not recognized as an? /,
 });
 
 /** A test runner's verdict, which outweighs errors that passing tests may have logged. */

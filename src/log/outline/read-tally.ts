@@ -50,7 +50,7 @@ const LIT_ENTRY = /^\s*(?:[-+*] +)?([A-Za-z][\w+.<>/ -]*(?: :: [\w.-]+)* :: \S.*
 const LOOKS_LIKE_TEST =
   /^(?!(?:real|integer|logical|character|type|procedure) ::)(?:\S+ ){1,4}:: (?:\S+ :: )?[^\s(]+(?:\.[A-Za-z]\w*|\/\w+)$/;
 const LIT_TOTAL =
-  /^\s*(?:Failed|Timed Out|Unresolved|Unexpectedly Passed|Executable Missing|Unexpected (?:Failures|Passes)|Unresolved Tests) *: +(\d+)(?: \([\d.]+%\))?$/;
+  /^\s*(Failed|Timed Out|Unresolved|Unexpectedly Passed|Executable Missing|Unexpected (?:Failures|Passes)|Unresolved Tests) *: +(\d+)(?: \([\d.]+%\))?$/;
 const OTHER_TOTAL = anyPattern(
   /^\s*\[ +FAILED +\] (\d+) tests?, listed/,
   /^\s*(?:(\d+) tests? failed:$|Total test files: .*failed=(\d+))/,
@@ -74,6 +74,7 @@ const MAX_LIST_LENGTH = 1000;
 export function readTally(log: Log, cuedLines: readonly number[]): Tally {
   const tally: Tally = { listed: [], total: 0, lines: [] };
   let headless: ListedTest[] = [];
+  const results = new Set<TestResult>();
   // Undefined before any heading, and null under one whose tests did not fail.
   let result: TestResult | null | undefined;
   let [listTotal, litTotal, otherTotal, lastEntry] = [0, 0, 0, -1];
@@ -84,7 +85,7 @@ export function readTally(log: Log, cuedLines: readonly number[]): Tally {
     if (origin !== "log") continue;
     const heading = LIT_HEADING.exec(text);
     const entry = LIT_ENTRY.exec(text)?.[1];
-    const litCount = LIT_TOTAL.exec(text)?.[1];
+    const [, counted = "", litCount] = LIT_TOTAL.exec(text) ?? [];
     const otherCount = OTHER_TOTAL.exec(text) ?? UNITTEST_TOTAL.exec(text);
     const names = REGRTEST_HEADING.test(text)
       ? regrtestList(log, line + 1)
@@ -101,8 +102,10 @@ export function readTally(log: Log, cuedLines: readonly number[]): Tally {
       tally.listed.push({ name: entry, result, line });
     } else if (entry && result === undefined && LOOKS_LIKE_TEST.test(entry)) {
       headless.push({ name: entry, result: "FAIL", line });
-    } else if (litCount) litTotal += Number(litCount);
-    else if (otherCount) otherTotal = Math.max(otherTotal, sum(otherCount.slice(1)));
+    } else if (litCount) {
+      litTotal += Number(litCount);
+      results.add(LIT_HEADINGS[counted] ?? "FAIL");
+    } else if (otherCount) otherTotal = Math.max(otherTotal, sum(otherCount.slice(1)));
     else if (names.length === 0) continue;
     tally.listed.push(...names);
     tally.lines.push(line, ...names.map((name) => name.line));
@@ -112,7 +115,10 @@ export function readTally(log: Log, cuedLines: readonly number[]): Tally {
     litTotal === 0 &&
     log.find(/^\s*(?:Passed|Unsupported) *: +\d/, headless.at(-1)?.line ?? log.end, 12) !==
       undefined;
-  if (!hasPassed) tally.listed = tally.listed.concat(headless);
+  // Totals of one result alone stand in for the heading that was cut off.
+  const [only = "FAIL"] = results.size === 1 ? results : [];
+  if (!hasPassed)
+    tally.listed = tally.listed.concat(headless.map((test) => ({ ...test, result: only })));
   tally.total = Math.max(listTotal, litTotal, otherTotal);
   return tally;
 }

@@ -7,7 +7,9 @@ const FORMS = {
   clangAndGcc:
     /^\s*(?<file>(?:[A-Za-z]:)?[^\s:][^:]*):(?<line>\d+)(?::\d+)?: ?(?:fatal error|error|Error|Fatal Error): ?(?<message>.+)/,
   msvcAndClangCl:
-    /^\s*(?<file>\S.*?)\((?<line>\d+)(?:,\d+)?\) ?: (?:fatal |catastrophic )?error(?: [A-Z]\d+)? ?: (?<message>.+)/,
+    /^\s*(?<file>\S.*?)\((?<line>\d+)(?:,\d+)?\) ?: (?:fatal |catastrophic )?error(?: (?:[A-Z]|RC)\d+)? ?: ?(?<message>.+)/,
+  assemblerWithoutLine: /^\s*(?<file>\S+\.[sS]): (?:Fatal error|Error): (?<message>.+)/,
+  ptxas: /^\s*(?<tool>ptxas) (?:.*; )?(?:error|fatal) +: (?<message>.+)/,
   afterOtherText: /(?<!\S)(?<file>\S+\.\w+):(?<line>\d+):\d+: (?:fatal )?error: (?<message>.+)/,
   mlirLocation: /error: loc\("(?<file>[^"]+)":(?<line>\d+):\d+\): (?<message>.+)/,
   msvcWithoutPlace: /\b[Ee]rror\s+[CD]\d{4}\b ?:?\s*(?<message>.+)/,
@@ -30,7 +32,7 @@ const COMPILER_WORDING = anyPattern(
 );
 const SHOWS_SOURCE = /^ +\d+ \| |^[\s~]*\^[\s~]*$/;
 const ECHO =
-  /^(?:.*command failed (?:with|due)|unable to execute command|too many errors emitted|Semantic errors in|Could not (?:scan|parse) |ld returned|all warnings being)/;
+  /^(?:.*command failed (?:with|due)|unable to execute command|too many errors emitted|Semantic errors in|Could not (?:scan|parse) |Ptx assembly aborted|ld returned|all warnings being)/;
 const WARNING_AS_ERROR =
   /^(?:the following warning is treated as an error|warning treated as error)/;
 const MSVC_WARNING = /^\s*(\S.*?)\((\d+)(?:,\d+)?\) ?: warning C\d+: (.+)/;
@@ -49,7 +51,17 @@ const MISSING_NAME = anyPattern(
 
 /** Diagnostics of clang, gcc, MSVC, flang and TableGen. */
 export const compiler: Parser = {
-  cues: ["rror:", "rror :", "rror C", "rror\tC", "rror  ", "error D"],
+  cues: [
+    "rror:",
+    "rror :",
+    "rror C",
+    "rror\tC",
+    "rror  ",
+    "error D",
+    "error A",
+    "error RC",
+    "ptxas ",
+  ],
   read(text, at, log) {
     const groups = diagnostic(text, at, log);
     if (!groups) return null;

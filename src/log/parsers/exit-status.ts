@@ -6,6 +6,7 @@ const WRAPPER_FAILED = anyPattern(
   /^\s*(?:program finished with exit code (?!0)|@@@STEP_(?:FAILURE|EXCEPTION)@@@)/,
   /^\s*(?:(?:# )?error: command failed with exit status|Exit Code: (?!0))/,
   /^\s*[1-9]\d* (?:warnings? and \d+ )?errors? generated/,
+  /: error MSB\d+: .* exited with code/,
 );
 
 /** Lines that prove that something failed, and say nothing more. */
@@ -14,6 +15,7 @@ export const exitStatus: Parser = {
     "build stopped",
     ": *** ",
     "exit code",
+    "error MSB",
     "exit status",
     "Exit Code",
     " generated",

@@ -1,6 +1,6 @@
 import { anyPattern } from "../text/any-pattern.js";
 import { OTHER_JOB } from "../text/chatter.js";
-import { causeLines, locationOf, type Parser } from "./parser.js";
+import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
 import { failingTest, runningTest } from "./running-test.js";
 
 // LLVM's libc has its own framework, which shouts.
@@ -13,6 +13,10 @@ const DETAIL_END = anyPattern(
   /^\s*$|^\s*\[ +[A-Z]+ +\]|: (?:Failure|FAILURE)$|^\*{20}|^```/,
   OTHER_JOB,
 );
+/** On Windows, Google Test catches a crash and goes on. */
+const CAUGHT_CRASH = /SEH exception with code \w+/;
+/** Google Mock opens with an empty line, which ends any other failure. */
+const MOCK_CALL = /^\s*(?:Unexpected|Uninteresting) mock function call/;
 const ACTUAL_VALUE = /^\s*(?:Which is|Actual):/;
 
 /** An expectation of Google Test or of libc's tests. */
@@ -25,17 +29,21 @@ export const gtest: Parser = {
     "Value of: ",
     "Failed to match",
     "Death test",
+    "SEH exception",
   ],
   read(text, at, log) {
+    const crash = CAUGHT_CRASH.exec(text)?.[0];
+    if (crash) return { kind: "crash", role: "symptom", ...oneLine(at), message: crash };
     const [place, file, line, inline] = FAILURE.exec(text) ?? MSVC_FAILURE.exec(text) ?? [];
     if (!place && !HEADLESS.test(text)) return null;
-    const end = log.find(DETAIL_END, at + 1, 30) ?? Math.min(at + 6, log.end);
-    const details = [place ? (inline ?? "") : text, ...log.texts(at + 1, Math.min(end, at + 7))];
+    const first = MOCK_CALL.test(log.text(at + 2)) ? at + 2 : at + 1;
+    const end = log.find(DETAIL_END, first, 30) ?? Math.min(at + 6, log.end);
+    const details = [place ? (inline ?? "") : text, ...log.texts(first, Math.min(end, at + 7))];
     const test = runningTest(log, at) ?? failingTest(log, end);
     return {
       kind: "test-mismatch",
       role: "cause",
-      lines: causeLines(at, ...[at + 1, at + 2].filter((index) => index < end)),
+      lines: causeLines(at, ...[first, first + 1].filter((index) => index < end)),
       end,
       message:
         details

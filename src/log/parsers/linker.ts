@@ -28,14 +28,15 @@ const SOLARIS_HEADER = /^\s*Undefined\s+first referenced/;
 const LINKER =
   /^\s*(?:\S*[/\\])?((?:[\w.]+-)*?(?:ld(?:64)?(?:\.(?:lld|gold|bfd|mold))?|lld(?:-link)?|mold|nvlink))(?:-\d+)?(?:\.exe)? ?(?::| (?=error|fatal))\s*(.*)/;
 const LINKER_ERROR = anyPattern(
-  /^(?:fatal error|error|fatal) ?: ?(.+)/,
+  /^(?:fatal error|error|fatal|\d{4}-\d{3} (?:SEVERE )?ERROR) ?: ?(.+)/,
   /^(.*(?:[Cc]annot (?:find|open|move)|can't |not found|failed to|final link failed).*)/,
   /^(.*(?:error adding symbols|relocation |will not fit|overflowed|referenced by DSO).*)/,
-  /^(.*(?:unrecognized |unknown option|file format not).*)/,
+  /^(.*(?:unrecognized |unknown option|file format not|out of range|malformed).*)/,
 );
 const OTHER_ERROR = anyPattern(
   /[Ee]rror\s+(LNK\d+\b.+)/,
   /((?:relocation truncated to fit|error adding symbols): .+)/,
+  /^\s*(IEW\d{4}[ES] .+)|(defined in discarded section .+)/,
   /error: (.*relocation R_\w+ (?:out of range|cannot be used|against).*)/,
 );
 const HARMLESS = /\b(?:warning|note|NOTE): /;
@@ -79,6 +80,8 @@ export const linker: Parser = {
     "ld: ",
     "ld.bfd",
     "ld.exe",
+    " IEW",
+    "discarded section",
   ],
   read(text, at, log) {
     if (HARMLESS.test(text)) return null;
@@ -107,11 +110,14 @@ export const linker: Parser = {
 
     const echo = DRIVER_ECHO.exec(text)?.[1] ?? LD64_HEADER.exec(text)?.[0];
     if (echo) return { ...link, role: "echo", message: echo };
-    const message = firstGroup(OTHER_ERROR.exec(text) ?? LINKER_ERROR.exec(said));
+    // Whatever a linker says last, before the driver reports its failure, is why.
+    const lastWords = DRIVER_ECHO.test(log.text(at + 1)) ? said : undefined;
+    const known = firstGroup(OTHER_ERROR.exec(text) ?? LINKER_ERROR.exec(said));
+    const message = known ?? lastWords;
     if (!message) return null;
     return {
       ...link,
-      role: SUMS_UP.test(message) ? "echo" : "cause",
+      role: SUMS_UP.test(message) ? "echo" : known ? "cause" : "hint",
       end: log.skip(/^\s*>>>/, at + 1),
       message,
     };

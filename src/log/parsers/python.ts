@@ -22,6 +22,7 @@ const LIBRARY = /[/\\](?:unittest|lldbsuite|site-packages|python3[\d.]*)[/\\]|^<
 const WRAPS_COMMAND = /(?:CalledProcessError|BuildError)$/;
 const SYSTEM_ERROR = /^(?:OS|Permission|BlockingIO)Error$/;
 const TEST_RUNNER = /utils[/\\]lit[/\\]lit[/\\]/;
+const READS_CONFIGURATION = /[/\\](?:sphinx[/\\].*|conf\.py|lit\.(?:\w+\.)*cfg(?:\.py)?)$/;
 const PYTEST_GUTTER = /^\s*(?:E +)?/;
 const CUT_FRAME = /", line \d+/;
 const THREAD_DUMP = /(?:[Tt]hread 0x\w+|Stack) \(most recent call first\):/;
@@ -98,7 +99,7 @@ function exception(log: Log, start: number, at: number, frames: Frame[]): Findin
   const isMismatch = type === "AssertionError";
   const continues = text.endsWith(":") && log.text(at + 1) !== "";
   return {
-    kind: kindOf(type, own),
+    kind: kindOf(type, own, frames),
     role: WRAPS_COMMAND.test(type)
       ? "echo"
       : start === at && !isMismatch && log.find(CUT_FRAME, at - 3, 3) === undefined
@@ -115,7 +116,8 @@ function exception(log: Log, start: number, at: number, frames: Frame[]): Findin
   };
 }
 
-function kindOf(type: string, frame: Frame | undefined): Kind {
+function kindOf(type: string, frame: Frame | undefined, frames: readonly Frame[]): Kind {
+  if (frames.some(({ file }) => READS_CONFIGURATION.test(file ?? ""))) return "configure-error";
   if (type === "AssertionError") return "test-mismatch";
   if (type.endsWith("TimeoutExpired")) return "timeout";
   return SYSTEM_ERROR.test(type) && TEST_RUNNER.test(frame?.file ?? "")

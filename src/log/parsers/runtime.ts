@@ -3,19 +3,24 @@ import { oneLine, type Parser } from "./parser.js";
 
 const FORMS = {
   gpu: anyPattern(
-    /(?:AMDGPU|CUDA|PluginInterface"?|OFFLOAD) (?:fatal )?(?:error|ERROR)\b.*/,
+    /(?:AMDGPU|CUDA|HIP|PluginInterface"?|OFFLOAD) (?:fatal )?(?:error|ERROR|failed with)\b.*/,
     /(?:(?:Lib)?omptarget|Liboffload) (?:fatal )?error\b.*/,
     /^(?!.*: (?:warning|note): ).*\b(?:HSA_STATUS|(?:UR|ZE)_RESULT|PI|CUDA)_ERROR.*/,
-    /^(?!.*: (?:warning|note): ).*\bhipError[A-Z].*/,
+    /^(?!.*: (?:warning|note): ).*\b(?:hip|cuda)Error[A-Z].*/,
     /(?:Memory access fault|HW Exception) by GPU.*/,
   ),
   openMP: /OMP: Error #\d+.*/,
-  loader:
-    /(?:error while loading shared libraries|symbol lookup error|Library not loaded|dyld(?:\[\d+\])?: Symbol not found): .*|version [`'][A-Z]+_[\d.]+' not found.*/,
+  loader: anyPattern(
+    /(?:error while loading shared libraries|symbol lookup error|Library not loaded): .*/,
+    /version [`'][A-Z]+_[\d.]+' not found.*/,
+    /(?<=dyld(?:\[\d+\])?: )(?!warning).*[Ss]ymbol .*(?:not found|missing).*/,
+    /(?<=^\s*ld-elf\S*: ).*|\b(?:0509-\d{3} +Cannot load|0712-001 Symbol) .*/,
+  ),
   bolt: /BOLT-ERROR: .*/,
   jit: /(?:JIT session error|Failed to materialize symbols|Symbols not found): .*/,
-  fortran: /fatal Fortran runtime error.*/,
-  commandLine: /(?:Unknown command line argument|unknown pass name) .*/,
+  fortran: /fatal Fortran runtime error.*|Fortran (?:ERROR STOP|STOP: code [1-9]).*/,
+  commandLine:
+    /(?:Unknown command line argument|unknown pass name|(?<=: )for the --?\S+ option:) .*/,
   target: /(?:No available targets are compatible|[Uu]nable to (?:get|find) target for ).*/,
 };
 const ONLY_FOLLOWS =
@@ -26,8 +31,15 @@ export const runtime: Parser = {
   cues: [
     " error",
     "ERROR",
-
     "hipError",
+    "cudaError",
+    "failed with",
+    "dyld",
+    "ld-elf",
+    "0509-",
+    "0712-",
+    " STOP",
+    " option: ",
     " by GPU",
     "OMP: Error",
     "error while",

@@ -1,14 +1,25 @@
 import { anyPattern } from "../text/any-pattern.js";
 import type { Log } from "../text/log.js";
 import { functionName } from "./function-name.js";
-import { causeLines, locationOf, oneLine, type Finding, type Parser } from "./parser.js";
+import {
+  causeLines,
+  firstGroup,
+  locationOf,
+  oneLine,
+  type Finding,
+  type Parser,
+} from "./parser.js";
 import { isFrame, readFrames, tellingLine } from "./read-frames.js";
 
 const HEADER =
-  /(?:(?:ERROR|WARNING|FATAL|SUMMARY): |^\s*|==)(\w+Sanitizer|libFuzzer)(?:: | (?=failed|has enc|CHECK|can not))(.+)/;
+  /(?:(?:ERROR|WARNING|FATAL|SUMMARY): |^\s*|==)(\w+Sanitizer|libFuzzer)(?:: | (?=failed|has enc|CHECK|can ?not|requires|does not))(.+)/;
 const UNDEFINED_BEHAVIOR = /(?:^\s*|(?<!\S)(\S+?):(\d+)(?::\d+)?: |<unknown>: )runtime error: (.*)/;
-const CANNOT_START =
-  /==\d+==(?:ERROR: )?((?:Shadow memory range|ASan runtime|ReserveShadowMemoryRange).*)/;
+/** What the runtimes print with no sanitizer's full name. */
+const NAMELESS = anyPattern(
+  /==\d+==(?:ERROR: )?((?:Shadow memory range|ASan runtime|ReserveShadowMemoryRange).*)/,
+  /==\d+==((?:interception_win: |Sanitizer CHECK failed).*)/,
+  /^\s*(ubsan: [a-z-]+)(?: by 0x|$)/,
+);
 const TOOL = /==([A-Za-z][\w.+-]*)==\d+==/;
 const SUMMARY = /SUMMARY: \w+(?:Sanitizer|Fuzzer): /;
 const SUMMARY_PLACE =
@@ -23,7 +34,7 @@ const NOT_AN_ERROR =
 /** Lines from the middle of a report, for when an excerpt has neither its header nor its summary. */
 const MIDDLE = anyPattern(
   /^\s*(?:(?:READ|WRITE) of size \d+ at|0x[\da-f]+ is located \d+ bytes)/,
-  /^\s*(?:(?:freed|previously allocated) by thread|Uninitialized value was)/,
+  /^\s*(?:(?:freed|previously allocated) by thread|Uninitialized (?:value was|bytes in))/,
   /^\s*(?:(?:Shadow bytes|Memory tags) around|\w+Sanitizer:DEADLYSIGNAL|==\d+==ABORTING)/,
 );
 const REPORT_REACH = 600;
@@ -42,7 +53,9 @@ export const sanitizer: Parser = {
     "is located",
     "by thread",
     "Shadow bytes",
-    "Uninitialized val",
+    "Uninitialized ",
+    "interception_win",
+    "ubsan: ",
     "Memory tags",
     "ABORTING",
   ],
@@ -62,8 +75,8 @@ export const sanitizer: Parser = {
       return report(`${name}: ${complaint.replace(CIRCUMSTANCES, "")}`, at, log);
     if (MIDDLE.test(text))
       return { kind: "sanitizer", role: "echo", ...oneLine(at), message: text };
-    const cannotStart = CANNOT_START.exec(text)?.[1];
-    return cannotStart ? report(cannotStart, at, log) : null;
+    const nameless = firstGroup(NAMELESS.exec(text));
+    return nameless ? report(nameless, at, log) : null;
   },
 };
 

@@ -20,10 +20,21 @@ const WINDOWS_EXCEPTIONS: Record<number, string> = {
   0xc0000374: "Heap corruption",
   0xc0000409: "Aborted",
 };
+/** Windows's loader prints nothing, so its status is all that shows. */
+const WINDOWS_LOADER: Record<number, string> = {
+  0xc0000135: "DLL not found",
+  0xc0000139: "Entry point not found",
+  0xc0000142: "DLL initialization failed",
+};
 
 const SPELLINGS: Record<string, string> = {
   "Abort trap": "Aborted",
+  "IOT/Abort trap": "Aborted",
+  "Subprocess aborted": "Aborted",
   abort: "Aborted",
+  "Access violation": "Segmentation fault",
+  "Memory fault": "Segmentation fault",
+  "Segmentation Fault": "Segmentation fault",
   "segmentation fault": "Segmentation fault",
   EXC_BAD_ACCESS: "Segmentation fault",
   SIGABRT: "Aborted",
@@ -34,16 +45,19 @@ const SPELLINGS: Record<string, string> = {
 const EXIT_STATUS = anyPattern(
   /^\s*(?:Exit Code|Exception Code|exit): (-?\d+|0x[\dA-Fa-f]+)\b/,
   /(?:failed with|finished with|non-zero) exit (?:status|code):? (-?\d+|0x[\dA-Fa-f]+)\b/,
+  /exited with (?:status|code) (-\d+)\b/,
 );
+const NINJA_STATUS = /^\s*FAILED: \[code=(-?\d+)\]/;
 const REPORTER = anyPattern(
-  /^\s*|: line \d+: +\d+ |\b\d{1,10} +(?=[A-Z][\w /]{1,30}\(core dumped)/,
+  /^\s*|: line \d+: +\d+ |\b\d{1,10} +(?=[A-Z][\w /]{1,30}\(core ?dump)/,
   /unable to execute command: |\*\*\* \[.*\] |[Ee]rror: |\*\*\*Exception: /,
 );
 const NAME = anyPattern(
-  /Segmentation fault|SegFault|Aborted|Abort trap|Illegal instruction|Bus error/,
+  /Segmentation [Ff]ault|SegFault|Aborted|(?:IOT\/)?Abort trap|Illegal instruction|Bus error/,
+  /Memory fault|Access violation|Subprocess aborted/,
   /Floating point exception|Trace\/(?:breakpoint|BPT) trap/,
 );
-const AFTER_NAME = /$|: \d+| +\(core dumped\)| {2}| \S*\//;
+const AFTER_NAME = /$|: \d+| *\(core ?dump| - core dumped| {2}| \S*\//;
 const SIGNAL_NAME = new RegExp(`(?:${REPORTER.source})(${NAME.source})(?:${AFTER_NAME.source})`);
 const SIGNAL_CONSTANT =
   /(?:received|terminated with|died with|killed by|stop reason =) (?:signal )?<?(?:Signals\.)?(SIG(?:SEGV|ABRT|ILL|BUS|FPE|TRAP))/;
@@ -62,6 +76,10 @@ export const signal: Parser = {
     "Exception Code",
     "exit status",
     "exit code",
+    "exited with",
+    "[code=",
+    "Memory fault",
+    "Access viol",
     "egmentation",
     " abort",
     "EXC_BAD",
@@ -82,6 +100,9 @@ export const signal: Parser = {
   read(text, at) {
     const number = SIGNAL_NUMBER.exec(text)?.[1];
     const status = number ? `-${number}` : firstGroup(EXIT_STATUS.exec(text));
+    const notLoaded = WINDOWS_LOADER[Number(status) >>> 0];
+    if (notLoaded)
+      return { kind: "runtime-error", role: "symptom", ...oneLine(at), message: notLoaded };
     const message = status ? nameOf(Number(status)) : spelledOut(text);
     if (message)
       return {
@@ -90,9 +111,9 @@ export const signal: Parser = {
         ...oneLine(at),
         message: SPELLINGS[message] ?? message,
       };
-    return UNNAMED_SIGNAL.test(text)
-      ? { kind: "crash", role: "echo", ...oneLine(at), message: "crash" }
-      : null;
+    // Ninja's status stands above the command's output, which may say more.
+    const echo = UNNAMED_SIGNAL.test(text) ? "crash" : nameOf(Number(NINJA_STATUS.exec(text)?.[1]));
+    return echo ? { kind: "crash", role: "echo", ...oneLine(at), message: echo } : null;
   },
 };
 

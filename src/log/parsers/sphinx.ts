@@ -3,9 +3,10 @@ import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
 const HEADER =
   /^\s*(?:Warning, treated as error|(?:Extension|Configuration|Theme|Sphinx|Application) error(?: \(.*\))?):$/;
 const PLACE =
-  /^\s*((?:[A-Za-z]:)?[^\s:]+\.(?:rst|md|txt|inc))(?::(\d*))?: ?(?:(WARNING|ERROR|CRITICAL|SEVERE): )?(.+)/;
+  /^\s*(?:[a-z ]+\.\.\. |sphinx\.errors\.\w+: )?((?:[A-Za-z]:)?[^\s:]+\.(?:rst|md|txt|inc))(?::(\d*))?: ?(?:(WARNING|ERROR|CRITICAL|SEVERE): )?(.+)/;
 const WARNINGS_ARE_FATAL =
   /warnings treated as errors|build finished with problems|FAILED: \S*docs/;
+const TRACEBACK = /^\s*Traceback \(/;
 const REACH = 60;
 
 export const sphinx: Parser = {
@@ -28,7 +29,7 @@ export const sphinx: Parser = {
     if (isHeader)
       return {
         ...docs,
-        role: "cause",
+        role: log.find(TRACEBACK, at, 6) === undefined ? "cause" : "echo",
         lines: causeLines(at, at + 1),
         end: at + 2,
         message,

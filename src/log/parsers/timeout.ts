@@ -8,7 +8,7 @@ const SLOW_STEP = anyPattern(
   /has timed out after \d+ minutes|Build timed out \(after/,
 );
 const SLOW_TEST =
-  /Reached timeout of \d+ seconds|command reached timeout: True|\*\*\*Timeout +[\d.]+ sec|\btest_\w+ timed out \(|^\s*Timeout: Reached/;
+  /Reached timeout of \d+ seconds|command reached timeout: True|\*\*\*Timeout +[\d.]+ sec|\btest_\w+ timed out \(|^\s*Timeout: Reached|TIMING OUT PROCESS/;
 const STEP_COMMAND = /running \[(.*?)\]/;
 const PYTHON_QUOTING = /',?|\bb(?=')/g;
 
@@ -22,6 +22,7 @@ export const timeout: Parser = {
     "exceeded the max",
     "eached timeout",
     "***Timeout",
+    "TIMING OUT",
   ],
   read(text, at) {
     const timedOut = { kind: "timeout", role: "cause", ...oneLine(at) } as const;

@@ -1,4 +1,4 @@
-import { causeLines, type Parser } from "./parser.js";
+import { causeLines, oneLine, type Parser } from "./parser.js";
 
 const BAD_MACHINE_CODE = /\*\*\* (Bad machine code: .*?)(?: \*\*\*|$)/;
 const DETAIL = /^\s*(?:$|- [\w. ]+:|\*\*\* Bad machine code)/;
@@ -6,6 +6,7 @@ const INSTRUCTION = /^\s*- instruction:/;
 const BROKEN_IR =
   /(?:LLVM ERROR|error in backend): Broken (?:module|function) found|input module is broken/;
 const DOMINANCE = /^Instruction does not dominate all uses!/;
+const STALE_ANALYSIS = /^\w+ is different than a freshly computed one!/;
 const COMPLAINT = /^[A-Za-z!#].* .*/;
 const PRINTED_IR = /^(?:\s|$|ptr |label |i\d+ |!\d|in function )/;
 
@@ -17,6 +18,7 @@ export const verifier: Parser = {
     "Broken function",
     "module is broken",
     "does not dominate",
+    "freshly computed",
   ],
   read(text, at, log) {
     const crash = { kind: "crash", role: "cause" } as const;
@@ -40,6 +42,7 @@ export const verifier: Parser = {
         message: text,
       };
     }
+    if (STALE_ANALYSIS.test(text)) return { ...crash, ...oneLine(at), message: text };
     if (!BROKEN_IR.test(text)) return null;
     let above = at - 1;
     while (above > at - 8 && PRINTED_IR.test(log.text(above))) above--;

@@ -6,8 +6,8 @@ import { runningTest } from "./running-test.js";
 /** The first that matches names the fault. */
 const FAULTS: Record<WorkerFault, RegExp> = {
   disk: anyPattern(
-    /[Nn]o space left on device|Disk quota exceeded|not enough space on the disk|Out of diskspace/,
-    /LNK1180|LNK1106.*disk full/,
+    /[Nn]o space left on device|Disk quota exceeded|Out of diskspace/,
+    /not enough space (?:on the disk|in the file system)|LNK1180|LNK1106.*disk full/,
   ),
   "lost-worker": anyPattern(
     /remoteFailed|Connection to the other side was lost|twisted\.internet\.error\.Connection/,
@@ -18,7 +18,7 @@ const FAULTS: Record<WorkerFault, RegExp> = {
     /Killed signal terminated program|(?:unable to execute command|internal compiler error): Killed/,
     /terminated with signal 9 \[Killed\]|: line \d+: +\d+ Killed|^Killed$/,
     /memory exhausted|Cannot allocate memory|out of heap space|paging file is too small/,
-    /(?:cc1\w*|LLVM ERROR|LNK1102): out of memory|(?:fork|posix_spawn)\b.*: Resource temporarily/,
+    /(?:cc1\w*|LLVM ERROR|LNK1102|fatal): [Oo]ut of memory|(?:fork|posix_spawn)\b.*: Resource temporarily/,
   ),
   "file-lock": anyPattern(
     /being used by another process|Text file busy|Could not get lock \/|LNK1168|c101008d/,
@@ -33,6 +33,8 @@ const FAULTS: Record<WorkerFault, RegExp> = {
   network: anyPattern(
     /Could(?: not|n't) (?:resolve (?:host|proxy)|connect to server)|Failed to connect to \S+ port/,
     /Temporary failure (?:in name resolution|resolving)|Network is unreachable/,
+    /urlopen error .*(?:Name or service not known|getaddrinfo failed|timed out)/,
+    /status_string: "(?:Timeout was reached|SSL connect error|Failure when receiving)/,
     /fatal: unable to (?:access 'http(?!.*error: 40[134])|connect to|look up)|ssh: connect to host/,
     /RPC failed|fatal: (?:early EOF|fetch-pack: invalid index-pack|index-pack failed)/,
     /remote end hung up|unexpected disconnect while reading|TLS handshake timeout/,
@@ -42,7 +44,10 @@ const FAULTS: Record<WorkerFault, RegExp> = {
 };
 /** Trouble with the machine's own software, which is no proof against a change. */
 const BROKEN_SETUP = anyPattern(
-  /^\s*(?:dpkg: error processing |E: (?:Unable to locate package|Failed to fetch|Sub-process))/,
+  /^\s*(?:dpkg: error processing |E: (?:Unable to|Failed to|Sub-process|The repository|Package ))/,
+  /fatal: (?:bad object|not a git repository|detected dubious ownership)|^\s*docker: Error resp/,
+  /LNK1201|(?:compiler generated file|Unable to create file).*Permission denied/,
+  /^\s*(?:kex_exchange_identification|ssh_exchange_identification|client_loop): /,
   /^\s*s?ccache: (?:error|encountered fatal error)|Cannot connect to the Docker daemon/,
   /[:\]] (?:Read-only file system|Stale file handle|Input\/output error|Too many open files)/,
   /[:\]] (?:Connection (?:timed out|reset by peer)|Access is denied|Cannot fork)/,
@@ -69,7 +74,8 @@ export const worker: Parser = {
     "get lock", "lock ref", ".lock'", "fatal: ", "resolve ", "Temporary fail", "connect",
     "is unreachable", "RPC failed", "hung up", "TLS handshake", "returned error", "HTTP Error",
     "HTTP error", "ERROR 5", "ERROR 429", "curl: ", "Failed to fetch", "HTTPSConn", "dpkg: error",
-    "E: Unable", "E: Sub-", "ccache: e", "Read-only", "Stale file", "Input/output", "open files",
+    "E: Unable", "E: Sub-", "E: The", "E: Package", "E: Failed", "docker: E", "LNK1201", "urlopen",
+    "status_string", "_exchange_id", "client_loop", "ccache: e", "Read-only", "Stale file", "Input/output", "open files",
     "Connection ", "Cannot fork", "cannot remove", "to unlink", "overwritten", "device offl",
     "no devices",
   ],

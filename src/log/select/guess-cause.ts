@@ -3,6 +3,7 @@ import { oneLine, type Finding } from "../parsers/parser.js";
 import { anyPattern } from "../text/any-pattern.js";
 import { BEFORE_COMMAND, HARMLESS_RESULT, NUMBERED_SOURCE } from "../text/chatter.js";
 import type { Log } from "../text/log.js";
+import { guessKind } from "./guess-kind.js";
 
 interface Circumstances {
   /** The findings in the log that did not amount to a cause. */
@@ -53,7 +54,7 @@ export function guessCause(log: Log, { weak, hasFailed, isHidden }: Circumstance
       role === "echo" && kind !== "unknown" && start > at && start <= at + ECHO_REACH,
   );
   return {
-    kind: echo?.kind ?? (known?.tool ? known.kind : "unknown"),
+    kind: echo?.kind ?? (known?.tool ? known.kind : guessKind(line)),
     role: "hint",
     ...oneLine(at),
     message: known?.message ?? line,

@@ -13,7 +13,7 @@ import { headingFindings, inStep, sourceStepFault } from "./heading-findings.js"
 import { looseCauses } from "./loose-causes.js";
 import { isWrapper, targetFailures } from "./target-failures.js";
 import { testFailures } from "./test-failures.js";
-import { besideWorkerFault, weakCause } from "./weak-cause.js";
+import { besideWorkerFault, lastWordsOfTest, weakCause } from "./weak-cause.js";
 
 export interface StepFailures {
   step: Step;
@@ -73,7 +73,9 @@ function chooseDrafts(
     const unparsed = blocks.filter((block) => isWrapper(block) && block.finding?.isGuess);
     return [...shown, ...unparsed, ...besideWorkerFault(findings).map(draftOf)];
   }
-  if (shown.length > 0 || tally.listed.some(({ name }) => name.includes(" :: "))) return shown;
+  if (shown.length > 0) return shown;
+  if (tally.listed.some(({ name }) => name.includes(" :: ")))
+    return lastWordsOfTest(log, findings).map(draftOf);
 
   const summaries = new Set(tally.lines);
   const isLoose = within(loose.map((section) => section.log));

@@ -1,12 +1,14 @@
 import type { Finding } from "../parsers/parser.js";
 import type { Log } from "../text/log.js";
-import { isMute } from "./best-finding.js";
+import { bestFinding, isMute } from "./best-finding.js";
 import { guessCause } from "./guess-cause.js";
 
 const LLVM_TOOL =
   /(?:^|[/\\])(?:llvm-|clang|mlir-|flang|lld|llc|lli|opt\b|bugpoint|dsymutil|\w+-opt\b|perf2bolt)/;
 /** git and the like follow a worker's fault with a few errors in general words. */
 const FAULT_REACH = 8;
+const END_OF_TEST = /^\s*\*{20}$/;
+const END_REACH = 6;
 
 /** The best that loose lines offer when no parser found a cause in them. */
 export function weakCause(
@@ -32,7 +34,20 @@ export function weakCause(
 }
 
 function isTellingHint({ role, kind, tool }: Finding): boolean {
-  return role === "hint" && (kind === "configure-error" || LLVM_TOOL.test(tool ?? ""));
+  return (
+    role === "hint" &&
+    (kind === "configure-error" || kind === "link-error" || LLVM_TOOL.test(tool ?? ""))
+  );
+}
+
+/** An excerpt may begin so late in a test's output that only lit's closing rule marks it as one. */
+export function lastWordsOfTest(log: Log, weak: readonly Finding[]): Finding[] {
+  const last = weak.filter(
+    ({ kind, end }) =>
+      kind !== "infrastructure" && log.find(END_OF_TEST, end, END_REACH) !== undefined,
+  );
+  const best = bestFinding(last);
+  return best ? [best] : [];
 }
 
 /** A worker's fault must not hide an error that no parser knows, as that would clear the change. */

@@ -9,7 +9,7 @@ export const HARMLESS_RESULT =
 export const OTHER_JOB = anyPattern(PROGRESS, HARMLESS_RESULT);
 /** A command as lit or a shell's trace shows it. */
 export const COMMAND =
-  /^\s*(?:# executed command: |(?:# )?RUN: at line \d|\++ [^ ]|\$ |: 'RUN: at )|RUN: at line \d+(?:$|: )/;
+  /^\s*(?:# executed command: |(?:# )?RUN: at line \d|\++ [^ ]|\$ |: 'RUN: at )|(?<!error on )RUN: at line \d+(?:$|: )/;
 
 /** lit shows the command of a `RUN` line on the line after this. */
 export const BEFORE_COMMAND = /^\s*# (?:RUN: at line \d+|COMPILED WITH|EXECUTED AS)$/;

@@ -1,0 +1,126 @@
+import { findFailures } from "../../src/log/find-failures.js";
+
+/** Each form is [name, log, what the first failure's cause must hold]. */
+const FORMS = {
+  crash: [
+    ["AIX's abort", "t.sh: line 4: 77 IOT/Abort trap (core dumped) opt", "IOT/Abort"],
+    ["ksh's fault", "sh: 77 Memory fault(coredump)", "Memory fault"],
+    ["Solaris's fault", "Segmentation Fault - core dumped", "Segmentation"],
+    ["CMake's word for a signal", "FAILED: a.inc\ncmake -E env gen\nSubprocess aborted", "aborted"],
+    ["ninja's status alone", "FAILED: [code=3221225477] a.inc\ngen.exe -o a.inc", "code="],
+    ["a signal under ninja's status", "FAILED: [code=139] a.inc\ngen -o a.inc\nBus error", "Bus"],
+    ["MSBuild's status", "a.targets(2,5): error MSB8066: gen exited with code -1073741819.", "gen"],
+    ["a caught exception", "unknown file: error: SEH exception with code 0xc0000005 thrown", "SEH"],
+    ["Scudo", "Scudo ERROR: invalid chunk state when deallocating address 0x7f10", "Scudo"],
+    ["MSVC's checks", "Run-Time Check Failure #2 - Stack around 'n' was corrupted.", "Stack"],
+    [
+      "libstdc++'s debug mode",
+      "In function:\n    std::sort\n\nError: comparison is not\nirreflexive.\nStack dump:",
+      "is not\nirreflexive",
+    ],
+    [
+      "a stale analysis",
+      "PostDominatorTree is different than a freshly computed one!\nStack dump:",
+      "freshly",
+    ],
+  ],
+  sanitizer: [
+    ["an unfit kernel", "FATAL: MemorySanitizer requires a larger address space.", "requires"],
+    ["Windows's hooks", "==7==interception_win: unhandled instruction at 0x7f10: 90", "unhandled"],
+    ["a check with no name", "==7==Sanitizer CHECK failed: a.cpp:3 ((n)) != (0)", "CHECK"],
+    ["the minimal runtime", "ubsan: mul-overflow by 0x55aa10", "mul-overflow"],
+  ],
+  timeout: [["the test suite's timer", "timeit: TIMING OUT PROCESS!", "TIMING"]],
+  "test-mismatch": [
+    ["a mock", "unknown file: Failure\n\nUnexpected mock function call - returning.", "mock"],
+    ["a diff in lit", "# | --- want.txt\n# | +++ got.txt\n# | @@ -1 +1 @@\n# | -one", "-one"],
+    ["a diff under bash", "--- a.txt\n+++ /b/Output/a.tmp\n@@ -1 +1 @@\n-one", "-one"],
+    ["libc++'s ABI list", "Symbol added: _ZNSt3__13fooEv", "_ZNSt3__13fooEv"],
+    ["doctest", 'File "a.rst", line 3, in default\nFailed example:\n    f()', "Failed example"],
+  ],
+  "compile-error": [
+    ["an assembler", "/tmp/a.s: Fatal error: can't close a.o: file too big", "too big"],
+    ["MASM", "a.asm(3) : error A2006:undefined symbol : f", "A2006"],
+    ["the resource compiler", "a.rc(3) : fatal error RC1015: cannot open 'a.h'.", "RC1015"],
+    ["ptxas", "ptxas fatal   : Unresolved extern function 'f'", "Unresolved"],
+  ],
+  "link-error": [
+    ["AIX", "ld: 0711-781 ERROR: TOC overflow.", "TOC"],
+    ["z/OS", " IEW2456E 9207 SYMBOL f UNRESOLVED.", "IEW2456E"],
+    ["a discarded section", "`f' in a.o: defined in discarded section `.text.f' of b.o", "`f'"],
+    [
+      "any last words",
+      "ld: something new\nclang: error: linker command failed with exit code 1",
+      "something new",
+    ],
+  ],
+  "runtime-error": [
+    ["dyld", "dyld[7]: weak-def symbol not found '_f'", "weak-def"],
+    ["AIX's loader", "exec(): 0509-036 Cannot load program a because of errors:", "0509-036"],
+    ["FreeBSD's loader", 'ld-elf.so.1: Shared object "liba.so" not found', "liba.so"],
+    ["Windows's loader", "FAIL: A :: b.c (1 of 1)\nExit Code: 3221225781", "3221225781"],
+    ["Fortran's STOP", "Fortran STOP: code 2", "code 2"],
+    ["CUDA", "CUDA failed with 719 in Launch", "719"],
+    ["HIP", "HIP error: invalid device function", "invalid device"],
+    ["an option's value", "opt: for the --level option: 'x' value invalid!", "--level"],
+    ["a missing program", "t.sh: line 1: llvm-new: command not found", "llvm-new"],
+    ["cmd.exe", "'gen' is not recognized as an internal or external command,", "'gen'"],
+    ["lit's shell", "FAIL: A :: b.c (1 of 1)\nshell parser error on RUN: at line 2: a |", "parser"],
+    [
+      "a complaint in any words",
+      "# executed command: cd a b\n# .---command stderr---\n# | one path only\n# `---\n# error: command failed with exit status: 1",
+      "one path only",
+    ],
+  ],
+  "unexpected-pass": [
+    ["unittest's total", "FAILED (skipped=2, unexpected successes=1)", "successes"],
+    ["a list with no heading", "  A :: b/c.ll\n\n  Unexpectedly Passed: 1 (1.00%)", "b/c.ll"],
+  ],
+  "configure-error": [
+    [
+      "lit's configuration",
+      "Traceback (most recent call last):\n  File \"test/lit.cfg.py\", line 2, in <module>\nNameError: name 'a' is not defined",
+      "NameError",
+    ],
+    [
+      "Sphinx's configuration",
+      'Configuration error:\nSee below:\n\nTraceback (most recent call last):\n  File "docs/conf.py", line 2, in <module>\nImportError: no theme',
+      "no theme",
+    ],
+    ["Sphinx's exception", "sphinx.errors.SphinxWarning: docs/A.rst:3:bad label", "bad label"],
+  ],
+  infrastructure: [
+    ["AIX's full disk", "cp: a.o: There is not enough space in the file system.", "space"],
+    ["a name lookup", "URLError: <urlopen error [Errno -2] Name or service not known>", "Name"],
+    ["git's memory", "fatal: Out of memory, realloc failed", "memory"],
+    ["a damaged clone", "fatal: bad object HEAD", "bad object"],
+    ["apt", "E: The repository 'http://example.org x Release' is not signed.", "not signed"],
+    ["a database that cannot be written", "LINK : fatal error LNK1201: error writing", "LNK1201"],
+  ],
+};
+
+describe.each(Object.entries(FORMS))("%s", (kind, forms) => {
+  test.each(forms)("%s", (_, log, cause) => {
+    const [first] = findFailures(log).failures;
+    expect([first?.kind, first?.cause?.text]).toEqual([kind, expect.stringContaining(cause)]);
+  });
+});
+
+test.each(["fatal: bad object HEAD", "LINK : fatal error LNK1201: error writing"])(
+  "%s is no proof of a worker's fault",
+  (log) => {
+    expect(findFailures(log).failures).toMatchObject([{ workerFault: null }]);
+  },
+);
+
+test.each(["--- a/llvm/A.cpp\n+++ b/llvm/A.cpp\n@@ -1 +1 @@\n-one", "Fortran STOP: code 0"])(
+  "%j is no mismatch or runtime error",
+  (log) => {
+    expect(findFailures(log).failures.filter(({ certain }) => certain)).toEqual([]);
+  },
+);
+
+test("an excerpt that begins at a test's last words gives them to the listed test", () => {
+  const log = `t.sh: line 2: 77 Aborted (core dumped) opt\n\n--\n\n${"*".repeat(20)}\nFailed Tests (1):\n  A :: b.ll`;
+  expect(findFailures(log).failures).toMatchObject([{ kind: "crash", tests: ["A :: b.ll"] }]);
+});
