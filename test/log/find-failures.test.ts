@@ -343,6 +343,33 @@ test.each([
   expect(findFailures(banner(name)).failures[0].reproduce).toBe(line);
 });
 
+test("each case that fails its own way in a shard is a failure", () => {
+  const shard = "LLVM-Unit :: ADT/./ADTTests/3/8";
+  const failed = (name, line, what) => [
+    "Script:",
+    `/b/ADTTests --gtest_filter=${name}`,
+    "--",
+    `/s/llvm/unittests/ADT/A.cpp:${line}: Failure`,
+    `Value of: ${what}`,
+    "",
+  ];
+  const listed = ["Set/Grows", "Each/Map/Finds/2"].map((name) => shard.replace("3/8", name));
+  const log = lines(
+    banner(shard),
+    failed("Set.Grows", 3, "set.empty()"),
+    failed("Each/Map.Finds/2", 9, "map.has(1)"),
+    ["*".repeat(20), "Failed Tests (2):"],
+    listed,
+  );
+  expect(findFailures(log)).toMatchObject({
+    failures: [
+      { message: "Value of: set.empty()", tests: [shard, listed[0]] },
+      { message: "Value of: map.has(1)", tests: [shard, listed[1]] },
+    ],
+    hasUnread: false,
+  });
+});
+
 test.each(["", "\n"])("bare carriage returns end lines, but do not count as any (%j)", (end) => {
   const log = block("LLVM :: a.ll", command("opt a.ll", [ASSERTION], 1));
   expect(findFailures(log.replaceAll("\n", "\r") + end).failures).toMatchObject([

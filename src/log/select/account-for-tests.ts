@@ -49,9 +49,10 @@ export function accountForTests(drafts: Draft[], listed: readonly ListedTest[]):
   return drafts.filter((draft) => !isRepeat(draft)).concat(unshown);
 }
 
-function shows({ finding, tests, section }: Draft, name: string): boolean {
+function shows({ finding, tests, section, filter: own }: Draft, name: string): boolean {
   if (tests.some((test) => isShard(test) && name.startsWith(test.replace(SHARD, "/")))) {
     const filter = GTEST_CASE.exec(name)?.slice(1).join(".") ?? name;
+    if (own) return name.replaceAll("/", ".").endsWith(`.${own.replaceAll("/", ".")}`);
     const log = section?.log;
     const filters =
       log?.texts(log.start, log.start + 200).filter((text) => text.includes("--gtest_filter=")) ??

@@ -13,6 +13,8 @@ export interface Draft {
   targets: string[];
   section?: Section;
   command?: string | undefined;
+  /** Its Google Test case, where a shard shows several. */
+  filter?: string;
 }
 
 /** The tests that a finding names, or else the Google Test case that it cut off. */
