@@ -30,8 +30,16 @@ const FORMS = {
     ["a check with no name", "==7==Sanitizer CHECK failed: a.cpp:3 ((n)) != (0)", "CHECK"],
     ["the minimal runtime", "ubsan: mul-overflow by 0x55aa10", "mul-overflow"],
   ],
-  timeout: [["the test suite's timer", "timeit: TIMING OUT PROCESS!", "TIMING"]],
+  timeout: [
+    ["the test suite's timer", "timeit: TIMING OUT PROCESS!", "TIMING"],
+    ["a watchdog in mid-line", "test_a (test.test_b.C) ... Timeout (0:05:00)!", "Timeout"],
+  ],
   "test-mismatch": [
+    [
+      "lit's copy of a failure",
+      "unittests/A.cpp:9\nExpected: (a) < (b), actual: 2 vs 1",
+      "(a) < (b)",
+    ],
     ["a mock", "unknown file: Failure\n\nUnexpected mock function call - returning.", "mock"],
     ["a diff in lit", "# | --- want.txt\n# | +++ got.txt\n# | @@ -1 +1 @@\n# | -one", "-one"],
     ["a diff under bash", "--- a.txt\n+++ /b/Output/a.tmp\n@@ -1 +1 @@\n-one", "-one"],
@@ -46,6 +54,11 @@ const FORMS = {
   ],
   "link-error": [
     ["AIX", "ld: 0711-781 ERROR: TOC overflow.", "TOC"],
+    [
+      "a wrapper",
+      "nvlink-wrapper: error: no input\nclang: error: nvlink command failed with exit code 1",
+      "no input",
+    ],
     ["z/OS", " IEW2456E 9207 SYMBOL f UNRESOLVED.", "IEW2456E"],
     ["a discarded section", "`f' in a.o: defined in discarded section `.text.f' of b.o", "`f'"],
     [
@@ -73,6 +86,7 @@ const FORMS = {
     ],
   ],
   "unexpected-pass": [
+    ["syslog's times", "Mar  3 01:02:03 XPASS: A :: b/c.ll (1 of 1)", "b/c.ll"],
     ["unittest's total", "FAILED (skipped=2, unexpected successes=1)", "successes"],
     ["a list with no heading", "  A :: b/c.ll\n\n  Unexpectedly Passed: 1 (1.00%)", "b/c.ll"],
   ],
@@ -94,6 +108,7 @@ const FORMS = {
     ["a name lookup", "URLError: <urlopen error [Errno -2] Name or service not known>", "Name"],
     ["git's memory", "fatal: Out of memory, realloc failed", "memory"],
     ["a damaged clone", "fatal: bad object HEAD", "bad object"],
+    ["sccache", "sccache: Server startup failed: cannot read the cache", "startup"],
     ["apt", "E: The repository 'http://example.org x Release' is not signed.", "not signed"],
     ["a database that cannot be written", "LINK : fatal error LNK1201: error writing", "LNK1201"],
   ],
@@ -119,6 +134,13 @@ test.each(["--- a/llvm/A.cpp\n+++ b/llvm/A.cpp\n@@ -1 +1 @@\n-one", "Fortran STO
     expect(findFailures(log).failures.filter(({ certain }) => certain)).toEqual([]);
   },
 );
+
+test.each([
+  "test_a (test.test_b.C) ... Timeout (0:05:00)!",
+  "0:09:00 [3/9/1] test_a crashed (Exit code 1)\nTimeout (0:05:00)!",
+])("a watchdog names the test in %j", (log) => {
+  expect(findFailures(log).failures).toMatchObject([{ kind: "timeout", tests: ["test_a"] }]);
+});
 
 test("an excerpt that begins at a test's last words gives them to the listed test", () => {
   const log = `t.sh: line 2: 77 Aborted (core dumped) opt\n\n--\n\n${"*".repeat(20)}\nFailed Tests (1):\n  A :: b.ll`;

@@ -9,6 +9,9 @@ const MSVC_FAILURE =
   /^\s*(\S+)\((\d+)\): error: ((?:Expected|Value of|Failed|Death test|Actual function).*)/;
 const HEADLESS =
   /^\s*(?:Expected equality of these values:|Value of: |Failed to match .* against |Death test: )/;
+/** lit repeats a failure from the JSON report, under its place alone. */
+const PLACE_ALONE = /^\S+\.(?:cpp|cc|h):\d+$/;
+const EXPECTED = /^\s*Expected: /;
 const DETAIL_END = anyPattern(
   /^\s*$|^\s*\[ +[A-Z]+ +\]|: (?:Failure|FAILURE)$|^\*{20}|^```/,
   OTHER_JOB,
@@ -27,6 +30,7 @@ export const gtest: Parser = {
     "): error: ",
     "Expected equality",
     "Value of: ",
+    "Expected: ",
     "Failed to match",
     "Death test",
     "SEH exception",
@@ -35,7 +39,9 @@ export const gtest: Parser = {
     const crash = CAUGHT_CRASH.exec(text)?.[0];
     if (crash) return { kind: "crash", role: "symptom", ...oneLine(at), message: crash };
     const [place, file, line, inline] = FAILURE.exec(text) ?? MSVC_FAILURE.exec(text) ?? [];
-    if (!place && !HEADLESS.test(text)) return null;
+    const isHeadless =
+      HEADLESS.test(text) || (EXPECTED.test(text) && PLACE_ALONE.test(log.text(at - 1)));
+    if (!place && !isHeadless) return null;
     const first = MOCK_CALL.test(log.text(at + 2)) ? at + 2 : at + 1;
     const end = log.find(DETAIL_END, first, 30) ?? Math.min(at + 6, log.end);
     const details = [place ? (inline ?? "") : text, ...log.texts(first, Math.min(end, at + 7))];

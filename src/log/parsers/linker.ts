@@ -39,6 +39,7 @@ const OTHER_ERROR = anyPattern(
   /^\s*(IEW\d{4}[ES] .+)|(defined in discarded section .+)/,
   /error: (.*relocation R_\w+ (?:out of range|cannot be used|against).*)/,
 );
+const TOOL_ERROR = /^\s*\S+[^\d\s)]: error: (.+)/;
 const HARMLESS = /\b(?:warning|note|NOTE): /;
 const SUMS_UP =
   /^(?:LNK1120|LNK1169|symbol\(s\) not found|symbol referencing errors|too many errors|final link failed: (?:bad value|nonrep))/i;
@@ -111,7 +112,9 @@ export const linker: Parser = {
     const echo = DRIVER_ECHO.exec(text)?.[1] ?? LD64_HEADER.exec(text)?.[0];
     if (echo) return { ...link, role: "echo", message: echo };
     // Whatever a linker says last, before the driver reports its failure, is why.
-    const lastWords = DRIVER_ECHO.test(log.text(at + 1)) ? said : undefined;
+    const lastWords = DRIVER_ECHO.test(log.text(at + 1))
+      ? said || TOOL_ERROR.exec(text)?.[1]
+      : undefined;
     const known = firstGroup(OTHER_ERROR.exec(text) ?? LINKER_ERROR.exec(said));
     const message = known ?? lastWords;
     if (!message) return null;

@@ -17,7 +17,8 @@ const BARE_EXCEPTION = anyPattern(
   /^\s*(?:[a-z_]+\.)+(?:exceptions\.\w+|[A-Z]\w*Error): /,
 );
 const TEST_HEADER = /^\s*(?:FAIL|ERROR): (\w+) [([]/;
-const WATCHDOG = /^\s*Timeout \(\d+:\d\d:\d\d\)!/;
+const WATCHDOG = /(?:^\s*|\.\.\. )Timeout \(\d+:\d\d:\d\d\)!/;
+const RUNNING_TEST = /(?:^|\] )(test[\w.]+) (?:\(|crashed|worker non-zero)/;
 const LIBRARY = /[/\\](?:unittest|lldbsuite|site-packages|python3[\d.]*)[/\\]|^</;
 const WRAPS_COMMAND = /(?:CalledProcessError|BuildError)$/;
 const SYSTEM_ERROR = /^(?:OS|Permission|BlockingIO)Error$/;
@@ -31,8 +32,7 @@ const THREAD_DUMP = /(?:[Tt]hread 0x\w+|Stack) \(most recent call first\):/;
 export const python: Parser = {
   cues: ["(most recent", 'File "', "Error: ", ".exceptions.", "Timeout ("],
   read(text, at, log) {
-    if (WATCHDOG.test(text))
-      return { kind: "timeout", role: "cause", ...oneLine(at), message: "test timed out" };
+    if (WATCHDOG.test(text)) return watchdog(log, at);
     if (BARE_EXCEPTION.test(text)) return exception(log, at, at, []);
     if (THREAD_DUMP.test(text)) return threadDump(log, at);
     if (!TRACEBACK.test(text) && !FRAME.test(text)) return null;
@@ -59,6 +59,13 @@ export const python: Parser = {
     return { kind: "unknown", role: "echo", lines: [at], end: lastFrame + 1, message: "traceback" };
   },
 };
+
+/** faulthandler's timeout, which cuts into the line that names the test, or follows it. */
+function watchdog(log: Log, at: number): Finding {
+  const test = [at, at - 1].map((index) => RUNNING_TEST.exec(log.text(index))?.[1]).find(Boolean);
+  const tests = test ? [test] : [];
+  return { kind: "timeout", role: "cause", ...oneLine(at), message: "test timed out", tests };
+}
 
 /** What faulthandler prints after a fatal error or a timeout. */
 function threadDump(log: Log, at: number): Finding {

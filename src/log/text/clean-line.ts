@@ -13,6 +13,7 @@ const PREFIXES = {
   byteOrderMark: /\uFEFF/,
   mailQuote: />{1,2}(?: |$)/,
   timestamp: /\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: |$)/,
+  syslogTime: /[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d(?: |$)/,
   actionsAnnotation: /##\[error\]/,
   nixPackage: /[a-z][\w.+-]{1,60}>(?: |$)/,
   editorTask: /\[(?:build|cmake|ctest)\](?: |$)/,
