@@ -17,6 +17,8 @@ const BUILD_PASSED = /^(?:Done\. Your build exited with 0|Job succeeded|Finished
 const QUOTED_COMMAND = /^The command "(?:eval )?(.{1,30}?)(?: ?" |(?<=.{43}))/;
 const RETRY = /^The command ".*" failed\. Retrying/;
 const PROMPT = /^(?:\$ |##\[group\]Run )/;
+/** The status with which `timeout` ends a command. */
+const TIMED_OUT = "124";
 const CLOSING_LINES = 10;
 
 /** The output of the first command that failed, or null when the log says that all passed. */
@@ -28,9 +30,22 @@ export function failingCommand(lines: readonly string[]): Span | null {
     if (CUT_OFF.test(line)) return { start, end: index, ending: "cut-off" };
     const status = line.includes("xit") && (EXIT.exec(line) ?? EXIT_OF_SCRIPT.exec(line))?.[1];
     if (status === "0") start = index + 1;
-    else if (status) return firstAttempt(lines, afterPrompt(lines, start, index), index);
+    else if (status === TIMED_OUT) return { start, end: index, ending: "cut-off" };
+    else if (status) {
+      const exit = exitOpening(lines, start, index);
+      return firstAttempt(lines, afterPrompt(lines, start, exit), exit);
+    }
   }
   return { start, end: lines.length, ending: "none" };
+}
+
+/** An exit line that quotes a script of several lines begins above its status. */
+function exitOpening(lines: readonly string[], start: number, status: number): number {
+  if (EXIT.test(lines[status] ?? "")) return status;
+  const opening = lines
+    .slice(start, status)
+    .findLastIndex((line) => line.startsWith('The command "'));
+  return opening === -1 ? status : start + opening;
 }
 
 function firstAttempt(lines: readonly string[], start: number, exit: number): Span {

@@ -12,9 +12,9 @@ export const ECHO = anyOf(
     givingUp:
       /aborting due to|could not compile|errors occurred|aborted!|compilation (?:aborted|terminated)|^\W*errors? (?:while )?running \w+$|execution halted|^error: test failed|^\W*FAIL(?:ED)?\W*$|^FAIL\t|\*\* [A-Z]+ [A-Z ]+ \*\*$/,
     pointer:
-      /^\s*https?:|^.{0,30}(?:\b(?:see (?:above|also|full|the)|visit http|re-?run|run with|total time)\b|for (?:more|further) (?:details|information))/,
+      /^\s*https?:|^.{0,30}(?:\b(?:see (?:above|also|full|the)|refer to|visit http|re-?run|run with|total time)\b|for (?:more|further) (?:details|information))/,
     tally:
-      /(?:^|[\s(])(?<!(?:not ok|expected|got) )\d+ (?:\w+ )?(?:errors?|fail(?:ed|ures?|ing)|problems?|offenses?|passed|examples)\b|\b(?:failures|errors|failed)[:= ] *\d+(?:[,;.)\s]|$)|failed \d+\/\d+/,
+      /(?:^|[\s(])(?<!(?:not ok|expected|got) )\d+ (?:\w+ )?(?:errors?|fail(?:ed|ures?|ing)|problems?|offenses?|violations?|passed|examples)\b|\b(?:failures|errors|failed)[:= ] *\d+(?:[,;.)\s]|$)|failed \d+\/\d+/,
     reportHeader:
       /^Step \S+ \(.*\) failure|TEST '.*' FAILED \*|^(?:FAIL|UNRESOLVED|TIMEOUT): .* :: |^(?:Failed|Unresolved|Timed Out) Tests \(|^\s*(?:Expectedly )?Failed *: +\d/,
   },
@@ -24,7 +24,7 @@ export const ECHO = anyOf(
 /** Reports success or progress, whatever words the name in it holds. */
 export const ROUTINE = anyOf({
   passed:
-    /^\W*(?:[✓✔√]|ok\b|OK\b|X?PASS|XFAIL|SKIP|UNSUPPORTED|RUN\b|\[\+\])|(?:\.\.\.?|\bms|:) ?(?:ok|OK|yes|no|skipped)$|\bPASSED\b|\b[Pp]assed +[(\d]/,
+    /^\W*(?:[✓✔√]|ok\b|OK\b|X?PASS|XFAIL|SKIP|UNSUPPORTED|RUN\b|\[\+\])|(?:\.\.\.?|\bms|:) ?(?:ok|OK|yes|no|skipped)$|\.\.\. skipped\b|\bPASSED\b|\b[Pp]assed +[(\d]/,
   progress:
     /^\W*(?:Compiling|Building|Linking|Downloading|Downloaded|Installing|Fetching|Cloning|Unpacking|Setting up|[Cc]hecking|Looking for|Performing Test|Running|Entering|Leaving)\b|^\s*(?:[\d.]+ )?\[ *\d+(?:%|\/\d+)/,
   command: /^\s*(?:\$|\++|RUN:) |^# executed command/,

@@ -20,6 +20,22 @@ const CASES = {
     "$ ./upload.sh",
     "error: there is nothing to upload",
   ],
+  "the output, not the script that the exit line quotes": [
+    "$ ./lint.sh ||",
+    "→two pages share the title Home",
+    'The command "./lint.sh ||',
+    "  report failure of the lint",
+    '" exited with 1.',
+  ],
+  "a time limit, not what was logged on the way": [
+    "$ timeout 9m ./ci.sh",
+    "error: the mirror is slow today",
+    '→The command "timeout 9m ./ci.sh" exited with 124.',
+  ],
+  "the last words, not a skipped test's reason": failing(
+    "links.sh ....... skipped: the disk does not have links",
+    "→two pages share the title Home",
+  ),
   "the first of a run": failing(
     "→docs/a.md:3:1 heading ends in a colon",
     "docs/b.md:9:1 heading ends in a colon",
