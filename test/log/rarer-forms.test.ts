@@ -11,6 +11,16 @@ const FORMS = {
     ["a signal under ninja's status", "FAILED: [code=139] a.inc\ngen -o a.inc\nBus error", "Bus"],
     ["MSBuild's status", "a.targets(2,5): error MSB8066: gen exited with code -1073741819.", "gen"],
     ["a caught exception", "unknown file: error: SEH exception with code 0xc0000005 thrown", "SEH"],
+    [
+      "a complaint above a bare dump",
+      "cannot lower this call\nStack dump:\n0.\tProgram arguments: llc",
+      "cannot lower",
+    ],
+    [
+      "an indented unhandled error",
+      "  Program aborted due to an unhandled Error:\n\n  no streamer",
+      "no streamer",
+    ],
     ["Scudo", "Scudo ERROR: invalid chunk state when deallocating address 0x7f10", "Scudo"],
     ["MSVC's checks", "Run-Time Check Failure #2 - Stack around 'n' was corrupted.", "Stack"],
     [
@@ -101,6 +111,7 @@ const FORMS = {
       'Configuration error:\nSee below:\n\nTraceback (most recent call last):\n  File "docs/conf.py", line 2, in <module>\nImportError: no theme',
       "no theme",
     ],
+    ["MyST", "docs/A.md:3:Heading skips a level [myst.header]", "skips"],
     ["Sphinx's exception", "sphinx.errors.SphinxWarning: docs/A.rst:3:bad label", "bad label"],
   ],
   infrastructure: [

@@ -9,7 +9,7 @@ const FORMS = {
   msvcAndClangCl:
     /^\s*(?<file>\S.*?)\((?<line>\d+)(?:,\d+)?\) ?: (?:fatal |catastrophic )?error(?: (?:[A-Z]|RC)\d+)? ?: ?(?<message>.+)/,
   assemblerWithoutLine: /^\s*(?<file>\S+\.[sS]): (?:Fatal error|Error): (?<message>.+)/,
-  ptxas: /^\s*(?<tool>ptxas) (?:.*; )?(?:error|fatal) +: (?<message>.+)/,
+  ptxas: /^\s*(?<tool>ptxas) (?:[^;]*; )?(?:error|fatal) +: (?<message>.+)/,
   afterOtherText: /(?<!\S)(?<file>\S+\.\w+):(?<line>\d+):\d+: (?:fatal )?error: (?<message>.+)/,
   mlirLocation: /error: loc\("(?<file>[^"]+)":(?<line>\d+):\d+\): (?<message>.+)/,
   msvcWithoutPlace: /\b[Ee]rror\s+[CD]\d{4}\b ?:?\s*(?<message>.+)/,

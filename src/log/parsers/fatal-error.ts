@@ -10,7 +10,7 @@ const COMPILER_INTERNAL =
 const NOT_YET_IMPLEMENTED = /(?<!\S)(\S+\.cpp):(\d+): (not yet implemented: .*)/;
 const REGISTERED_TWICE = /CommandLine Error: Option .* registered more than once/;
 const UNCHECKED_ERROR =
-  /^(?:Program aborted due to an unhandled Error:|Expected<T> must be checked before|Failure value returned from cantFail)/;
+  /^\s*(?:Program aborted due to an unhandled Error:|Expected<T> must be checked before|Failure value returned from cantFail)/;
 const PYTHON_FATAL = /^\s*(?:Fatal Python error|Windows fatal exception): (.*)/;
 const SUMS_UP =
   /^(?:inconsistency in registered CommandLine|Found \d+ machine code errors|Broken (?:module|function) found|aborting)/;
@@ -70,11 +70,12 @@ export const fatalError: Parser = {
       return { ...crash, lines: causeLines(at, log.find(LLVM_ERROR, at + 1, 1)), message: twice };
 
     if (UNCHECKED_ERROR.test(text)) {
+      const reason = log.find(/\S/, at + 1, 2) ?? at;
       return {
         ...crash,
-        lines: causeLines(at, at + 1),
-        end: at + 2,
-        message: `${text} ${log.text(at + 1)}`,
+        lines: causeLines(at, reason),
+        end: reason + 1,
+        message: reason === at ? text : `${text} ${log.text(reason)}`,
       };
     }
     const python = PYTHON_FATAL.exec(text)?.[1];

@@ -2,7 +2,7 @@ import { oneLine, type Parser } from "./parser.js";
 
 const ERROR = /^\s*(?:(\S+): )?(?:fatal error|error|ERROR|Error|fatal|FATAL): +(\S.*)/;
 const SHELL_ERROR =
-  /^(?!.*(?:[Ww]arning|note): ).*: (?:command not found|Permission denied|No such file or directory|cannot execute binary file.*)$|.* is not recognized as an internal or external command/;
+  /^(?!.*(?:[Ww]arning|note): ).*: (?:command not found|Permission denied|No such file or directory|cannot execute binary file.*)$|^.* is not recognized as an internal or external command/;
 const ECHO =
   /^(?:command failed with exit status|command reached timeout|'[\w.+-]+' failed$|Process completed with exit code|\w+ \(\w+\.\w+)/;
 

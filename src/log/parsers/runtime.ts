@@ -13,7 +13,7 @@ const FORMS = {
   loader: anyPattern(
     /(?:error while loading shared libraries|symbol lookup error|Library not loaded): .*/,
     /version [`'][A-Z]+_[\d.]+' not found.*/,
-    /(?<=dyld(?:\[\d+\])?: )(?!warning).*[Ss]ymbol .*(?:not found|missing).*/,
+    /(?<=dyld(?:\[\d+\])?: )(?:[\w-]+ )?[Ss]ymbol (?:'\S+' )?(?:not found|missing).*/,
     /(?<=^\s*ld-elf\S*: ).*|\b(?:0509-\d{3} +Cannot load|0712-001 Symbol) .*/,
   ),
   bolt: /BOLT-ERROR: .*/,

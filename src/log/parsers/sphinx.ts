@@ -19,6 +19,7 @@ export const sphinx: Parser = {
     ": CRITICAL: ",
     ": SEVERE: ",
     ".rst:",
+    "[myst.",
   ],
   read(text, at, log) {
     const docs = { kind: "configure-error", tool: "sphinx-build" } as const;
@@ -36,7 +37,7 @@ export const sphinx: Parser = {
         location,
       };
     // Only as an error does a warning lose its level.
-    if (!level && line && file?.endsWith(".rst"))
+    if (!level && line && (file?.endsWith(".rst") || message.includes("[myst.")))
       return { ...docs, role: "hint", ...oneLine(at), message, location };
     // Without -W, Sphinx prints the same lines and succeeds.
     if (!level || log.find(/^build succeeded/, at, REACH) !== undefined) return null;

@@ -1,3 +1,4 @@
+import { isChatter } from "../text/chatter.js";
 import { causeLines, type Parser } from "./parser.js";
 import { isFrame, readFrames, tellingLine } from "./read-frames.js";
 
@@ -9,6 +10,7 @@ const RUNNING_PASS = /^Running pass (?:'(.+?)'|"(.+?)"|(\S+))(?: on |$)/;
 const PASS_OPTIONS = /<.*>$/;
 const EXCEPTION_CODE = /^\s*Exception Code: 0x/;
 const LLVM_HANDLER = /PrintStackTrace|SignalHandler/;
+const COMPLAINT = /\b(?:[Ee]rror|[Ff]ailed|[Cc]annot|[Uu]nable|[Ii]nvalid|[Uu]nsupported)\b/;
 const SOURCE_POSITION = /^\S+:\d+:\d+(?: <[^>]*>)?: /;
 const QUOTED_NAME = / '.*$/;
 
@@ -54,6 +56,9 @@ export const stackDump: Parser = {
       : activity?.replace(SOURCE_POSITION, "").replace(QUOTED_NAME, "");
     const place = top ?? doing;
     const opening = log.find(/Stack dump/, at, 3) ?? at;
+    // A dump that shows no place says less than a complaint just above it.
+    const lastWords =
+      COMPLAINT.test(log.text(at - 1)) && !isChatter(log, at - 1) ? at - 1 : undefined;
     return {
       kind: "crash",
       role: isOpened || LLVM_HANDLER.test(text) ? "stack" : "echo",
@@ -65,7 +70,7 @@ export const stackDump: Parser = {
             exceptionLine,
             nextFrameLine,
           )
-        : causeLines(opening, commandLine, exceptionLine),
+        : causeLines(opening, lastWords, commandLine, exceptionLine),
       start: at,
       end: Math.max(stack.end, at + 1),
       message: place ? `crash in ${place}` : "crash",
