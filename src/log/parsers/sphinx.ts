@@ -3,9 +3,10 @@ import { causeLines, locationOf, oneLine, type Parser } from "./parser.js";
 const HEADER =
   /^\s*(?:Warning, treated as error|(?:Extension|Configuration|Theme|Sphinx|Application) error(?: \(.*\))?):$/;
 const PLACE =
-  /^\s*((?:[A-Za-z]:)?[^\s:]+\.(?:rst|md|txt|inc))(?::(\d*))?: ?(?:(WARNING|ERROR|CRITICAL|SEVERE): )?(.+)/;
+  /^\s*(?:[a-z ]+\.\.\. |sphinx\.errors\.\w+: )?((?:[A-Za-z]:)?[^\s:]+\.(?:rst|md|txt|inc))(?::(\d*))?: ?(?:(WARNING|ERROR|CRITICAL|SEVERE): )?(.+)/;
 const WARNINGS_ARE_FATAL =
   /warnings treated as errors|build finished with problems|FAILED: \S*docs/;
+const TRACEBACK = /^\s*Traceback \(/;
 const REACH = 60;
 
 export const sphinx: Parser = {
@@ -18,6 +19,7 @@ export const sphinx: Parser = {
     ": CRITICAL: ",
     ": SEVERE: ",
     ".rst:",
+    "[myst.",
   ],
   read(text, at, log) {
     const docs = { kind: "configure-error", tool: "sphinx-build" } as const;
@@ -28,14 +30,14 @@ export const sphinx: Parser = {
     if (isHeader)
       return {
         ...docs,
-        role: "cause",
+        role: log.find(TRACEBACK, at, 6) === undefined ? "cause" : "echo",
         lines: causeLines(at, at + 1),
         end: at + 2,
         message,
         location,
       };
     // Only as an error does a warning lose its level.
-    if (!level && line && file?.endsWith(".rst"))
+    if (!level && line && (file?.endsWith(".rst") || message.includes("[myst.")))
       return { ...docs, role: "hint", ...oneLine(at), message, location };
     // Without -W, Sphinx prints the same lines and succeeds.
     if (!level || log.find(/^build succeeded/, at, REACH) !== undefined) return null;
