@@ -36,3 +36,8 @@ export interface Triage {
   dashboardUrl: string | null;
   configProblems: ConfigProblem[];
 }
+
+/** Without any there is nothing to answer, and no comment. */
+export function hasReports({ entries, blankReports }: Triage): boolean {
+  return entries.length + blankReports.length > 0;
+}

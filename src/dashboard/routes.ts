@@ -78,7 +78,7 @@ async function routeInRepository(path: string, repository: Repository, visit: Vi
   }
   const number = Number(THREAD_PATH.exec(path)?.[1]);
   if (number <= HIGHEST_NUMBER) {
-    const thread = await findShownThread(db, repository, number, paging);
+    const thread = await findShownThread({ ...visit, publicUrl: null }, repository, number, paging);
     if (!thread) throw notFound();
     return view({ ...named, ...thread }, threadPage, url);
   }

@@ -60,7 +60,7 @@ export async function deleteOutcomes(db: Database, repositoryId: number, number:
 export async function outcomesOf(db: Database, repositoryId: number, numbers: number[]) {
   const byThread = new Map<number, Outcome[]>();
   if (numbers.length === 0) return byThread;
-  const distinct = [...new Set(numbers)].map((number) => sql.lit(number));
+  const distinct = [...new Set(numbers)];
   const { rows } = await sql<Selectable<Tables["outcomes"]>>`
     select * from outcomes where repository_id = ${repositoryId} and number in (${sql.join(distinct)})
   `.execute(db);

@@ -36,6 +36,7 @@ export function sqliteDialect(path: string): Dialect {
   sqlite.pragma("journal_mode = WAL");
   sqlite.pragma("synchronous = FULL");
   sqlite.pragma("foreign_keys = ON");
+  sqlite.pragma("temp_store = MEMORY");
 
   const statements = new LRUCache<string, Sqlite.Statement>({
     max: 300,

@@ -51,7 +51,7 @@ export interface Tables {
     posted: Json | null;
   };
   changes: { thread_id: number; change: Json };
-  /** The comment that ought to exist, also where the mode forbids posting it. */
+  /** The comment that a server last wanted on the thread, also where the mode forbade posting it. */
   comments: { thread_id: number; body: string };
   reports: {
     id: Generated<number>;

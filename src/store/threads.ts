@@ -113,6 +113,11 @@ export async function saveChange(db: Database, threadId: number, value: Change):
     .execute();
 }
 
+export async function getComment(db: Database, threadId: number): Promise<string | null> {
+  const query = db.selectFrom("comments").select("body").where("thread_id", "=", threadId);
+  return (await query.executeTakeFirst())?.body ?? null;
+}
+
 export async function saveComment(db: Database, threadId: number, body: string | null) {
   const query =
     body === null

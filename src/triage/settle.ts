@@ -1,10 +1,10 @@
-import { renderComment } from "../comment/render-comment.js";
+import { hasReports } from "../comment/triage.js";
 import { decide, type Decision } from "../decide/decide.js";
 import { saveJudgement } from "../store/incidents.js";
 import { atomically } from "../store/open-database.js";
 import type { Repository } from "../store/repositories.js";
 import type { Database } from "../store/tables.js";
-import { saveComment, updateThread, type ThreadRow } from "../store/threads.js";
+import { updateThread, type ThreadRow } from "../store/threads.js";
 import { pointsTowards } from "../verdict/evidence.js";
 import { gather } from "./gather.js";
 import type { Archive } from "./services.js";
@@ -12,23 +12,21 @@ import type { Archive } from "./services.js";
 /** Decides a thread and stores the result, for later threads and for the dashboard. */
 export async function settle(archive: Archive, repository: Repository, row: ThreadRow) {
   const decision = decide(await gather(archive, repository, row));
-  return { decision, body: await saveDecision(archive.db, row, decision) };
+  await saveDecision(archive.db, row, decision);
+  return decision;
 }
 
-/** Gives the comment that ought to exist, if there is any report to answer. */
 export async function saveDecision(
   db: Database,
   row: ThreadRow,
   decision: Decision,
-): Promise<string | null> {
-  const { entries, blankReports, numbering, blame } = decision;
-  const body = entries.length + blankReports.length > 0 ? renderComment(decision) : null;
+): Promise<void> {
+  const { entries, numbering, blame } = decision;
   await atomically(db, async (on) => {
     await updateThread(on, row.id, {
-      blame: body === null ? null : blame,
+      blame: hasReports(decision) ? blame : null,
       numbering: JSON.stringify(numbering),
     });
-    await saveComment(on, row.id, body);
     for (const { failure, verdict, signature } of entries) {
       await saveJudgement(on, row, {
         fingerprint: failure.fingerprint,
@@ -38,5 +36,4 @@ export async function saveDecision(
       });
     }
   });
-  return body;
 }

@@ -1,3 +1,5 @@
+import { renderComment } from "../comment/render-comment.js";
+import { hasReports } from "../comment/triage.js";
 import { Refused } from "../github/errors.js";
 import type { Again } from "../queue/workers.js";
 import { finishCommand, pendingCommands } from "../store/commands.js";
@@ -10,6 +12,7 @@ import {
   getChange,
   getThread,
   isUpToDate,
+  saveComment,
   type ThreadRow,
 } from "../store/threads.js";
 import { answerCommands } from "./commands/answer-commands.js";
@@ -73,7 +76,9 @@ async function visitThread(services: Services, origin: Origin, row: ThreadRow): 
   const answers = await runCommands(visit);
   const current = answers.length > 0 ? ((await getThread(db, row.id)) ?? row) : row;
   await refreshChange(visit);
-  const { decision, body } = await settle(services, repository, current);
+  const decision = await settle(services, repository, current);
+  const body = hasReports(decision) ? renderComment(decision) : null;
+  await saveComment(db, row.id, body);
   const isNewlyBlamed =
     row.blame !== null && row.blame !== "this-change" && decision.blame === "this-change";
   if (isNewlyBlamed || changedMarks(answers))

@@ -1,11 +1,16 @@
 import { sql } from "kysely";
+import { renderComment } from "../../comment/render-comment.js";
+import { hasReports } from "../../comment/triage.js";
+import { decide } from "../../decide/decide.js";
 import { marksOnThread } from "../../store/marks.js";
 import { outcomesOf } from "../../store/outcomes.js";
+import { reportsOf } from "../../store/reports.js";
 import type { Repository } from "../../store/repositories.js";
-import type { Database } from "../../store/tables.js";
-import { findThread, type ThreadRow } from "../../store/threads.js";
+import { findThread, getComment, type ThreadRow } from "../../store/threads.js";
+import { gather } from "../../triage/gather.js";
 import { digestOf, postedOf } from "../../triage/posted.js";
 import { configOf } from "../../triage/repository-config.js";
+import type { Archive } from "../../triage/services.js";
 import { webUrl } from "../web-url.js";
 import { describeMark, describeOutcome } from "./describe-stored.js";
 import type { Paging } from "./paging.js";
@@ -17,35 +22,40 @@ export type ShownThread = NonNullable<Awaited<ReturnType<typeof findShownThread>
 export type CommentState = "posted" | "outdated" | "deleted" | "muted" | "dry-run" | "not-posted";
 
 export async function findShownThread(
-  db: Database,
+  archive: Archive,
   repository: Repository,
   number: number,
   paging: Paging,
 ) {
+  const { db } = archive;
   const row = await findThread(db, repository.id, number);
   if (!row) return null;
   const { type, title, author } = row;
-  const comment = await db
-    .selectFrom("comments")
-    .select("body")
-    .where("thread_id", "=", row.id)
-    .executeTakeFirst();
+  const body = (await getComment(db, row.id)) ?? (await wouldSay(archive, repository, row));
   const outcomes = (await outcomesOf(db, repository.id, [number])).get(number) ?? [];
   return {
     ...{ number, type, title, author },
     url: webUrl(row.url),
     verdict: row.blame,
-    comment: comment
+    comment: body
       ? {
-          state: stateOf(row, repository, comment.body),
+          state: stateOf(row, repository, body),
           url: webUrl(postedOf(row)?.comment?.url),
-          body: comment.body,
+          body,
         }
       : null,
     marks: (await marksOnThread(db, repository.id, number, [])).map(describeMark),
     outcomes: outcomes.map(describeOutcome),
     sightings: await sightingsWhere(db, sql<boolean>`thread_id = ${row.id}`, paging),
   };
+}
+
+/** For imported and backfilled threads, which no server has worked on. */
+async function wouldSay(archive: Archive, repository: Repository, row: ThreadRow) {
+  const decision = decide(
+    await gather(archive, repository, row, await reportsOf(archive.db, row.id)),
+  );
+  return hasReports(decision) ? renderComment(decision) : null;
 }
 
 function stateOf(row: ThreadRow, repository: Repository, body: string): CommentState {
