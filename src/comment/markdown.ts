@@ -1,5 +1,5 @@
-import type { BlockContent, PhrasingContent, RootContent } from "mdast";
-import { toMarkdown } from "mdast-util-to-markdown";
+import type { BlockContent, PhrasingContent, RootContent, Text } from "mdast";
+import { defaultHandlers, toMarkdown, type Handle } from "mdast-util-to-markdown";
 import { maskSecrets } from "../log/mask-secrets.js";
 
 /**
@@ -14,6 +14,8 @@ const LONGEST_LINE = 400;
 const INVISIBLE = /(?![\n\t])[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 /** Mentions, references, links, commits, emoji and maths. */
 const LIVE_WORD = /(\S*(?:[@$]|#\w|:\/\/|www\.|[a-z]-\d|[\da-f]{7}|:[\w+-]+:)\S*)/i;
+const PLAIN_WORDS = /^[A-Za-z ,.:;']*$/;
+const SPACE_AT_LINE_END = /\n | \n/;
 const GITHUB_THREAD = /^\/[^/]+\/[^/]+\/(?:pull|issues|discussions|commit)\//;
 
 /** The product's own words, around phrases and numbers. */
@@ -105,8 +107,17 @@ export function toText(phrase: Phrase): string {
     .join("");
 }
 
+/** Most text needs no escapes, and looking for them is half the cost of rendering. */
+const writeText: Handle = (node: Text, parent, state, info) =>
+  PLAIN_WORDS.test(node.value) && !SPACE_AT_LINE_END.test(info.before + node.value + info.after)
+    ? node.value
+    : defaultHandlers.text(node, parent, state, info);
+
 export function render(children: RootContent[]): string {
-  return toMarkdown({ type: "root", children }, { bullet: "-", unsafe: [{ character: "~" }] });
+  return toMarkdown(
+    { type: "root", children },
+    { bullet: "-", unsafe: [{ character: "~" }], handlers: { text: writeText } },
+  );
 }
 
 function tame(text: string): string {

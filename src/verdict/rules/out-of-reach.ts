@@ -13,6 +13,7 @@ export const outOfReach: Rule = (scene) => {
     const reaching = componentsReaching(components, test);
     return reaching === null || touched.some((name) => reaching.has(name));
   });
+  if (reaches) return null;
   const builder = report.header?.builder ?? "";
   const isInCompiler = touched.some((name) => components[name]?.bootstrapsOn?.test(builder));
   // The log outranks the map: it may show the touched code at work.
@@ -24,7 +25,7 @@ export const outOfReach: Rule = (scene) => {
   );
   const words = denoise(failure.message).toLowerCase().split(/\W+/);
   const isInMessage = touched.some((name) => words.includes(name.toLowerCase()));
-  if (reaches || isInCompiler || isInLog || isOnStack || isInMessage) return null;
+  if (isInCompiler || isInLog || isOnStack || isInMessage) return null;
 
   const tested = failure.tests.flatMap((test) => componentOfTest(components, test) ?? []);
   return { rule: "out-of-reach", touched, tested: [...new Set(tested)] };
