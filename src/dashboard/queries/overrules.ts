@@ -2,15 +2,18 @@ import { sql } from "kysely";
 import type { Mark } from "../../history/mark.js";
 import { describeMark } from "./describe-stored.js";
 import { paged, type Paging } from "./paging.js";
-import { isWithinForGrouping, type Scope } from "./period.js";
+import { isWithin, UNINDEXED_TIME, type Scope } from "./period.js";
 
 /** A thread counts once, by the last word on it, and in the period of its reports. */
 export async function overrules(scope: Scope, paging: Paging) {
   const { db, repository } = scope;
-  const reported = db.selectFrom("reports").select("thread_id").where(isWithinForGrouping(scope));
-  const { threads } = await db
-    .selectFrom(reported.groupBy("thread_id").as("reported"))
-    .select(sql<number>`count(*)`.as("threads"))
+  const reported = db
+    .selectFrom("reports")
+    .select("thread_id")
+    .where(isWithin(scope, UNINDEXED_TIME));
+  const { threads } = await reported
+    .clearSelect()
+    .select(sql<number>`count(distinct thread_id)`.as("threads"))
     .executeTakeFirstOrThrow();
   const marks = await db
     .selectFrom("marks")

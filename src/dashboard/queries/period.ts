@@ -4,6 +4,8 @@ import type { Repository } from "../../store/repositories.js";
 import type { Database } from "../../store/tables.js";
 
 export const MOST_DAYS = 3660;
+/** Keeps SQLite off the indexes by time, after which it would have to sort every row to group it. */
+export const UNINDEXED_TIME = sql`+created_at`;
 
 /** Whole days in UTC, with both ends included. */
 export interface Period {
@@ -55,10 +57,14 @@ export function bigint(value: number) {
 export function isWithin({ repository, period }: Scope, time = sql`created_at`) {
   const start = Date.parse(period.from);
   return sql<boolean>`repository_id = ${repository.id}
-    and ${time} >= ${bigint(start)} and ${time} < ${bigint(start + period.days * DAY)}`;
+    and ${time} between ${bigint(start)} and ${bigint(start + period.days * DAY - 1)}`;
 }
 
-/** The sum keeps SQLite off the indexes by time, after which it would have to sort every row. */
+/** For failures. The longest period is the slowest, and needs no look at any row's time. */
 export function isWithinForGrouping(scope: Scope) {
-  return isWithin(scope, sql`created_at + 0`);
+  const { from, until, history } = scope.period;
+  const isAll = history !== null && from <= history.from && until >= history.until;
+  return isAll
+    ? sql<boolean>`repository_id = ${scope.repository.id}`
+    : isWithin(scope, UNINDEXED_TIME);
 }
