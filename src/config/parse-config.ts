@@ -62,7 +62,10 @@ export function describeProblem({ line, key, message }: ConfigProblem): string {
 
 function readYaml(text: string) {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const document = parseDocument(text.replace(/\r\n?/g, "\n"), {
+    lineCounter,
+    prettyErrors: false,
+  });
   const lineAt = (offset: number) => Math.max(1, lineCounter.linePos(offset).line);
   const problemAt = ({ path, message }: { path: Path; message: string }): ConfigProblem => ({
     line: lineAt(offsetOf(document, path)),

@@ -70,3 +70,8 @@ test.each(["docs/configuration.md", "docs/signatures.md"])(
 test("a key whose entries are all commented out counts as unset", () => {
   expect(parseConfig("labels:\n  # unclear: look\ncomponents:\n")).toEqual(parseConfig(""));
 });
+
+test.each(["\r\n", "\r"])("lines may end in %j", (ending) => {
+  const text = "mode: dry-run\nreporters: [our-ci]\n";
+  expect(parseConfig(text.replaceAll("\n", ending))).toEqual(parseConfig(text));
+});

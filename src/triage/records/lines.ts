@@ -16,6 +16,8 @@ const number = z
 const time = z
   .string()
   .trim()
+  // As databases and `git log` print it.
+  .overwrite((text) => text.replace(" ", "T").replace(/ ?([+-]\d\d):?(\d\d)$/, "$1:$2"))
   .pipe(
     z.iso.datetime({
       offset: true,
