@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { markerOf } from "../../src/comment/markers.js";
 import { waitFor } from "../support/github/index.js";
 import { report, SOURCE } from "./deployment.js";
 
@@ -11,9 +12,9 @@ const NAMES = ["Width", "Height"];
 export async function surviveCrashStorm(deployment) {
   const { github, replicas } = deployment;
   const repos = ["a", "b", "c", "d", "e"].map((owner) => github.addRepo(`${owner}/compiler`));
-  // All merged well before the first report, so that no verdict turns and earns a second comment.
-  const change = { files: [SOURCE], createdAt: new Date(Date.now() - 60_000).toISOString() };
-  const pulls = Array.from({ length: PULLS }, (_, index) => repos[index % 5].addPull(change));
+  const pulls = Array.from({ length: PULLS }, (_, index) =>
+    repos[index % 5].addPull({ files: [SOURCE] }),
+  );
   const unsent = pulls.flatMap((pull) => NAMES.map((name) => ({ pull, name })));
   const accepted = [];
 
@@ -40,10 +41,15 @@ export async function surviveCrashStorm(deployment) {
   const isAnswered = ({ pull, name }) => pull.appComments[0]?.body.includes(name);
   expect(accepted.length).toBeGreaterThan(PULLS / 2);
   expect(accepted.filter((each) => !isAnswered(each)).map(({ pull }) => pull.url)).toEqual([]);
-  const doubled = pulls.filter(({ appComments }) => appComments.length > 1);
-  expect(doubled.map(({ appComments }) => appComments.map(({ body }) => body))).toEqual([]);
 
   // The rest were refused, and come again because the App asks for them.
   const all = pulls.flatMap((pull) => NAMES.map((name) => ({ pull, name })));
   await waitFor(() => all.every(isAnswered), { timeoutMs: 60_000, what: "every report's answer" });
+  await deployment.drained();
+
+  // A thread's second report may turn its verdict, which earns the one alert.
+  const kinds = pulls.map(({ appComments }) =>
+    appComments.map(({ body }) => markerOf(body)).join(),
+  );
+  expect(kinds.filter((each) => !/^verdict [\w-]+(?:,alert)?$/.test(each))).toEqual([]);
 }
