@@ -1,5 +1,6 @@
 import type { Build, Commit, OtherBuild } from "../verdict/build.js";
 import { linkToBuild, type BuildLink } from "./build-link.js";
+import { NotFound } from "./buildbot-error.js";
 import type { Limits } from "./limits.js";
 import type { MasterApi } from "./master-api.js";
 import { codeOf, hasFailed, hasPassed, type BuildResource, type Step } from "./resources.js";
@@ -28,17 +29,22 @@ export async function readNeighbours(
     return { before: [], after: [] };
   }
 
-  const place = async (builds: BuildResource[]) =>
-    timelineOf(origin, await withTriggers(api, builds));
   const nearby = { results: FINISHED, limit: limits.neighbours };
   const [lower, higher] = await Promise.all([
     api.builds(link, { ...nearby, number__lt: link.number, order: "-number" }),
     api.builds(link, { ...nearby, number__gt: link.number, order: "number" }),
   ]);
-  let timeline = await place([...lower, ...higher]);
+  // The master may have pruned the older ones, which can only cast doubt.
+  const older = await withTriggers(api, lower).catch((error: unknown) => {
+    if (error instanceof NotFound) return [];
+    throw error;
+  });
+  const place = async (builds: BuildResource[]) =>
+    timelineOf(origin, [...older, ...(await withTriggers(api, builds))]);
+  let timeline = await place(higher);
   const last = higher[limits.neighbours - 1];
   if (last && !timeline.holding.some(({ build }) => hasPassed(build))) {
-    timeline = await place([...lower, ...higher, ...(await endOfStreak(api, link, last))]);
+    timeline = await place([...higher, ...(await endOfStreak(api, link, last))]);
   }
 
   const commitsOf = await readCommits(sources, timeline);

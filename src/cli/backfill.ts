@@ -56,7 +56,10 @@ export async function backfill(name: string, options: BackfillOptions): Promise<
         bar.update(progressOf(state), { doing: DOING[state.phase] });
       }
     } catch (cause) {
-      throw new Error(`${(cause as Error).message}. Run the command again to resume`, { cause });
+      throw new Error(
+        `${(cause as Error).message.replace(/\.$/, "")}. Run the command again to resume`,
+        { cause },
+      );
     } finally {
       bar.stop();
     }

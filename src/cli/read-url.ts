@@ -97,7 +97,12 @@ async function readBuild(
 ): Promise<ReportFacts> {
   const { header, logs, revision, logsComplete } = await buildbot.readBuild(url);
   const reading = withHeader(readReport(body, logs), { ...header, url });
-  const build = { revision, logsComplete, ...(await buildbot.readNeighbours(url)) };
+  const neighbours = await buildbot.readNeighbours(url).catch((error: unknown) => {
+    if (!(error instanceof BuildbotError)) throw error;
+    tell(`Leaving out the builds around ${url}: ${error.message}`);
+    return { before: [], after: [] };
+  });
+  const build = { revision, logsComplete, ...neighbours };
   return { ...looseReport(reading, Date.now()), build };
 }
 

@@ -23,7 +23,11 @@ export function describeBuilder({ reports, failure, verdict }: Entry): Phrase {
   const red = passing ? after.slice(0, after.indexOf(passing)) : after;
   const same = red.filter(isAlike).length;
   const way =
-    same === red.length ? md` in the same way` : same > 0 ? md`, ${same} in the same way` : [];
+    same === red.length
+      ? md` in the same way`
+      : same > 0
+        ? md`, at least ${same} in the same way`
+        : [];
   const isTold = verdict.evidence.some(({ rule }) => BUILD_RULES.includes(rule));
   const subject = failed.length > 0 ? md`It` : builder;
   const since = passing

@@ -131,9 +131,13 @@ function nextStep(entry: Entry, triage: Triage): Phrase {
       if (advice.length > 0) return advice;
       return sentences([
         verdict.evidence.length === 0 ? whyUnclear(triage) : [],
-        entry.reports[0].header ? md`See whether the builder's next builds fail too.` : [],
+        awaitsBuilds(entry) ? md`See whether the builder's next builds fail too.` : [],
       ]);
   }
+}
+
+function awaitsBuilds({ reports: [{ header, build }] }: Entry): boolean {
+  return header !== null && (build?.after.length ?? 0) === 0;
 }
 
 function whyUnclear({ change }: Triage): Phrase {

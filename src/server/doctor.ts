@@ -1,9 +1,10 @@
+import { existsSync } from "node:fs";
 import { pino } from "pino";
 import { BuildbotClient } from "../buildbot/buildbot-client.js";
 import type { Client } from "../github/connection.js";
 import { GitHubApp } from "../github/github-app.js";
 import { openQueue } from "../queue/open-queue.js";
-import { openDatabase } from "../store/open-database.js";
+import { isSqlitePath, openDatabase } from "../store/open-database.js";
 import { digestLogAside } from "../triage/read-aside.js";
 import { WEBHOOK_PATH } from "./http.js";
 import { readManifest } from "./manifest.js";
@@ -137,12 +138,14 @@ async function checkInstallations(client: Client, appUrl: string): Promise<strin
 }
 
 async function checkDatabase(url: string): Promise<string> {
+  const isNew = isSqlitePath(url) && !existsSync(url);
   const db = await openDatabase(url);
   try {
     const queue = await openQueue(db, () => undefined);
     const { setAside } = await queue.stats().finally(() => queue.close());
     const note =
       setAside > 0 ? ` ${setAside} jobs are set aside; see \`buildbot-triage jobs list\`.` : "";
+    if (isNew) return `There was none at ${url}, so an empty one was made.`;
     return `It opens, and its schema is current.${note}`;
   } finally {
     await db.destroy();

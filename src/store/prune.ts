@@ -1,7 +1,8 @@
 import { sql } from "kysely";
 import { atomically } from "./open-database.js";
-import { deleteReport } from "./reports.js";
+import { deleteReport, reportsOf } from "./reports.js";
 import type { Database } from "./tables.js";
+import { updateThread } from "./threads.js";
 
 const BATCH = 100;
 
@@ -11,21 +12,44 @@ export async function prune(db: Database, cutoff: number): Promise<boolean> {
   await db.deleteFrom("commands").where("received_at", "<", cutoff).execute();
   if (await pruneThreads(db)) return true;
 
-  for (const table of ["withdrawals", "outcomes", "marks"] as const) {
-    await db.deleteFrom(table).where("at", "<", cutoff).execute();
+  await db.deleteFrom("withdrawals").where("at", "<", cutoff).execute();
+  for (const table of ["outcomes", "marks"] as const) {
+    const isOnLiveThread = sql<boolean>`exists (
+      select 1 from threads join reports on thread_id = threads.id
+      where threads.repository_id = ${sql.table(table)}.repository_id and threads.number = ${sql.table(table)}.number)`;
+    await db
+      .deleteFrom(table)
+      .where("at", "<", cutoff)
+      .where(sql<boolean>`not ${isOnLiveThread}`)
+      .execute();
   }
   const linked = db.selectFrom("reports").select("build_url").where("build_url", "is not", null);
   await db.deleteFrom("builds").where("url", "not in", linked).execute();
   return false;
 }
 
+/** A thread's reports go together, as a verdict on some of them could clear a guilty change. */
 async function pruneReports(db: Database, cutoff: number): Promise<boolean> {
-  const old = db.selectFrom("reports").select("id").where("created_at", "<", cutoff);
-  const reports = await old.limit(BATCH).execute();
+  const old = await db
+    .selectFrom("reports as aged")
+    .select("thread_id")
+    .where("created_at", "<", cutoff)
+    .where(
+      sql<boolean>`not exists (select 1 from reports where thread_id = aged.thread_id and created_at >= ${cutoff})`,
+    )
+    .where(
+      sql<boolean>`not exists (select 1 from commands where thread_id = aged.thread_id and received_at >= ${cutoff})`,
+    )
+    .limit(BATCH)
+    .execute();
   await atomically(db, async (on) => {
-    for (const { id } of reports) await deleteReport(on, id);
+    for (const threadId of new Set(old.map(({ thread_id }) => thread_id))) {
+      // Forgetting the comment leaves it on GitHub, where a thread with no reports would lose it.
+      await updateThread(on, threadId, { posted: null });
+      for (const { id } of await reportsOf(on, threadId)) await deleteReport(on, id);
+    }
   });
-  return reports.length === BATCH;
+  return old.length === BATCH;
 }
 
 /** Of a muted thread, only the fact that it is muted stays. */

@@ -21,7 +21,10 @@ export async function acceptEvent(
   delivery: Delivery,
   event: Event,
 ): Promise<boolean> {
-  if (event.type !== "uninstall" && !(await mayMatter(services, event))) return false;
+  if (event.type !== "uninstall" && !(await mayMatter(services, event))) {
+    await hideIfPrivate(services, event);
+    return false;
+  }
   const isEcho =
     event.type === "comment" && event.action === "created" && looksLikeOurs(event.comment);
   await services.enqueue(
@@ -79,6 +82,12 @@ async function commentMayMatter(
 async function outdateConfig({ db }: Services, name: string): Promise<void> {
   const repository = await findRepository(db, name);
   if (repository) await updateRepository(db, repository.id, { config_checked_at: null });
+}
+
+/** Any delivery will do, as the one that said it turned private may have been missed. */
+async function hideIfPrivate({ db }: Services, { repository }: RepositoryEvent): Promise<void> {
+  const known = repository.isPrivate ? await findRepository(db, repository.name) : undefined;
+  if (known?.is_private === 0) await updateRepository(db, known.id, { is_private: 1 });
 }
 
 function aboutOf(event: Event): string | null {

@@ -64,7 +64,8 @@ async function applyToRepository(
       // Any of these may come with another default branch, and so with another config.
       await updateRepository(db, repository.id, {
         config_checked_at: null,
-        ...(event.action === "publicized" && { is_private: 0 }),
+        ...(event.action === "publicized" &&
+          (await isStillPublic(services, repository)) && { is_private: 0 }),
       });
       return [];
     case "install":
@@ -75,6 +76,11 @@ async function applyToRepository(
       );
       return [];
   }
+}
+
+/** A redelivery may bring `publicized` after a later `privatized`. */
+async function isStillPublic(services: Services, repository: Repository): Promise<boolean> {
+  return (await (await remoteOf(services, repository)).identity()).isPrivate === false;
 }
 
 async function applyIssue(

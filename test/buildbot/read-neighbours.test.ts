@@ -145,3 +145,12 @@ test("a second look asks only for the lists of builds, and sees a new one", asyn
   const { after } = await client.readNeighbours(reported.url);
   expect(brief(after)).toEqual(["3 failed [next]", "4 passed [next,revert]"]);
 });
+
+test("an older build that the master has pruned does not hide the later ones", async () => {
+  land("old");
+  const reported = land("guilty", RED);
+  land("revert");
+  Object.assign(master, { fault: { status: 404 }, faultyPaths: /^buildrequests\/100001$/ });
+  const { before, after } = await around(reported);
+  expect([before, brief(after)]).toEqual([[], ["3 passed [revert]"]]);
+});

@@ -23,7 +23,11 @@ async function doctor(env = {}) {
 
 test("all is well", async () => {
   github.addRepo("acme/compiler");
-  expect(await doctor()).toEqual({
+  const DATABASE_URL = newPath("triage.db");
+  expect((await doctor({ DATABASE_URL })).findings).toContain(
+    `ok Database There was none at ${DATABASE_URL}, so an empty one was made.`,
+  );
+  expect(await doctor({ DATABASE_URL })).toEqual({
     code: 0,
     findings: [
       "ok Key GitHub accepts it as buildbot-triage.",

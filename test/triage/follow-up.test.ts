@@ -6,7 +6,7 @@ import { LOGS } from "../support/sample-logs.js";
 import { runCli } from "../support/start-app.js";
 import { GVN, markersOf, triageOf, untilItSays, useApp, verdictOf } from "./running-app.js";
 
-const MASTERS = 8;
+const MASTERS = 9;
 let masters;
 let master;
 beforeAll(async () => {
@@ -124,4 +124,15 @@ test("explain makes the same look-ups for a pull request, but only on listed mas
   expect((await explain({})).failures).toMatchObject([{ kind: "unknown", cause: null }]);
   expect(master.requests).toEqual([]);
   expect((await explain({ BUILDBOT_URLS: master.url })).verdict.blame).toBe("this-change");
+});
+
+test("explain keeps a build's logs when the builds around it cannot be read", async () => {
+  const { build } = breakBuild("assertion");
+  Object.assign(master, { fault: { status: 500 }, faultyPaths: /^buildrequests/ });
+  const { stdout, stderr } = await runCli(["explain", build.url], {
+    env: { BUILDBOT_URLS: master.url },
+  });
+
+  expect(stdout).toContain("value has no leader");
+  expect(stderr).toContain("Leaving out the builds around");
 });

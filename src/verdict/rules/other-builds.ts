@@ -1,5 +1,7 @@
+import { basename, parse } from "node:path/posix";
 import { claimsIn, isAbout, mentions } from "../../history/claims.js";
 import { isMended } from "../../history/resolutions.js";
+import { splitTestName } from "../../history/test-name.js";
 import type { Kind } from "../../log/failure.js";
 import type { Build, Commit, OtherBuild } from "../build.js";
 import type { Rule } from "../evidence.js";
@@ -10,19 +12,19 @@ import { isNew } from "./past-sightings.js";
 
 /** These may come and go because of a real race that the change brought in. */
 const RACY_KINDS: Kind[] = ["sanitizer", "compile-error", "link-error", "configure-error"];
+const MENDS_BOTS = /\b(?:unbreak\w*|(?:build ?)?bots?)\b/i;
+const LIT_CONFIG = /^lit\..*cfg/;
 
+/** Only the very next build counts: a red streak that ends was more likely mended than flaky. */
 export const passedLater: Rule = (scene) => {
   const { report, failure, thread } = scene;
-  const after = report.build?.after ?? [];
-  const passing = after.findIndex(({ outcome }) => outcome === "passed");
-  const build = after[passing];
-  if (!build?.commits || RACY_KINDS.includes(failure.kind)) return null;
-  // A failure that held for some builds and then stopped was more likely mended than flaky.
-  const held = after
-    .slice(0, passing)
-    .some(({ fingerprints }) => fingerprints?.includes(failure.fingerprint) ?? true);
-  if (held || (thread && isMended(thread))) return null;
-  return build.commits.some((commit) => mayMend(commit, scene))
+  const { before = [], after: [build, ...later] = [] } = report.build ?? {};
+  if (build?.outcome !== "passed" || !build.commits || RACY_KINDS.includes(failure.kind))
+    return null;
+  const isAlike = (other: OtherBuild) => failedAlike(other, failure.fingerprint);
+  const beganWithChange = later.some(isAlike) && !before.some(isAlike);
+  if (beganWithChange || (thread && isMended(thread))) return null;
+  return build.commits.some((commit) => saysItMends(commit, scene) || mayMend(commit, scene))
     ? null
     : { rule: "passed-later", build };
 };
@@ -64,16 +66,28 @@ export function findMending(
   return null;
 }
 
-function mayMend(commit: Commit, { thread, report, change, failure, components }: Scene): boolean {
-  if (mentions(commit.message, thread?.number ?? null, report.build?.revision ?? null)) return true;
-  if (thread?.title && commit.message.includes(thread.title)) return true;
+function saysItMends({ message }: Commit, { thread, report, failure }: Scene): boolean {
+  if (mentions(message, thread?.number ?? null, report.build?.revision ?? null)) return true;
+  if (thread && new RegExp(`\\bPR ?${thread.number}\\b`, "i").test(message)) return true;
+  const names = [thread?.title, ...failure.tests.map((test) => basename(splitTestName(test).path))];
+  return MENDS_BOTS.test(message) || names.some((name) => name && message.includes(name));
+}
+
+function mayMend({ files }: Commit, { change, failure, components }: Scene): boolean {
   // Every real commit touches something, so Buildbot was not told what.
-  if (commit.files.length === 0) return true;
+  if (files.length === 0) return true;
   const places = placesOf(failure);
-  return commit.files.some(
+  return files.some(
     (path) =>
-      change.files.some((file) => file.path === path) ||
+      change.files.some((file) => isSameUnit(file.path, path)) ||
+      (failure.tests.length > 0 && LIT_CONFIG.test(basename(path))) ||
       failure.tests.some((test) => isFileOfTest(test, path, components)) ||
       places.some(({ file }) => isSameFile(file, path) || path.endsWith(`/${file}`)),
   );
+}
+
+/** The same file, or a source file and its header. */
+function isSameUnit(one: string, other: string): boolean {
+  const [a, b] = [parse(one), parse(other)];
+  return one === other || (a.name === b.name && a.ext !== b.ext);
 }

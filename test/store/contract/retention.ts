@@ -34,15 +34,26 @@ export function retentionContract(store) {
     expect(await store.counts()).toEqual(newer);
   });
 
+  test("a thread with a newer report or command is kept whole", async () => {
+    await fillThread(1, NOW - 1);
+    await store.report(1, compileError("New"), { at: NOW, key: "a newer report" });
+    await saveCommand(store.db, await fillThread(2, NOW - 1), { id: 9, author: "a-reader" }, NOW);
+    const { commands, ...kept } = await store.counts();
+    await pruneAll();
+    expect(await store.counts()).toMatchObject(kept);
+  });
+
   test("a muted thread stays muted, and keeps nothing else", async () => {
     await threads.updateThread(store.db, (await fillThread(1, NOW - 1)).id, { is_muted: 1 });
     await pruneAll();
     expect(await store.counts()).toEqual({ repositories: 1, threads: 1 });
   });
 
-  test("a thread with work to do stays", async () => {
-    await threads.raiseGeneration(store.db, (await fillThread(1, NOW - 1)).id);
+  test("a thread with work to do stays, but forgets its comment so as not to delete it", async () => {
+    const { id } = await fillThread(1, NOW - 1);
+    await threads.updateThread(store.db, id, { posted: "{}" });
+    await threads.raiseGeneration(store.db, id);
     await pruneAll();
-    expect(await store.counts()).toMatchObject({ threads: 1 });
+    expect(await threads.getThread(store.db, id)).toMatchObject({ posted: null });
   });
 }

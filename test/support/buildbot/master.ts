@@ -25,6 +25,8 @@ export class Master extends History {
   readonly requests: { path: string; headers: IncomingHttpHeaders }[] = [];
   /** While set, it takes the place of every answer. */
   fault: Fault | null = null;
+  /** The paths to which `fault` applies. */
+  faultyPaths = /^/;
   delayMs = 0;
   mostAtOnce = 0;
   #atOnce = 0;
@@ -51,7 +53,7 @@ export class Master extends History {
     this.mostAtOnce = Math.max(this.mostAtOnce, ++this.#atOnce);
     if (this.delayMs) await sleep(this.delayMs);
     this.#atOnce--;
-    const { fault } = this;
+    const fault = this.faultyPaths.test(path) ? this.fault : null;
     if (fault === "hang") return;
     if (fault) {
       response.writeHead(fault.status, { "content-type": "text/html", ...fault.headers });
