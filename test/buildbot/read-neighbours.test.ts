@@ -133,7 +133,7 @@ test("a log that was cut short gives no fingerprints", async () => {
 
 test("a second look asks only for the lists of builds, and sees a new one", async () => {
   const client = clientFor(master.url);
-  land("old");
+  const old = land("old");
   const reported = land("guilty", RED);
   land("next", RED);
   await client.readNeighbours(reported.url);
@@ -147,10 +147,13 @@ test("a second look asks only for the lists of builds, and sees a new one", asyn
 });
 
 test("an older build that the master has pruned does not hide the later ones", async () => {
-  land("old");
+  const old = land("old");
   const reported = land("guilty", RED);
   land("revert");
-  Object.assign(master, { fault: { status: 404 }, faultyPaths: /^buildrequests\/100001$/ });
+  Object.assign(master, {
+    fault: { status: 404 },
+    faultyPaths: RegExp(`^buildrequests/${old.id + 100_000}$`),
+  });
   const { before, after } = await around(reported);
   expect([before, brief(after)]).toEqual([[], ["3 passed [revert]"]]);
 });
