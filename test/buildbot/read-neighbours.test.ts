@@ -151,7 +151,7 @@ test("an older build that the master has pruned does not hide the later ones", a
   const reported = land("guilty", RED);
   land("revert");
   Object.assign(master, {
-    fault: { status: 404 },
+    fault: { status: 404, headers: { "content-type": "text/plain" } },
     faultyPaths: RegExp(`^buildrequests/${old.id + 100_000}$`),
   });
   const { before, after } = await around(reported);
