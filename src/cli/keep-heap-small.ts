@@ -2,7 +2,7 @@ import { setFlagsFromString } from "node:v8";
 
 /**
  * V8 sizes its heap by the machine, and on a large one lets a busy server hold four times its live
- * data. This halves the server's memory for about a tenth more CPU. Call it before loading the rest.
+ * data. This halves the server's memory, for a little more CPU. Call it before loading the rest.
  */
 export function keepHeapSmall(): void {
   setFlagsFromString("--semi-space-growth-factor=1");
