@@ -133,7 +133,7 @@ test("a log that was cut short gives no fingerprints", async () => {
 
 test("a second look asks only for the lists of builds, and sees a new one", async () => {
   const client = clientFor(master.url);
-  const old = land("old");
+  land("old");
   const reported = land("guilty", RED);
   land("next", RED);
   await client.readNeighbours(reported.url);
