@@ -1,5 +1,6 @@
 import type { Header } from "../report/report.js";
 import type { Build } from "../verdict/build.js";
+import { preparedRow } from "./prepared.js";
 import type { Database } from "./tables.js";
 
 export interface StoredBuild extends Build {
@@ -10,14 +11,17 @@ export interface StoredBuild extends Build {
   round: number;
 }
 
-export async function findBuild(db: Database, repositoryId: number, url: string | null) {
-  if (url === null) return null;
-  const row = await db
+const selectBuild = preparedRow((db, repositoryId: number, url: string) =>
+  db
     .selectFrom("builds")
     .selectAll()
     .where("repository_id", "=", repositoryId)
-    .where("url", "=", url)
-    .executeTakeFirst();
+    .where("url", "=", url),
+);
+
+export async function findBuild(db: Database, repositoryId: number, url: string | null) {
+  if (url === null) return null;
+  const row = await selectBuild(db, repositoryId, url);
   if (!row) return null;
   return {
     ...(JSON.parse(row.facts) as Omit<Build, "logs">),

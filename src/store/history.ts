@@ -1,10 +1,11 @@
 import { sql } from "kysely";
-import { featuresOf, type Feature } from "../history/features.js";
+import { featuresOf } from "../history/features.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import type { History, Incident, Sighting } from "../history/incident.js";
 import { POSTINGS_PER_FEATURE, rankRelated, type Posting } from "../history/rank-related.js";
 import { marksOnIncidents } from "./marks.js";
 import { outcomesOf } from "./outcomes.js";
+import { prepared } from "./prepared.js";
 import type { Database, Flag } from "./tables.js";
 import type { ThreadIdentity } from "./threads.js";
 
@@ -19,6 +20,12 @@ export interface Viewpoint {
   repositoryId: number;
   number: number | null;
   at: number;
+}
+
+interface IncidentRow {
+  id: number;
+  fingerprint: string;
+  last_seen: number;
 }
 
 interface SightingRow
@@ -37,19 +44,12 @@ export async function historyOf(
 ): Promise<History> {
   const { fingerprints, marks } = await joinedIncidents(db, view.repositoryId, failure.fingerprint);
   const features = featuresOf(failure);
-  const ranked = rankRelated(features, await postingsOf(db, view, features));
+  const keys = features.map(({ key }) => key);
+  const ranked = rankRelated(features, keys.length > 0 ? await postingsOf(db, view, keys) : []);
   const candidates = ranked.slice(0, MOST_RELATED + 1);
 
-  const { rows: incidents } = await sql<{ id: number; fingerprint: string; last_seen: number }>`
-    select id, fingerprint, (select max(created_at) from failures where incident_id = incidents.id) as last_seen
-    from incidents where id in (
-      select id from incidents
-      where repository_id = ${view.repositoryId} and fingerprint in (${sql.join(fingerprints)})
-      ${sql.join(
-        candidates.map(({ incident }) => sql`union all select cast(${incident} as bigint)`),
-        sql` `,
-      )})
-  `.execute(db);
+  const ids = candidates.map(({ incident }) => incident);
+  const incidents = await findIncidents(db, view.repositoryId, fingerprints, ids);
   const own = incidents.filter(({ fingerprint }) => fingerprints.includes(fingerprint));
   const limitOf = (id: number) =>
     own.some((each) => each.id === id) ? OWN_SIGHTINGS : RELATED_SIGHTINGS;
@@ -60,7 +60,7 @@ export async function historyOf(
     limitOf,
   );
 
-  const assemble = (members: typeof incidents): Incident => {
+  const assemble = (members: IncidentRow[]): Incident => {
     const lists = members.map(({ id }) => ({ id, list: sightings.get(id) ?? [] }));
     return {
       sightings: lists.flatMap(({ list }) => list).sort((a, b) => a.at - b.at),
@@ -92,16 +92,27 @@ export async function joinedIncidents(db: Database, repositoryId: number, finger
   }
 }
 
-async function postingsOf(db: Database, view: Viewpoint, features: Feature[]): Promise<Posting[]> {
-  if (features.length === 0) return [];
+const findIncidents = prepared(
+  (_db, repositoryId: number, fingerprints: string[], ids: number[]) => sql<IncidentRow>`
+    select id, fingerprint, (select max(created_at) from failures where incident_id = incidents.id) as last_seen
+    from incidents where id in (
+      select id from incidents
+      where repository_id = ${repositoryId} and fingerprint in (${sql.join(fingerprints)})
+      ${sql.join(
+        ids.map((id) => sql`union all select cast(${id} as bigint)`),
+        sql` `,
+      )})`,
+);
+
+const postingsOf = prepared((_db, view: Viewpoint, features: string[]) => {
   const lookups = features.map(
-    ({ key }) => sql`select * from (
+    (feature) => sql`select * from (
       select feature, incident_id as incident from features
-      where repository_id = ${view.repositoryId} and feature = ${key} and seen_at <= ${view.at}
+      where repository_id = ${view.repositoryId} and feature = ${feature} and seen_at <= ${view.at}
       order by incident_id desc limit ${sql.lit(POSTINGS_PER_FEATURE)}) as postings`,
   );
-  return (await sql<Posting>`${sql.join(lookups, sql` union all `)}`.execute(db)).rows;
-}
+  return sql<Posting>`${sql.join(lookups, sql` union all `)}`;
+});
 
 /** Each incident's latest sightings and its very first, oldest first. */
 async function sightingsOf(

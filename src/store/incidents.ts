@@ -1,11 +1,12 @@
-import { sql } from "kysely";
+import { sql, type Insertable, type Updateable } from "kysely";
 import { featuresOf } from "../history/features.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { subjectsOf } from "../history/subjects.js";
 import type { Source } from "../report/report.js";
 import type { Blame } from "../verdict/evidence.js";
 import type { Reading } from "../verdict/scene.js";
-import { flag, type Database } from "./tables.js";
+import { prepared, preparedInsert } from "./prepared.js";
+import { flag, type Database, type Tables } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
 
 const MOST_SUBJECTS = 50;
@@ -16,6 +17,24 @@ interface Sighted {
   source: Source;
   at: number;
 }
+
+const insertFailure = prepared((db, row: Insertable<Tables["failures"]>) =>
+  db.insertInto("failures").values(row),
+);
+
+/** A feature keeps the time at which the incident first showed it. */
+const upsertFeatures = prepared(
+  (db, repository_id: number, incident_id: number, features: string[], seen_at: number) =>
+    db
+      .insertInto("features")
+      .values(features.map((feature) => ({ repository_id, incident_id, feature, seen_at })))
+      .onConflict((conflict) =>
+        conflict
+          .columns(["repository_id", "feature", "incident_id"])
+          .doUpdateSet({ seen_at })
+          .where("features.seen_at", ">", seen_at),
+      ),
+);
 
 /** Enters a report's failures as sightings of their incidents. */
 export async function indexFailures(
@@ -30,37 +49,20 @@ export async function indexFailures(
   for (const failure of failures) {
     const incident_id = await ensureIncident(db, repository_id, failure);
     if (report.source === "person" && (await isOnThread(db, thread.id, incident_id))) continue;
-    await db
-      .insertInto("failures")
-      .values({
-        repository_id,
-        incident_id,
-        thread_id: thread.id,
-        report_id: report.id,
-        created_at: report.at,
-        source: report.source,
-        builder: reading.header?.builder ?? null,
-        worker: reading.header?.worker ?? null,
-        subjects: JSON.stringify(subjectsOf(failure).slice(0, MOST_SUBJECTS)),
-      })
-      .execute();
-    const features = featuresOf(failure).map(({ key }) => ({
+    await insertFailure(db, {
       repository_id,
       incident_id,
-      feature: key,
-      seen_at: report.at,
-    }));
-    if (features.length === 0) continue;
-    await db
-      .insertInto("features")
-      .values(features)
-      .onConflict((conflict) =>
-        conflict
-          .columns(["repository_id", "feature", "incident_id"])
-          .doUpdateSet({ seen_at: report.at })
-          .where("features.seen_at", ">", report.at),
-      )
-      .execute();
+      thread_id: thread.id,
+      report_id: report.id,
+      created_at: report.at,
+      source: report.source,
+      builder: reading.header?.builder ?? null,
+      worker: reading.header?.worker ?? null,
+      subjects: JSON.stringify(subjectsOf(failure).slice(0, MOST_SUBJECTS)),
+    });
+    const features = featuresOf(failure).map(({ key }) => key);
+    if (features.length > 0)
+      await upsertFeatures(db, repository_id, incident_id, features, report.at);
   }
 }
 
@@ -93,14 +95,25 @@ export interface Judgement {
   signature: string | null;
 }
 
+const updateFailures = prepared(
+  (
+    db,
+    repositoryId: number,
+    threadId: number,
+    fingerprint: string,
+    values: Updateable<Tables["failures"]>,
+  ) =>
+    db
+      .updateTable("failures")
+      .set(values)
+      .where("thread_id", "=", threadId)
+      .where("incident_id", "=", incidentId(db, repositoryId, fingerprint)),
+);
+
 export async function saveJudgement(db: Database, thread: ThreadRow, judgement: Judgement) {
   const { fingerprint, blame, isSuspected, signature } = judgement;
-  await db
-    .updateTable("failures")
-    .set({ blame, signature, is_suspected: flag(isSuspected) })
-    .where("thread_id", "=", thread.id)
-    .where("incident_id", "=", incidentId(db, thread.repository_id, fingerprint))
-    .execute();
+  const values = { blame, signature, is_suspected: flag(isSuspected) };
+  await updateFailures(db, thread.repository_id, thread.id, fingerprint, values);
 }
 
 /** The latest sightings outside one thread, each with its incident's example. */
@@ -178,20 +191,26 @@ export function searchable(text: string): string {
   return text.replace(/\s+/g, " ").trim().toLowerCase();
 }
 
-async function ensureIncident(db: Database, repositoryId: number, failure: Fingerprinted) {
-  const { id } = await db
+const upsertIncident = preparedInsert((db, row: Insertable<Tables["incidents"]>) =>
+  db
     .insertInto("incidents")
-    .values(incidentRow(repositoryId, failure))
+    .values(row)
     .onConflict((conflict) =>
-      conflict.columns(["repository_id", "fingerprint"]).doUpdateSet({ kind: failure.kind }),
+      conflict.columns(["repository_id", "fingerprint"]).doUpdateSet({ kind: row.kind }),
     )
-    .returning("id")
-    .executeTakeFirstOrThrow();
-  await db
+    .returning("id"),
+);
+
+const insertMessage = prepared((db, row: Insertable<Tables["messages"]>) =>
+  db
     .insertInto("messages")
-    .values(messageRow(id, failure))
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
+    .values(row)
+    .onConflict((conflict) => conflict.doNothing()),
+);
+
+async function ensureIncident(db: Database, repositoryId: number, failure: Fingerprinted) {
+  const { id } = await upsertIncident(db, incidentRow(repositoryId, failure));
+  await insertMessage(db, messageRow(id, failure));
   return id;
 }
 

@@ -2,6 +2,7 @@ import type { Selectable } from "kysely";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { findAnchored, type Anchor, type Mark, type PlacedMark } from "../history/mark.js";
 import type { Reading } from "../verdict/scene.js";
+import { prepared } from "./prepared.js";
 import type { Database, Tables } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
 
@@ -51,27 +52,36 @@ export async function allMarks(db: Database, repositoryId: number, number?: numb
   return parse(await (number === undefined ? query : query.where("number", "=", number)).execute());
 }
 
+const selectOnThread = prepared((db, repositoryId: number, number: number, workers: string[]) => {
+  const standing = inRepository(db, repositoryId).where("undone_by", "is", null);
+  const onThread = standing.where("number", "=", number);
+  return workers.length > 0 ? onThread.union(standing.where("worker", "in", workers)) : onThread;
+});
+
 export async function marksOnThread(
   db: Database,
   repositoryId: number,
   number: number | null,
   workers: string[],
 ) {
-  const standing = inRepository(db, repositoryId).where("undone_by", "is", null);
-  const onThread = standing.where("number", "=", number ?? 0);
-  const query =
-    workers.length > 0 ? onThread.union(standing.where("worker", "in", workers)) : onThread;
-  return parse(await query.execute());
+  return parse(await selectOnThread(db, repositoryId, number ?? 0, workers));
 }
 
-export async function marksOnIncidents(db: Database, repositoryId: number, fingerprints: string[]) {
+const selectOnIncidents = prepared((db, repositoryId: number, fingerprints: string[]) => {
   const standing = inRepository(db, repositoryId).where("undone_by", "is", null);
-  const rows = await standing
+  return standing
     .where("fingerprint", "in", fingerprints)
-    .union(standing.where("other_fingerprint", "in", fingerprints))
-    .execute();
-  return parse(rows);
+    .union(standing.where("other_fingerprint", "in", fingerprints));
+});
+
+export async function marksOnIncidents(db: Database, repositoryId: number, fingerprints: string[]) {
+  return parse(await selectOnIncidents(db, repositoryId, fingerprints));
 }
+
+const selectNamingThread = prepared((db, repositoryId: number, number: number) => {
+  const all = inRepository(db, repositoryId);
+  return all.where("number", "=", number).union(all.where("other_number", "=", number));
+});
 
 /** Points the marks on a report at the fingerprints that its failures now have. */
 export async function reanchorMarks(
@@ -80,12 +90,7 @@ export async function reanchorMarks(
   report: string,
   failures: Fingerprinted[],
 ) {
-  const all = inRepository(db, thread.repository_id);
-  const rows = await all
-    .where("number", "=", thread.number)
-    .union(all.where("other_number", "=", thread.number))
-    .execute();
-  for (const row of rows) {
+  for (const row of await selectNamingThread(db, thread.repository_id, thread.number)) {
     const { anchor, other } = JSON.parse(row.mark) as Mark;
     const placed = (each: Anchor | null | undefined, current: string | null) =>
       each?.report === report ? (findAnchored(each, failures)?.fingerprint ?? null) : current;

@@ -1,8 +1,10 @@
+import type { Insertable } from "kysely";
 import type { Source } from "../report/report.js";
 import type { Reading, ReportFacts } from "../verdict/scene.js";
 import { indexFailures, unindexFailures } from "./incidents.js";
 import { reanchorMarks } from "./marks.js";
-import type { Database } from "./tables.js";
+import { prepared, preparedInsert, preparedRow } from "./prepared.js";
+import type { Database, Tables } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
 
 /** A report as it was said. Everything else about it is derived. */
@@ -36,6 +38,23 @@ export function issueKey(number: number): string {
   return `issue ${number}`;
 }
 
+const findWording = preparedRow((db, repositoryId: number, key: string) =>
+  byKey(db, repositoryId, key).select(["id", "edited_at", "body"]),
+);
+
+const upsertReport = preparedInsert((db, row: Insertable<Tables["reports"]>) => {
+  const { body, build_url, edited_at, version, reading } = row;
+  return db
+    .insertInto("reports")
+    .values(row)
+    .onConflict((conflict) =>
+      conflict
+        .columns(["repository_id", "key"])
+        .doUpdateSet({ body, build_url, edited_at, version, reading }),
+    )
+    .returning("id");
+});
+
 /** Call it in a transaction. False if it is known already, in this or a later wording. */
 export async function saveReport(
   db: Database,
@@ -44,34 +63,24 @@ export async function saveReport(
   derived: Derived,
 ) {
   const { repository_id } = thread;
-  const known = await byKey(db, repository_id, text.key)
-    .select(["id", "edited_at", "body"])
-    .executeTakeFirst();
+  const known = await findWording(db, repository_id, text.key);
   if (known && (known.edited_at > text.editedAt || known.body === text.body)) return false;
   if ((await withdrawnAt(db, repository_id, text.key)) >= text.editedAt) return false;
 
   const { key, source, url, body } = text;
-  const values = {
+  const { id } = await upsertReport(db, {
+    repository_id,
+    thread_id: thread.id,
+    key,
+    source,
+    url,
     body,
     build_url: text.buildUrl,
+    created_at: text.at,
     edited_at: text.editedAt,
     version: derived.version,
     reading: JSON.stringify(derived.reading),
-  };
-  const { id } = await db
-    .insertInto("reports")
-    .values({
-      repository_id,
-      thread_id: thread.id,
-      key,
-      source,
-      url,
-      created_at: text.at,
-      ...values,
-    })
-    .onConflict((conflict) => conflict.columns(["repository_id", "key"]).doUpdateSet(values))
-    .returning("id")
-    .executeTakeFirstOrThrow();
+  });
   if (known) await unindexFailures(db, id);
   await indexFailures(db, thread, { id, source, at: text.at }, derived.reading);
   await reanchorMarks(db, thread, key, derived.reading.failures);
@@ -116,9 +125,8 @@ export async function deleteReport(db: Database, id: number): Promise<void> {
   await db.deleteFrom("reports").where("id", "=", id).execute();
 }
 
-/** Oldest first. */
-export async function reportsOf(db: Database, threadId: number): Promise<StoredReport[]> {
-  const rows = await db
+const selectReports = prepared((db, threadId: number) =>
+  db
     .selectFrom("reports")
     .leftJoin("builds", (join) =>
       join
@@ -127,9 +135,12 @@ export async function reportsOf(db: Database, threadId: number): Promise<StoredR
     )
     .select(["id", "key", "source", "reports.url", "version", "reading", "facts"])
     .select(["created_at as at", "build_url as buildUrl"])
-    .where("thread_id", "=", threadId)
-    .execute();
-  return rows
+    .where("thread_id", "=", threadId),
+);
+
+/** Oldest first. */
+export async function reportsOf(db: Database, threadId: number): Promise<StoredReport[]> {
+  return (await selectReports(db, threadId))
     .map(({ reading, facts, ...row }) => ({
       ...row,
       ...(JSON.parse(reading) as Reading),
@@ -177,12 +188,14 @@ function byKey(db: Database, repositoryId: number, key: string) {
   return db.selectFrom("reports").where("repository_id", "=", repositoryId).where("key", "=", key);
 }
 
-async function withdrawnAt(db: Database, repositoryId: number, key: string): Promise<number> {
-  const row = await db
+const findWithdrawal = preparedRow((db, repositoryId: number, key: string) =>
+  db
     .selectFrom("withdrawals")
     .select("at")
     .where("repository_id", "=", repositoryId)
-    .where("key", "=", key)
-    .executeTakeFirst();
-  return row?.at ?? -Infinity;
+    .where("key", "=", key),
+);
+
+async function withdrawnAt(db: Database, repositoryId: number, key: string): Promise<number> {
+  return (await findWithdrawal(db, repositoryId, key))?.at ?? -Infinity;
 }

@@ -1,4 +1,5 @@
 import type { Selectable, Updateable } from "kysely";
+import { preparedRow } from "./prepared.js";
 import { flag, type Database, type Tables } from "./tables.js";
 
 export type Repository = Selectable<Tables["repositories"]>;
@@ -10,8 +11,12 @@ export interface RepositoryIdentity {
   isPrivate?: boolean | null;
 }
 
+const selectByName = preparedRow((db, nameKey: string) =>
+  allRepositories(db).where("name_key", "=", nameKey),
+);
+
 export function findRepository(db: Database, name: string): Promise<Repository | undefined> {
-  return allRepositories(db).where("name_key", "=", name.toLowerCase()).executeTakeFirst();
+  return selectByName(db, name.toLowerCase());
 }
 
 export function getRepository(db: Database, id: number): Promise<Repository | undefined> {

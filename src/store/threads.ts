@@ -1,19 +1,19 @@
 import { sql, type Selectable, type Updateable } from "kysely";
 import type { Thread } from "../history/incident.js";
 import type { Change } from "../verdict/change.js";
+import { prepared, preparedInsert, preparedRow } from "./prepared.js";
 import type { Database, Tables } from "./tables.js";
 
 export type ThreadRow = Selectable<Tables["threads"]>;
 export type ThreadIdentity = Omit<Thread, "outcomes">;
 
-export function findThread(db: Database, repositoryId: number, number: number) {
-  return db
+export const findThread = preparedRow((db, repositoryId: number, number: number) =>
+  db
     .selectFrom("threads")
     .selectAll()
     .where("repository_id", "=", repositoryId)
-    .where("number", "=", number)
-    .executeTakeFirst();
-}
+    .where("number", "=", number),
+);
 
 export function getThread(db: Database, id: number): Promise<ThreadRow | undefined> {
   return db.selectFrom("threads").selectAll().where("id", "=", id).executeTakeFirst();
@@ -31,7 +31,7 @@ export function threadsWithState(db: Database, repositoryId: number): Promise<Th
 }
 
 /** Inside a transaction this also takes the thread's row, so that its facts change in turn. */
-export function ensureThread(db: Database, repositoryId: number, thread: ThreadIdentity) {
+export const ensureThread = preparedInsert((db, repositoryId: number, thread: ThreadIdentity) => {
   const { number, type, title, author, url } = thread;
   return db
     .insertInto("threads")
@@ -43,17 +43,12 @@ export function ensureThread(db: Database, repositoryId: number, thread: ThreadI
         author: sql`coalesce(excluded.author, threads.author)`,
       }),
     )
-    .returningAll()
-    .executeTakeFirstOrThrow();
-}
+    .returningAll();
+});
 
-export async function updateThread(
-  db: Database,
-  id: number,
-  values: Updateable<Tables["threads"]>,
-) {
-  await db.updateTable("threads").set(values).where("id", "=", id).execute();
-}
+export const updateThread = prepared((db, id: number, values: Updateable<Tables["threads"]>) =>
+  db.updateTable("threads").set(values).where("id", "=", id),
+);
 
 export async function deleteThread(db: Database, id: number): Promise<void> {
   await db.deleteFrom("threads").where("id", "=", id).execute();
@@ -95,22 +90,24 @@ export function isUpToDate({ generation, done_generation }: ThreadRow): boolean 
   return done_generation >= generation;
 }
 
+const selectChange = preparedRow((db, threadId: number) =>
+  db.selectFrom("changes").select("change").where("thread_id", "=", threadId),
+);
+
 export async function getChange(db: Database, threadId: number): Promise<Change | null> {
-  const row = await db
-    .selectFrom("changes")
-    .select("change")
-    .where("thread_id", "=", threadId)
-    .executeTakeFirst();
+  const row = await selectChange(db, threadId);
   return row ? (JSON.parse(row.change) as Change) : null;
 }
 
-export async function saveChange(db: Database, threadId: number, value: Change): Promise<void> {
-  const change = JSON.stringify(value);
-  await db
+const upsertChange = prepared((db, thread_id: number, change: string) =>
+  db
     .insertInto("changes")
-    .values({ thread_id: threadId, change })
-    .onConflict((conflict) => conflict.column("thread_id").doUpdateSet({ change }))
-    .execute();
+    .values({ thread_id, change })
+    .onConflict((conflict) => conflict.column("thread_id").doUpdateSet({ change })),
+);
+
+export async function saveChange(db: Database, threadId: number, change: Change): Promise<void> {
+  await upsertChange(db, threadId, JSON.stringify(change));
 }
 
 export async function getComment(db: Database, threadId: number): Promise<string | null> {

@@ -1,5 +1,6 @@
 import { factsContract } from "./contract/facts.js";
 import { migrationsContract } from "./contract/migrations.js";
+import { preparedContract } from "./contract/prepared.js";
 import { reportsContract } from "./contract/reports.js";
 import { retentionContract } from "./contract/retention.js";
 import { threadsContract } from "./contract/threads.js";
@@ -8,6 +9,7 @@ import { useStore } from "./sample-store.js";
 /** What the store promises on every database. `newDatabase` gives the URL of an empty one. */
 export function storeContract(newDatabase) {
   describe("migrations", () => migrationsContract(newDatabase));
+  describe("prepared queries", () => preparedContract(useStore(newDatabase)));
   describe("threads", () => threadsContract(useStore(newDatabase)));
   describe("reports", () => reportsContract(useStore(newDatabase)));
   describe("other facts", () => factsContract(useStore(newDatabase)));
