@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { toResult } from "../decide/result.js";
 import { atomically } from "../store/open-database.js";
 import { loadCatalogue } from "../triage/load-catalogue.js";
+import { startReader, type Reader } from "../triage/read-aside.js";
 import { importFact, importRecord } from "../triage/records/import-line.js";
 import { parseLine, type FactLine, type RecordLine } from "../triage/records/lines.js";
 import { reindexSome } from "../triage/reindex.js";
@@ -28,6 +29,7 @@ export async function importFile(file: string, options: ImportOptions): Promise<
   const batches = readBatches(file);
   // Before the database is opened, so that a wrong path leaves no empty one behind.
   let next = await batches.next();
+  const reader = startReader("readReport");
   await withDatabase(settings, "create", async (db) => {
     const archive = {
       db,
@@ -39,7 +41,7 @@ export async function importFile(file: string, options: ImportOptions): Promise<
     for (; !next.done; next = await batches.next()) {
       const lines = next.value;
       const results = await atomically(db, (on) =>
-        importBatch({ ...archive, db: on }, lines, options),
+        importBatch({ ...archive, db: on }, lines, reader, options),
       );
       for (const { isNew, json } of results) {
         counts[isNew ? "new" : "known"]++;
@@ -50,17 +52,25 @@ export async function importFile(file: string, options: ImportOptions): Promise<
     tell(
       `Imported ${counts.new} new ${counts.new === 1 ? "record" : "records"}; ${counts.known} already known.`,
     );
-  });
+  }).finally(() => reader.close());
 }
 
-async function importBatch(archive: Archive, lines: Line[], options: ImportOptions) {
+async function importBatch(
+  archive: Archive,
+  lines: Line[],
+  reader: Reader<"readReport">,
+  options: ImportOptions,
+) {
+  for (const line of lines) if (!("fact" in line)) reader.give(line.body);
+  const isPublic = options.public ?? false;
   const results = [];
   for (const line of lines) {
     if ("fact" in line) {
       await importFact(archive, line);
       continue;
     }
-    const { decision, report, isNew } = await importRecord(archive, line, options.public ?? false);
+    const reading = await reader.take();
+    const { decision, report, isNew } = await importRecord(archive, line, isPublic, reading);
     results.push({ isNew, json: options.json ? JSON.stringify(toResult(decision, report)) : null });
   }
   return results;

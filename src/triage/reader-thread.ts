@@ -1,5 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { READERS } from "./read-aside.js";
 
-const { name, input } = workerData as { name: keyof typeof READERS; input: [string] };
-parentPort?.postMessage(READERS[name](...input));
+const read = READERS[workerData as keyof typeof READERS];
+parentPort?.on("message", (input: [string]) => parentPort?.postMessage(read(...input)));

@@ -18,14 +18,15 @@ export interface Recorded {
   isNew: boolean;
 }
 
-/** Reads a report's text, with Buildbot's logs if those are stored. */
+/** Reads a report's text, with Buildbot's logs if those are stored. `alone` is the text's own reading. */
 export async function derive(
   db: Database,
   repositoryId: number,
   body: string,
+  alone?: Reading,
 ): Promise<reports.Derived> {
   const build = await findBuild(db, repositoryId, buildUrlOf(body));
-  const reading = await readReportAside(body, build?.logs);
+  const reading = alone && !build ? alone : await readReportAside(body, build?.logs);
   return {
     reading: build ? withHeader(reading, { ...build.header, url: build.url }) : reading,
     version: DERIVATION_VERSION,

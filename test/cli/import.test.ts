@@ -1,4 +1,6 @@
 import { existsSync } from "node:fs";
+import { buildUrlOf } from "../../src/decide/read-report.js";
+import { compileError } from "../store/sample-store.js";
 import { llvmComment } from "../support/llvm-comment.js";
 import { LOGS } from "../support/sample-logs.js";
 import { GVN, useApp } from "../triage/running-app.js";
@@ -15,6 +17,18 @@ const record = (number, more) => ({
   ...more,
 });
 const RECORDS = [record(1), record(2, { unknownKey: true }), record(3)];
+const fullLog = (url, text) => ({
+  fact: "build",
+  repo: "llvm/llvm-project",
+  url,
+  round: 0,
+  header: {},
+  logs: [{ stepName: "test", url, text }],
+  logsComplete: true,
+  before: [],
+  after: [],
+});
+const causesIn = (stdout) => jsonLines(stdout).map(({ failures }) => failures[0].cause.text);
 
 test("each record sees those before it, and repeating the import adds nothing", async () => {
   write("records.jsonl", toLines(RECORDS));
@@ -30,6 +44,23 @@ test("each record sees those before it, and repeating the import adds nothing", 
   ]);
   expect(second).toEqual({ ...first, stderr: "Imported 0 new records; 3 already known.\n" });
   expect(await run("export")).toEqual(exported);
+});
+
+test("each record gets its own log's cause, across batches and between facts", async () => {
+  const numbers = Array.from({ length: 120 }, (_, index) => index + 1);
+  const lines = numbers.flatMap((number) => [
+    record(1, { number, body: compileError(`name${number}`) }),
+    ...(number % 7 === 0 ? [fullLog(`https://ci.example/#/builders/1/builds/${number}`, "")] : []),
+  ]);
+  const { stdout } = await run("import --json -", { input: toLines(lines) });
+  expect(causesIn(stdout)).toEqual(numbers.map((it) => expect.stringContaining(`'name${it}'`)));
+});
+
+test("a build's full log is read with the record that follows it", async () => {
+  const body = llvmComment(LOGS["only passes"]);
+  const lines = [fullLog(buildUrlOf(body), LOGS.assertion), record(1, { body })];
+  const { stdout } = await run("import --json -", { input: toLines(lines) });
+  expect(causesIn(stdout)).toEqual([expect.stringContaining("Assertion")]);
 });
 
 test("a BOM, CRLF and blank lines change nothing", async () => {

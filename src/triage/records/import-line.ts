@@ -14,7 +14,7 @@ import {
   updateThread,
   type ThreadRow,
 } from "../../store/threads.js";
-import type { ReportFacts } from "../../verdict/scene.js";
+import type { Reading, ReportFacts } from "../../verdict/scene.js";
 import { gather } from "../gather.js";
 import { recordClaims, relandedBy } from "../record-outcomes.js";
 import { derive, recordReport } from "../record-report.js";
@@ -34,6 +34,7 @@ export async function importRecord(
   archive: Archive,
   record: RecordLine,
   isPublic: boolean,
+  reading?: Reading,
 ): Promise<Imported> {
   const { db } = archive;
   const { number, title, author, body, createdAt: at, stored } = record;
@@ -54,7 +55,7 @@ export async function importRecord(
     editedAt: stored?.editedAt ?? at,
     body,
   };
-  const derived = await derive(db, repository.id, body);
+  const derived = await derive(db, repository.id, body, reading);
   const { thread, isNew } = await recordReport(
     db,
     repository.id,
