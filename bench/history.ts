@@ -19,7 +19,7 @@ const RECORDS = 5000;
 export async function benchHistory(): Promise<void> {
   const rows: Row[] = [];
   for (const size of SIZES) rows.push(...(await inTemporaryFolder((it) => lookUp(it, size))));
-  rows.push(await inTemporaryFolder(importRecords));
+  rows.push(...(await inTemporaryFolder(importRecords)));
   printTable("History, in a SQLite file", rows);
 }
 
@@ -55,7 +55,7 @@ async function lookUp(folder: string, size: number): Promise<Row[]> {
 }
 
 /** The whole command, start-up included. One record in four is a new incident. */
-async function importRecords(folder: string): Promise<Row> {
+async function importRecords(folder: string): Promise<Row[]> {
   const random = seededRandom(RECORDS);
   const failures = Array.from({ length: RECORDS / 4 }, (_, id) => syntheticFailure(id, random));
   const lines = Array.from({ length: RECORDS }, (_, index) => {
@@ -72,11 +72,24 @@ async function importRecords(folder: string): Promise<Row> {
   const file = join(folder, "records.jsonl");
   await writeFile(file, lines.join("\n"));
 
-  const time = await timed(async () => {
-    const { code, stderr } = await runCli(["import", file, "--db", join(folder, "triage.db")]);
-    if (code !== 0) throw new Error(stderr);
-  });
-  const rate = (1000 * RECORDS) / time;
-  const result = `${rate.toFixed(0)} records a second`;
-  return { measure: `import of ${RECORDS} records`, result, target: "500", met: rate >= 500 };
+  const rateWith = async (db: string, ...flags: string[]) => {
+    const time = await timed(async () => {
+      const { code, stderr } = await runCli(["import", file, "--db", join(folder, db), ...flags]);
+      if (code !== 0) throw new Error(stderr);
+    });
+    return (1000 * RECORDS) / time;
+  };
+  const [plain, json] = [await rateWith("plain.db"), await rateWith("json.db", "--json")];
+  return [
+    {
+      measure: `import of ${RECORDS} records`,
+      result: `${plain.toFixed(0)} records a second`,
+      target: "500",
+      met: plain >= 500,
+    },
+    {
+      measure: "The same with --json, which renders each comment",
+      result: `${json.toFixed(0)} records a second`,
+    },
+  ];
 }
