@@ -35,10 +35,12 @@ test("import and export work on SQLite while the server answers reports", async 
   expect(linesOf(app).filter(({ err }) => err)).toEqual([]);
 });
 
-test("RETENTION_DAYS has older reports deleted", async () => {
+test("RETENTION_DAYS has a thread's reports deleted once all of them are older", async () => {
   const app = await deployment.addReplica();
-  await runCli(["import", "-"], { env: app.env, input: records(3, 31) + records(2, 29) });
+  // Pull requests 1 to 5 have an old report, and 1 and 2 a newer one too.
+  await runCli(["import", "-"], { env: app.env, input: records(5, 31) + records(2, 29) });
+  expect(await countExported(app)).toBe(7);
   await app.restart({ RETENTION_DAYS: "30" });
-  await waitFor(async () => (await countExported(app)) < 5);
-  expect(await countExported(app)).toBe(2);
+  await waitFor(async () => (await countExported(app)) < 7);
+  expect(await countExported(app)).toBe(4);
 });
