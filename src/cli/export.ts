@@ -3,7 +3,7 @@ import { print } from "./terminal.js";
 import { settingsFor, withDatabase, type DatabaseOptions } from "./with-database.js";
 
 export function exportHistory(options: DatabaseOptions): Promise<void> {
-  return withDatabase(settingsFor(options), "read", async (db) => {
-    for await (const line of exportLines(db)) await print(JSON.stringify(line));
-  });
+  return withDatabase(settingsFor(options), "read", (db) =>
+    exportLines(db, (line) => print(JSON.stringify(line))),
+  );
 }

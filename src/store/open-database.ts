@@ -1,5 +1,5 @@
-import { Kysely, PostgresDialect, type Dialect } from "kysely";
-import { migrate } from "./migrate.js";
+import { Kysely, PostgresDialect, sql, type Dialect } from "kysely";
+import { isPostgres, migrate } from "./migrate.js";
 import { sqliteDialect } from "./sqlite-dialect.js";
 import type { Database, Tables } from "./tables.js";
 
@@ -55,4 +55,13 @@ async function postgresDialect(connectionString: string): Promise<Dialect> {
 /** Runs `work` in a transaction, or in the caller's if there is one. */
 export function atomically<T>(db: Database, work: (db: Database) => Promise<T>): Promise<T> {
   return db.isTransaction ? work(db) : db.transaction().execute(work);
+}
+
+/** Lets `read` see the database as it stands now, for as long as it likes. Writers do not wait. */
+export function inSnapshot<T>(db: Database, read: (db: Database) => Promise<T>): Promise<T> {
+  const snapshot = db.transaction().setAccessMode("read only").setIsolationLevel("repeatable read");
+  return snapshot.execute(async (on) => {
+    if (isPostgres(on)) await sql`set local idle_in_transaction_session_timeout = 0`.execute(on);
+    return read(on);
+  });
 }

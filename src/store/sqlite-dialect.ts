@@ -8,13 +8,18 @@ import {
   SqliteDriver,
   type DatabaseConnection,
   type Dialect,
+  type TransactionSettings,
 } from "kysely";
 import { LRUCache } from "lru-cache";
 
 /** A transaction that began as a reader could not wait its turn once the CLI had written. */
 class WriterFirstDriver extends SqliteDriver {
-  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
-    await connection.executeQuery(CompiledQuery.raw("begin immediate"));
+  override async beginTransaction(
+    connection: DatabaseConnection,
+    { accessMode }: TransactionSettings = {},
+  ): Promise<void> {
+    const begin = accessMode === "read only" ? "begin deferred" : "begin immediate";
+    await connection.executeQuery(CompiledQuery.raw(begin));
   }
 
   /** A full disk has already rolled the transaction back, and its error is the one to report. */

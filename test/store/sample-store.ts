@@ -37,7 +37,8 @@ export function useStore(newDatabase) {
     },
   };
   beforeEach(async () => {
-    store.db = await openDatabase(await newDatabase());
+    store.url = await newDatabase();
+    store.db = await openDatabase(store.url);
     const identity = { name: "acme/compiler", githubId: 2 ** 40, installation: 7 };
     store.repository = await ensureRepository(store.db, identity);
   });

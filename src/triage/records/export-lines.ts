@@ -1,6 +1,7 @@
 import type { Numbered } from "../../decide/facts.js";
 import { findBuild } from "../../store/builds.js";
 import { allMarks } from "../../store/marks.js";
+import { inSnapshot } from "../../store/open-database.js";
 import { allOutcomes } from "../../store/outcomes.js";
 import { allReports } from "../../store/reports.js";
 import { listRepositories, type Repository } from "../../store/repositories.js";
@@ -11,8 +12,16 @@ import type { WrittenLine } from "./lines.js";
 
 const iso = (time: number) => new Date(time).toISOString();
 
-export async function* exportLines(db: Database): AsyncGenerator<WrittenLine> {
-  for (const repository of await listRepositories(db)) yield* exportRepository(db, repository);
+/** From one snapshot, as a backup must be whole whatever the server writes meanwhile. */
+export function exportLines(
+  db: Database,
+  write: (line: WrittenLine) => Promise<void>,
+): Promise<void> {
+  return inSnapshot(db, async (on) => {
+    for (const repository of await listRepositories(on)) {
+      for await (const line of exportRepository(on, repository)) await write(line);
+    }
+  });
 }
 
 /** Records keep the order in which they were stored, each after what had been said by its time. */

@@ -1,9 +1,11 @@
 import { saveBuild } from "../../../src/store/builds.js";
 import { saveCommand } from "../../../src/store/commands.js";
 import { saveMark } from "../../../src/store/marks.js";
+import { openDatabase } from "../../../src/store/open-database.js";
 import { saveOutcome } from "../../../src/store/outcomes.js";
 import { prune } from "../../../src/store/prune.js";
 import * as threads from "../../../src/store/threads.js";
+import { exportLines } from "../../../src/triage/records/export-lines.js";
 import { compileError, NOW } from "../sample-store.js";
 import { build, mark, outcome } from "./facts.js";
 
@@ -41,6 +43,24 @@ export function retentionContract(store) {
     const { commands, ...kept } = await store.counts();
     await pruneAll();
     expect(await store.counts()).toMatchObject(kept);
+  });
+
+  test("an export under way is whole, and holds up no pruning", async () => {
+    for (const number of [1, 2, 3]) await fillThread(number, NOW - 1);
+    const reader = await openDatabase(store.url);
+    const exported = async (afterEachLine = () => null) => {
+      const lines = [];
+      await exportLines(reader, async (line) => {
+        lines.push(line);
+        await afterEachLine();
+      });
+      return lines;
+    };
+    const whole = await exported();
+    expect(whole.filter(({ body }) => body)).toHaveLength(3);
+    expect(await exported(pruneAll)).toEqual(whole);
+    expect(await exported()).toMatchObject([{ fact: "repository" }]);
+    await reader.destroy();
   });
 
   test("a muted thread stays muted, and keeps nothing else", async () => {
