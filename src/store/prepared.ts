@@ -1,5 +1,6 @@
 import type { CompiledQuery } from "kysely";
 import { LRUCache } from "lru-cache";
+import { isPostgres } from "./migrate.js";
 import type { Database } from "./tables.js";
 
 type Build<Input extends unknown[], Row> = (
@@ -19,7 +20,7 @@ export function prepared<Input extends unknown[], Row>(build: Build<Input, Row>)
   return async (db: Database, ...input: Input): Promise<Row[]> => {
     const values: unknown[] = [];
     const layout = mapValues(input, (value) => values.push(value));
-    const shape = JSON.stringify([db.introspection.constructor.name, layout]);
+    const shape = JSON.stringify([isPostgres(db), layout]);
     let query = queries.get(shape);
     if (!query) {
       query = build(db, ...(mapValues(layout, Symbol) as Input)).compile(db);
