@@ -53,7 +53,7 @@ export async function allMarks(db: Database, repositoryId: number, number?: numb
 }
 
 const selectOnThread = prepared((db, repositoryId: number, number: number, workers: string[]) => {
-  const standing = inRepository(db, repositoryId).where("undone_by", "is", null);
+  const standing = standingIn(db, repositoryId);
   const onThread = standing.where("number", "=", number);
   return workers.length > 0 ? onThread.union(standing.where("worker", "in", workers)) : onThread;
 });
@@ -68,7 +68,7 @@ export async function marksOnThread(
 }
 
 const selectOnIncidents = prepared((db, repositoryId: number, fingerprints: string[]) => {
-  const standing = inRepository(db, repositoryId).where("undone_by", "is", null);
+  const standing = standingIn(db, repositoryId);
   return standing
     .where("fingerprint", "in", fingerprints)
     .union(standing.where("other_fingerprint", "in", fingerprints));
@@ -107,6 +107,10 @@ export async function reanchorMarks(
 
 function inRepository(db: Database, repositoryId: number) {
   return db.selectFrom("marks").selectAll().where("repository_id", "=", repositoryId);
+}
+
+function standingIn(db: Database, repositoryId: number) {
+  return inRepository(db, repositoryId).where("undone_by", "is", null);
 }
 
 function parse(rows: Selectable<Tables["marks"]>[]): StoredMark[] {
