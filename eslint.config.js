@@ -13,9 +13,11 @@ const pureLayers = [
 ];
 const layers = [
   ...pureLayers,
-  ["github", "buildbot", "store"],
+  ["github"],
+  ["ci", "store"],
   ["queue"],
-  ["triage"],
+  ["app"],
+  ["archive"],
   ["dashboard"],
   ["server"],
   ["cli"],
@@ -41,7 +43,7 @@ const importDirection = layers.flatMap((layer, depth) =>
       .filter((other) => other !== folder);
     const upwards = {
       regex: `^(\\.\\./)+(${[...forbidden, "test"].join("|")})/`,
-      message: "Imports point one way: from entry points, to triage/, to the rest.",
+      message: "Imports point one way: from entry points, to app/, to the rest.",
     };
     return {
       files: [`src/${folder}/**`],

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { createDashboard } from "../src/dashboard/dashboard.js";
 import { openDatabase } from "../src/store/open-database.js";
-import { loadCatalogue } from "../src/triage/load-catalogue.js";
+import { loadCatalogue } from "../src/app/load-catalogue.js";
 import { FILLED_REPOSITORY, fillHistory, type Filled } from "./fill-history.js";
 import { inTemporaryFolder } from "./in-folder.js";
 import { describeTimes, percentile, printTable, timed, type Row } from "./measure.js";

@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 import { explainText } from "../src/decide/explain-text.js";
 import { compilePattern } from "../src/signatures/compile-pattern.js";
 import type { Signature } from "../src/signatures/signature.js";
-import { loadCatalogue } from "../src/triage/load-catalogue.js";
+import { loadCatalogue } from "../src/app/load-catalogue.js";
 import { inTemporaryFolder } from "./in-folder.js";
 import { describeTimes, percentile, printTable, type Row } from "./measure.js";
 import { syntheticComment, syntheticLog } from "./synthetic-log.js";

@@ -1,7 +1,7 @@
 // Run as a child process, so that the peak memory is that of reading one log.
 import { readFileSync } from "node:fs";
 import { explainText } from "../src/decide/explain-text.js";
-import { loadCatalogue } from "../src/triage/load-catalogue.js";
+import { loadCatalogue } from "../src/app/load-catalogue.js";
 
 const catalogue = loadCatalogue();
 const start = performance.now();

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import { toResult, type Result } from "../src/decide/result.js";
 import { openDatabase } from "../src/store/open-database.js";
-import { importRecord } from "../src/triage/records/import-line.js";
-import { recordSchema } from "../src/triage/records/lines.js";
+import { importRecord } from "../src/archive/import-line.js";
+import { recordSchema } from "../src/archive/lines.js";
 import { firstErrorLine } from "./baselines.js";
 
 const labelledCase = recordSchema.extend({

@@ -5,9 +5,9 @@ import { RemoteRepository } from "../github/remote-repository.js";
 import { tokenConnection } from "../github/token-connection.js";
 import { countReports } from "../store/reports.js";
 import { ensureRepository } from "../store/repositories.js";
-import { beginBackfill, progressOf, stepBackfill } from "../triage/backfill.js";
-import { loadCatalogue } from "../triage/load-catalogue.js";
-import { refreshConfig } from "../triage/repository-config.js";
+import { beginBackfill, progressOf, stepBackfill } from "../app/intake/backfill.js";
+import { loadCatalogue } from "../app/load-catalogue.js";
+import { refreshConfig } from "../app/repository-config.js";
 import { tell } from "./terminal.js";
 import { settingsFor, withDatabase, type DatabaseOptions } from "./with-database.js";
 

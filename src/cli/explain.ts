@@ -5,7 +5,7 @@ import type { Facts } from "../decide/facts.js";
 import { readReport } from "../decide/read-report.js";
 import { toResult } from "../decide/result.js";
 import type { Settings } from "../server/settings.js";
-import { loadCatalogue } from "../triage/load-catalogue.js";
+import { loadCatalogue } from "../app/load-catalogue.js";
 import { filesOfDiff, UNKNOWN_CHANGE, type Change } from "../verdict/change.js";
 import { readConfig } from "./read-config.js";
 import { nameOf, readText } from "./read-input.js";
@@ -32,7 +32,7 @@ export async function explain(sources: string[], options: ExplainOptions): Promi
     return explainEach(sources, options, settings, () => Promise.resolve({}));
   }
   const { findRepository } = await import("../store/repositories.js");
-  const { recall } = await import("../triage/gather.js");
+  const { recall } = await import("../app/sync/gather.js");
   return withDatabase(settings, "read", async (db) => {
     const repository = await findRepository(db, repo);
     if (!repository) tell(`The database holds no history of ${repo}.`);

@@ -1,4 +1,4 @@
-import { exportLines } from "../triage/records/export-lines.js";
+import { exportLines } from "../archive/export-lines.js";
 import { print } from "./terminal.js";
 import { settingsFor, withDatabase, type DatabaseOptions } from "./with-database.js";
 

@@ -1,6 +1,6 @@
 import { openQueue } from "../queue/open-queue.js";
 import type { Queue } from "../queue/queue.js";
-import type { Job } from "../triage/services.js";
+import type { Job } from "../app/services.js";
 import { complain, harmless, print, tell } from "./terminal.js";
 import { settingsFor, withDatabase, type DatabaseOptions } from "./with-database.js";
 

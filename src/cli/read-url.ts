@@ -1,5 +1,5 @@
-import { BuildbotClient } from "../buildbot/buildbot-client.js";
-import { BuildbotError } from "../buildbot/buildbot-error.js";
+import { BuildbotClient } from "../ci/buildbot/buildbot-client.js";
+import { BuildbotError } from "../ci/buildbot/buildbot-error.js";
 import { CONFIG_PATH, DEFAULT_CONFIG, type Config } from "../config/config.js";
 import { parseConfig } from "../config/parse-config.js";
 import { looseReport } from "../decide/explain-text.js";
@@ -10,9 +10,9 @@ import { RemoteRepository } from "../github/remote-repository.js";
 import { tokenConnection } from "../github/token-connection.js";
 import { findBuildUrl } from "../report/find-url.js";
 import type { Settings } from "../server/settings.js";
-import { fetchChange } from "../triage/fetch-change.js";
-import { digestLogAside } from "../triage/read-aside.js";
-import { isFailureReport, isFromReporter } from "../triage/record-report.js";
+import { fetchChange } from "../app/intake/fetch-change.js";
+import { digestLogAside } from "../app/intake/read-aside.js";
+import { isFailureReport, isFromReporter } from "../app/intake/record-report.js";
 import type { ReportFacts } from "../verdict/scene.js";
 import { tell } from "./terminal.js";
 

@@ -1,6 +1,6 @@
 import { configJsonSchema } from "../config/config.js";
 import { checkConfig, describeProblem, parseConfig } from "../config/parse-config.js";
-import { loadCatalogue } from "../triage/load-catalogue.js";
+import { loadCatalogue } from "../app/load-catalogue.js";
 import { nameOf, readText } from "./read-input.js";
 import { complain, harmless, print } from "./terminal.js";
 

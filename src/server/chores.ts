@@ -3,8 +3,8 @@ import { LRUCache } from "lru-cache";
 import { redeliverFailed } from "../github/redeliver.js";
 import { DAY } from "../history/incident.js";
 import { prune } from "../store/prune.js";
-import { reindexSome } from "../triage/reindex.js";
-import type { Services } from "../triage/services.js";
+import { reindexSome } from "../app/sync/reindex.js";
+import type { Services } from "../app/services.js";
 import type { Readiness } from "./readiness.js";
 import type { Settings } from "./settings.js";
 

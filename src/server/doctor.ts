@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { pino } from "pino";
-import { BuildbotClient } from "../buildbot/buildbot-client.js";
+import { BuildbotClient } from "../ci/buildbot/buildbot-client.js";
 import type { Client } from "../github/connection.js";
 import { GitHubApp } from "../github/github-app.js";
 import { openQueue } from "../queue/open-queue.js";
 import { isSqlitePath, openDatabase } from "../store/open-database.js";
-import { digestLogAside } from "../triage/read-aside.js";
+import { digestLogAside } from "../app/intake/read-aside.js";
 import { WEBHOOK_PATH } from "./http.js";
 import { readManifest } from "./manifest.js";
 import { readCredentials, type Settings } from "./settings.js";

@@ -1,6 +1,6 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { QueueStats } from "../queue/queue.js";
-import type { Services } from "../triage/services.js";
+import type { Services } from "../app/services.js";
 import { BLAMES } from "../verdict/evidence.js";
 
 const OUTCOMES = ["accepted", "ignored", "rejected", "failed"] as const;

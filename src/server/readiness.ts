@@ -1,4 +1,4 @@
-import type { Services } from "../triage/services.js";
+import type { Services } from "../app/services.js";
 import { within } from "./http.js";
 
 const PROBE_TIME = 3000;

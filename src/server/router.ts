@@ -1,6 +1,6 @@
 import { createDashboard } from "../dashboard/dashboard.js";
 import type { Queue } from "../queue/queue.js";
-import type { Job, Services } from "../triage/services.js";
+import type { Job, Services } from "../app/services.js";
 import { pathOf, sendText, WEBHOOK_PATH, within, type Handler } from "./http.js";
 import type { Metrics } from "./metrics.js";
 import type { Readiness } from "./readiness.js";

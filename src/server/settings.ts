@@ -1,7 +1,7 @@
 import { createPrivateKey } from "node:crypto";
 import { getPrivateKey } from "@probot/get-private-key";
 import { z } from "zod";
-import { parseMasters } from "../buildbot/masters.js";
+import { parseMasters } from "../ci/buildbot/masters.js";
 import type { Credentials } from "../github/github-app.js";
 
 type Env = Record<string, string | undefined>;

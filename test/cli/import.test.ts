@@ -3,7 +3,7 @@ import { buildUrlOf } from "../../src/decide/read-report.js";
 import { compileError } from "../store/sample-store.js";
 import { llvmComment } from "../support/llvm-comment.js";
 import { LOGS } from "../support/sample-logs.js";
-import { GVN, useApp } from "../triage/running-app.js";
+import { GVN, useApp } from "../app/running-app.js";
 import { jsonLines, toLines, useScratch } from "./scratch.js";
 
 const { pathOf, write, run } = useScratch();

@@ -1,4 +1,4 @@
-import { loadCatalogue } from "../../src/triage/load-catalogue.js";
+import { loadCatalogue } from "../../src/app/load-catalogue.js";
 import { useScratch } from "./scratch.js";
 
 const { write, run } = useScratch();

@@ -3,9 +3,9 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createDashboard } from "../../src/dashboard/dashboard.js";
 import { openDatabase } from "../../src/store/open-database.js";
-import { loadCatalogue } from "../../src/triage/load-catalogue.js";
-import { importFact, importRecord } from "../../src/triage/records/import-line.js";
-import { parseLine } from "../../src/triage/records/lines.js";
+import { loadCatalogue } from "../../src/app/load-catalogue.js";
+import { importFact, importRecord } from "../../src/archive/import-line.js";
+import { parseLine } from "../../src/archive/lines.js";
 import { llvmComment, type BuildNames } from "../support/llvm-comment.js";
 
 export const TOKEN = "a-long-enough-token";

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { readManifest } from "../../src/server/manifest.js";
-import { triageOf } from "../triage/running-app.js";
+import { triageOf } from "../app/running-app.js";
 import { Deployment, report } from "../server/deployment.js";
 import { appIdentity, waitFor } from "../support/github/index.js";
 import { checkAgainstSpec, operationIdOf } from "../support/github/spec.js";

@@ -1,7 +1,7 @@
 import { findFailures } from "../../src/log/find-failures.js";
 import { checkExamples } from "../../src/signatures/check-examples.js";
 import { matchSignature } from "../../src/signatures/match-signature.js";
-import { loadCatalogue } from "../../src/triage/load-catalogue.js";
+import { loadCatalogue } from "../../src/app/load-catalogue.js";
 
 const catalogue = loadCatalogue();
 

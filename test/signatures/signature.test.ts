@@ -3,7 +3,7 @@ import { parse } from "yaml";
 import { z } from "zod";
 import { checkExamples } from "../../src/signatures/check-examples.js";
 import { signatureSchema } from "../../src/signatures/signature.js";
-import { loadCatalogue } from "../../src/triage/load-catalogue.js";
+import { loadCatalogue } from "../../src/app/load-catalogue.js";
 
 const minimal = {
   id: "full-disk",

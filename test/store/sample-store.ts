@@ -1,7 +1,7 @@
 import { DERIVATION_VERSION, readReport } from "../../src/decide/read-report.js";
 import { openDatabase } from "../../src/store/open-database.js";
 import { ensureRepository } from "../../src/store/repositories.js";
-import { recordReport } from "../../src/triage/record-report.js";
+import { recordReport } from "../../src/app/intake/record-report.js";
 import { llvmComment } from "../support/llvm-comment.js";
 
 export const NOW = Date.parse("2026-03-01T12:00:00Z");

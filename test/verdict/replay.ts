@@ -5,9 +5,9 @@ import { anchorTo } from "../../src/history/mark.js";
 import { openDatabase } from "../../src/store/open-database.js";
 import { findRepository } from "../../src/store/repositories.js";
 import { findThread } from "../../src/store/threads.js";
-import { gather } from "../../src/triage/gather.js";
-import { importFact, importRecord } from "../../src/triage/records/import-line.js";
-import { parseLine } from "../../src/triage/records/lines.js";
+import { gather } from "../../src/app/sync/gather.js";
+import { importFact, importRecord } from "../../src/archive/import-line.js";
+import { parseLine } from "../../src/archive/lines.js";
 import { llvmComment } from "../support/llvm-comment.js";
 import { LOGS } from "../support/sample-logs.js";
 

@@ -10,7 +10,7 @@ import type { Signature } from "../../signatures/signature.js";
 import { historyOf, joinedIncidents } from "../../store/history.js";
 import type { Repository } from "../../store/repositories.js";
 import type { Database } from "../../store/tables.js";
-import { configOf } from "../../triage/repository-config.js";
+import { configOf } from "../../app/repository-config.js";
 import { describeMark, describeOutcome } from "./describe-stored.js";
 import type { Paging } from "./paging.js";
 import { sightingsWhere } from "./sightings.js";

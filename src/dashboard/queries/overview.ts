@@ -1,4 +1,4 @@
-import { configOf } from "../../triage/repository-config.js";
+import { configOf } from "../../app/repository-config.js";
 import { noisiest } from "./noisiest.js";
 import { overrules } from "./overrules.js";
 import type { Scope } from "./period.js";

@@ -5,7 +5,7 @@ import { openDatabase } from "../../../src/store/open-database.js";
 import { saveOutcome } from "../../../src/store/outcomes.js";
 import { prune } from "../../../src/store/prune.js";
 import * as threads from "../../../src/store/threads.js";
-import { exportLines } from "../../../src/triage/records/export-lines.js";
+import { exportLines } from "../../../src/archive/export-lines.js";
 import { compileError, NOW } from "../sample-store.js";
 import { build, mark, outcome } from "./facts.js";
 

@@ -1,6 +1,6 @@
-import { BuildbotClient } from "../../../src/buildbot/buildbot-client.js";
-import type { Limits } from "../../../src/buildbot/limits.js";
-import { parseMasters } from "../../../src/buildbot/masters.js";
+import { BuildbotClient } from "../../../src/ci/buildbot/buildbot-client.js";
+import type { Limits } from "../../../src/ci/buildbot/limits.js";
+import { parseMasters } from "../../../src/ci/buildbot/masters.js";
 
 const FAILED_TEST = /(?<=^FAIL: ).*?(?= \(|$)/gm;
 

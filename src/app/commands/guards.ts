@@ -1,0 +1,49 @@
+import { LRUCache } from "lru-cache";
+import type { Command } from "../../commands/command.js";
+import { isTriager, standingNeeded } from "../../commands/permissions.js";
+import { replies } from "../../comment/replies.js";
+import { countCommands, type PendingCommand } from "../../store/commands.js";
+import type { Visit } from "../sync/visit.js";
+import { refusal, type Answer, type Order } from "./answer.js";
+
+const WINDOW_MINUTES = 10;
+const WINDOW = WINDOW_MINUTES * 60_000;
+const ALLOWANCE = { anyone: 10, triager: 60 };
+
+/** So that a flood costs one look at its author's role. A permission is always checked afresh. */
+const allowances = new LRUCache<string, number>({ max: 1000, ttl: WINDOW });
+
+/** Null within the allowance. Past it, one notice and then silence. */
+export async function checkAllowance(
+  visit: Visit,
+  comment: PendingCommand,
+): Promise<Answer[] | null> {
+  const { services, repository, remote } = visit;
+  const count = await countCommands(services.db, repository.id, comment, WINDOW);
+  if (count <= ALLOWANCE.anyone) return null;
+
+  const person = `${repository.id} ${comment.author}`;
+  if (!allowances.has(person)) {
+    allowances.set(
+      person,
+      isTriager(await remote.roleOf(comment.author)) ? ALLOWANCE.triager : ALLOWANCE.anyone,
+    );
+  }
+  const allowance = allowances.get(person) ?? ALLOWANCE.anyone;
+  if (count <= allowance) return null;
+  return count === allowance + 1 ? [refusal(replies.slowDown(allowance, WINDOW_MINUTES))] : [];
+}
+
+/** Null if the comment's author may give the command. */
+export async function checkStanding(
+  { comment, row, remote }: Order,
+  verb: Command["verb"],
+  needed = standingNeeded(verb),
+): Promise<Answer | null> {
+  if (needed === "anyone") return null;
+  if (needed === "author" && comment.author.toLowerCase() === row.author?.toLowerCase())
+    return null;
+  return isTriager(await remote.roleOf(comment.author))
+    ? null
+    : refusal(replies.refused(verb, needed));
+}

@@ -1,0 +1,68 @@
+import type { Command } from "../../commands/command.js";
+import { parseCommands } from "../../commands/parse-commands.js";
+import { replies } from "../../comment/replies.js";
+import { pendingCommands, type PendingCommand } from "../../store/commands.js";
+import { updateThread } from "../../store/threads.js";
+import type { Visit } from "../sync/visit.js";
+import { refusal, said, type Answer, type Order } from "./answer.js";
+import { checkAllowance, checkStanding } from "./guards.js";
+import { listSimilar, suggestSignature } from "./look-up.js";
+import { mark, undo } from "./mark.js";
+import { triageNow } from "./triage-now.js";
+
+export interface Answered {
+  comment: PendingCommand;
+  /** One for each of its commands. None for a flood, which gets no attention. */
+  answers: Answer[];
+}
+
+/** Every effect is safe to repeat, as a crash may come before the answer is posted. */
+export async function runCommands(visit: Visit): Promise<Answered[]> {
+  const answered: Answered[] = [];
+  for (const comment of await pendingCommands(visit.services.db, visit.row.id)) {
+    const limited = await checkAllowance(visit, comment);
+    const answers = limited ?? [];
+    for (const [index, command] of limited ? [] : parseCommands(comment.body).entries()) {
+      const order = { ...visit, comment, key: `${comment.id}/${index}` };
+      answers.push((await checkStanding(order, command.verb)) ?? (await run(order, command)));
+    }
+    answered.push({ comment, answers });
+  }
+  return answered;
+}
+
+export function demandOf(answered: Answered[]): Answer["demand"] {
+  const demands = answered.flatMap(({ answers }) => answers.map(({ demand }) => demand));
+  return (["triage", "command"] as const).find((demand) => demands.includes(demand)) ?? "none";
+}
+
+export function changedMarks(answered: Answered[]): boolean {
+  return answered.some(({ answers }) => answers.some(({ changesMarks }) => changesMarks));
+}
+
+async function run(order: Order, command: Command): Promise<Answer> {
+  switch (command.verb) {
+    case "triage":
+      return triageNow(order, command.pasted);
+    case "help":
+      return said(replies.help());
+    case "similar":
+      return listSimilar(order, command.failure);
+    case "signature":
+      return suggestSignature(order, command.failure);
+    case "undo":
+      return undo(order);
+    case "mute":
+      await updateThread(order.services.db, order.row.id, { is_muted: 1 });
+      return said(replies.nowMuted());
+    case "unmute":
+      await updateThread(order.services.db, order.row.id, { is_muted: 0 });
+      return { isDone: true, demand: "command", reply: replies.nowUnmuted() };
+    case "unknown":
+      return refusal(replies.unknown(command.typed, command.nearest));
+    case "too-many":
+      return refusal(replies.tooMany(command.most));
+    default:
+      return mark(order, command);
+  }
+}

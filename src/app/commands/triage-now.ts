@@ -1,0 +1,85 @@
+import { BuildbotError } from "../../ci/buildbot/buildbot-error.js";
+import { replies } from "../../comment/replies.js";
+import { buildUrlOf } from "../../decide/read-report.js";
+import { findBuild } from "../../store/builds.js";
+import { commentKey, reportsOf } from "../../store/reports.js";
+import { beginFollowUp, storeBuild } from "../intake/follow-build.js";
+import {
+  derive,
+  holdsLog,
+  recordComment,
+  recordIssue,
+  recordReport,
+} from "../intake/record-report.js";
+import type { Visit } from "../sync/visit.js";
+import { refusal, type Answer, type Order } from "./answer.js";
+
+/** `/triage`, with or without a log or a link under it. */
+export async function triageNow(order: Order, pasted: string | null): Promise<Answer> {
+  const problem = pasted === null ? null : await recordPasted(order, pasted);
+  if (problem) return problem;
+  await readThread(order);
+  if ((await reportsOf(order.services.db, order.row.id)).length === 0) {
+    return refusal(pasted === null ? replies.nothingToTriage() : replies.nothingInPaste());
+  }
+  return { isDone: true, demand: "triage", reply: replies.muted() };
+}
+
+/** Takes in what was said on the thread before the App was there to hear it. */
+export async function readThread({
+  services,
+  origin,
+  repository,
+  config,
+  row,
+  comments,
+}: Visit): Promise<void> {
+  const { db } = services;
+  if (row.type === "issue") {
+    await recordIssue(
+      db,
+      repository.id,
+      await comments.remote.details(),
+      ({ failures }) => failures.length > 0,
+    );
+    return;
+  }
+  for (const comment of await comments.all()) {
+    const recorded = await recordComment(db, repository.id, config, row, comment);
+    if (recorded && !(await findBuild(db, repository.id, recorded.buildUrl))) {
+      await beginFollowUp(services, origin, recorded, false);
+    }
+  }
+}
+
+async function recordPasted(
+  { services, repository, row, comment }: Order,
+  body: string,
+): Promise<Answer | null> {
+  const { db, buildbot } = services;
+  const url = buildUrlOf(body);
+  let linkProblem = url !== null && !buildbot.knows(url) ? replies.unknownMaster() : null;
+  if (url !== null && !linkProblem) {
+    try {
+      await storeBuild(services, row, url, await findBuild(db, repository.id, url));
+    } catch (error) {
+      if (!(error instanceof BuildbotError)) throw error;
+      linkProblem = replies.unreadableBuild(error.message);
+    }
+  }
+  const derived = await derive(db, repository.id, body);
+  const { reading } = derived;
+  // A line or two under the command is a remark, unless a parser knows it as a log.
+  const isLog =
+    holdsLog(reading) || (reading.failures.length > 0 && (url !== null || body.includes("\n")));
+  if (!isLog) return linkProblem && refusal(linkProblem);
+
+  const text = {
+    key: commentKey(comment.id),
+    url: comment.url || null,
+    at: comment.at,
+    editedAt: comment.at,
+  };
+  await recordReport(db, repository.id, row, { ...text, source: "person", body }, derived);
+  return null;
+}

@@ -1,0 +1,98 @@
+import { isReporter } from "../../config/apply-config.js";
+import type { CommentEvent, Event, RepositoryEvent } from "../../github/events.js";
+import { claimsIn } from "../../history/claims.js";
+import { mayBeReport } from "../../report/parse-report.js";
+import { findRepository, updateRepository } from "../../store/repositories.js";
+import { looksLikeCommand, looksLikeOurs } from "./comment-kinds.js";
+import { configOf, hasFreshConfig } from "../repository-config.js";
+import type { Services } from "../services.js";
+
+/** By then the worker that posted a comment has noted its id, so that its echo costs nothing. */
+const ECHO_DELAY = 2000;
+
+export interface Delivery {
+  id: string;
+  installation: number;
+}
+
+/** Stores an event as a job if it may matter. It calls nobody, as GitHub is waiting for an answer. */
+export async function acceptEvent(
+  services: Services,
+  delivery: Delivery,
+  event: Event,
+): Promise<boolean> {
+  if (event.type !== "uninstall" && !(await mayMatter(services, event))) {
+    await hideIfPrivate(services, event);
+    return false;
+  }
+  const isEcho =
+    event.type === "comment" && event.action === "created" && looksLikeOurs(event.comment);
+  await services.enqueue(
+    {
+      type: "event",
+      event,
+      installation: delivery.installation,
+      delivery: delivery.id,
+      about: aboutOf(event),
+      receivedAt: Date.now(),
+    },
+    { runAt: Date.now() + (isEcho ? ECHO_DELAY : 0) },
+  );
+  return true;
+}
+
+async function mayMatter(services: Services, event: RepositoryEvent): Promise<boolean> {
+  const { name } = event.repository;
+  switch (event.type) {
+    case "comment":
+      return commentMayMatter(services, event, name);
+    case "push":
+      if (event.mayChangeConfig) await outdateConfig(services, name);
+      return (
+        event.mayChangeConfig ||
+        event.commits.some(({ message }) => claimsIn(message, name, null).length > 0)
+      );
+    case "merge":
+      return (
+        claimsIn(`${event.details.thread.title}\n${event.details.body}`, name, null).length > 0
+      );
+    default:
+      return true;
+  }
+}
+
+async function commentMayMatter(
+  { db }: Services,
+  event: CommentEvent,
+  name: string,
+): Promise<boolean> {
+  const { action, thread, comment, previousBody } = event;
+  if (looksLikeOurs(comment)) return action !== "edited";
+  // A deleted command may have carried a log.
+  if (action !== "edited" && looksLikeCommand(comment)) return true;
+  if (thread.type !== "pull" || !(mayBeReport(comment.body) || mayBeReport(previousBody ?? "")))
+    return false;
+  const repository = await findRepository(db, name);
+  return (
+    !repository || !hasFreshConfig(repository) || isReporter(configOf(repository), comment.author)
+  );
+}
+
+/** At once and not in a job, or a new reporter's first comment could be dropped meanwhile. */
+async function outdateConfig({ db }: Services, name: string): Promise<void> {
+  const repository = await findRepository(db, name);
+  if (repository) await updateRepository(db, repository.id, { config_checked_at: null });
+}
+
+/** Any delivery will do, as the one that said it turned private may have been missed. */
+async function hideIfPrivate({ db }: Services, { repository }: RepositoryEvent): Promise<void> {
+  const known = repository.isPrivate ? await findRepository(db, repository.name) : undefined;
+  if (known?.is_private === 0) await updateRepository(db, known.id, { is_private: 1 });
+}
+
+function aboutOf(event: Event): string | null {
+  if (event.type === "uninstall") return null;
+  const thread =
+    "thread" in event ? event.thread : "details" in event ? event.details.thread : null;
+  return thread ? `${event.repository.name}#${thread.number}` : event.repository.name;
+}

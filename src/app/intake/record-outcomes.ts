@@ -1,0 +1,70 @@
+import type { PushedCommit, ThreadDetails } from "../../github/schemas.js";
+import { claimsIn, pullRequestOf } from "../../history/claims.js";
+import type { Outcome } from "../../history/incident.js";
+import { saveOutcome } from "../../store/outcomes.js";
+import type { Repository } from "../../store/repositories.js";
+import type { Database } from "../../store/tables.js";
+
+// Each of these gives the numbers of the threads that it was about.
+
+export function recordMerge(
+  db: Database,
+  repository: Repository,
+  { thread, body, mergedAt, mergeCommit }: ThreadDetails,
+) {
+  if (mergedAt === null) return Promise.resolve([]);
+  const by = { at: mergedAt, byNumber: thread.number, byCommit: mergeCommit, url: thread.url };
+  return recordClaims(db, repository, `${thread.title}\n${body}`, by);
+}
+
+export function recordCommit(
+  db: Database,
+  repository: Repository,
+  { sha, message, url, at }: PushedCommit,
+) {
+  const byNumber = pullRequestOf(message);
+  const pullUrl = url.replace(/\/commit\/\w+$/, `/pull/${byNumber ?? ""}`);
+  return recordClaims(db, repository, message, {
+    at,
+    byNumber,
+    byCommit: sha,
+    url: byNumber ? pullUrl : url,
+  });
+}
+
+export async function recordClosing(
+  db: Database,
+  repository: Repository,
+  { thread, completedAt }: ThreadDetails,
+) {
+  if (completedAt === null) return;
+  const { number, url } = thread;
+  const by = { byNumber: null, byCommit: null };
+  await saveOutcome(db, repository.id, {
+    kind: "closed",
+    at: completedAt,
+    number,
+    commit: null,
+    url,
+    ...by,
+  });
+}
+
+export async function recordClaims(
+  db: Database,
+  repository: Repository,
+  message: string,
+  by: Omit<Outcome, "kind">,
+) {
+  const numbers: number[] = [];
+  for (const claim of claimsIn(message, repository.name, by.byNumber)) {
+    const number = await saveOutcome(db, repository.id, { ...claim, ...by });
+    if (number !== null) numbers.push(number);
+  }
+  return numbers;
+}
+
+export function relandedBy(message: string, repository: string, number: number): number[] {
+  const claims = claimsIn(message, repository, number);
+  return claims.flatMap((claim) => (claim.kind === "relanded" ? (claim.number ?? []) : []));
+}

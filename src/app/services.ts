@@ -1,0 +1,69 @@
+import type { Logger } from "pino";
+import type { BuildbotClient } from "../ci/buildbot/buildbot-client.js";
+import type { Event } from "../github/events.js";
+import type { GitHubApp } from "../github/github-app.js";
+import { RemoteRepository } from "../github/remote-repository.js";
+import type { Lane } from "../queue/queue.js";
+import type { Signature } from "../signatures/signature.js";
+import type { Repository } from "../store/repositories.js";
+import type { Database } from "../store/tables.js";
+import type { Blame } from "../verdict/evidence.js";
+
+/** Enough to store and judge history, which the command line does too. */
+export interface Archive {
+  db: Database;
+  catalogue: readonly Signature[];
+  /** Where the dashboard can be reached from outside. */
+  publicUrl: string | null;
+}
+
+/** What a running App works with. `log` names the delivery and the thread in hand. */
+export interface Services extends Archive {
+  github: GitHubApp;
+  buildbot: BuildbotClient;
+  log: Logger;
+  /** The first wait before Buildbot's later builds are looked at, in milliseconds. */
+  followUpDelay: number;
+  enqueue(job: Job, options?: { lane?: Lane; runAt?: number }): Promise<void>;
+  discardJobs(installation: number): Promise<void>;
+  observe: {
+    report(hasCause: boolean): void;
+    comment(blame: Blame, waited: number | null): void;
+  };
+}
+
+/** Where a job came from, for the queue's fairness and for the log. */
+export interface Origin {
+  installation: number;
+  delivery: string | null;
+  /** Such as `owner/repo#12`. */
+  about: string | null;
+  receivedAt: number;
+}
+
+export interface FollowUp {
+  threadId: number;
+  url: string;
+  /** When it began, how many looks are done, and how many failed in a row. */
+  since: number;
+  round: number;
+  misses: number;
+  /** The report is live, so its full log may be reason for a first comment. */
+  isLive: boolean;
+}
+
+export type Job = Origin &
+  (
+    | { type: "event"; event: Event }
+    | { type: "thread"; threadId: number }
+    | ({ type: "build" } & FollowUp)
+    | { type: "backfill"; repositoryId: number }
+    | { type: "probe"; padding: string }
+  );
+
+export async function remoteOf(
+  { github }: Services,
+  repository: Repository,
+): Promise<RemoteRepository> {
+  return new RemoteRepository(await github.connect(repository.installation ?? 0), repository.name);
+}

@@ -1,0 +1,67 @@
+import type { Facts, Numbered } from "../../decide/facts.js";
+import { DERIVATION_VERSION } from "../../decide/read-report.js";
+import type { Fingerprinted } from "../../history/fingerprint.js";
+import { historyOf } from "../../store/history.js";
+import { marksOnThread } from "../../store/marks.js";
+import { outcomesOf } from "../../store/outcomes.js";
+import { reportsOf, type StoredReport } from "../../store/reports.js";
+import type { Repository } from "../../store/repositories.js";
+import type { Database } from "../../store/tables.js";
+import { getChange, type ThreadRow } from "../../store/threads.js";
+import { UNKNOWN_CHANGE } from "../../verdict/change.js";
+import type { ReportFacts } from "../../verdict/scene.js";
+import { rereadReports } from "../intake/record-report.js";
+import { configOf, configProblemsOf } from "../repository-config.js";
+import type { Archive } from "../services.js";
+
+/** Everything stored that bears on a thread. */
+export async function gather(
+  archive: Archive,
+  repository: Repository,
+  row: ThreadRow,
+  shown?: StoredReport[],
+): Promise<Facts> {
+  const { db, catalogue, publicUrl } = archive;
+  const reports = shown ?? (await currentReports(db, row));
+  const { number, type, title, author, url } = row;
+  const outcomes = (await outcomesOf(db, repository.id, [number])).get(number) ?? [];
+  return {
+    repository: repository.name,
+    thread: { number, type, title, author, url, outcomes },
+    change: (await getChange(db, row.id)) ?? UNKNOWN_CHANGE,
+    reports,
+    ...(await recall(db, repository.id, number, reports)),
+    numbering: JSON.parse(row.numbering) as Numbered[],
+    config: configOf(repository),
+    configProblems: configProblemsOf(repository),
+    catalogue,
+    dashboardUrl: publicUrl && `${publicUrl}/repos/${repository.name}`,
+  };
+}
+
+/** What a repository remembers of these reports' failures and workers. */
+export async function recall(
+  db: Database,
+  repositoryId: number,
+  number: number | null,
+  reports: ReportFacts[],
+) {
+  const latest = new Map<string, { failure: Fingerprinted; at: number }>();
+  for (const { failures, at } of reports) {
+    for (const failure of failures) latest.set(failure.fingerprint, { failure, at });
+  }
+  const histories: Facts["histories"] = {};
+  for (const [fingerprint, { failure, at }] of latest) {
+    histories[fingerprint] = await historyOf(db, { repositoryId, number, at }, failure);
+  }
+  const workers = new Set(reports.flatMap(({ header }) => header?.worker ?? []));
+  return { histories, marks: await marksOnThread(db, repositoryId, number, [...workers]) };
+}
+
+async function currentReports(db: Database, row: ThreadRow): Promise<StoredReport[]> {
+  const isOutdated = ({ version }: StoredReport) => version < DERIVATION_VERSION;
+  const reports = await reportsOf(db, row.id);
+  if (!reports.some(isOutdated)) return reports;
+  await rereadReports(db, row, isOutdated);
+  return reportsOf(db, row.id);
+}

@@ -1,0 +1,39 @@
+import { hasReports } from "../../comment/triage.js";
+import { decide, type Decision } from "../../decide/decide.js";
+import { saveJudgement } from "../../store/incidents.js";
+import { atomically } from "../../store/open-database.js";
+import type { Repository } from "../../store/repositories.js";
+import type { Database } from "../../store/tables.js";
+import { updateThread, type ThreadRow } from "../../store/threads.js";
+import { pointsTowards } from "../../verdict/evidence.js";
+import { gather } from "./gather.js";
+import type { Archive } from "../services.js";
+
+/** Decides a thread and stores the result, for later threads and for the dashboard. */
+export async function settle(archive: Archive, repository: Repository, row: ThreadRow) {
+  const decision = decide(await gather(archive, repository, row));
+  await saveDecision(archive.db, row, decision);
+  return decision;
+}
+
+export async function saveDecision(
+  db: Database,
+  row: ThreadRow,
+  decision: Decision,
+): Promise<void> {
+  const { entries, numbering, blame } = decision;
+  await atomically(db, async (on) => {
+    await updateThread(on, row.id, {
+      blame: hasReports(decision) ? blame : null,
+      numbering: JSON.stringify(numbering),
+    });
+    for (const { failure, verdict, signature } of entries) {
+      await saveJudgement(on, row, {
+        fingerprint: failure.fingerprint,
+        blame: verdict.blame,
+        isSuspected: verdict.blame !== "not-this-change" && verdict.evidence.some(pointsTowards),
+        signature: signature?.signature.id ?? null,
+      });
+    }
+  });
+}

@@ -1,0 +1,108 @@
+import type { Numbered } from "../decide/facts.js";
+import { findBuild } from "../store/builds.js";
+import { allMarks } from "../store/marks.js";
+import { inSnapshot } from "../store/open-database.js";
+import { allOutcomes } from "../store/outcomes.js";
+import { allReports } from "../store/reports.js";
+import { listRepositories, type Repository } from "../store/repositories.js";
+import type { Database } from "../store/tables.js";
+import { getChange, getThread, threadsWithState } from "../store/threads.js";
+import { postedOf } from "../app/sync/posted.js";
+import type { WrittenLine } from "./lines.js";
+
+const iso = (time: number) => new Date(time).toISOString();
+
+/** From one snapshot, as a backup must be whole whatever the server writes meanwhile. */
+export function exportLines(
+  db: Database,
+  write: (line: WrittenLine) => Promise<void>,
+): Promise<void> {
+  return inSnapshot(db, async (on) => {
+    for (const repository of await listRepositories(on)) {
+      for await (const line of exportRepository(on, repository)) await write(line);
+    }
+  });
+}
+
+/** Records keep the order in which they were stored, each after what had been said by its time. */
+async function* exportRepository(
+  db: Database,
+  repository: Repository,
+): AsyncGenerator<WrittenLine> {
+  const {
+    id,
+    name: repo,
+    github_id: githubId,
+    installation,
+    is_private,
+    config_text: config,
+  } = repository;
+  const isPrivate = is_private === null ? null : is_private === 1;
+  yield { fact: "repository", repo, githubId, installation, isPrivate, config };
+
+  const facts = [
+    ...(await allOutcomes(db, id)).map((outcome) => ({
+      fact: "outcome" as const,
+      repo,
+      ...outcome,
+    })),
+    ...(await allMarks(db, id)).map(({ fingerprint, otherFingerprint, ...mark }) => ({
+      fact: "mark" as const,
+      repo,
+      ...mark,
+    })),
+  ].sort((a, b) => a.at - b.at);
+  const factsBefore = (time: number) => {
+    const later = facts.findIndex(({ at }) => at >= time);
+    return facts
+      .splice(0, later < 0 ? facts.length : later)
+      .map((fact) => ({ ...fact, at: iso(fact.at) }));
+  };
+
+  for await (const report of allReports(db, id)) {
+    const thread = await getThread(db, report.thread_id);
+    if (!thread) continue;
+    yield* factsBefore(report.created_at);
+    const build = await findBuild(db, id, report.build_url);
+    if (build) yield { fact: "build", repo, ...build };
+
+    const { number, type, title, author, url, merge_commit: mergeCommit } = thread;
+    const {
+      files,
+      filesComplete,
+      relands = [],
+      mergedAt = null,
+    } = (await getChange(db, thread.id)) ?? {};
+    yield {
+      ...{ repo, number, type, title, author, files, filesComplete, url },
+      source: report.source,
+      commentId: /^comment (.*)/.exec(report.key)?.[1],
+      createdAt: iso(report.created_at),
+      mergedAt: mergedAt === null ? null : iso(mergedAt),
+      body: report.body,
+      stored: {
+        key: report.key,
+        url: report.url,
+        editedAt: iso(report.edited_at),
+        mergeCommit,
+        relands,
+      },
+    };
+  }
+  yield* factsBefore(Infinity);
+
+  for (const thread of await threadsWithState(db, id)) {
+    const { number, type, url } = thread;
+    const numbering = JSON.parse(thread.numbering) as Numbered[];
+    yield {
+      fact: "thread",
+      repo,
+      number,
+      type,
+      url,
+      isMuted: thread.is_muted === 1,
+      numbering,
+      posted: postedOf(thread),
+    };
+  }
+}

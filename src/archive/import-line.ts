@@ -1,0 +1,146 @@
+import { createHash } from "node:crypto";
+import { decide, type Decision } from "../decide/decide.js";
+import { saveBuild } from "../store/builds.js";
+import { saveMark } from "../store/marks.js";
+import { saveMergeCommit, saveOutcome } from "../store/outcomes.js";
+import { commentKey, reportsOf } from "../store/reports.js";
+import { ensureRepository, updateRepository, type Repository } from "../store/repositories.js";
+import { flag } from "../store/tables.js";
+import {
+  ensureThread,
+  findThread,
+  getChange,
+  saveChange,
+  updateThread,
+  type ThreadRow,
+} from "../store/threads.js";
+import type { Reading, ReportFacts } from "../verdict/scene.js";
+import { gather } from "../app/sync/gather.js";
+import { recordClaims, relandedBy } from "../app/intake/record-outcomes.js";
+import { derive, recordReport } from "../app/intake/record-report.js";
+import type { Archive } from "../app/services.js";
+import { saveDecision, settle } from "../app/sync/settle.js";
+import type { FactLine, RecordLine } from "./lines.js";
+
+export interface Imported {
+  decision: Decision;
+  /** Missing if the report has since been deleted on GitHub. */
+  report: ReportFacts | undefined;
+  isNew: boolean;
+}
+
+/** Stores a record and triages it, seeing only what was stored before it. */
+export async function importRecord(
+  archive: Archive,
+  record: RecordLine,
+  isPublic: boolean,
+  reading?: Reading,
+): Promise<Imported> {
+  const { db } = archive;
+  const { number, title, author, body, createdAt: at, stored } = record;
+  const repository = await ensureRepository(db, {
+    name: record.repo,
+    isPrivate: isPublic ? false : null,
+  });
+  const type = record.type ?? "pull";
+  const url =
+    record.url?.replace(/#.*/, "") ??
+    (await findThread(db, repository.id, number))?.url ??
+    `https://github.com/${repository.name}/${type === "pull" ? "pull" : "issues"}/${number}`;
+  const text = {
+    key: keyOf(record),
+    source: record.source ?? (type === "pull" ? "reporter" : "person"),
+    url: stored ? stored.url : (record.url ?? url),
+    at,
+    editedAt: stored?.editedAt ?? at,
+    body,
+  };
+  const derived = await derive(db, repository.id, body, reading);
+  const { thread, isNew } = await recordReport(
+    db,
+    repository.id,
+    { number, type, title, author, url },
+    text,
+    derived,
+  );
+  if (isNew && type === "pull") await importChange(archive, repository, thread, record);
+
+  const reports = await reportsOf(db, thread.id);
+  const report = reports.find(({ key }) => key === text.key);
+  const earlier = reports.filter(({ id }) => id <= (report?.id ?? Infinity));
+  const decision = decide(await gather(archive, repository, thread, earlier));
+  if (isNew && earlier.length === reports.length) await saveDecision(db, thread, decision);
+  else if (isNew) await settle(archive, repository, thread);
+  return { decision, report, isNew };
+}
+
+export async function importFact(archive: Archive, line: FactLine): Promise<void> {
+  const { db } = archive;
+  const identity = line.fact === "repository" ? line : {};
+  const repository = await ensureRepository(db, { ...identity, name: line.repo });
+  const resettle = async (number: number | null) => {
+    const thread = number === null ? undefined : await findThread(db, repository.id, number);
+    if (thread) await settle(archive, repository, thread);
+  };
+  switch (line.fact) {
+    case "repository":
+      return updateRepository(db, repository.id, {
+        config_text: repository.config_text ?? line.config,
+      });
+    case "outcome":
+      return resettle(await saveOutcome(db, repository.id, line));
+    case "build":
+      return saveBuild(db, repository.id, line);
+    case "mark": {
+      const { fact, repo, undoneBy, ...mark } = line;
+      await saveMark(db, repository.id, mark, undoneBy);
+      return resettle(mark.number);
+    }
+    case "thread": {
+      const thread = await ensureThread(db, repository.id, { ...line, title: null, author: null });
+      await updateThread(db, thread.id, {
+        is_muted: flag(line.isMuted),
+        numbering: JSON.stringify(line.numbering),
+        posted: thread.posted ?? (line.posted && JSON.stringify(line.posted)),
+      });
+      return resettle(line.number);
+    }
+  }
+}
+
+async function importChange(
+  { db }: Archive,
+  repository: Repository,
+  thread: ThreadRow,
+  record: RecordLine,
+) {
+  const { files, stored, number, createdAt, mergedAt } = record;
+  const title = record.title ?? "";
+  const filesComplete = files !== null && (record.filesComplete ?? true);
+  const relands = stored?.relands ?? relandedBy(title, repository.name, number);
+  const known = await getChange(db, thread.id);
+  const addsFiles = files !== null && (filesComplete || !known?.filesComplete);
+  if (addsFiles || (!known && (relands.length > 0 || mergedAt !== null))) {
+    await saveChange(db, thread.id, {
+      files: files ?? [],
+      filesComplete,
+      relands,
+      mergedAt: mergedAt ?? known?.mergedAt ?? null,
+    });
+  }
+  if (stored?.mergeCommit) await saveMergeCommit(db, thread, stored.mergeCommit);
+  // A build of it shows that it had landed. An export has lines of its own for what it did.
+  if (!stored)
+    await recordClaims(db, repository, title, {
+      at: mergedAt ?? createdAt,
+      byNumber: number,
+      byCommit: null,
+      url: thread.url,
+    });
+}
+
+function keyOf({ stored, commentId, number, createdAt, body }: RecordLine): string {
+  if (stored) return stored.key;
+  if (commentId !== null) return commentKey(commentId);
+  return `record ${createHash("sha256").update(`${number} ${createdAt} ${body}`).digest("base64url")}`;
+}

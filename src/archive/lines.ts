@@ -1,0 +1,159 @@
+import { z } from "zod";
+import { storableText as text } from "../github/schemas.js";
+import { OUTCOME_KINDS } from "../history/incident.js";
+import { MARK_KINDS } from "../history/mark.js";
+import { postedSchema } from "../app/sync/posted.js";
+
+// The lines that `import` reads and `export` writes: records, and other facts named by `fact`.
+
+export const REPOSITORY_NAME = /^[\w.-]{1,100}\/[\w.~-]{1,120}$/;
+
+const repo = z.string().trim().regex(REPOSITORY_NAME, "Expected OWNER/REPO");
+const number = z
+  .int()
+  .positive()
+  .max(2 ** 31 - 1);
+const time = z
+  .string()
+  .trim()
+  // As databases and `git log` print it.
+  .overwrite((text) => text.replace(" ", "T").replace(/ ?([+-]\d\d):?(\d\d)$/, "$1:$2"))
+  .pipe(
+    z.iso.datetime({
+      offset: true,
+      error: "Expected a time with its zone, such as 2026-03-01T12:00:00Z",
+    }),
+  )
+  .transform(Date.parse);
+const maybe = <T extends z.ZodType>(schema: T) =>
+  schema.nullish().transform((value) => value ?? null);
+const word = <const T extends string>(...words: [T, ...T[]]) =>
+  z.string().trim().toLowerCase().pipe(z.enum(words));
+const sha = z.string().regex(/^[0-9a-f]{7,64}$/);
+
+export const recordSchema = z.object({
+  repo,
+  number,
+  createdAt: time,
+  body: text,
+  type: maybe(word("pull", "issue")),
+  title: maybe(text),
+  author: maybe(text),
+  url: maybe(text),
+  source: maybe(word("reporter", "person")),
+  commentId: maybe(z.union([z.number(), text.max(200)])),
+  files: maybe(
+    z.array(z.object({ path: text, patch: text.nullish().transform((it) => it ?? undefined) })),
+  ),
+  filesComplete: maybe(z.boolean()),
+  mergedAt: maybe(time),
+  /** What only an export knows. */
+  stored: maybe(
+    z.object({
+      key: text,
+      url: maybe(text),
+      editedAt: time,
+      mergeCommit: maybe(sha),
+      relands: z.array(number),
+    }),
+  ),
+});
+
+const anchor = z.object({ report: text, cause: maybe(text), test: maybe(text) });
+const otherBuild = z.object({
+  number: z.number(),
+  url: text,
+  outcome: z.enum(["passed", "failed"]),
+  fingerprints: maybe(z.array(text)),
+});
+const commit = z.object({ revision: text, message: z.string(), files: z.array(text) });
+
+export const factSchema = z.discriminatedUnion("fact", [
+  z.object({
+    fact: z.literal("repository"),
+    repo,
+    githubId: maybe(z.number()),
+    installation: maybe(z.number()),
+    isPrivate: maybe(z.boolean()),
+    config: maybe(text),
+  }),
+  z.object({
+    fact: z.literal("thread"),
+    repo,
+    number,
+    type: z.enum(["pull", "issue"]),
+    url: text,
+    isMuted: z.boolean(),
+    numbering: z.array(z.object({ fingerprint: text, anchor })),
+    posted: maybe(postedSchema),
+  }),
+  z.object({
+    fact: z.literal("outcome"),
+    repo,
+    kind: z.enum(OUTCOME_KINDS),
+    number: maybe(number),
+    commit: maybe(sha),
+    at: time,
+    byNumber: maybe(number),
+    byCommit: maybe(text),
+    url: text,
+  }),
+  z.object({
+    fact: z.literal("mark"),
+    repo,
+    key: text,
+    kind: z.enum(MARK_KINDS),
+    number,
+    author: text,
+    note: maybe(text),
+    at: time,
+    url: text,
+    anchor: maybe(anchor),
+    worker: maybe(text),
+    other: maybe(z.object({ number, url: text, anchor: maybe(anchor) })),
+    undoneBy: maybe(text),
+  }),
+  z.object({
+    fact: z.literal("build"),
+    repo,
+    url: text,
+    round: z.int(),
+    header: z.object({
+      builder: maybe(text),
+      worker: maybe(text),
+      step: maybe(z.number()),
+      stepName: maybe(text),
+    }),
+    revision: maybe(text),
+    logs: z.array(z.object({ stepName: text, url: text, text: z.string() })),
+    logsComplete: z.boolean(),
+    before: z.array(otherBuild),
+    after: z.array(otherBuild.extend({ commits: maybe(z.array(commit)) })),
+  }),
+]);
+
+export type RecordLine = z.output<typeof recordSchema>;
+export type FactLine = z.output<typeof factSchema>;
+export type WrittenLine = z.input<typeof recordSchema> | z.input<typeof factSchema>;
+
+/** Throws an error that says, in one line, what is wrong. */
+export function parseLine(line: string): RecordLine | FactLine {
+  let json: unknown;
+  try {
+    json = JSON.parse(line);
+  } catch (cause) {
+    const hint = line.includes("\0")
+      ? "save the file as UTF-8"
+      : "each line must hold one whole object";
+    throw new Error(`not JSON; ${hint}`, { cause });
+  }
+  const isFact = typeof json === "object" && json !== null && "fact" in json && !("body" in json);
+  const parsed = (isFact ? factSchema : recordSchema).safeParse(json, {
+    error: ({ input }) => (input === undefined ? "This is required" : undefined),
+  });
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(({ path, message }) =>
+    [path.join("."), message].filter(Boolean).join(": "),
+  );
+  throw new Error(problems.slice(0, 3).join("; "));
+}
