@@ -1,10 +1,8 @@
-import { createHash } from "node:crypto";
-import { basename } from "node:path/posix";
 import type { Mark } from "../history/mark.js";
 import type { WorkerFault } from "../log/failure.js";
 import type { OtherBuild } from "../verdict/build.js";
-import type { EditedLine } from "../verdict/change.js";
 import type { Evidence } from "../verdict/evidence.js";
+import { describeSignal } from "./describe-signal.js";
 import { code, link, md, own, prose, type Phrase } from "./markdown.js";
 import { counted, date, describeOutcome, listed, threadLink } from "./words.js";
 
@@ -26,28 +24,7 @@ const WORKER_FAULTS: Record<WorkerFault, string> = {
 
 /** One sentence, with a link by which to check it. */
 export function describeEvidence(evidence: Evidence, { pull, log }: Links): Phrase {
-  const file = (path: string, anchor = "") =>
-    link(code(basename(path)), diffUrl(pull, path, anchor));
-  const edited = ({ path, type, line }: EditedLine) =>
-    file(path, `${type === "add" ? "R" : "L"}${line}`);
-
   switch (evidence.rule) {
-    case "edits-file":
-      return md`It edits ${file(evidence.path, evidence.line ? `R${evidence.line}` : "")}, where this fails.`;
-    case "edits-frame":
-      return md`It edits ${file(evidence.path)}, which is near the top of the stack.`;
-    case "edits-namesake":
-      return md`It edits a file named ${file(evidence.path)}, and the log names one without its directory.`;
-    case "edits-test":
-      return md`It edits the failing test, ${file(evidence.path)}.`;
-    case "edits-directory":
-      return md`It edits ${link(code(evidence.directory), diffUrl(pull, evidence.path, ""))}, the directory of the failing code.`;
-    case "adds-message":
-      return md`It adds this very message, in ${edited(evidence.edit)}.`;
-    case "edits-symbol":
-      return md`It ${own(evidence.edit.type === "add" ? "adds" : "removes")} a line with ${code(evidence.name)}, in ${edited(evidence.edit)}.`;
-    case "shares-identifier":
-      return md`${code(evidence.name)} is in both the error and its patch to ${edited(evidence.edit)}.`;
     case "ended-with-revert":
       return md`The failure began with it, and has not been seen since it was ${describeOutcome(evidence.outcome)}.`;
     case "passed-after-mending":
@@ -79,6 +56,8 @@ export function describeEvidence(evidence: Evidence, { pull, log }: Links): Phra
     case "said-caused":
     case "said-unrelated":
       return describeMark(evidence.mark);
+    default:
+      return describeSignal(evidence, pull && `${pull}/files`);
   }
 }
 
@@ -109,9 +88,4 @@ function saying({ kind, worker, other }: Mark): Phrase {
 
 export function buildLink({ number, url }: OtherBuild): Phrase {
   return link(md`build ${number}`, url);
-}
-
-/** GitHub anchors a file's diff by the SHA-256 of its path. */
-function diffUrl(pull: string | null, path: string, line: string): string | null {
-  return pull && `${pull}/files#diff-${createHash("sha256").update(path).digest("hex")}${line}`;
 }

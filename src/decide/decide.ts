@@ -5,7 +5,6 @@ import { NO_HISTORY } from "../history/incident.js";
 import { similarTo } from "../history/similar.js";
 import { matchSignature } from "../signatures/match-signature.js";
 import type { Signature } from "../signatures/signature.js";
-import { editedLines } from "../verdict/change.js";
 import type { Blame } from "../verdict/evidence.js";
 import { isLlvm } from "../verdict/is-llvm.js";
 import { combine, judge, type Verdict } from "../verdict/judge.js";
@@ -41,7 +40,6 @@ export function decide(facts: Facts): Decision {
     thread,
     author,
     change,
-    edits: editedLines(change),
     components,
     reports,
     marks,

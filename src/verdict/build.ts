@@ -1,3 +1,5 @@
+import type { Timeline } from "./timeline.js";
+
 /** What Buildbot itself says about a failed build. */
 export interface Build {
   revision: string | null;
@@ -5,6 +7,7 @@ export interface Build {
   logs: StepLog[];
   /** False when a limit cut a log short, or a failed step's log could not be read. */
   logsComplete: boolean;
+  timeline?: Timeline | null;
   /** The builder's last builds of older revisions, newest first. */
   before: OtherBuild[];
   /** Its builds that hold this revision, oldest first. */

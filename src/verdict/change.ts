@@ -6,10 +6,14 @@ export interface ChangedFile {
   patch?: string;
 }
 
-/** What is known of a pull request. Without its files, `filesComplete` is false. */
-export interface Change {
+/** What a commit or a pull request edits. Without its files, `filesComplete` is false. */
+export interface Diff {
   files: ChangedFile[];
   filesComplete: boolean;
+}
+
+/** What is known of a pull request. */
+export interface Change extends Diff {
   /** The pull requests that it says it relands. */
   relands: number[];
   mergedAt: number | null;
@@ -29,7 +33,7 @@ export interface EditedLine {
   text: string;
 }
 
-export function editedLines({ files }: Change): EditedLine[] {
+export function editedLines({ files }: Diff): EditedLine[] {
   return files.flatMap(({ path, patch }) =>
     parseDiff(patch)
       .flatMap(({ chunks }) => chunks.flatMap(({ changes }) => changes))

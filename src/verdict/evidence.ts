@@ -2,19 +2,15 @@ import type { Outcome, Sighting, Thread } from "../history/incident.js";
 import type { Mark } from "../history/mark.js";
 import type { WorkerFault } from "../log/failure.js";
 import type { Commit, OtherBuild } from "./build.js";
-import type { EditedLine } from "./change.js";
 import type { Scene } from "./scene.js";
+import type { Signal } from "./signals/signal.js";
 
 export const BLAMES = ["this-change", "not-this-change", "unclear"] as const;
 export type Blame = (typeof BLAMES)[number];
 
 /** One checkable fact for or against the change being the cause. */
 export type Evidence =
-  | { rule: "edits-file" | "edits-frame" | "edits-namesake"; path: string; line: number | null }
-  | { rule: "edits-test"; path: string }
-  | { rule: "edits-directory"; path: string; directory: string }
-  | { rule: "adds-message"; edit: EditedLine }
-  | { rule: "edits-symbol" | "shares-identifier"; edit: EditedLine; name: string }
+  | Signal
   | { rule: "ended-with-revert"; outcome: Outcome }
   | { rule: "passed-after-mending"; build: OtherBuild; commit: Commit; how: "reverted" | "fixed" }
   | { rule: "relands"; thread: Thread }

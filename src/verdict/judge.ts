@@ -1,6 +1,4 @@
 import { pointsTowards, weightOf, type Blame, type Evidence, type Rule } from "./evidence.js";
-import { editsCode } from "./rules/edits-code.js";
-import { editsText } from "./rules/edits-text.js";
 import { markedIncident, markedOtherTests, markedWorker, overruled } from "./rules/marks.js";
 import { failedEarlier, passedAfterMending, passedLater } from "./rules/other-builds.js";
 import { outOfReach } from "./rules/out-of-reach.js";
@@ -14,6 +12,7 @@ import {
 } from "./rules/past-sightings.js";
 import { workerFailed } from "./rules/worker-failed.js";
 import type { ReportFacts, Scene } from "./scene.js";
+import { measure } from "./signals/measure.js";
 
 export interface Verdict {
   blame: Blame;
@@ -24,7 +23,7 @@ export interface Verdict {
 
 const afterMending: Rule = (scene) => passedAfterMending(scene) ?? endedWithRevert(scene);
 
-const TOWARDS = [editsCode, editsText, relands, afterMending, severalBuilders];
+const TOWARDS = [relands, afterMending, severalBuilders];
 const AWAY = [markedWorker, markedIncident, workerFailed, outOfReach, recurs, passedLater];
 
 /** The verdict on one failure of one report. */
@@ -37,7 +36,7 @@ export function judge(scene: Scene): Verdict {
       withheld: null,
     };
   }
-  const towards = apply(TOWARDS);
+  const towards = [...measure(scene.change, scene), ...apply(TOWARDS)];
   const away = scene.report.source === "reporter" ? apply(AWAY) : [];
   const evidence = [...towards, ...away, ...doubts(scene, towards, away)];
 

@@ -3,7 +3,7 @@ import type { Incident, Thread } from "../history/incident.js";
 import type { PlacedMark } from "../history/mark.js";
 import type { Header, Source } from "../report/report.js";
 import type { Build } from "./build.js";
-import type { Change, EditedLine } from "./change.js";
+import type { Change } from "./change.js";
 import type { ComponentMap } from "./components.js";
 
 /** All that is derived from a report's text, and from Buildbot's logs where those were read. */
@@ -32,7 +32,6 @@ export interface Setting {
   thread: Thread | null;
   author: string | null;
   change: Change;
-  edits: EditedLine[];
   components: ComponentMap;
   reports: ReportFacts[];
   /** Those made on this thread, and those on its workers. */

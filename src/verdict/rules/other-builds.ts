@@ -7,7 +7,7 @@ import type { Build, Commit, OtherBuild } from "../build.js";
 import type { Rule } from "../evidence.js";
 import { isFileOfTest, isSameFile } from "../match-path.js";
 import type { Scene } from "../scene.js";
-import { placesOf } from "./edits-code.js";
+import { placesOf } from "../signals/edits-code.js";
 import { isNew } from "./past-sightings.js";
 
 /** These may come and go because of a real race that the change brought in. */

@@ -3,9 +3,8 @@ import { callers, isUtilityFile } from "../../history/generic.js";
 import { splitTestName } from "../../history/test-name.js";
 import type { Failure, Location } from "../../log/failure.js";
 import { componentOfPath, componentsReaching } from "../components.js";
-import type { Evidence, Rule } from "../evidence.js";
 import { isBareName, isFileOfTest, isInComponentOf, isSameFile } from "../match-path.js";
-import type { Scene } from "../scene.js";
+import type { Measured, Signal } from "./signal.js";
 
 const TOP_FRAMES = 3;
 /** Few repositories hold two files of a name with this many words. */
@@ -28,14 +27,14 @@ export function placesOf(failure: Failure): Place[] {
 }
 
 /** The closest that the change comes to the failing code: its file, a namesake, its directory. */
-export const editsCode: Rule = (scene) => {
+export function editsCode(scene: Measured): Signal | null {
   const places = placesOf(scene.failure);
   const matches = places.flatMap((place) => matchPlace(place, places, scene) ?? []);
   const best = matches.find(({ rule }) => rule !== "edits-namesake") ?? matches[0];
   return editsTest(scene, best) ?? best ?? editsDirectory(places, scene);
-};
+}
 
-function matchPlace(place: Place, places: Place[], scene: Scene) {
+function matchPlace(place: Place, places: Place[], scene: Measured) {
   const paths = scene.change.files.map(({ path }) => path);
   const { file, line, rule } = place;
   const exact = paths.find((path) => isSameFile(file, path));
@@ -52,28 +51,31 @@ function matchPlace(place: Place, places: Place[], scene: Scene) {
   return { rule: isSure ? rule : ("edits-namesake" as const), path: first, line };
 }
 
-function canReach(path: string, { components, failure }: Scene): boolean {
+function canReach(path: string, { components, failure }: Measured): boolean {
   const component = componentOfPath(components, path);
   if (component === null || failure.tests.length === 0) return true;
   return failure.tests.some((test) => componentsReaching(components, test)?.has(component) ?? true);
 }
 
-function editsFunction(path: string, place: Place, { change }: Scene): boolean {
+function editsFunction(path: string, place: Place, { change }: Measured): boolean {
   const name = place.function?.split("::").at(-1) ?? "";
   const patch = change.files.find((file) => file.path === path)?.patch;
   return name.length > 5 && (patch?.includes(`${name}(`) ?? false);
 }
 
 /** A check's location is its test, so that is one fact, and best told as the test. */
-function editsTest({ change, failure, components }: Scene, code?: { path: string; rule: string }) {
+function editsTest(
+  { change, failure, components }: Measured,
+  code?: { path: string; rule: string },
+) {
   const file = change.files.find(({ path }) =>
     failure.tests.some((test) => isFileOfTest(test, path, components)),
   );
   if (!file || (code && code.rule !== "edits-namesake" && code.path !== file.path)) return null;
-  return { rule: "edits-test", path: file.path } satisfies Evidence;
+  return { rule: "edits-test", path: file.path } satisfies Signal;
 }
 
-function editsDirectory(places: Place[], { change, failure, components }: Scene): Evidence | null {
+function editsDirectory(places: Place[], { change, failure, components }: Measured): Signal | null {
   const failing = places.find(({ file }) => !isBareName(file) && !isUtilityFile(file))?.file;
   for (const { path } of change.files) {
     const directory = dirname(path);

@@ -1,9 +1,8 @@
 import { hasGenericMessage } from "../../history/generic.js";
 import { denoise } from "../../log/denoise.js";
-import type { EditedLine } from "../change.js";
-import type { Evidence, Rule } from "../evidence.js";
+import { editedLines, type EditedLine } from "../change.js";
 import { isTestPath } from "../match-path.js";
-import type { Scene } from "../scene.js";
+import type { Measured, Signal } from "./signal.js";
 
 const STRING_LITERAL = /"((?:[^"\\]|\\.){12,300})"/g;
 const IDENTIFIER = /[A-Za-z_]\w*/g;
@@ -16,15 +15,15 @@ const EVERYDAY_NAME =
   /^(?:\w+_t|\w+_ptr|\w*_cast\w*|static_assert|string_view|(?:get|set|is|has)[A-Z][a-z]+|get(?:Num\w+|ValueType|DebugLoc|[SZ]ExtValue|\w*SizeInBits)|Small[A-Z]\w+|\w+Ref|Dense(?:Map|Set)|Machine(?:Function|BasicBlock|Instr|Operand)|SelectionDAG|BasicBlock|raw_ostream|runOn\w+|\w+Sanitizer|\w+Error|LLVMContext)$/;
 
 /** The most telling text that the failure and the patch share. */
-export const editsText: Rule = (scene) => {
-  if (scene.edits.length === 0 || !scene.failure.cause || scene.failure.workerFault) return null;
-  const edits = scene.edits.filter(
+export function editsText(scene: Measured): Signal | null {
+  if (!scene.failure.cause || scene.failure.workerFault) return null;
+  const edits = editedLines(scene.change).filter(
     ({ path, text }) => !PROSE_FILE.test(path) && !COMMENT.test(text),
   );
   return addsMessage(edits, scene) ?? editsSymbol(edits, scene) ?? sharesIdentifier(edits, scene);
-};
+}
 
-function addsMessage(edits: EditedLine[], { failure }: Scene): Evidence | null {
+function addsMessage(edits: EditedLine[], { failure }: Measured): Signal | null {
   if (hasGenericMessage(failure)) return null;
   const edit = edits.find(({ type, path, text }) => {
     // A test that expects a message does not produce it.
@@ -39,7 +38,7 @@ function addsMessage(edits: EditedLine[], { failure }: Scene): Evidence | null {
   return edit ? { rule: "adds-message", edit } : null;
 }
 
-function editsSymbol(edits: EditedLine[], { failure }: Scene): Evidence | null {
+function editsSymbol(edits: EditedLine[], { failure }: Measured): Signal | null {
   for (const name of failure.symbols.slice(0, 20)) {
     const spelling = spellingOf(name, failure.kind === "link-error");
     const edit = spelling && edits.find(({ text }) => holdsWord(text, spelling));
@@ -64,7 +63,7 @@ function spellingOf(symbol: string, isLinked: boolean): string | null {
   return scopes.length > 1 || isLinked ? scopes.slice(-2).join("::") : null;
 }
 
-function sharesIdentifier(edits: EditedLine[], { failure }: Scene): Evidence | null {
+function sharesIdentifier(edits: EditedLine[], { failure }: Measured): Signal | null {
   const names = denoise(failure.message).match(IDENTIFIER) ?? [];
   for (const name of new Set(names.filter(isRare))) {
     const edit = edits.find(({ text }) => holdsWord(text, name));
