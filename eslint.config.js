@@ -13,6 +13,7 @@ const pureLayers = [
 ];
 const layers = [
   ...pureLayers,
+  ["git"],
   ["github"],
   ["ci", "store"],
   ["queue"],

@@ -1,4 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { GitHubHistory } from "../../src/github/commit-history.js";
+import { tokenConnection } from "../../src/github/token-connection.js";
 import { readManifest } from "../../src/server/manifest.js";
 import { triageOf } from "../app/running-app.js";
 import { Deployment, report } from "../server/deployment.js";
@@ -14,6 +16,9 @@ const NEEDS = {
   "repos/get-collaborator-permission-level": ["metadata read"],
   "repos/get-content": ["contents read"],
   "repos/list-commits": ["contents read"],
+  "repos/get-commit": ["contents read"],
+  "repos/compare-commits-with-basehead": ["contents read"],
+  "repos/list-pull-requests-associated-with-commit": ["pull_requests read"],
   "pulls/get": ["pull_requests read"],
   "pulls/list-files": ["pull_requests read"],
   "issues/get": ["issues read"],
@@ -74,6 +79,10 @@ test("every call in the source, and the stand-in's answer to it, is as GitHub's 
   await runCli(["backfill", repo.fullName, "--db", ":memory:"], {
     env: { ...app.env, GITHUB_TOKEN: github.userToken("operator") },
   });
+
+  const history = new GitHubHistory(tokenConnection(github.apiUrl, null).client, repo.fullName);
+  await history.listCommits(earlier.mergeCommit, pull.mergeCommit);
+  await history.readCommit(pull.mergeCommit);
 
   const { violations, operationIds } = checkAgainstSpec(github.requests);
   expect(violations).toEqual([]);

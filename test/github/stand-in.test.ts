@@ -91,6 +91,12 @@ test("every route answers as GitHub's spec says", async () => {
   expect((await repos.listCommits(at)).data).toMatchObject([
     { sha: pull.mergeCommit, commit: { message: "Fold adds (#1)" } },
   ]);
+  const [ref, next] = [pull.mergeCommit, repo.addCommit().sha];
+  expect((await repos.getCommit({ ...at, ref })).data.files).toMatchObject([{ filename: "a b.c" }]);
+  const brought = await repos.listPullRequestsAssociatedWithCommit({ ...at, commit_sha: ref });
+  expect(brought.data).toMatchObject([{ number: 1 }]);
+  const compared = await repos.compareCommitsWithBasehead({ ...at, basehead: `${ref}...${next}` });
+  expect(compared.data.commits).toMatchObject([{ sha: next, parents: [{ sha: ref }] }]);
 
   expect((await pulls.get({ ...at, pull_number: 1 })).data.merged).toBe(true);
   const files = await pulls.listFiles({ ...at, pull_number: 1 });

@@ -23,7 +23,7 @@ export interface RepoOptions {
 export const CONFIG_PATH = ".github/buildbot-triage.yml";
 
 /**
- * `addPull` and `addIssue` set the scene in silence. Methods that return a promise act as a person
+ * `addPull`, `addIssue` and `addCommit` set the scene in silence. Methods that return a promise act as a person
  * does: they deliver the webhook, and resolve to the App's HTTP status.
  */
 export class Repo {
@@ -35,6 +35,9 @@ export class Repo {
   readonly comments = new Map<number, Comment>();
   /** Of the default branch, oldest first. */
   readonly commits: Commit[] = [];
+  /** Of all branches, parents first. */
+  readonly commitsBySha = new Map<string, Commit>();
+  readonly #heads = new Map<string, string>();
   installation: Installation | null = null;
   private: boolean;
   archived = false;
@@ -84,17 +87,34 @@ export class Repo {
   }
 
   push(commits: Partial<Commit>[], branch = this.defaultBranch): Promise<number> {
-    const before = this.commits.at(-1)?.sha ?? "0".repeat(40);
-    const pushed = commits.map((commit) => ({
+    const before = this.#heads.get(branch) ?? "0".repeat(40);
+    const pushed = commits.map((commit) => this.addCommit(commit, branch));
+    return this.deliver(pushWebhook(this, branch, before, pushed));
+  }
+
+  /** A new branch starts at the head of the default one. */
+  addCommit(options: Partial<Commit> = {}, branch = this.defaultBranch): Commit {
+    const head = this.#heads.get(branch) ?? this.#heads.get(this.defaultBranch);
+    const commit = {
       sha: this.state.nextSha(),
       message: "Update files",
       author: "maintainer",
       files: [],
-      ...commit,
-      date: timestamp(commit.date),
-    }));
-    if (branch === this.defaultBranch) this.commits.push(...pushed);
-    return this.deliver(pushWebhook(this, branch, before, pushed));
+      parents: head === undefined ? [] : [head],
+      pull: null,
+      ...options,
+      date: timestamp(options.date),
+    };
+    this.#heads.set(branch, commit.sha);
+    this.commitsBySha.set(commit.sha, commit);
+    if (branch === this.defaultBranch) this.commits.push(commit);
+    return commit;
+  }
+
+  /** By its SHA, which may be abbreviated. */
+  findCommit(ref: string): Commit | undefined {
+    const whole = this.commitsBySha.get(ref);
+    return whole ?? [...this.commitsBySha.values()].find(({ sha }) => sha.startsWith(ref));
   }
 
   /** Null removes the file. */

@@ -23,8 +23,12 @@ export interface Commit {
   sha: string;
   message: string;
   author: string;
-  files: string[];
+  files: (string | ChangedFile)[];
   date: string;
+  /** By default the head of the branch to which it is pushed. */
+  parents: string[];
+  /** The number of the pull request that brought it. */
+  pull: number | null;
 }
 
 export interface Comment {

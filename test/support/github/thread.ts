@@ -104,7 +104,8 @@ export class Thread {
       sha: this.mergeCommit,
       message: `${this.title} (#${this.number})\n\n${this.body}`.trim(),
       author: this.author,
-      files: this.files.map(({ path }) => path),
+      files: this.files,
+      pull: this.number,
       date: this.mergedAt,
     };
     const [closed, pushed] = await Promise.all([

@@ -47,7 +47,7 @@ export function pushWebhook(repo: Repo, branch: string, before: string, pushed: 
       committer: person,
       added: [],
       removed: [],
-      modified: files,
+      modified: files.map((file) => (typeof file === "string" ? file : file.path)),
     };
   });
   const head = commits.at(-1);

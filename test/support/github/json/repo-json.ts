@@ -59,7 +59,7 @@ export function contentJson(repo: Repo, path: string, text: string) {
   };
 }
 
-export function commitJson(repo: Repo, { sha, message, author, date }: Commit) {
+export function commitJson(repo: Repo, { sha, message, author, date, parents }: Commit) {
   const url = `${API}/repos/${repo.fullName}/commits/${sha}`;
   const person = { name: author, email: `${author}@example.invalid`, date };
   const tree = { sha, url };
@@ -72,6 +72,6 @@ export function commitJson(repo: Repo, { sha, message, author, date }: Commit) {
     commit: { message, author: person, committer: person, comment_count: 0, tree, url },
     author: userJson(author),
     committer: userJson(author),
-    parents: [],
+    parents: parents.map((parent) => ({ sha: parent, url: url.replace(sha, parent) })),
   };
 }

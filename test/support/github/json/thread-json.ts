@@ -89,7 +89,10 @@ export function pullJson(thread: Thread) {
   };
 }
 
-export function fileJson({ repo, mergeCommit }: Thread, file: ChangedFile) {
+export function fileJson(
+  { repo, mergeCommit }: Pick<Thread, "repo" | "mergeCommit">,
+  file: ChangedFile,
+) {
   const lines = file.patch?.split("\n") ?? [];
   const additions = lines.filter((line) => line.startsWith("+")).length;
   const deletions = lines.filter((line) => line.startsWith("-")).length;

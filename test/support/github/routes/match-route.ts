@@ -1,12 +1,13 @@
 import { found, Refusal, type Answer } from "../answer.js";
 import { appRoutes } from "./app-routes.js";
 import { commentRoutes } from "./comment-routes.js";
+import { commitRoutes } from "./commit-routes.js";
 import { repoRoutes } from "./repo-routes.js";
 import type { Call, RepoCall, Route } from "./route.js";
 import { threadRoutes } from "./thread-routes.js";
 
 // Comments come first, since `/issues/comments` also fits `/issues/:number`.
-const routesInRepo = { ...commentRoutes, ...threadRoutes, ...repoRoutes };
+const routesInRepo = { ...commentRoutes, ...threadRoutes, ...repoRoutes, ...commitRoutes };
 
 export type Operation = keyof typeof appRoutes | keyof typeof routesInRepo;
 
