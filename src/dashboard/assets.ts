@@ -1,8 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Reply } from "./reply.js";
-import { BASE_STYLES } from "./styles/base.js";
-import { CHART_STYLES } from "./styles/charts.js";
-import { CONTENT_STYLES } from "./styles/content.js";
+import { BASE_STYLES, CHART_STYLES, CONTENT_STYLES } from "./styles.js";
 
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">
 <rect x="2" y="12" width="5.5" height="10" rx="1.5" fill="#d9532c"/>

@@ -1,13 +1,11 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Signature } from "../signatures/signature.js";
 import type { Database } from "../store/tables.js";
-import { viewerOf, type Viewer } from "./access.js";
 import { assetAt } from "./assets.js";
-import { layout } from "./pages/layout.js";
-import { problemPage } from "./pages/problem.js";
+import { layout, problemPage } from "./pages/layout.js";
 import { htmlReply, jsonReply, notFound, Problem, send, type Reply } from "./reply.js";
 import { route } from "./routes.js";
-import { answerSession } from "./session.js";
+import { answerSession, identifyViewer, type Viewer } from "./session.js";
 
 interface Options {
   db: Database;
@@ -39,7 +37,7 @@ export function createDashboard({ db, token: given, catalogue }: Options) {
   }
 
   return async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
-    const viewer = viewerOf(request, token);
+    const viewer = identifyViewer(request, token);
     const reply = await answer(request, viewer).catch((error: unknown) => {
       if (!(error instanceof Problem)) throw error;
       const { status, message, headers } = error;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { BLAMES } from "../verdict/evidence.js";
-import { MOST_DAYS } from "./queries/period.js";
+import { MAX_DAYS } from "./queries/period.js";
 import { Problem } from "./reply.js";
 
 const DIGITS = /^\d+$/;
@@ -27,7 +27,7 @@ export const pagingSchema = z.object({
 });
 
 export const periodSchema = z.object({
-  days: wholeNumber(MOST_DAYS).default(30),
+  days: wholeNumber(MAX_DAYS).default(30),
   until: z.iso
     .date({ error: "must be a date such as 2026-03-31", abort: true })
     .refine((date) => date >= "1970", "must be in 1970 or later")

@@ -1,20 +1,16 @@
 import type { Signature } from "../signatures/signature.js";
 import type { Repository } from "../store/repositories.js";
 import type { Database } from "../store/tables.js";
-import type { Viewer } from "./access.js";
 import { homePage } from "./pages/home.js";
 import { incidentPage } from "./pages/incident.js";
 import type { Page } from "./pages/layout.js";
-import * as lists from "./pages/lists.js";
 import { repositoryPage } from "./pages/repository.js";
 import { searchPage } from "./pages/search.js";
 import { threadPage } from "./pages/thread.js";
 import { pagingSchema, periodSchema, readParameters, searchSchema } from "./parameters.js";
 import { findIncident } from "./queries/incident.js";
-import { noisiest } from "./queries/noisiest.js";
-import { overrules } from "./queries/overrules.js";
-import { overviewOf } from "./queries/overview.js";
-import { scopeOf } from "./queries/period.js";
+import { listOverrules, loadOverview, rankMachines } from "./queries/overview.js";
+import { resolveScope } from "./queries/period.js";
 import { topIncidents, unexplainedIncidents } from "./queries/rank-incidents.js";
 import {
   describeRepository,
@@ -24,6 +20,8 @@ import {
 import { search } from "./queries/search.js";
 import { findShownThread } from "./queries/thread.js";
 import { notFound } from "./reply.js";
+import type { Viewer } from "./session.js";
+import * as lists from "./pages/lists.js";
 
 interface Visit {
   db: Database;
@@ -83,11 +81,11 @@ async function routeInRepository(path: string, repository: Repository, visit: Vi
     return view({ ...named, ...thread }, threadPage, url);
   }
 
-  const scope = await scopeOf(db, repository, readParameters(periodSchema, url));
+  const scope = await resolveScope(db, repository, readParameters(periodSchema, url));
   const head = { ...named, period: scope.period };
   switch (path) {
     case "":
-      return view({ ...head, ...(await overviewOf(scope)) }, repositoryPage, url);
+      return view({ ...head, ...(await loadOverview(scope)) }, repositoryPage, url);
     case "/incidents":
       return view({ ...head, ...(await topIncidents(scope, paging)) }, lists.incidentsPage, url);
     case "/unexplained":
@@ -98,18 +96,18 @@ async function routeInRepository(path: string, repository: Repository, visit: Vi
       );
     case "/builders":
       return view(
-        { ...head, ...(await noisiest(scope, "builder", paging)) },
+        { ...head, ...(await rankMachines(scope, "builder", paging)) },
         lists.buildersPage,
         url,
       );
     case "/workers":
       return view(
-        { ...head, ...(await noisiest(scope, "worker", paging)) },
+        { ...head, ...(await rankMachines(scope, "worker", paging)) },
         lists.workersPage,
         url,
       );
     case "/overrules":
-      return view({ ...head, ...(await overrules(scope, paging)) }, lists.overrulesPage, url);
+      return view({ ...head, ...(await listOverrules(scope, paging)) }, lists.overrulesPage, url);
     default:
       throw notFound();
   }

@@ -1,11 +1,10 @@
 import { html } from "@remix-run/html-template";
-import { repositoryPath } from "../parts/links.js";
-import { withPager } from "../parts/pager.js";
-import { legend, sparkline, verdictBar } from "../parts/small-charts.js";
+import { repositoryPath } from "../links.js";
+import { card, withPager } from "../parts/cards.js";
+import { legend, sparkline, verdictBar } from "../parts/charts.js";
 import { longDate, number } from "../parts/words.js";
-import { card } from "../parts/card.js";
+import { countFailures } from "../queries/period.js";
 import type { listRepositories } from "../queries/repositories.js";
-import { totalOf } from "../queries/verdicts.js";
 import type { Page } from "./layout.js";
 
 type Repositories = Awaited<ReturnType<typeof listRepositories>>;
@@ -52,13 +51,13 @@ export function homePage(repositories: Repositories, url: URL): Page {
 }
 
 function row({ name, isPublic, period, verdicts, days }: Repositories["items"][number]) {
-  const failures = totalOf(verdicts);
+  const failures = countFailures(verdicts);
   return html`<tr>
     <th scope="row">
       <a href="${repositoryPath(name)}"><strong>${name}</strong></a>
       ${isPublic ? null : html`<span class="tag">not public</span>`}
     </th>
-    <td class="trend">${sparkline(days.map((day) => totalOf(day.verdicts)))}</td>
+    <td class="trend">${sparkline(days.map((day) => countFailures(day.verdicts)))}</td>
     <td class="trend">${failures > 0 ? verdictBar(verdicts, failures) : null}</td>
     <td class="count" data-label="Failures">${number(failures)}</td>
     <td class="when">${period.history ? longDate(period.history.until) : "None yet"}</td>

@@ -1,21 +1,19 @@
 import { html } from "@remix-run/html-template";
 import type { Frame, Location } from "../../log/failure.js";
-import { card, nothing, tile } from "../parts/card.js";
+import { incidentPath, threadPath } from "../links.js";
+import { card, emptyNote, tile, withPager } from "../parts/cards.js";
+import { legend, timelineChart } from "../parts/charts.js";
 import { eventList, markEvent, outcomeWords } from "../parts/events.js";
-import { incidentPath, threadPath } from "../parts/links.js";
 import { markdown } from "../parts/markdown.js";
-import { withPager } from "../parts/pager.js";
-import { sightingTable, THREAD_COLUMN } from "../parts/sighting-table.js";
-import { legend } from "../parts/small-charts.js";
-import { timelineChart } from "../parts/timeline-chart.js";
+import { sightingTable, THREAD_COLUMN } from "../parts/tables.js";
 import { counted, longDate, number } from "../parts/words.js";
 import type { ShownIncident } from "../queries/incident.js";
-import { totalOf } from "../queries/verdicts.js";
+import { countFailures } from "../queries/period.js";
 import type { Page } from "./layout.js";
 
 type Incident = ShownIncident & { repository: { name: string } };
 
-const MOST_NAMES = 5;
+const MAX_NAMES = 5;
 const GENERIC = html`<p class="notice">
   Unrelated faults look just like this one, so these sightings need not share a cause.
 </p>`;
@@ -33,7 +31,7 @@ export function incidentPage(incident: Incident, url: URL): Page {
     </div>
     ${incident.isGeneric ? GENERIC : null}
     <dl class="tiles">
-      ${tile("Sightings", number(totalOf(verdicts)), `on ${counted(builders, "builder")}`)}
+      ${tile("Sightings", number(countFailures(verdicts)), `on ${counted(builders, "builder")}`)}
       ${tile("Threads", number(incident.threads), "")}
       ${tile("First seen", longDate(incident.firstSeenAt), "")}
       ${tile("Last seen", longDate(incident.lastSeenAt), "")}
@@ -68,8 +66,8 @@ function cause({
 }: Incident) {
   const fact = (label: string, names: string[]) => {
     if (names.length === 0) return null;
-    const shown = names.slice(0, MOST_NAMES).map((name) => html`<code>${name}</code> `);
-    return html`<dt>${label}</dt><dd>${shown}${names.length > MOST_NAMES ? "and more" : null}</dd>`;
+    const shown = names.slice(0, MAX_NAMES).map((name) => html`<code>${name}</code> `);
+    return html`<dt>${label}</dt><dd>${shown}${names.length > MAX_NAMES ? "and more" : null}</dd>`;
   };
   const folded = (label: string, text: string | null) =>
     text
@@ -80,7 +78,7 @@ function cause({
       html`<dt>Joined with</dt><dd><a href="${incidentPath(repository.name, fingerprint)}">${summary}</a></dd>`,
   );
   return html`
-    ${cause ? html`<pre><code>${cause}</code></pre>` : nothing("The log does not show the cause. Each sighting below links to its build.")}
+    ${cause ? html`<pre><code>${cause}</code></pre>` : emptyNote("The log does not show the cause. Each sighting below links to its build.")}
     <dl class="facts">
       ${fact("Location", location ? [place(location)] : [])}${fact("Tests", tests)}${fact("Targets", targets)}${others}
     </dl>
@@ -91,12 +89,12 @@ function cause({
 function signatureCard({ signature }: Incident) {
   if (!signature) {
     const advice = html`None matches. Say <code>/triage signature</code> on one of its threads to get a draft.`;
-    return card({ title: "Signature" }, nothing(advice));
+    return card({ title: "Signature" }, emptyNote(advice));
   }
   const { id, title, explanation, advice } = signature;
   const body = explanation
     ? html`<h3>${title}</h3>${markdown(explanation)}${advice ? markdown(`**Next:** ${advice}`) : null}`
-    : nothing("It has since been removed or switched off.");
+    : emptyNote("It has since been removed or switched off.");
   return card({ title: "Signature", aside: html`<span class="tag known">${id}</span>` }, body);
 }
 
@@ -110,7 +108,7 @@ function events({ marks, resolutions, repository: { name } }: Incident) {
     }));
   const all = [...marks.map((mark) => markEvent(name, mark)), ...endings];
   if (all.length > 0) return eventList(all);
-  return nothing(html`None yet. On one of its threads, a maintainer can say <code>/triage flaky</code>,
+  return emptyNote(html`None yet. On one of its threads, a maintainer can say <code>/triage flaky</code>,
     <code>/triage infra</code> or <code>/triage fixed-by</code>.`);
 }
 

@@ -1,15 +1,12 @@
 import { html, type SafeHtml } from "@remix-run/html-template";
-import { card, nothing } from "../parts/card.js";
+import { card, emptyNote, periodHeader, withPager } from "../parts/cards.js";
 import { eventList, markEvent } from "../parts/events.js";
-import { withPager } from "../parts/pager.js";
-import { periodHeader } from "../parts/period-header.js";
 import { incidentTable, machineTable, type NoisyMachine } from "../parts/tables.js";
 import { counted, number } from "../parts/words.js";
-import type { Machine } from "../queries/noisiest.js";
-import type { Overview } from "../queries/overview.js";
-import type { Paged } from "../queries/paging.js";
+import type { Machine, Overview } from "../queries/overview.js";
 import type { Period } from "../queries/period.js";
 import type { RankedIncident } from "../queries/rank-incidents.js";
+import type { Paged } from "../queries/sightings.js";
 import type { Page } from "./layout.js";
 
 export interface InPeriod {
@@ -60,7 +57,7 @@ export function overruled(repository: string, overrules: Overview["overrules"]):
     body:
       items.length > 0
         ? eventList(items.map((mark) => markEvent(repository, mark)))
-        : nothing(
+        : emptyNote(
             html`To overrule a verdict, say <code>/triage caused</code> or <code>/triage unrelated</code>.`,
           ),
   };

@@ -1,14 +1,12 @@
 import { html } from "@remix-run/html-template";
 import { BLAMES } from "../../verdict/evidence.js";
-import { card, nothing, tile } from "../parts/card.js";
-import { dailyChart, stepFor } from "../parts/daily-chart.js";
-import { inPeriod, repositoryPath, withParameters } from "../parts/links.js";
-import { periodHeader } from "../parts/period-header.js";
-import { legend } from "../parts/small-charts.js";
+import { inPeriod, repositoryPath, withParameters } from "../links.js";
+import { card, emptyNote, periodHeader, tile } from "../parts/cards.js";
+import { dailyChart, legend, stepFor } from "../parts/charts.js";
 import { counted, number, share, verdictBadge } from "../parts/words.js";
 import type { Overview } from "../queries/overview.js";
-import type { Paged } from "../queries/paging.js";
-import { totalOf } from "../queries/verdicts.js";
+import { countFailures } from "../queries/period.js";
+import type { Paged } from "../queries/sightings.js";
 import type { Page } from "./layout.js";
 import {
   noisiest,
@@ -28,7 +26,7 @@ export function repositoryPage(overview: Overview & InPeriod, url: URL): Page {
   const body = html`
     ${periodHeader(name, overview.period, url)}
     ${overview.mode === "dry-run" ? DRY_RUN : null}
-    ${totalOf(overview.verdicts) > 0 ? sections(overview, url) : emptiness(overview)}`;
+    ${countFailures(overview.verdicts) > 0 ? sections(overview, url) : emptyState(overview)}`;
   return { title: name, repository: name, body };
 }
 
@@ -53,7 +51,7 @@ function sections(overview: Overview & InPeriod, url: URL) {
 }
 
 function tiles({ repository, verdicts, overrules }: Overview & InPeriod) {
-  const failures = totalOf(verdicts);
+  const failures = countFailures(verdicts);
   const { threads, caused, unrelated } = overrules;
   const latest = html`<a href="${withParameters("/search", { repo: repository.name })}">see the latest</a>`;
   return html`<dl class="tiles">
@@ -63,12 +61,12 @@ function tiles({ repository, verdicts, overrules }: Overview & InPeriod) {
   </dl>`;
 }
 
-function emptiness({ repository, period }: InPeriod) {
+function emptyState({ repository, period }: InPeriod) {
   if (period.history) {
     const advice = "Choose a longer period above, or go to the latest failure.";
-    return card({ title: "No failures in this period" }, nothing(advice));
+    return card({ title: "No failures in this period" }, emptyNote(advice));
   }
   const advice = html`They appear here as Buildbot reports them. To bring in earlier ones, run
     <code>buildbot-triage backfill ${repository.name}</code>.`;
-  return card({ title: "No failures yet" }, nothing(advice));
+  return card({ title: "No failures yet" }, emptyNote(advice));
 }

@@ -1,13 +1,11 @@
 import { html } from "@remix-run/html-template";
 import { BLAMES, type Blame } from "../../verdict/evidence.js";
-import { card, nothing } from "../parts/card.js";
-import { changed } from "../parts/links.js";
-import { withPager } from "../parts/pager.js";
-import { FAILURE_AND_THREAD_COLUMN, sightingTable } from "../parts/sighting-table.js";
+import { changeParameters } from "../links.js";
+import { card, emptyNote, withPager } from "../parts/cards.js";
+import { FAILURE_AND_THREAD_COLUMN, sightingTable } from "../parts/tables.js";
 import { VERDICT_NAMES } from "../parts/words.js";
-import type { Paged } from "../queries/paging.js";
 import type { Search } from "../queries/search.js";
-import type { ShownSighting } from "../queries/sightings.js";
+import type { Paged, ShownSighting } from "../queries/sightings.js";
 import type { Page } from "./layout.js";
 
 const FILTERS = ["repo", "builder", "worker"] as const;
@@ -21,11 +19,11 @@ export function searchPage(found: Paged<ShownSighting> & { search: Search }, url
   const filters = FILTERS.filter((name) => search[name]).map(
     (name) => html`
       <input type="hidden" name="${name}" value="${search[name]}">
-      <a class="tag" href="${changed(url, { [name]: null, page: null })}"
+      <a class="tag" href="${changeParameters(url, { [name]: null, page: null })}"
         aria-label="Remove the filter ${name}: ${search[name]}">${name}: ${search[name]} ×</a>`,
   );
   const results =
-    items.length > 0 ? sightingTable(items, FAILURE_AND_THREAD_COLUMN) : nothing(NO_MATCH);
+    items.length > 0 ? sightingTable(items, FAILURE_AND_THREAD_COLUMN) : emptyNote(NO_MATCH);
   const body = html`
     <h1>Search</h1>
     <form role="search" action="/search">

@@ -1,10 +1,9 @@
 import { html, type SafeHtml } from "@remix-run/html-template";
-import { card, nothing } from "../parts/card.js";
+import { outsideLink } from "../links.js";
+import { card, emptyNote, withPager } from "../parts/cards.js";
 import { eventList, markEvent, outcomeWords } from "../parts/events.js";
-import { outsideLink } from "../parts/links.js";
 import { markdown } from "../parts/markdown.js";
-import { withPager } from "../parts/pager.js";
-import { FAILURE_COLUMN, sightingTable } from "../parts/sighting-table.js";
+import { FAILURE_COLUMN, sightingTable } from "../parts/tables.js";
 import { threadName, verdictBadge } from "../parts/words.js";
 import type { CommentState, ShownThread } from "../queries/thread.js";
 import type { Page } from "./layout.js";
@@ -31,7 +30,7 @@ export function threadPage(thread: ShownThread & { repository: { name: string } 
   const failures =
     sightings.items.length > 0
       ? sightingTable(sightings.items, FAILURE_COLUMN)
-      : nothing("No report on this thread shows a failure.");
+      : emptyNote("No report on this thread shows a failure.");
   const body = html`
     <div>
       <h1 class="long">${title ?? name}</h1>
@@ -49,7 +48,7 @@ export function threadPage(thread: ShownThread & { repository: { name: string } 
 function commentCard({ comment }: ShownThread) {
   if (!comment) {
     const advice = html`There is no report to answer yet. Say <code>/triage</code> on the thread, with a log.`;
-    return card({ title: "Comment" }, nothing(advice));
+    return card({ title: "Comment" }, emptyNote(advice));
   }
   const aside = comment.url ? outsideLink("See it on GitHub", comment.url) : null;
   return card(

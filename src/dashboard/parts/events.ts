@@ -1,6 +1,6 @@
 import { html, type SafeHtml } from "@remix-run/html-template";
-import type { ShownMark, ShownOutcome } from "../queries/describe-stored.js";
-import { outsideLink, threadPath } from "./links.js";
+import { outsideLink, threadPath } from "../links.js";
+import type { ShownMark, ShownOutcome } from "../queries/sightings.js";
 import { date } from "./words.js";
 
 export interface Event {
@@ -24,7 +24,7 @@ export function eventList(events: Event[]) {
 
 export function markEvent(repository: string, mark: ShownMark & { title?: string | null }): Event {
   const { author, thread, note, url, at, title } = mark;
-  const words = html`<strong>${author}</strong> ${outsideLink(saying(mark), url)} on
+  const words = html`<strong>${author}</strong> ${outsideLink(describeMarking(mark), url)} on
     <a href="${threadPath(repository, thread)}">#${thread}</a> <span class="muted">${title}</span>
     ${note ? html`<blockquote>${note}</blockquote>` : null}`;
   return { at, words };
@@ -37,7 +37,7 @@ export function outcomeWords({ kind, byNumber, byCommit, url }: ShownOutcome) {
   return html`${ENDINGS[kind]} ${outsideLink(by, url)}`;
 }
 
-function saying({ kind, worker, other }: ShownMark): string {
+function describeMarking({ kind, worker, other }: ShownMark): string {
   switch (kind) {
     case "flaky":
       return "marked a failure as flaky";

@@ -2,7 +2,7 @@ import { html, type SafeHtml } from "@remix-run/html-template";
 import type { Nodes } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { markerOf } from "../../comment/markers.js";
-import { outsideLink } from "./links.js";
+import { outsideLink } from "../links.js";
 
 const DETAILS_START = /^<details><summary>([^<]*)<\/summary>$/;
 const OWN_TAGS = [html`</details>`, html`<sub>`, html`</sub>`];

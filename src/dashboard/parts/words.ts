@@ -1,7 +1,6 @@
 import { html } from "@remix-run/html-template";
 import { BLAMES, type Blame } from "../../verdict/evidence.js";
-import { dayOf } from "../queries/period.js";
-import type { Verdicts } from "../queries/verdicts.js";
+import { dayOf, type Verdicts } from "../queries/period.js";
 
 export const VERDICT_NAMES: Record<Blame, string> = {
   "this-change": "This change",

@@ -1,21 +1,26 @@
 import { sql } from "kysely";
+import { configOf } from "../../app/repository-config.js";
 import { describeAdvice, describeSignature } from "../../comment/describe-signature.js";
 import { paragraph, render, type Phrase } from "../../comment/markdown.js";
 import { signatureSets } from "../../config/apply-config.js";
 import type { Fingerprinted } from "../../history/fingerprint.js";
-import type { Incident } from "../../history/incident.js";
+import { DAY, type Incident } from "../../history/incident.js";
 import { resolutionsOf } from "../../history/resolutions.js";
 import { matchSignature } from "../../signatures/match-signature.js";
 import type { Signature } from "../../signatures/signature.js";
 import { historyOf, joinedIncidents } from "../../store/history.js";
 import type { Repository } from "../../store/repositories.js";
 import type { Database } from "../../store/tables.js";
-import { configOf } from "../../app/repository-config.js";
-import { describeMark, describeOutcome } from "./describe-stored.js";
-import type { Paging } from "./paging.js";
-import { sightingsWhere } from "./sightings.js";
-import { timelineOf } from "./timeline.js";
-import { sumOf, VERDICT_COUNTS, type Verdicts } from "./verdicts.js";
+import {
+  bigint,
+  dayOf,
+  sumVerdicts,
+  countFailures,
+  VERDICT_COUNTS,
+  type Day,
+  type Verdicts,
+} from "./period.js";
+import { describeMark, describeOutcome, listSightings, type Paging } from "./sightings.js";
 
 export type ShownIncident = NonNullable<Awaited<ReturnType<typeof findIncident>>>;
 
@@ -63,7 +68,7 @@ export async function findIncident(
     cause: cause?.text ?? null,
     isGeneric: generic,
     signature: explain(totals.signature, failure, signatures),
-    verdicts: sumOf([totals]),
+    verdicts: sumVerdicts([totals]),
     threads: totals.threads,
     firstSeenAt: new Date(totals.earliest),
     lastSeenAt: new Date(totals.latest),
@@ -73,8 +78,8 @@ export async function findIncident(
     marks: marks.map(describeMark),
     // One thread's fix says nothing of the unrelated faults that share a generic fingerprint.
     resolutions: own && !generic ? describeResolutions(own) : [],
-    timeline: await timelineOf(db, ids, totals.earliest, totals.latest),
-    sightings: await sightingsWhere(db, isMember, paging),
+    timeline: await loadTimeline(db, ids, totals.earliest, totals.latest),
+    sightings: await listSightings(db, isMember, paging),
   };
 }
 
@@ -104,4 +109,41 @@ function describeResolutions(incident: Incident) {
       ({ at, thread }) => at > resolution.at && thread.number !== resolution.thread,
     ),
   }));
+}
+
+const MAX_STEPS = 48;
+const MAX_BUILDERS = 12;
+
+export type Timeline = Awaited<ReturnType<typeof loadTimeline>>;
+
+/** Sightings from the first to the last, for the builders that had the most. */
+export async function loadTimeline(db: Database, incidents: number[], first: number, last: number) {
+  const start = Date.parse(dayOf(first));
+  const daysPerStep = Math.ceil((last + 1 - start) / DAY / MAX_STEPS);
+  const step = daysPerStep * DAY;
+  const { rows } = await sql<Verdicts & { builder: string | null; step: number }>`
+    select builder, (created_at - ${bigint(start)}) / ${bigint(step)} as step, ${VERDICT_COUNTS}
+    from failures where incident_id in (${sql.join(incidents)}) group by 1, 2 order by 1, 2
+  `.execute(db);
+
+  const byBuilder = new Map<string | null, Day[]>();
+  for (const { builder, step: index, ...verdicts } of rows) {
+    const steps = byBuilder.get(builder) ?? [];
+    steps.push({ date: dayOf(start + index * step), verdicts });
+    byBuilder.set(builder, steps);
+  }
+  const builders = [...byBuilder]
+    .map(([name, steps]) => ({
+      name,
+      failures: countFailures(sumVerdicts(steps.map((it) => it.verdicts))),
+      steps,
+    }))
+    .sort((a, b) => b.failures - a.failures);
+  return {
+    from: dayOf(first),
+    until: dayOf(last),
+    daysPerStep,
+    builders: builders.slice(0, MAX_BUILDERS),
+    moreBuilders: Math.max(0, builders.length - MAX_BUILDERS),
+  };
 }

@@ -1,10 +1,10 @@
 import { sql } from "kysely";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import { DAY } from "../../history/incident.js";
-import { paged, type Paging } from "./paging.js";
 import { bigint, isWithin, isWithinForGrouping, type Scope } from "./period.js";
+import { paged, type Paging } from "./sightings.js";
 
-const MOST_TREND_POINTS = 30;
+const MAX_TREND_POINTS = 30;
 
 export type RankedIncident = Awaited<ReturnType<typeof describeIncidents>>[number];
 
@@ -12,7 +12,7 @@ export type RankedIncident = Awaited<ReturnType<typeof describeIncidents>>[numbe
 export function topIncidents(scope: Scope, paging: Paging) {
   const fetch = async (limit: number, offset: number) => {
     const wanted = offset + limit;
-    const innocent = await grouped(scope)
+    const innocent = await groupByIncident(scope)
       .where("blame", "=", "not-this-change")
       .clearOrderBy()
       .orderBy(sql`count(distinct thread_id)`, "desc")
@@ -20,7 +20,7 @@ export function topIncidents(scope: Scope, paging: Paging) {
       .limit(wanted)
       .execute();
     if (innocent.length === wanted) return innocent.slice(offset);
-    const others = await grouped(scope)
+    const others = await groupByIncident(scope)
       .having(sql<boolean>`count(case when blame = 'not-this-change' then 1 end) = 0`)
       .limit(wanted - innocent.length)
       .execute();
@@ -31,7 +31,7 @@ export function topIncidents(scope: Scope, paging: Paging) {
 
 /** Those that no signature matched in the period, by their failures. */
 export function unexplainedIncidents(scope: Scope, paging: Paging) {
-  const query = grouped(scope).having(sql<boolean>`count(signature) = 0`);
+  const query = groupByIncident(scope).having(sql<boolean>`count(signature) = 0`);
   return paged(
     paging,
     (limit, offset) => query.limit(limit).offset(offset).execute(),
@@ -39,7 +39,7 @@ export function unexplainedIncidents(scope: Scope, paging: Paging) {
   );
 }
 
-function grouped(scope: Scope) {
+function groupByIncident(scope: Scope) {
   return scope.db
     .selectFrom("failures")
     .select("incident_id as id")
@@ -63,7 +63,7 @@ async function describeIncidents(scope: Scope, ranked: { id: number }[]) {
     ])
     .where("id", "in", ids)
     .execute();
-  const trends = await trendsOf(scope, ids);
+  const trends = await loadTrends(scope, ids);
   return rows
     .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
     .map(({ id, example, lastSeen, ...incident }) => {
@@ -81,9 +81,9 @@ async function describeIncidents(scope: Scope, ranked: { id: number }[]) {
 }
 
 /** Each incident's failures in steps of whole days, of which only the first may be short. */
-async function trendsOf(scope: Scope, ids: number[]) {
+async function loadTrends(scope: Scope, ids: number[]) {
   const { from, days } = scope.period;
-  const step = Math.ceil(days / MOST_TREND_POINTS);
+  const step = Math.ceil(days / MAX_TREND_POINTS);
   const start = Date.parse(from);
   const end = start + days * DAY;
   const ranges = Array.from({ length: Math.ceil(days / step) }, (_, index) => {

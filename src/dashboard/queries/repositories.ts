@@ -1,9 +1,8 @@
 import type { Repository } from "../../store/repositories.js";
 import type { Database } from "../../store/tables.js";
-import type { Viewer } from "../access.js";
-import { paged, type Paging } from "./paging.js";
-import { scopeOf } from "./period.js";
-import { sumOf, verdictsByDay } from "./verdicts.js";
+import type { Viewer } from "../session.js";
+import { resolveScope, sumVerdicts, countVerdictsByDay } from "./period.js";
+import { paged, type Paging } from "./sightings.js";
 
 /** Every query of the dashboard starts from a repository that this has let through. */
 export function visibleRepositories(db: Database, viewer: Viewer) {
@@ -23,9 +22,9 @@ export function describeRepository({ name, is_private }: Repository) {
 export function listRepositories(db: Database, viewer: Viewer, paging: Paging) {
   const query = visibleRepositories(db, viewer).selectAll().orderBy("name_key");
   const summarise = async (repository: Repository) => {
-    const scope = await scopeOf(db, repository, { days: 30 });
-    const days = await verdictsByDay(scope);
-    const verdicts = sumOf(days.map((day) => day.verdicts));
+    const scope = await resolveScope(db, repository, { days: 30 });
+    const days = await countVerdictsByDay(scope);
+    const verdicts = sumVerdicts(days.map((day) => day.verdicts));
     return { ...describeRepository(repository), period: scope.period, verdicts, days };
   };
   return paged(

@@ -4,10 +4,9 @@ import { searchable } from "../../store/incidents.js";
 import { isPostgres } from "../../store/migrate.js";
 import type { Database } from "../../store/tables.js";
 import type { Blame } from "../../verdict/evidence.js";
-import type { Viewer } from "../access.js";
-import type { Paging } from "./paging.js";
+import type { Viewer } from "../session.js";
 import { visibleRepositories } from "./repositories.js";
-import { sightingsWhere } from "./sightings.js";
+import { listSightings, type Paging } from "./sightings.js";
 
 export interface Search {
   q?: string;
@@ -32,7 +31,7 @@ export async function search(db: Database, viewer: Viewer, asked: Search, paging
     ...(verdict ? [sql`blame = ${verdict}`] : []),
     ...(q ? [mentions(db, q.replace(/\s+/g, " "))] : []),
   ];
-  return sightingsWhere(db, sql<boolean>`${sql.join(conditions, sql` and `)}`, paging);
+  return listSightings(db, sql<boolean>`${sql.join(conditions, sql` and `)}`, paging);
 }
 
 function mentions(db: Database, phrase: string) {

@@ -1,12 +1,34 @@
 import type { Expression, SqlBool } from "kysely";
+import type { Outcome } from "../../history/incident.js";
+import type { Mark } from "../../history/mark.js";
 import type { Database } from "../../store/tables.js";
-import { webUrl } from "../web-url.js";
-import { paged, type Paging } from "./paging.js";
+import { webUrl } from "../links.js";
+
+export interface Paging {
+  page: number;
+  perPage: number;
+}
+
+export interface Paged<T> extends Paging {
+  items: T[];
+  nextPage: number | null;
+}
+
+/** Asks for one row more than the page holds, to learn whether another page follows. */
+export async function paged<Row, Item>(
+  { page, perPage }: Paging,
+  fetch: (limit: number, offset: number) => Promise<Row[]>,
+  describe: (rows: Row[]) => Item[] | Promise<Item[]>,
+): Promise<Paged<Item>> {
+  const rows = await fetch(perPage + 1, (page - 1) * perPage);
+  const items = rows.length > 0 ? await describe(rows.slice(0, perPage)) : [];
+  return { items, page, perPage, nextPage: rows.length > perPage ? page + 1 : null };
+}
 
 export type ShownSighting = Awaited<ReturnType<typeof describeSightings>>[number];
 
 /** The rows of `failures` that meet a condition, newest first. */
-export function sightingsWhere(db: Database, condition: Expression<SqlBool>, paging: Paging) {
+export function listSightings(db: Database, condition: Expression<SqlBool>, paging: Paging) {
   const query = db
     .selectFrom("failures")
     .select("id")
@@ -50,4 +72,21 @@ async function describeSightings(db: Database, found: { id: number }[]) {
     buildUrl: webUrl(build_url),
     thread: { number, type, title, author, url: webUrl(url) },
   }));
+}
+
+export type ShownMark = ReturnType<typeof describeMark>;
+export type ShownOutcome = ReturnType<typeof describeOutcome>;
+
+export function describeMark({ kind, number, author, note, at, url, worker, other }: Mark) {
+  return {
+    ...{ kind, author, note, worker },
+    thread: number,
+    at: new Date(at),
+    url: webUrl(url),
+    other: other && { number: other.number, url: webUrl(other.url) },
+  };
+}
+
+export function describeOutcome({ kind, at, byNumber, byCommit, url }: Outcome) {
+  return { kind, at: new Date(at), byNumber, byCommit, url: webUrl(url) };
 }

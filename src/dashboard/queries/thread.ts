@@ -1,4 +1,8 @@
 import { sql } from "kysely";
+import { configOf } from "../../app/repository-config.js";
+import type { Archive } from "../../app/services.js";
+import { gather } from "../../app/sync/gather.js";
+import { digestOf, postedOf } from "../../app/sync/posted.js";
 import { renderComment } from "../../comment/render-comment.js";
 import { hasReports } from "../../comment/triage.js";
 import { decide } from "../../decide/decide.js";
@@ -7,14 +11,8 @@ import { outcomesOf } from "../../store/outcomes.js";
 import { reportsOf } from "../../store/reports.js";
 import type { Repository } from "../../store/repositories.js";
 import { findThread, getComment, type ThreadRow } from "../../store/threads.js";
-import { gather } from "../../app/sync/gather.js";
-import { digestOf, postedOf } from "../../app/sync/posted.js";
-import { configOf } from "../../app/repository-config.js";
-import type { Archive } from "../../app/services.js";
-import { webUrl } from "../web-url.js";
-import { describeMark, describeOutcome } from "./describe-stored.js";
-import type { Paging } from "./paging.js";
-import { sightingsWhere } from "./sightings.js";
+import { webUrl } from "../links.js";
+import { describeMark, describeOutcome, listSightings, type Paging } from "./sightings.js";
 
 export type ShownThread = NonNullable<Awaited<ReturnType<typeof findShownThread>>>;
 
@@ -46,7 +44,7 @@ export async function findShownThread(
       : null,
     marks: (await marksOnThread(db, repository.id, number, [])).map(describeMark),
     outcomes: outcomes.map(describeOutcome),
-    sightings: await sightingsWhere(db, sql<boolean>`thread_id = ${row.id}`, paging),
+    sightings: await listSightings(db, sql<boolean>`thread_id = ${row.id}`, paging),
   };
 }
 

@@ -1,5 +1,4 @@
 import { html, type SafeHtml } from "@remix-run/html-template";
-import { webUrl } from "../web-url.js";
 
 type Parameters = Record<string, string | number | null | undefined>;
 
@@ -23,7 +22,7 @@ export function withParameters(path: string, parameters: Parameters): string {
 }
 
 /** The same page with some parameters changed, or removed by null. */
-export function changed(url: URL, parameters: Parameters): string {
+export function changeParameters(url: URL, parameters: Parameters): string {
   return withParameters(url.pathname, { ...Object.fromEntries(url.searchParams), ...parameters });
 }
 
@@ -36,4 +35,12 @@ export function inPeriod(path: string, { searchParams }: URL): string {
 export function outsideLink(text: SafeHtml | string, address: string | null) {
   const url = webUrl(address);
   return url ? html`<a href="${url}" rel="nofollow noreferrer">${text}</a>` : html`${text}`;
+}
+
+const WEB_PROTOCOL = /^https?:$/;
+
+/** A stored address may be anything, and only a web address may become a link. */
+export function webUrl(address: string | null | undefined): string | null {
+  const url = URL.parse(address ?? "");
+  return url && WEB_PROTOCOL.test(url.protocol) ? url.href : null;
 }

@@ -1,0 +1,83 @@
+import { html, type SafeHtml } from "@remix-run/html-template";
+import { DAY } from "../../history/incident.js";
+import { changeParameters } from "../links.js";
+import { MAX_DAYS, type Period } from "../queries/period.js";
+import type { Paged } from "../queries/sightings.js";
+import { longDate } from "./words.js";
+
+interface Card {
+  title: string;
+  note?: SafeHtml | string;
+  /** Beside the title: a legend or a link. */
+  aside?: SafeHtml | null;
+}
+
+export function card({ title, note, aside }: Card, body: SafeHtml) {
+  return html`<section class="card">
+    <header>
+      <div><h2>${title}</h2>${note ? html`<p class="muted">${note}</p>` : null}</div>
+      ${aside}
+    </header>
+    ${body}
+  </section>`;
+}
+
+export function tile(label: SafeHtml | string, value: string, note: SafeHtml | string) {
+  return html`<div><dt>${label}</dt><dd><strong>${value}</strong> <span class="muted">${note}</span></dd></div>`;
+}
+
+export function emptyNote(words: SafeHtml | string) {
+  return html`<p class="nothing">${words}</p>`;
+}
+
+export function withPager({ items, page, nextPage }: Paged<unknown>, url: URL, list: SafeHtml) {
+  if (page === 1 && nextPage === null) return list;
+  const to = (number: number) => changeParameters(url, { page: number === 1 ? null : number });
+  if (items.length === 0) {
+    return emptyNote(
+      html`The list ends before page ${page}. <a href="${to(1)}">Go to its start</a>.`,
+    );
+  }
+  return html`${list}
+    <nav class="pager" aria-label="Pages">
+      ${page > 1 ? html`<a rel="prev" href="${to(page - 1)}">Previous</a>` : null}
+      <span class="muted">Page ${page}</span>
+      ${nextPage ? html`<a rel="next" href="${to(nextPage)}">Next</a>` : null}
+    </nav>`;
+}
+
+const PRESETS = [
+  { name: "7 days", days: 7 },
+  { name: "30 days", days: 30 },
+  { name: "90 days", days: 90 },
+  { name: "1 year", days: 365 },
+];
+
+/** A page's title, with the period that it shows and the means to choose another. */
+export function periodHeader(title: string, period: Period, url: URL) {
+  const { from, until, days, history } = period;
+  if (!history) return html`<h1>${title}</h1>`;
+  const allDays = (Date.parse(history.until) - Date.parse(history.from)) / DAY + 1;
+  const all = { name: "All", days: Math.min(allDays, MAX_DAYS), until: null };
+  const current = PRESETS.find((each) => each.days === days) ?? (days === all.days ? all : null);
+  const choice = (preset: { name: string; days: number }) => {
+    const { name, ...parameters } = preset;
+    const href = changeParameters(url, { ...parameters, page: null });
+    return html`<a href="${href}" aria-current="${preset === current}">${name}</a>`;
+  };
+  const latest = html`<a href="${changeParameters(url, { until: null, page: null })}">${longDate(history.until)}</a>`;
+  return html`<div class="title">
+    <div>
+      <h1>${title}</h1>
+      <p class="muted">
+        ${longDate(from)} to ${longDate(until)} (UTC)${until === history.until ? ", ending at the latest failure" : html`. The latest failure was on ${latest}`}
+      </p>
+    </div>
+    <form class="period" action="${url.pathname}">
+      <nav class="choices" aria-label="Period">${[...PRESETS, all].map(choice)}</nav>
+      <input type="hidden" name="days" value="${days}">
+      <label><span class="muted">until</span> <input type="date" name="until" value="${until}" min="1970-01-01"></label>
+      <button>Show</button>
+    </form>
+  </div>`;
+}
