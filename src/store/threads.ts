@@ -67,7 +67,7 @@ export async function raiseGeneration(db: Database, id: number, invitedAt: numbe
 }
 
 /** Has the thread's next pass look at what is really on GitHub. */
-export async function doubtPosted(db: Database, id: number): Promise<void> {
+export async function requestCommentCheck(db: Database, id: number): Promise<void> {
   await db
     .updateTable("threads")
     .set({ generation: sql`generation + 1`, doubted_generation: sql`generation + 1` })

@@ -2,7 +2,7 @@ import { renderMarked } from "../../comment/markers.js";
 import { configBlocks } from "../../comment/render-comment.js";
 import { finishCommand } from "../../store/commands.js";
 import { configProblemsOf } from "../repository-config.js";
-import type { Visit } from "../sync/visit.js";
+import type { SyncContext } from "../sync/sync-context.js";
 import type { Answer } from "./answer.js";
 import type { Answered } from "./run-commands.js";
 
@@ -13,11 +13,11 @@ interface Shown {
 
 /** A reaction for each comment, and a reply for whatever the triage comment does not show. */
 export async function answerCommands(
-  visit: Visit,
+  context: SyncContext,
   answered: Answered[],
   shown: Shown,
 ): Promise<void> {
-  const { services, config, comments, repository, row } = visit;
+  const { services, config, comments, repository, row } = context;
   for (const { comment, answers } of answered) {
     if (config.mode !== "dry-run" && answers.length > 0) {
       const reply = answers.flatMap((answer) => (isShown(answer, shown) ? [] : answer.reply));

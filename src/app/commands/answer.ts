@@ -1,9 +1,9 @@
 import type { Block } from "../../comment/markdown.js";
 import type { PendingCommand } from "../../store/commands.js";
-import type { Visit } from "../sync/visit.js";
+import type { SyncContext } from "../sync/sync-context.js";
 
 /** One command being run. */
-export interface Order extends Visit {
+export interface CommandContext extends SyncContext {
   comment: PendingCommand;
   /** The same however often the command is delivered. */
   key: string;

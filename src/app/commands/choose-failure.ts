@@ -3,13 +3,13 @@ import type { Entry } from "../../comment/triage.js";
 import { decide } from "../../decide/decide.js";
 import { reportsOf } from "../../store/reports.js";
 import { gather } from "../sync/gather.js";
-import { refusal, type Answer, type Order } from "./answer.js";
+import { refusal, type Answer, type CommandContext } from "./answer.js";
 import { readThread } from "./triage-now.js";
 
 /** The thread's failures as the comment numbers them, reading the thread first if it is new. */
-export async function entriesOf(order: Order): Promise<Entry[]> {
-  const { services, repository, row } = order;
-  if ((await reportsOf(services.db, row.id)).length === 0) await readThread(order);
+export async function entriesOf(context: CommandContext): Promise<Entry[]> {
+  const { services, repository, row } = context;
+  if ((await reportsOf(services.db, row.id)).length === 0) await readThread(context);
   return decide(await gather(services, repository, row)).entries;
 }
 

@@ -3,8 +3,8 @@ import type { Command } from "../../commands/command.js";
 import { isTriager, standingNeeded } from "../../commands/permissions.js";
 import { replies } from "../../comment/replies.js";
 import { countCommands, type PendingCommand } from "../../store/commands.js";
-import type { Visit } from "../sync/visit.js";
-import { refusal, type Answer, type Order } from "./answer.js";
+import type { SyncContext } from "../sync/sync-context.js";
+import { refusal, type Answer, type CommandContext } from "./answer.js";
 
 const WINDOW_MINUTES = 10;
 const WINDOW = WINDOW_MINUTES * 60_000;
@@ -15,10 +15,10 @@ const allowances = new LRUCache<string, number>({ max: 1000, ttl: WINDOW });
 
 /** Null within the allowance. Past it, one notice and then silence. */
 export async function checkAllowance(
-  visit: Visit,
+  context: SyncContext,
   comment: PendingCommand,
 ): Promise<Answer[] | null> {
-  const { services, repository, remote } = visit;
+  const { services, repository, remote } = context;
   const count = await countCommands(services.db, repository.id, comment, WINDOW);
   if (count <= ALLOWANCE.anyone) return null;
 
@@ -36,7 +36,7 @@ export async function checkAllowance(
 
 /** Null if the comment's author may give the command. */
 export async function checkStanding(
-  { comment, row, remote }: Order,
+  { comment, row, remote }: CommandContext,
   verb: Command["verb"],
   needed = standingNeeded(verb),
 ): Promise<Answer | null> {

@@ -8,16 +8,16 @@ import { maskSecrets } from "../../log/mask-secrets.js";
 import { allMarks, saveMark, undoMark } from "../../store/marks.js";
 import { reportsOf } from "../../store/reports.js";
 import { findThread } from "../../store/threads.js";
-import { marked, refusal, type Answer, type Order } from "./answer.js";
+import { marked, refusal, type Answer, type CommandContext } from "./answer.js";
 import { chooseFailure, entriesOf, isAnswer } from "./choose-failure.js";
 import { checkStanding } from "./guards.js";
 
 type Subject = Partial<Pick<Mark, "anchor" | "worker" | "other">>;
 type Naming = Extract<MarkCommand, { other: unknown }>;
 
-export async function mark(order: Order, command: MarkCommand): Promise<Answer> {
-  const { services, repository, row, comment, key } = order;
-  const subject = await subjectOf(order, command, await entriesOf(order));
+export async function mark(context: CommandContext, command: MarkCommand): Promise<Answer> {
+  const { services, repository, row, comment, key } = context;
+  const subject = await subjectOf(context, command, await entriesOf(context));
   if (isAnswer(subject)) return subject;
   const made: Mark = {
     key,
@@ -33,30 +33,34 @@ export async function mark(order: Order, command: MarkCommand): Promise<Answer> 
   return marked(replies.marked(made));
 }
 
-export async function undo(order: Order): Promise<Answer> {
-  const { services, repository, row, key } = order;
+export async function undo(context: CommandContext): Promise<Answer> {
+  const { services, repository, row, key } = context;
   const marks = await allMarks(services.db, repository.id, row.number);
   const last =
     marks.find(({ undoneBy }) => undoneBy === key) ??
     marks.findLast(({ undoneBy }) => undoneBy === null);
   if (!last) return refusal(replies.nothingToUndo());
   // An author may take back their own admission, but not a maintainer's finding.
-  const isOwn = last.author.toLowerCase() === order.comment.author.toLowerCase();
-  const refused = await checkStanding(order, "undo", isOwn ? standingNeeded(last.kind) : "triager");
+  const isOwn = last.author.toLowerCase() === context.comment.author.toLowerCase();
+  const refused = await checkStanding(
+    context,
+    "undo",
+    isOwn ? standingNeeded(last.kind) : "triager",
+  );
   if (refused) return refused;
   await undoMark(services.db, repository.id, last.key, key);
   return marked(replies.undone(last.kind));
 }
 
 async function subjectOf(
-  order: Order,
+  context: CommandContext,
   command: MarkCommand,
   entries: Entry[],
 ): Promise<Subject | Answer> {
   const { verb, failure } = command;
   if (verb === "caused" || verb === "unrelated") {
-    if (order.row.type === "issue") return refusal(replies.noChange());
-    const hasReports = (await reportsOf(order.services.db, order.row.id)).length > 0;
+    if (context.row.type === "issue") return refusal(replies.noChange());
+    const hasReports = (await reportsOf(context.services.db, context.row.id)).length > 0;
     if (failure === null && hasReports) return {};
   }
   if (verb === "worker") return workerOf(entries, failure);
@@ -66,7 +70,7 @@ async function subjectOf(
   const anchor = anchorTo(entry.reports[0].key, entry.failure);
   if (verb === "flaky" && entry.failure.generic) return refusal(replies.tooGeneric(verb));
   if (!("other" in command)) return { anchor };
-  const other = await otherThread(order, command, entry);
+  const other = await otherThread(context, command, entry);
   return isAnswer(other) ? other : { anchor, other };
 }
 
@@ -85,7 +89,7 @@ function workerOf(entries: Entry[], number: number | null): Subject | Answer {
 }
 
 async function otherThread(
-  { services, repository, remote, row }: Order,
+  { services, repository, remote, row }: CommandContext,
   { verb, other }: Naming,
   entry: Entry,
 ) {

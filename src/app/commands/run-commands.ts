@@ -3,8 +3,8 @@ import { parseCommands } from "../../commands/parse-commands.js";
 import { replies } from "../../comment/replies.js";
 import { pendingCommands, type PendingCommand } from "../../store/commands.js";
 import { updateThread } from "../../store/threads.js";
-import type { Visit } from "../sync/visit.js";
-import { refusal, said, type Answer, type Order } from "./answer.js";
+import type { SyncContext } from "../sync/sync-context.js";
+import { refusal, said, type Answer, type CommandContext } from "./answer.js";
 import { checkAllowance, checkStanding } from "./guards.js";
 import { listSimilar, suggestSignature } from "./look-up.js";
 import { mark, undo } from "./mark.js";
@@ -17,14 +17,16 @@ export interface Answered {
 }
 
 /** Every effect is safe to repeat, as a crash may come before the answer is posted. */
-export async function runCommands(visit: Visit): Promise<Answered[]> {
+export async function runCommands(context: SyncContext): Promise<Answered[]> {
   const answered: Answered[] = [];
-  for (const comment of await pendingCommands(visit.services.db, visit.row.id)) {
-    const limited = await checkAllowance(visit, comment);
+  for (const comment of await pendingCommands(context.services.db, context.row.id)) {
+    const limited = await checkAllowance(context, comment);
     const answers = limited ?? [];
     for (const [index, command] of limited ? [] : parseCommands(comment.body).entries()) {
-      const order = { ...visit, comment, key: `${comment.id}/${index}` };
-      answers.push((await checkStanding(order, command.verb)) ?? (await run(order, command)));
+      const commandContext = { ...context, comment, key: `${comment.id}/${index}` };
+      answers.push(
+        (await checkStanding(commandContext, command.verb)) ?? (await run(commandContext, command)),
+      );
     }
     answered.push({ comment, answers });
   }
@@ -40,29 +42,29 @@ export function changedMarks(answered: Answered[]): boolean {
   return answered.some(({ answers }) => answers.some(({ changesMarks }) => changesMarks));
 }
 
-async function run(order: Order, command: Command): Promise<Answer> {
+async function run(context: CommandContext, command: Command): Promise<Answer> {
   switch (command.verb) {
     case "triage":
-      return triageNow(order, command.pasted);
+      return triageNow(context, command.pasted);
     case "help":
       return said(replies.help());
     case "similar":
-      return listSimilar(order, command.failure);
+      return listSimilar(context, command.failure);
     case "signature":
-      return suggestSignature(order, command.failure);
+      return suggestSignature(context, command.failure);
     case "undo":
-      return undo(order);
+      return undo(context);
     case "mute":
-      await updateThread(order.services.db, order.row.id, { is_muted: 1 });
+      await updateThread(context.services.db, context.row.id, { is_muted: 1 });
       return said(replies.nowMuted());
     case "unmute":
-      await updateThread(order.services.db, order.row.id, { is_muted: 0 });
+      await updateThread(context.services.db, context.row.id, { is_muted: 0 });
       return { isDone: true, demand: "command", reply: replies.nowUnmuted() };
     case "unknown":
       return refusal(replies.unknown(command.typed, command.nearest));
     case "too-many":
       return refusal(replies.tooMany(command.most));
     default:
-      return mark(order, command);
+      return mark(context, command);
   }
 }

@@ -11,15 +11,15 @@ import {
   recordIssue,
   recordReport,
 } from "../intake/record-report.js";
-import type { Visit } from "../sync/visit.js";
-import { refusal, type Answer, type Order } from "./answer.js";
+import type { SyncContext } from "../sync/sync-context.js";
+import { refusal, type Answer, type CommandContext } from "./answer.js";
 
 /** `/triage`, with or without a log or a link under it. */
-export async function triageNow(order: Order, pasted: string | null): Promise<Answer> {
-  const problem = pasted === null ? null : await recordPasted(order, pasted);
+export async function triageNow(context: CommandContext, pasted: string | null): Promise<Answer> {
+  const problem = pasted === null ? null : await recordPasted(context, pasted);
   if (problem) return problem;
-  await readThread(order);
-  if ((await reportsOf(order.services.db, order.row.id)).length === 0) {
+  await readThread(context);
+  if ((await reportsOf(context.services.db, context.row.id)).length === 0) {
     return refusal(pasted === null ? replies.nothingToTriage() : replies.nothingInPaste());
   }
   return { isDone: true, demand: "triage", reply: replies.muted() };
@@ -33,7 +33,7 @@ export async function readThread({
   config,
   row,
   comments,
-}: Visit): Promise<void> {
+}: SyncContext): Promise<void> {
   const { db } = services;
   if (row.type === "issue") {
     await recordIssue(
@@ -53,7 +53,7 @@ export async function readThread({
 }
 
 async function recordPasted(
-  { services, repository, row, comment }: Order,
+  { services, repository, row, comment }: CommandContext,
   body: string,
 ): Promise<Answer | null> {
   const { db, buildbot } = services;

@@ -6,14 +6,19 @@ import { saveCommand } from "../../store/commands.js";
 import { atomically } from "../../store/open-database.js";
 import { commentKey, withdrawReport } from "../../store/reports.js";
 import type { Repository } from "../../store/repositories.js";
-import { doubtPosted, ensureThread, findThread, raiseGeneration } from "../../store/threads.js";
+import {
+  requestCommentCheck,
+  ensureThread,
+  findThread,
+  raiseGeneration,
+} from "../../store/threads.js";
 import { looksLikeOurs } from "./comment-kinds.js";
 import { beginFollowUp } from "./follow-build.js";
 import { postedOf } from "../sync/posted.js";
 import { recordComment } from "./record-report.js";
 import { configOf, withFreshConfig } from "../repository-config.js";
 import { remoteOf, type Origin, type Services } from "../services.js";
-import { enqueueThread, wake, wakeKnown } from "../wake.js";
+import { enqueueSync, requestSync, requestSyncByNumber } from "../request-sync.js";
 
 /** How long the first comment waits for the full log, which may spare it a correction. */
 const FULL_LOG_GRACE = 2000;
@@ -45,8 +50,8 @@ export async function applyComment(
 
   const isLive = config.mode === "comment";
   const isLookingUp = await beginFollowUp(services, origin, recorded, isLive);
-  await wake(services, origin, recorded.thread, {
-    invitedAt: isLive ? origin.receivedAt : null,
+  await requestSync(services, origin, recorded.thread, {
+    commentRequestedAt: isLive ? origin.receivedAt : null,
     runAt: Date.now() + (isLookingUp ? FULL_LOG_GRACE : 0),
   });
 }
@@ -66,7 +71,7 @@ async function queueCommands(
       await raiseGeneration(on, row.id);
     return row;
   });
-  await enqueueThread(services, origin, thread);
+  await enqueueSync(services, origin, thread);
 }
 
 async function withdraw(
@@ -79,7 +84,7 @@ async function withdraw(
   await atomically(services.db, (on) =>
     withdrawReport(on, repository.id, commentKey(event.comment.id), at),
   );
-  await wakeKnown(services, origin, repository.id, [event.thread.number]);
+  await requestSyncByNumber(services, origin, repository.id, [event.thread.number]);
 }
 
 /** The App never answers itself, but learns here of a twin, or that its comment was deleted. */
@@ -94,6 +99,6 @@ async function checkOwnComment(
   const isNoted = postedOf(thread)?.comment?.id === event.comment.id;
   const isSurprise = event.action === "created" ? !isNoted : isNoted;
   if (!isSurprise) return;
-  await doubtPosted(services.db, thread.id);
-  await enqueueThread(services, origin, thread);
+  await requestCommentCheck(services.db, thread.id);
+  await enqueueSync(services, origin, thread);
 }

@@ -15,9 +15,9 @@ import { recordClosing, recordCommit, recordMerge } from "./record-outcomes.js";
 import { recordIssue } from "./record-report.js";
 import { refreshConfig } from "../repository-config.js";
 import { remoteOf, type Origin, type Services } from "../services.js";
-import { originOf, wakeCleared, wakeKnown } from "../wake.js";
+import { originOf, requestSyncOfCleared, requestSyncByNumber } from "../request-sync.js";
 
-/** Turns an event into stored facts, and wakes the threads that they bear on. */
+/** Turns an event into stored facts, and requests a sync of the threads that they concern. */
 export async function applyEvent(services: Services, origin: Origin, event: Event): Promise<void> {
   const { db } = services;
   if (event.type === "uninstall") {
@@ -31,8 +31,8 @@ export async function applyEvent(services: Services, origin: Origin, event: Even
     installation: origin.installation,
   });
   const touched = await applyToRepository(services, origin, repository, event);
-  await wakeKnown(services, origin, repository.id, touched);
-  for (const number of touched) await wakeCleared(services, origin, repository.id, number);
+  await requestSyncByNumber(services, origin, repository.id, touched);
+  for (const number of touched) await requestSyncOfCleared(services, origin, repository.id, number);
 }
 
 async function applyToRepository(

@@ -8,7 +8,7 @@ import { getThread, type ThreadRow } from "../../store/threads.js";
 import { findMending } from "../../verdict/rules/other-builds.js";
 import { rereadReports, type Recorded } from "./record-report.js";
 import type { FollowUp, Origin, Services } from "../services.js";
-import { originOf, wake } from "../wake.js";
+import { originOf, requestSync } from "../request-sync.js";
 
 const LONGEST_FOLLOW_UP = DAY;
 const LONGEST_GAP = DAY / 8;
@@ -88,7 +88,9 @@ async function readLogs(
 ) {
   const build = await storeBuild(services, thread, job.url, known);
   const isFirstNews = job.isLive && (known?.logs.length ?? 0) === 0;
-  await wake(services, job, thread, { invitedAt: isFirstNews ? job.receivedAt : null });
+  await requestSync(services, job, thread, {
+    commentRequestedAt: isFirstNews ? job.receivedAt : null,
+  });
   return build;
 }
 
@@ -118,6 +120,6 @@ async function readNeighbours(
       url: thread.url.replace(/(?:pull|issues)\/\d+$/, page),
     });
   }
-  await wake(services, job, thread);
+  await requestSync(services, job, thread);
   return build.after.some(({ outcome }) => outcome === "passed");
 }

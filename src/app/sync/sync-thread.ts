@@ -7,7 +7,7 @@ import { reportsOf } from "../../store/reports.js";
 import { getRepository } from "../../store/repositories.js";
 import { lockThread } from "../../store/thread-lock.js";
 import {
-  doubtPosted,
+  requestCommentCheck,
   finishGeneration,
   getChange,
   getThread,
@@ -23,8 +23,8 @@ import { publish } from "./publish.js";
 import { configOf, withFreshConfig } from "../repository-config.js";
 import { remoteOf, type Origin, type Services } from "../services.js";
 import { settle } from "./settle.js";
-import type { Visit } from "./visit.js";
-import { enqueueThread, wakeCleared } from "../wake.js";
+import type { SyncContext } from "./sync-context.js";
+import { enqueueSync, requestSyncOfCleared } from "../request-sync.js";
 
 const LOCK_RETRY = 500;
 
@@ -45,8 +45,8 @@ export async function syncThread(
   if (!(await lock.release())) {
     // This worker stalled and was replaced, so what it wrote on waking may be stale or doubled.
     // The repair is a new job, as the other worker may have finished this one.
-    await doubtPosted(db, threadId);
-    await enqueueThread(services, origin, row);
+    await requestCommentCheck(db, threadId);
+    await enqueueSync(services, origin, row);
     return null;
   }
   if (outcome.status === "rejected") throw outcome.reason;
@@ -56,14 +56,14 @@ export async function syncThread(
 async function catchUp(services: Services, origin: Origin, threadId: number): Promise<Again> {
   const row = await getThread(services.db, threadId);
   if (!row || isUpToDate(row)) return null;
-  const again = await visitThread(services, origin, row).catch((error: unknown) =>
+  const again = await syncOnce(services, origin, row).catch((error: unknown) =>
     giveUp(services, row, error),
   );
   if (again) return again;
   return (await finishGeneration(services.db, row)) ? null : { againAt: Date.now() };
 }
 
-async function visitThread(services: Services, origin: Origin, row: ThreadRow): Promise<Again> {
+async function syncOnce(services: Services, origin: Origin, row: ThreadRow): Promise<Again> {
   const { db, github } = services;
   const stored = await getRepository(db, row.repository_id);
   if (!stored?.installation) return null;
@@ -71,18 +71,18 @@ async function visitThread(services: Services, origin: Origin, row: ThreadRow): 
   const repository = await withFreshConfig(db, stored, remote);
   const config = configOf(repository);
   const comments = new OwnComments(github, remote.thread(row.number));
-  const visit: Visit = { services, origin, repository, config, remote, row, comments };
+  const context: SyncContext = { services, origin, repository, config, remote, row, comments };
 
-  const answers = await runCommands(visit);
+  const answers = await runCommands(context);
   const current = answers.length > 0 ? ((await getThread(db, row.id)) ?? row) : row;
-  await refreshChange(visit);
+  await refreshChange(context);
   const decision = await settle(services, repository, current);
   const body = hasReports(decision) ? renderComment(decision) : null;
   await saveComment(db, row.id, body);
   const isNewlyBlamed =
     row.blame !== null && row.blame !== "this-change" && decision.blame === "this-change";
   if (isNewlyBlamed || changedMarks(answers))
-    await wakeCleared(services, origin, repository.id, row.number);
+    await requestSyncOfCleared(services, origin, repository.id, row.number);
   const demand = demandOf(answers);
   const published = await publish(services, {
     row: current,
@@ -94,12 +94,12 @@ async function visitThread(services: Services, origin: Origin, row: ThreadRow): 
   });
   // An edit that can wait must not keep a command's answer waiting with it.
   const isPutOff = "againAt" in published;
-  await answerCommands(visit, answers, isPutOff ? { wrote: false, isVisible: true } : published);
+  await answerCommands(context, answers, isPutOff ? { wrote: false, isVisible: true } : published);
   return isPutOff ? published : null;
 }
 
 /** A merged pull request is fetched once. An open one may have changed since its last report. */
-async function refreshChange({ services: { db }, remote, row }: Visit): Promise<void> {
+async function refreshChange({ services: { db }, remote, row }: SyncContext): Promise<void> {
   if (row.type !== "pull") return;
   const known = await getChange(db, row.id);
   if (known && (known.mergedAt !== null || row.invited_at === null)) return;

@@ -6,7 +6,7 @@ import type { OwnComments } from "./own-comments.js";
 import type { Origin, Services } from "../services.js";
 
 /** One pass over a thread, by the worker that holds its lock. */
-export interface Visit {
+export interface SyncContext {
   services: Services;
   origin: Origin;
   repository: Repository;

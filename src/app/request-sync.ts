@@ -2,29 +2,24 @@ import { clearedAlike } from "../store/incidents.js";
 import { findThread, raiseGeneration, type ThreadRow } from "../store/threads.js";
 import type { Origin, Services } from "./services.js";
 
-interface Waking {
+interface SyncOptions {
   /** Set by a live report or a command, the only facts that may lead to a new comment. */
-  invitedAt?: number | null;
+  commentRequestedAt?: number | null;
   runAt?: number;
 }
 
 /** Says that a thread has a new fact, and sees that a worker will look at it. */
-export async function wake(
+export async function requestSync(
   services: Services,
   origin: Origin,
   thread: ThreadRow,
-  waking: Waking = {},
+  options: SyncOptions = {},
 ) {
-  await raiseGeneration(services.db, thread.id, waking.invitedAt);
-  await enqueueThread(services, origin, thread, waking.runAt);
+  await raiseGeneration(services.db, thread.id, options.commentRequestedAt);
+  await enqueueSync(services, origin, thread, options.runAt);
 }
 
-export function enqueueThread(
-  services: Services,
-  origin: Origin,
-  thread: ThreadRow,
-  runAt?: number,
-) {
+export function enqueueSync(services: Services, origin: Origin, thread: ThreadRow, runAt?: number) {
   const about = `${origin.about?.split("#")[0] ?? ""}#${thread.number}`;
   return services.enqueue(
     { ...originOf(origin), about, type: "thread", threadId: thread.id },
@@ -33,7 +28,7 @@ export function enqueueThread(
 }
 
 /** Those of the numbered threads that have a history here. */
-export async function wakeKnown(
+export async function requestSyncByNumber(
   services: Services,
   origin: Origin,
   repositoryId: number,
@@ -41,18 +36,18 @@ export async function wakeKnown(
 ) {
   for (const number of new Set(numbers)) {
     const thread = await findThread(services.db, repositoryId, number);
-    if (thread) await wake(services, origin, thread);
+    if (thread) await requestSync(services, origin, thread);
   }
 }
 
 /** What is now known of this thread may take away the grounds on which others were cleared. */
-export async function wakeCleared(
+export async function requestSyncOfCleared(
   services: Services,
   origin: Origin,
   repositoryId: number,
   number: number,
 ) {
-  await wakeKnown(
+  await requestSyncByNumber(
     services,
     origin,
     repositoryId,
