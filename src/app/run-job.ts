@@ -6,6 +6,7 @@ import { backfillOf, stepBackfill } from "./intake/backfill.js";
 import { followBuild } from "./intake/follow-build.js";
 import { withFreshConfig } from "./repository-config.js";
 import { remoteOf, type Job, type Services } from "./services.js";
+import { recheckThread } from "./sync/recheck.js";
 import { syncThread } from "./sync/sync-thread.js";
 
 const QUOTA_FOR_LIVE_REPLIES = 0.4;
@@ -31,6 +32,8 @@ async function dispatch(services: Services, job: Job): Promise<Again> {
       return applyEvent(services, job, job.event).then(() => null);
     case "thread":
       return syncThread(services, job, job.threadId);
+    case "recheck":
+      return recheckThread(services, job);
     case "build":
       return followBuild(services, job).then(() => null);
     case "backfill":

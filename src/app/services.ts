@@ -24,6 +24,8 @@ export interface Services extends Archive {
   log: Logger;
   /** The first wait before Buildbot's later builds are looked at, in milliseconds. */
   followUpDelay: number;
+  /** How long to keep looking for a comment whose POST had no clear answer, in milliseconds. */
+  recheckPeriod: number;
   enqueue(job: Job, options?: { lane?: Lane; runAt?: number }): Promise<void>;
   discardJobs(installation: number): Promise<void>;
   observe: {
@@ -56,6 +58,7 @@ export type Job = Origin &
   (
     | { type: "event"; event: Event }
     | { type: "thread"; threadId: number }
+    | { type: "recheck"; threadId: number; since: number }
     | ({ type: "build" } & FollowUp)
     | { type: "backfill"; repositoryId: number }
     | { type: "probe"; padding: string }

@@ -55,6 +55,7 @@ export async function serve(
     publicUrl: settings.PUBLIC_URL,
     buildbot: new BuildbotClient({ masters: settings.masters, digest: digestLogAside }),
     followUpDelay: settings.FOLLOW_UP_SECONDS * 1000,
+    recheckPeriod: settings.RECHECK_SECONDS * 1000,
     observe: metrics.observe,
     enqueue: (job, { lane = "live", runAt = Date.now() } = {}) =>
       workers.add({ job, lane, runAt, installation: job.installation }),

@@ -34,6 +34,7 @@ const environment = z.object({
   GITHUB_WRITES_PER_MINUTE: count.default(72),
   FOLLOW_UP_SECONDS: count.min(1).default(60),
   REDELIVERY_SECONDS: count.min(1).default(300),
+  RECHECK_SECONDS: count.min(1).default(90),
   JOB_ATTEMPTS: count.min(1).default(20),
 });
 

@@ -2,6 +2,7 @@ import { Migrator, PostgresAdapter, sql, type Kysely } from "kysely";
 import { createHistory } from "./migrations/001-history.js";
 import { createJobs } from "./migrations/002-jobs.js";
 import { createDashboardIndexes } from "./migrations/003-dashboard.js";
+import { addEffectColumns } from "./migrations/004-effects.js";
 import type { Database } from "./tables.js";
 
 /** A released migration never changes: add the next number. */
@@ -9,6 +10,7 @@ const MIGRATIONS = {
   "001-history": createHistory,
   "002-jobs": createJobs,
   "003-dashboard": createDashboardIndexes,
+  "004-effects": addEffectColumns,
 };
 
 export function isPostgres(db: Database): boolean {

@@ -49,6 +49,10 @@ export interface Tables {
     numbering: Generated<Json>;
     blame: Blame | null;
     posted: Json | null;
+    /** The key of a comment that is being posted. It stays set if GitHub gives no clear answer. */
+    pending_post: string | null;
+    /** What would have been posted but for dry-run mode. */
+    dry_run: Json | null;
   };
   changes: { thread_id: number; change: Json };
   /** The comment that a server last wanted on the thread, also where the mode forbade posting it. */

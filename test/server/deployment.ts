@@ -28,7 +28,7 @@ export class Deployment {
 
   async addReplica(env = {}) {
     await this.startGitHub();
-    const app = await startApp({ github: this.github, env });
+    const app = await startApp({ github: this.github, env: { RECHECK_SECONDS: "4", ...env } });
     this.replicas.push(app);
     return app;
   }

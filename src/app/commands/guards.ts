@@ -4,7 +4,7 @@ import { isTriager, standingNeeded } from "../../commands/permissions.js";
 import { replies } from "../../comment/replies.js";
 import { countCommands, type PendingCommand } from "../../store/commands.js";
 import type { SyncContext } from "../sync/sync-context.js";
-import { refusal, type Answer, type CommandContext } from "./answer.js";
+import { refuseWith, type CommandAnswer, type CommandContext } from "./answer.js";
 
 const WINDOW_MINUTES = 10;
 const WINDOW = WINDOW_MINUTES * 60_000;
@@ -17,7 +17,7 @@ const allowances = new LRUCache<string, number>({ max: 1000, ttl: WINDOW });
 export async function checkAllowance(
   context: SyncContext,
   comment: PendingCommand,
-): Promise<Answer[] | null> {
+): Promise<CommandAnswer[] | null> {
   const { services, repository, remote } = context;
   const count = await countCommands(services.db, repository.id, comment, WINDOW);
   if (count <= ALLOWANCE.anyone) return null;
@@ -31,19 +31,19 @@ export async function checkAllowance(
   }
   const allowance = allowances.get(person) ?? ALLOWANCE.anyone;
   if (count <= allowance) return null;
-  return count === allowance + 1 ? [refusal(replies.slowDown(allowance, WINDOW_MINUTES))] : [];
+  return count === allowance + 1 ? [refuseWith(replies.slowDown(allowance, WINDOW_MINUTES))] : [];
 }
 
 /** Null if the comment's author may give the command. */
-export async function checkStanding(
+export async function checkPermission(
   { comment, row, remote }: CommandContext,
   verb: Command["verb"],
   needed = standingNeeded(verb),
-): Promise<Answer | null> {
+): Promise<CommandAnswer | null> {
   if (needed === "anyone") return null;
   if (needed === "author" && comment.author.toLowerCase() === row.author?.toLowerCase())
     return null;
   return isTriager(await remote.roleOf(comment.author))
     ? null
-    : refusal(replies.refused(verb, needed));
+    : refuseWith(replies.refused(verb, needed));
 }

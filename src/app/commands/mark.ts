@@ -8,14 +8,20 @@ import { maskSecrets } from "../../log/mask-secrets.js";
 import { allMarks, saveMark, undoMark } from "../../store/marks.js";
 import { reportsOf } from "../../store/reports.js";
 import { findThread } from "../../store/threads.js";
-import { marked, refusal, type Answer, type CommandContext } from "./answer.js";
-import { chooseFailure, entriesOf, isAnswer } from "./choose-failure.js";
-import { checkStanding } from "./guards.js";
+import {
+  isAnswer,
+  confirmMark,
+  refuseWith,
+  type CommandAnswer,
+  type CommandContext,
+} from "./answer.js";
+import { chooseFailure, entriesOf } from "./look-up.js";
+import { checkPermission } from "./guards.js";
 
 type Subject = Partial<Pick<Mark, "anchor" | "worker" | "other">>;
 type Naming = Extract<MarkCommand, { other: unknown }>;
 
-export async function mark(context: CommandContext, command: MarkCommand): Promise<Answer> {
+export async function mark(context: CommandContext, command: MarkCommand): Promise<CommandAnswer> {
   const { services, repository, row, comment, key } = context;
   const subject = await subjectOf(context, command, await entriesOf(context));
   if (isAnswer(subject)) return subject;
@@ -30,36 +36,36 @@ export async function mark(context: CommandContext, command: MarkCommand): Promi
     ...{ anchor: null, worker: null, other: null, ...subject },
   };
   await saveMark(services.db, repository.id, made);
-  return marked(replies.marked(made));
+  return confirmMark(replies.marked(made));
 }
 
-export async function undo(context: CommandContext): Promise<Answer> {
+export async function undo(context: CommandContext): Promise<CommandAnswer> {
   const { services, repository, row, key } = context;
   const marks = await allMarks(services.db, repository.id, row.number);
   const last =
     marks.find(({ undoneBy }) => undoneBy === key) ??
     marks.findLast(({ undoneBy }) => undoneBy === null);
-  if (!last) return refusal(replies.nothingToUndo());
+  if (!last) return refuseWith(replies.nothingToUndo());
   // An author may take back their own admission, but not a maintainer's finding.
   const isOwn = last.author.toLowerCase() === context.comment.author.toLowerCase();
-  const refused = await checkStanding(
+  const refused = await checkPermission(
     context,
     "undo",
     isOwn ? standingNeeded(last.kind) : "triager",
   );
   if (refused) return refused;
   await undoMark(services.db, repository.id, last.key, key);
-  return marked(replies.undone(last.kind));
+  return confirmMark(replies.undone(last.kind));
 }
 
 async function subjectOf(
   context: CommandContext,
   command: MarkCommand,
   entries: Entry[],
-): Promise<Subject | Answer> {
+): Promise<Subject | CommandAnswer> {
   const { verb, failure } = command;
   if (verb === "caused" || verb === "unrelated") {
-    if (context.row.type === "issue") return refusal(replies.noChange());
+    if (context.row.type === "issue") return refuseWith(replies.noChange());
     const hasReports = (await reportsOf(context.services.db, context.row.id)).length > 0;
     if (failure === null && hasReports) return {};
   }
@@ -68,13 +74,13 @@ async function subjectOf(
   const entry = chooseFailure(entries, verb, failure);
   if (isAnswer(entry)) return entry;
   const anchor = anchorTo(entry.reports[0].key, entry.failure);
-  if (verb === "flaky" && entry.failure.generic) return refusal(replies.tooGeneric(verb));
+  if (verb === "flaky" && entry.failure.generic) return refuseWith(replies.tooGeneric(verb));
   if (!("other" in command)) return { anchor };
   const other = await otherThread(context, command, entry);
   return isAnswer(other) ? other : { anchor, other };
 }
 
-function workerOf(entries: Entry[], number: number | null): Subject | Answer {
+function workerOf(entries: Entry[], number: number | null): Subject | CommandAnswer {
   const workersOf = (list: Entry[]) => [
     ...new Set(
       list.flatMap(({ reports }) => reports.flatMap(({ header }) => header?.worker ?? [])),
@@ -85,7 +91,9 @@ function workerOf(entries: Entry[], number: number | null): Subject | Answer {
   const entry = chooseFailure(entries, "worker", number);
   if (isAnswer(entry)) return entry;
   const workers = workersOf([entry]);
-  return workers.length === 1 ? { worker: workers[0] } : refusal(replies.noSingleWorker(workers));
+  return workers.length === 1
+    ? { worker: workers[0] }
+    : refuseWith(replies.noSingleWorker(workers));
 }
 
 async function otherThread(
@@ -95,13 +103,14 @@ async function otherThread(
 ) {
   const isHere =
     (other?.repository ?? repository.name).toLowerCase() === repository.name.toLowerCase();
-  if (!other || !isHere || other.number === row.number) return refusal(replies.needsThread(verb));
+  if (!other || !isHere || other.number === row.number)
+    return refuseWith(replies.needsThread(verb));
   const { number } = other;
   if (verb === "fixed-by") {
     const fix = await remote.thread(number).details().catch(nullIfNotFound);
     return fix
       ? { number, url: fix.thread.url, anchor: null }
-      : refusal(replies.noSuchThread(number));
+      : refuseWith(replies.noSuchThread(number));
   }
   const thread = await findThread(services.db, repository.id, number);
   const reports = thread ? await reportsOf(services.db, thread.id) : [];
@@ -114,7 +123,7 @@ async function otherThread(
       ? distinct.filter(({ failure }) => failure.kind === entry.failure.kind)
       : distinct;
   const [match, second] = alike;
-  if (!thread || distinct.length === 0) return refusal(replies.noFailureThere(number));
-  if (!match || second) return refusal(replies.severalFailuresThere(number));
+  if (!thread || distinct.length === 0) return refuseWith(replies.noFailureThere(number));
+  if (!match || second) return refuseWith(replies.severalFailuresThere(number));
   return { number, url: thread.url, anchor: anchorTo(match.key, match.failure) };
 }

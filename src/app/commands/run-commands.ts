@@ -1,11 +1,12 @@
 import type { Command } from "../../commands/command.js";
 import { parseCommands } from "../../commands/parse-commands.js";
 import { replies } from "../../comment/replies.js";
+import type { Trigger } from "../../decide/plan.js";
 import { pendingCommands, type PendingCommand } from "../../store/commands.js";
 import { updateThread } from "../../store/threads.js";
 import type { SyncContext } from "../sync/sync-context.js";
-import { refusal, said, type Answer, type CommandContext } from "./answer.js";
-import { checkAllowance, checkStanding } from "./guards.js";
+import { refuseWith, replyWith, type CommandAnswer, type CommandContext } from "./answer.js";
+import { checkAllowance, checkPermission } from "./guards.js";
 import { listSimilar, suggestSignature } from "./look-up.js";
 import { mark, undo } from "./mark.js";
 import { triageNow } from "./triage-now.js";
@@ -13,7 +14,7 @@ import { triageNow } from "./triage-now.js";
 export interface Answered {
   comment: PendingCommand;
   /** One for each of its commands. None for a flood, which gets no attention. */
-  answers: Answer[];
+  answers: CommandAnswer[];
 }
 
 /** Every effect is safe to repeat, as a crash may come before the answer is posted. */
@@ -25,7 +26,8 @@ export async function runCommands(context: SyncContext): Promise<Answered[]> {
     for (const [index, command] of limited ? [] : parseCommands(comment.body).entries()) {
       const commandContext = { ...context, comment, key: `${comment.id}/${index}` };
       answers.push(
-        (await checkStanding(commandContext, command.verb)) ?? (await run(commandContext, command)),
+        (await checkPermission(commandContext, command.verb)) ??
+          (await run(commandContext, command)),
       );
     }
     answered.push({ comment, answers });
@@ -33,21 +35,22 @@ export async function runCommands(context: SyncContext): Promise<Answered[]> {
   return answered;
 }
 
-export function demandOf(answered: Answered[]): Answer["demand"] {
-  const demands = answered.flatMap(({ answers }) => answers.map(({ demand }) => demand));
-  return (["triage", "command"] as const).find((demand) => demands.includes(demand)) ?? "none";
+/** Undefined if no command asks for the triage comment. */
+export function triggerOf(answered: Answered[]): Trigger | undefined {
+  const triggers = answered.flatMap(({ answers }) => answers.map(({ trigger }) => trigger));
+  return (["triage", "command"] as const).find((trigger) => triggers.includes(trigger));
 }
 
 export function changedMarks(answered: Answered[]): boolean {
   return answered.some(({ answers }) => answers.some(({ changesMarks }) => changesMarks));
 }
 
-async function run(context: CommandContext, command: Command): Promise<Answer> {
+async function run(context: CommandContext, command: Command): Promise<CommandAnswer> {
   switch (command.verb) {
     case "triage":
       return triageNow(context, command.pasted);
     case "help":
-      return said(replies.help());
+      return replyWith(replies.help());
     case "similar":
       return listSimilar(context, command.failure);
     case "signature":
@@ -56,14 +59,14 @@ async function run(context: CommandContext, command: Command): Promise<Answer> {
       return undo(context);
     case "mute":
       await updateThread(context.services.db, context.row.id, { is_muted: 1 });
-      return said(replies.nowMuted());
+      return replyWith(replies.nowMuted());
     case "unmute":
       await updateThread(context.services.db, context.row.id, { is_muted: 0 });
-      return { isDone: true, demand: "command", reply: replies.nowUnmuted() };
+      return { isDone: true, trigger: "command", reply: replies.nowUnmuted() };
     case "unknown":
-      return refusal(replies.unknown(command.typed, command.nearest));
+      return refuseWith(replies.unknown(command.typed, command.nearest));
     case "too-many":
-      return refusal(replies.tooMany(command.most));
+      return refuseWith(replies.tooMany(command.most));
     default:
       return mark(context, command);
   }

@@ -12,17 +12,20 @@ import {
   recordReport,
 } from "../intake/record-report.js";
 import type { SyncContext } from "../sync/sync-context.js";
-import { refusal, type Answer, type CommandContext } from "./answer.js";
+import { refuseWith, type CommandAnswer, type CommandContext } from "./answer.js";
 
 /** `/triage`, with or without a log or a link under it. */
-export async function triageNow(context: CommandContext, pasted: string | null): Promise<Answer> {
+export async function triageNow(
+  context: CommandContext,
+  pasted: string | null,
+): Promise<CommandAnswer> {
   const problem = pasted === null ? null : await recordPasted(context, pasted);
   if (problem) return problem;
   await readThread(context);
   if ((await reportsOf(context.services.db, context.row.id)).length === 0) {
-    return refusal(pasted === null ? replies.nothingToTriage() : replies.nothingInPaste());
+    return refuseWith(pasted === null ? replies.nothingToTriage() : replies.nothingInPaste());
   }
-  return { isDone: true, demand: "triage", reply: replies.muted() };
+  return { isDone: true, trigger: "triage", reply: replies.muted() };
 }
 
 /** Takes in what was said on the thread before the App was there to hear it. */
@@ -32,19 +35,20 @@ export async function readThread({
   repository,
   config,
   row,
-  comments,
+  thread,
+  listComments,
 }: SyncContext): Promise<void> {
   const { db } = services;
   if (row.type === "issue") {
     await recordIssue(
       db,
       repository.id,
-      await comments.remote.details(),
+      await thread.details(),
       ({ failures }) => failures.length > 0,
     );
     return;
   }
-  for (const comment of await comments.all()) {
+  for (const comment of await listComments()) {
     const recorded = await recordComment(db, repository.id, config, row, comment);
     if (recorded && !(await findBuild(db, repository.id, recorded.buildUrl))) {
       await beginFollowUp(services, origin, recorded, false);
@@ -55,7 +59,7 @@ export async function readThread({
 async function recordPasted(
   { services, repository, row, comment }: CommandContext,
   body: string,
-): Promise<Answer | null> {
+): Promise<CommandAnswer | null> {
   const { db, buildbot } = services;
   const url = buildUrlOf(body);
   let linkProblem = url !== null && !buildbot.knows(url) ? replies.unknownMaster() : null;
@@ -72,7 +76,7 @@ async function recordPasted(
   // A line or two under the command is a remark, unless a parser knows it as a log.
   const isLog =
     holdsLog(reading) || (reading.failures.length > 0 && (url !== null || body.includes("\n")));
-  if (!isLog) return linkProblem && refusal(linkProblem);
+  if (!isLog) return linkProblem && refuseWith(linkProblem);
 
   const text = {
     key: commentKey(comment.id),

@@ -48,7 +48,7 @@ export async function applyComment(
   if (recorded.isNew)
     services.observe.report(recorded.reading.failures.some(({ cause }) => cause !== null));
 
-  const isLive = config.mode === "comment";
+  const isLive = config.mode !== "on-demand";
   const isLookingUp = await beginFollowUp(services, origin, recorded, isLive);
   await requestSync(services, origin, recorded.thread, {
     commentRequestedAt: isLive ? origin.receivedAt : null,

@@ -1,17 +1,20 @@
 import type { Config } from "../../config/config.js";
 import type { RemoteRepository } from "../../github/remote-repository.js";
+import type { RemoteThread } from "../../github/remote-thread.js";
+import type { Comment } from "../../github/schemas.js";
 import type { Repository } from "../../store/repositories.js";
 import type { ThreadRow } from "../../store/threads.js";
-import type { OwnComments } from "./own-comments.js";
 import type { Origin, Services } from "../services.js";
 
-/** One pass over a thread, by the worker that holds its lock. */
+/** What the worker that holds a thread's lock has at hand during one sync. */
 export interface SyncContext {
   services: Services;
   origin: Origin;
   repository: Repository;
   config: Config;
-  remote: RemoteRepository;
   row: ThreadRow;
-  comments: OwnComments;
+  remote: RemoteRepository;
+  thread: RemoteThread;
+  /** Everybody's comments on the thread, fetched at most once. */
+  listComments: () => Promise<Comment[]>;
 }

@@ -1,6 +1,8 @@
 import { renderComment } from "../../comment/render-comment.js";
 import { hasReports } from "../../comment/triage.js";
+import { planAnswer, type RenderedDecision } from "../../decide/plan.js";
 import { Refused } from "../../github/errors.js";
+import type { Comment } from "../../github/schemas.js";
 import type { Again } from "../../queue/workers.js";
 import { finishCommand, pendingCommands } from "../../store/commands.js";
 import { reportsOf } from "../../store/reports.js";
@@ -13,13 +15,13 @@ import {
   getThread,
   isUpToDate,
   saveComment,
+  updateThread,
   type ThreadRow,
 } from "../../store/threads.js";
-import { answerCommands } from "../commands/answer-commands.js";
-import { changedMarks, demandOf, runCommands } from "../commands/run-commands.js";
+import { changedMarks, runCommands, triggerOf, type Answered } from "../commands/run-commands.js";
 import { fetchChange, storeChange } from "../intake/fetch-change.js";
-import { OwnComments } from "./own-comments.js";
-import { publish } from "./publish.js";
+import { Executor } from "./executor.js";
+import { scheduleRecheck } from "./recheck.js";
 import { configOf, withFreshConfig } from "../repository-config.js";
 import { remoteOf, type Origin, type Services } from "../services.js";
 import { settle } from "./settle.js";
@@ -64,15 +66,18 @@ async function catchUp(services: Services, origin: Origin, threadId: number): Pr
 }
 
 async function syncOnce(services: Services, origin: Origin, row: ThreadRow): Promise<Again> {
-  const { db, github } = services;
+  const { db } = services;
   const stored = await getRepository(db, row.repository_id);
   if (!stored?.installation) return null;
   const remote = await remoteOf(services, stored);
   const repository = await withFreshConfig(db, stored, remote);
   const config = configOf(repository);
-  const comments = new OwnComments(github, remote.thread(row.number));
-  const context: SyncContext = { services, origin, repository, config, remote, row, comments };
+  const thread = remote.thread(row.number);
+  let comments: Promise<Comment[]> | undefined;
+  const listComments = () => (comments ??= thread.comments());
+  const context = { services, origin, repository, config, row, remote, thread, listComments };
 
+  await scheduleRecheck(services, origin, row);
   const answers = await runCommands(context);
   const current = answers.length > 0 ? ((await getThread(db, row.id)) ?? row) : row;
   await refreshChange(context);
@@ -83,19 +88,28 @@ async function syncOnce(services: Services, origin: Origin, row: ThreadRow): Pro
     row.blame !== null && row.blame !== "this-change" && decision.blame === "this-change";
   if (isNewlyBlamed || changedMarks(answers))
     await requestSyncOfCleared(services, origin, repository.id, row.number);
-  const demand = demandOf(answers);
-  const published = await publish(services, {
-    row: current,
-    config,
-    decision,
-    body,
-    comments,
-    demand,
-  });
-  // An edit that can wait must not keep a command's answer waiting with it.
-  const isPutOff = "againAt" in published;
-  await answerCommands(context, answers, isPutOff ? { wrote: false, isVisible: true } : published);
-  return isPutOff ? published : null;
+  return publish({ ...context, row: current }, { ...decision, body }, answers);
+}
+
+async function publish(
+  context: SyncContext,
+  decision: RenderedDecision,
+  answered: Answered[],
+): Promise<Again> {
+  const { services, config, row } = context;
+  if (row.dry_run !== null && config.mode !== "dry-run")
+    await updateThread(services.db, row.id, { dry_run: null });
+
+  const executor = new Executor(context);
+  const trigger = triggerOf(answered) ?? (row.invited_at === null ? "none" : "report");
+  const againAt = await executor.publish(decision, trigger);
+  // An edit that has to wait must not keep a command's answer waiting with it.
+  for (const { comment, answers } of answered) {
+    const { outcome } = executor;
+    await executor.execute(planAnswer(comment.id, answers, outcome, decision.configProblems));
+    await finishCommand(services.db, row.id, comment.id);
+  }
+  return againAt === null ? null : { againAt };
 }
 
 /** A merged pull request is fetched once. An open one may have changed since its last report. */

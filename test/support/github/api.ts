@@ -56,8 +56,10 @@ export class Api {
     const repo = this.state.repos.get(`${params.owner}/${params.repo}`.toLowerCase());
     const injection = this.injections.find((candidate) => candidate.covers(operation, repo));
     if (injection) injection.hits++;
-    const { does, afterEffect } = injection?.fault ?? {};
+    const { does, afterEffect, effectAfter } = injection?.fault ?? {};
     const served = afterEffect ? serve() : undefined;
+    if (effectAfter !== undefined)
+      setTimeout(() => this.state.webhooks.silently(serve), effectAfter);
     if (does === "drop") return void response.destroy();
     if (does === "hang") await injection?.lifted;
 

@@ -9,6 +9,8 @@ export interface Fault {
   does: Answer | "drop" | "hang" | "cut";
   /** The request takes effect first, so only its answer is lost or late. */
   afterEffect?: boolean;
+  /** The request takes effect this many milliseconds later, whatever it was answered. */
+  effectAfter?: number;
 }
 
 export const faults = {
@@ -34,5 +36,7 @@ export const faults = {
   hang: { does: "hang" },
   writeThen502: { does: errorAnswer(502, "Server Error"), afterEffect: true },
   writeThenDrop: { does: "drop", afterEffect: true },
+  /** GitHub still works on the request, and the webhook that it causes is lost. */
+  late: (fault: Fault, effectAfter: number): Fault => ({ ...fault, effectAfter }),
   writeThenHang: { does: "hang", afterEffect: true },
 } satisfies Record<string, Fault | ((...args: never[]) => Fault)>;
