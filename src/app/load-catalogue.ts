@@ -3,7 +3,7 @@ import { parse } from "yaml";
 import { type Signature, signatureSchema } from "../signatures/signature.js";
 
 // The YAML is not copied by the build, so dist/ reads it from src/, which the package includes.
-const CATALOGUE = new URL("../signatures/catalogue/", import.meta.url);
+const CATALOGUE = new URL("../../src/signatures/catalogue/", import.meta.url);
 
 export function loadCatalogue(): Signature[] {
   return readdirSync(CATALOGUE)
