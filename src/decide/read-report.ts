@@ -46,15 +46,26 @@ function withFullLogs(excerpt: Reading, logs: StepLog[]): Reading {
   const full = findFailures(logs.map(({ text }) => text).join("\n"));
   const failures = full.failures.map(fingerprinted);
   const tests = new Set(failures.flatMap((failure) => failure.tests));
+  const lacks = ({ cause }: Fingerprinted) =>
+    cause !== null &&
+    !logs.some(({ text }) => text.includes(cause.text.trim())) &&
+    failures.every(({ workerFault }) => workerFault);
   // Only the tail of a long log is read, so the excerpt may hold a failure that it lacks.
   const missed = excerpt.failures.filter((failure) =>
-    failure.tests.length > 0 ? !failure.tests.some((test) => tests.has(test)) : isSure(failure),
+    failure.tests.length > 0
+      ? !failure.tests.some((test) => tests.has(test))
+      : isSure(failure) || lacks(failure),
   );
   const hasCause = failures.some(isSure) || !excerpt.failures.some(isSure);
   return {
     ...excerpt,
     failures: distinct(hasCause ? [...failures, ...missed] : [...missed, ...failures]),
-    hasUnread: full.hasUnread,
+    hasUnread:
+      full.hasUnread ||
+      (excerpt.hasUnread &&
+        missed.some(
+          (failure) => !failures.some(({ fingerprint }) => fingerprint === failure.fingerprint),
+        )),
     logUrl: logs[0]?.url ?? null,
   };
 }

@@ -29,8 +29,6 @@ describe.each(FIXTURES)("$name", ({ log, expected }) => {
   });
 });
 
-const anyLog = fc.constantFrom(...FIXTURES.map(({ log }) => log));
-
 test("harmless lines around a log change nothing", () => {
   const name = fc.constantFrom("error", "fatal-error", "Assertion", "timeout", "crash", "FAILED");
   const noise = fc.array(
@@ -42,8 +40,12 @@ test("harmless lines around a log change nothing", () => {
     ),
     { maxLength: 40 },
   );
+  // Work that goes on after a worker's fault shows that the step survived it.
+  const logs = FIXTURES.map(({ log }) => log).filter(
+    (log) => !findFailures(log).failures.some(({ workerFault }) => workerFault),
+  );
   fc.assert(
-    fc.property(anyLog, noise, noise, (log, before, after) => {
+    fc.property(fc.constantFrom(...logs), noise, noise, (log, before, after) => {
       const noisy = before.join("") + log + after.join("");
       expect(withoutPositions(findFailures(noisy))).toEqual(withoutPositions(findFailures(log)));
     }),

@@ -58,3 +58,11 @@ export function wordingOf(line: string): Wording {
 export function isEmphatic(wording: Wording): boolean {
   return wording === "verdict" || wording === "declares";
 }
+
+/** A line that plainly reports a failure holds one of these. */
+// prettier-ignore
+export const FAILURE_CUES = [
+  "FAIL", "Fail", "fail", "rror", "RROR", "atal", "FATAL", "panic", "xception", "not ok",
+  "ssertion", "egmentation", "core dumped", "not found", "No such file", " denied",
+  "✗ ", "✘ ", "✖ ", "✕ ", "❌ ", "× ", "⨯ ", "● ",
+];

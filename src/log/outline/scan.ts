@@ -3,6 +3,7 @@ import { PARSERS } from "../parsers/parsers.js";
 import { isChatter } from "../text/chatter.js";
 import { cueScanner } from "../text/cue-scanner.js";
 import type { Log } from "../text/log.js";
+import { FAILURE_CUES } from "../fallback/wording.js";
 import { NOTE_CUES } from "./condensed-notes.js";
 import { TALLY_CUES } from "./read-tally.js";
 import { SECTION_CUES } from "./split-sections.js";
@@ -12,6 +13,7 @@ const LANDMARKS = {
   step: { cues: STEP_CUES },
   section: { cues: SECTION_CUES },
   tally: { cues: TALLY_CUES },
+  failure: { cues: FAILURE_CUES },
   note: { cues: NOTE_CUES },
 };
 const READERS = [...PARSERS, ...Object.values(LANDMARKS)];

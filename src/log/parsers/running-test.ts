@@ -17,3 +17,9 @@ export function failingTest(log: Log, at: number): string | undefined {
   const [, edge, name] = TEST_EDGE.exec(log.text(log.find(TEST_EDGE, at, REACH) ?? -1)) ?? [];
   return edge === "FAILED" ? name : undefined;
 }
+
+/** Whether a line is the output of a case that passed, which may print errors on purpose. */
+export function isInPassedCase(log: Log, at: number): boolean {
+  const [, edge] = TEST_EDGE.exec(log.text(log.find(TEST_EDGE, at, REACH) ?? -1)) ?? [];
+  return edge === "OK" && runningTest(log, at) !== undefined;
+}

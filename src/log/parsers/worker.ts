@@ -58,7 +58,8 @@ const IS_TOLERATED = /\bwarn(?:ing)?\b|\bW: |\bnote: |\bretry(?:ing)?\b(?!:)|\bi
 const RETRIES = /\b(?:retrying|will retry|trying again|retry \d)/i;
 /** Source code, a test's expectation, or a diagnostic about either. */
 const IS_QUOTATION = anyPattern(
-  /\b(?:CHECK|EXPECT|ASSERT)|[Aa]ssert|\b[Ee]xpected|Which is:|\.\.\. ok$/,
+  /\b(?:CHECK|EXPECT|ASSERT)|[Aa]ssert|\b[Ee]xpected(?! [\da-f]{4,}$)|Which is:/,
+  /\.\.\. ok$|^\s*(?:[✓✔√]|ok \d)/,
   /["'] *\)*;$|^\s*(?:\/\/|echo |grep )|^\s*\S+(?::\d+:\d+|\(\d+\)): error\b/,
 );
 const SOUNDS_LIKE_ERROR =

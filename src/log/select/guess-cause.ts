@@ -23,7 +23,7 @@ const BARE_COMMAND = /^\s*\S*[/\\]\S*[^\s:] (?:\S+ )?[-/]\w/;
 const FAILED_EXIT = "program finished with exit code 1";
 
 /** The lines of lit and ninja themselves, and quoted source, which are full of words like "failed". */
-const SCAFFOLDING = anyPattern(
+export const SCAFFOLDING = anyPattern(
   /^\s*(?:# (?:executed command|error: command|note: command|RUN: |[.`]---)|RUN: at line)/,
   /^\s*(?:Exit Code: |Command Output \(|(?:FAIL|UNRESOLVED): \S.* :: |\*{20}|Expectedly Failed|BUILD FAILED: )/,
   /^\s*(?:FAILED: \S*\/|(?:[\d.]+ )?\[\d+\/\d[\d/]*\] |\[condensed\])| # RUN: at line \d+$/,

@@ -17,6 +17,10 @@ export function headingFindings({ heading, log }: Step): Finding[] {
   return [{ kind: "timeout", role: "symptom", ...oneLine(line), message: "command timed out" }];
 }
 
+export function isSourceStep({ heading }: Step): boolean {
+  return SOURCE_STEP.test(heading?.name ?? "");
+}
+
 /** Buildbot's own source step runs none of the change's code, so any failure of it is the worker's. */
 export function sourceStepFault({ heading }: Step, weak: Finding | null): Finding | null {
   if (!heading || !SOURCE_STEP.test(heading.name)) return null;

@@ -6,6 +6,8 @@ import { hasUnreadNote } from "./apply-notes.js";
 import type { Draft } from "./draft.js";
 import { mergeDrafts, type Group } from "./merge-drafts.js";
 import { stepFailures, type StepFailures } from "./step-failures.js";
+import { isSourceStep } from "./heading-findings.js";
+import { checkWorkerFaults, hasUnexplainedFailure } from "./unexplained-lines.js";
 
 export interface Reading {
   groups: Group[];
@@ -33,7 +35,22 @@ export function readLog(log: Log): Reading {
     drafts.length > 0 && found.some((draft) => isBlank(draft) && draft.section);
   if (drafts.length === 0 && failed.length > 0) drafts.push(found[0] ?? UNEXPLAINED);
 
+  const ownSteps = steps.filter(({ step }) => !isSourceStep(step));
+  const hasOnlyFaults = drafts.length > 0 && drafts.every(({ finding }) => finding?.workerFault);
+  const checks = hasOnlyFaults ? ownSteps.map(checkWorkerFaults) : [];
+  for (const [position, { other }] of checks.entries()) {
+    if (!other) continue;
+    drafts.push(other);
+    ownSteps[position]?.drafts.push(other);
+  }
+
   const hasUnread =
+    checks.some(({ other, wentOn }) => wentOn || other !== null) ||
+    (!hasOnlyFaults &&
+      drafts.some((draft) => !isBlank(draft)) &&
+      ownSteps.some((read) =>
+        hasUnexplainedFailure(read, scan.cuedLines("failure", read.step.log)),
+      )) ||
     scan.isCutShort ||
     allSteps.length > MAX_STEPS ||
     hasNamelessTest ||

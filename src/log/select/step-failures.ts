@@ -13,11 +13,13 @@ import { headingFindings, inStep, sourceStepFault } from "./heading-findings.js"
 import { looseCauses } from "./loose-causes.js";
 import { isWrapper, targetFailures } from "./target-failures.js";
 import { testFailures } from "./test-failures.js";
-import { besideWorkerFault, lastWordsOfTest, weakCause } from "./weak-cause.js";
+import { lastWordsOfTest, weakCause } from "./weak-cause.js";
 
 export interface StepFailures {
   step: Step;
   drafts: Draft[];
+  /** All that the parsers read, whether or not it became a failure. */
+  findings: Finding[];
   tally: Tally;
 }
 
@@ -26,26 +28,29 @@ interface Sections {
   blocks: Draft[];
   loose: { log: Log; findings: Finding[] }[];
   namedTests: Log[];
+  findings: Finding[];
 }
 
 const CONSOLE_REACH = 200;
 
 export function stepFailures(step: Step, scan: Scan): StepFailures {
-  const { blocks, loose, namedTests } = readSections(step.log, scan);
+  const { blocks, loose, namedTests, findings } = readSections(step.log, scan);
   applyNotes(blocks, step.log, scan);
   const isInTest = within(namedTests);
   const tally = readTally(
     step.log,
     scan.cuedLines("tally", step.log).filter((at) => !isInTest(at)),
   );
-  return { step, tally, drafts: chooseDrafts(step, blocks, loose, tally) };
+  return { step, tally, findings, drafts: chooseDrafts(step, blocks, loose, tally) };
 }
 
 function readSections(log: Log, scan: Scan): Sections {
-  const sections: Sections = { blocks: [], loose: [], namedTests: [] };
+  const sections: Sections = { blocks: [], loose: [], namedTests: [], findings: [] };
   for (const section of splitSections(log, scan.cuedLines("section", log))) {
     if (!scan.takeSection()) break;
-    const findings = attachStacks(scan.findings(section.log));
+    const read = scan.findings(section.log);
+    for (const finding of read) sections.findings.push(finding);
+    const findings = attachStacks(read);
     if (section.type === "loose") sections.loose.push({ log: section.log, findings });
     else if (section.type === "target") sections.blocks.push(...targetFailures(section, findings));
     else sections.blocks.push(...testFailures(section, findings));
@@ -69,10 +74,6 @@ function chooseDrafts(
   );
   const shown = [...ownBlocks, ...causes, ...headingFindings(step).map(draftOf)];
 
-  if (shown.length > 0 && shown.every(({ finding }) => finding?.workerFault)) {
-    const unparsed = blocks.filter((block) => isWrapper(block) && block.finding?.isGuess);
-    return [...shown, ...unparsed, ...besideWorkerFault(findings).map(draftOf)];
-  }
   if (shown.length > 0) return shown;
   if (tally.listed.some(({ name }) => name.includes(" :: ")))
     return lastWordsOfTest(log, findings).map(draftOf);

@@ -49,15 +49,3 @@ export function lastWordsOfTest(log: Log, weak: readonly Finding[]): Finding[] {
   const best = bestFinding(last);
   return best ? [best] : [];
 }
-
-/** A worker's fault must not hide an error that no parser knows, as that would clear the change. */
-export function besideWorkerFault(findings: readonly Finding[]): Finding[] {
-  let faultEnd = -Infinity;
-  for (const finding of findings) {
-    if (finding.workerFault) faultEnd = finding.end;
-    else if (finding.lines[0] <= faultEnd + FAULT_REACH && !isTellingHint(finding)) continue;
-    else if (finding.role === "symptom") return [finding];
-    else if (finding.role === "hint") return [{ ...finding, kind: "unknown", isGuess: true }];
-  }
-  return [];
-}

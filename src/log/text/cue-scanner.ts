@@ -6,6 +6,7 @@ interface Entry {
   reader: number;
 }
 
+const ASCII = /^[ -~]*$/;
 const STRIDE = 3;
 const MIN_CUE_LENGTH = 4;
 const ANY_CHARACTER = Array.from({ length: 127 }, (_, code) => String.fromCharCode(code));
@@ -24,10 +25,16 @@ function trigram(text: string, at: number): number {
 export function cueScanner(readers: readonly { cues: readonly string[] }[]) {
   if (readers.length > 32) throw new RangeError("A line has bits for 32 readers.");
   const slots = new Uint16Array(TABLE_SIZE);
+  const symbols: Omit<Entry, "offset">[] = [];
   const buckets: Entry[][] = [[]];
   for (const [position, { cues }] of readers.entries()) {
     for (const cue of cues) {
-      if (cue.length < MIN_CUE_LENGTH) throw new RangeError(`The cue "${cue}" is too short.`);
+      if (cue.length < MIN_CUE_LENGTH && ASCII.test(cue))
+        throw new RangeError(`The cue "${cue}" is too short.`);
+      if (!ASCII.test(cue)) {
+        symbols.push({ cue, reader: 1 << position });
+        continue;
+      }
       for (let offset = 0; offset < STRIDE; offset++) {
         for (const next of offset + 3 > cue.length ? ANY_CHARACTER : [""]) {
           const slot = (slots[trigram(cue + next, offset)] ||= buckets.push([]) - 1);
@@ -58,6 +65,13 @@ export function cueScanner(readers: readonly { cues: readonly string[] }[]) {
       if (source.startsWith("PASS: ", from)) continue;
       const readers = readersOf(source, from, (offsets[index + 1] ?? 0) - 1);
       if (readers !== 0) found[index] = readers;
+    }
+    for (const { cue, reader } of symbols) {
+      let index = 0;
+      for (let at = source.indexOf(cue); at !== -1; at = source.indexOf(cue, at + 1)) {
+        while ((offsets[index + 1] ?? Infinity) <= at) index++;
+        found[index] = (found[index] ?? 0) | reader;
+      }
     }
     return found;
   };
