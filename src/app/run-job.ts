@@ -48,7 +48,7 @@ async function continueBackfill(services: Services, repositoryId: number): Promi
   const stored = await getRepository(services.db, repositoryId);
   const state = stored && backfillOf(stored);
   if (!state || state.phase === "done") return null;
-  const remote = await remoteOf(services, stored);
+  const remote = remoteOf(services, stored);
   const repository = await withFreshConfig(services.db, stored, remote);
   const { phase } = await stepBackfill(
     { ...services, repository, remote, spare: QUOTA_FOR_LIVE_REPLIES },

@@ -64,9 +64,6 @@ export type Job = Origin &
     | { type: "probe"; padding: string }
   );
 
-export async function remoteOf(
-  { github }: Services,
-  repository: Repository,
-): Promise<RemoteRepository> {
-  return new RemoteRepository(await github.connect(repository.installation ?? 0), repository.name);
+export function remoteOf({ github }: Services, repository: Repository): RemoteRepository {
+  return new RemoteRepository(github.connect(repository.installation ?? 0), repository.name);
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SingleBar } from "cli-progress";
 import { isRequestError, RateLimited } from "../github/errors.js";
 import { RemoteRepository } from "../github/remote-repository.js";
-import { tokenConnection } from "../github/token-connection.js";
+import { tokenConnection } from "../github/connection.js";
 import { countReports } from "../store/reports.js";
 import { ensureRepository } from "../store/repositories.js";
 import { beginBackfill, progressOf, stepBackfill } from "../app/intake/backfill.js";

@@ -7,7 +7,7 @@ import type { Facts } from "../decide/facts.js";
 import { buildUrlOf, readReport, withHeader } from "../decide/read-report.js";
 import { RateLimited, Refused } from "../github/errors.js";
 import { RemoteRepository } from "../github/remote-repository.js";
-import { tokenConnection } from "../github/token-connection.js";
+import { tokenConnection } from "../github/connection.js";
 import { findBuildUrl } from "../report/find-url.js";
 import type { Settings } from "../server/settings.js";
 import { fetchChange } from "../app/intake/fetch-change.js";

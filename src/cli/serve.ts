@@ -1,5 +1,4 @@
-import { createLog } from "../server/create-log.js";
-import { secretsHider } from "../server/hide-secrets.js";
+import { createLog, secretsHider } from "../server/log.js";
 import { register } from "../server/register.js";
 import { serve } from "../server/serve.js";
 import { readCredentials } from "../server/settings.js";

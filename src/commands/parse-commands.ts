@@ -1,7 +1,8 @@
 import { closest, distance } from "fastest-levenshtein";
+import type { Nodes } from "mdast";
+import { fromMarkdown } from "mdast-util-from-markdown";
 import { hasFence } from "../report/parse-report.js";
 import { VERBS, type Command, type ThreadName, type Verb } from "./command.js";
-import { spokenLines, withoutQuotedMail } from "./spoken-lines.js";
 
 const MOST_COMMANDS = 5;
 const COMMAND_LINE = /^[^\S\r\n]*\/triage(?=[\s.!?:,]|$)(?<rest>.*)/gim;
@@ -19,7 +20,7 @@ export function mayHoldCommand(body: string): boolean {
 }
 
 export function parseCommands(body: string): Command[] {
-  const lines = spokenLines(body, [...body.matchAll(COMMAND_LINE)]);
+  const lines = unquotedLines(body, [...body.matchAll(COMMAND_LINE)]);
   if (lines.length > MOST_COMMANDS) return [{ verb: "too-many", most: MOST_COMMANDS }];
   return lines.map((line, index) => {
     const words = (line.groups?.rest ?? "").replace(/^[.!?:,]+/, "").trim();
@@ -82,4 +83,38 @@ function numberAndNote(text: string): { failure: number | null; note: string | n
 function nearestVerb(word: string): Verb | null {
   const nearest = closest(word.slice(0, 40), VERBS) as Verb;
   return distance(word.slice(0, 40), nearest) <= nearest.length / 2 ? nearest : null;
+}
+
+const QUOTING_NODES = new Set(["blockquote", "code", "inlineCode", "html"]);
+/** These cannot hide a command, and are what makes a parser slow on a pasted log. */
+const BLOCKS_ONLY = { disable: { null: ["attention", "labelStartLink", "labelStartImage"] } };
+const QUOTED_MAIL =
+  /^(?:On [^\n]{5,200}(?:\n[^\n]{0,200})?wrote:|-+ ?Original Message ?-+|_{10,}\s+From: .*)\r?$/im;
+const DEEP_NESTING = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){8,}/gm;
+
+/** The lines that a comment's author says, as opposed to quoting them or showing them as code. */
+function unquotedLines(body: string, lines: RegExpExecArray[]): RegExpExecArray[] {
+  const own = withoutQuotedMail(body);
+  const candidates = lines.filter(({ index }) => index < own.length);
+  if (candidates.every(({ index }) => index === 0)) return candidates;
+
+  const flattened = own.replace(DEEP_NESTING, (markers) => ">".padEnd(markers.length));
+  const shown = quotedRanges(fromMarkdown(flattened, { extensions: [BLOCKS_ONLY] }));
+  return candidates.filter((line) => {
+    const slash = line.index + line[0].indexOf("/");
+    return !shown.some(([start, end]) => start <= slash && slash < end);
+  });
+}
+
+/** A reply by e-mail carries the message that it answers, not always behind `>`. */
+function withoutQuotedMail(text: string): string {
+  const start = text.search(QUOTED_MAIL);
+  return start < 0 || /^```/m.test(text.slice(0, start)) ? text : text.slice(0, start);
+}
+
+function quotedRanges(node: Nodes): [number, number][] {
+  if (QUOTING_NODES.has(node.type)) {
+    return [[node.position?.start.offset ?? 0, node.position?.end.offset ?? 0]];
+  }
+  return "children" in node ? node.children.flatMap(quotedRanges) : [];
 }

@@ -1,6 +1,5 @@
 import { stringify } from "yaml";
-import type { Verb } from "../commands/command.js";
-import type { Standing } from "../commands/permissions.js";
+import type { Standing, Verb } from "../commands/command.js";
 import { CONFIG_PATH } from "../config/config.js";
 import type { Thread } from "../history/incident.js";
 import type { Mark } from "../history/mark.js";

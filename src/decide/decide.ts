@@ -1,5 +1,5 @@
 import type { Entry, Triage } from "../comment/triage.js";
-import { isIgnoredBuilder, signatureSets } from "../config/apply-config.js";
+import { isIgnoredBuilder, signatureSets } from "../config/config.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { NO_HISTORY } from "../history/incident.js";
 import { similarTo } from "../history/similar.js";

@@ -1,7 +1,9 @@
-import type { Octokit } from "@octokit/rest";
+import { Octokit } from "@octokit/rest";
 import pThrottle from "p-throttle";
 import { classify, RateLimited } from "./errors.js";
 
+/** The version that both github.com and GitHub Enterprise Server speak. */
+const API_VERSION = "2022-11-28";
 const REQUEST_TIMEOUT = 15_000;
 const WITH_BODY = [200, 201];
 
@@ -13,8 +15,34 @@ export interface Quota {
   resetAt: number;
 }
 
-export const fetchWithTimeout: typeof fetch = (url, options) =>
-  fetch(url, { ...options, signal: AbortSignal.timeout(REQUEST_TIMEOUT) });
+const ignore = () => undefined;
+export const QUIET_LOG = { debug: ignore, info: ignore, warn: ignore, error: ignore };
+
+/** Wrapping `fetch` also reaches the calls that Octokit makes by itself to get a token. */
+export function withTimeoutAndVersion(send?: typeof fetch): typeof fetch {
+  return (url, options) =>
+    (send ?? fetch)(url, {
+      ...options,
+      headers: {
+        ...(options?.headers as Record<string, string>),
+        "x-github-api-version": API_VERSION,
+      },
+      signal: AbortSignal.timeout(REQUEST_TIMEOUT),
+    });
+}
+
+/** The command line's way to GitHub. Public repositories can be read without a token. */
+export function tokenConnection(baseUrl: string, token: string | null): Connection {
+  return new Connection(
+    new Octokit({
+      baseUrl,
+      auth: token ?? undefined,
+      userAgent: "buildbot-triage",
+      request: { fetch: withTimeoutAndVersion() },
+      log: QUIET_LOG,
+    }),
+  );
+}
 
 /**
  * One token's way to GitHub. It never retries or sleeps through a rate limit: a repeated POST is a

@@ -1,3 +1,4 @@
+import type { Context } from "probot";
 import { z } from "zod";
 import { CONFIG_PATH } from "../config/config.js";
 import {
@@ -32,6 +33,24 @@ export type RepositoryEvent = { repository: RepositoryName } & (
 /** A webhook, cut down to what the App acts on. */
 export type Event = RepositoryEvent | { type: "uninstall"; repositories: string[] | null };
 
+/** Reads a webhook's payload, and throws if a field that the App needs is missing. */
+export type PayloadReader = (payload: unknown) => Event[];
+
+/** The part of Probot's `Context` that the App uses. */
+export interface Webhook {
+  id: string;
+  payload: unknown;
+}
+
+/** Resolves to true if the webhook was stored as a job. */
+export type WebhookHandler = (webhook: Webhook) => Promise<boolean>;
+export type HandlerFactory = (reader: PayloadReader) => WebhookHandler;
+
+/** The part of `Probot` that the App registers its handlers with. */
+export interface WebhookSource {
+  on: (name: Context["name"], handler: WebhookHandler) => unknown;
+}
+
 const action = z.string();
 const repository = repositorySchema;
 const repositories = z.array(repository).default([]);
@@ -51,103 +70,100 @@ const ISSUE_ACTIONS = ["opened", "edited", "closed", "reopened", "deleted", "tra
 /** GitHub lists no more of a push's commits. */
 const MOST_PUSHED_COMMITS = 2048;
 
-const READERS = {
-  issue_comment: reader(
-    z.object({
-      action,
-      repository,
-      issue: threadSchema,
-      comment: commentSchema,
-      changes: z.object({ body: z.object({ from: z.string() }).optional() }).optional(),
-    }),
-    ({ issue, comment, changes, ...rest }) => [
-      {
-        type: "comment",
-        thread: issue.thread,
-        comment: asOf(rest.action, comment),
-        previousBody: changes?.body?.from ?? null,
-        ...rest,
-      },
-    ],
-  ),
+export const comment = reader(
+  z.object({
+    action,
+    repository,
+    issue: threadSchema,
+    comment: commentSchema,
+    changes: z.object({ body: z.object({ from: z.string() }).optional() }).optional(),
+  }),
+  ({ issue, comment, changes, ...rest }) => [
+    {
+      type: "comment",
+      thread: issue.thread,
+      comment: asOf(rest.action, comment),
+      previousBody: changes?.body?.from ?? null,
+      ...rest,
+    },
+  ],
+);
 
-  issues: reader(z.object({ action, repository, issue: threadSchema }), ({ issue, ...rest }) =>
+export const issue = reader(
+  z.object({ action, repository, issue: threadSchema }),
+  ({ issue, ...rest }) =>
     ISSUE_ACTIONS.includes(rest.action)
       ? [{ type: "issue", details: asOf(rest.action, issue), ...rest }]
       : [],
-  ),
+);
 
-  pull_request: reader(
-    z.object({ action, repository, pull_request: threadSchema }),
-    (it, payload) => {
-      const { base, mergedAt } = it.pull_request;
-      // A backport's revert says nothing about the branch that the bots build.
-      const isOnMain = base === null || base === (branchOf(payload) ?? base);
-      if (it.action !== "closed" || mergedAt === null || !isOnMain) return [];
-      return [{ type: "merge", repository: it.repository, details: it.pull_request }];
-    },
-  ),
+export const pullRequest = reader(
+  z.object({ action, repository, pull_request: threadSchema }),
+  (it, payload) => {
+    const { base, mergedAt } = it.pull_request;
+    // A backport's revert says nothing about the branch that the bots build.
+    const isOnMain = base === null || base === (branchOf(payload) ?? base);
+    if (it.action !== "closed" || mergedAt === null || !isOnMain) return [];
+    return [{ type: "merge", repository: it.repository, details: it.pull_request }];
+  },
+);
 
-  push: reader(
-    z.object({
-      repository,
-      ref: z.string(),
-      forced: z.boolean().optional(),
-      commits: z.array(pushedCommit).default([]),
-    }),
-    ({ ref, forced, commits, ...rest }, payload) => {
-      if (ref !== `refs/heads/${branchOf(payload) ?? "main"}`) return [];
-      const files = commits.flatMap(({ added, modified, removed }) => [
-        ...added,
-        ...modified,
-        ...removed,
-      ]);
-      const isUnsure =
-        forced === true || files.length === 0 || commits.length >= MOST_PUSHED_COMMITS;
-      const pushed = commits.map(({ id, message, url, timestamp }) => ({
-        sha: id,
-        message,
-        url,
-        at: timestamp ? Date.parse(timestamp) : Date.now(),
-      }));
-      return [
-        {
-          type: "push",
-          commits: pushed,
-          mayChangeConfig: isUnsure || files.includes(CONFIG_PATH),
-          ...rest,
-        },
-      ];
-    },
-  ),
-
-  repository: reader(z.object({ action, repository }), (it) => [{ type: "repository", ...it }]),
-
-  installation: reader(z.object({ action, repositories }), (it) => {
-    if (it.action === "deleted") return [{ type: "uninstall", repositories: null }];
-    return it.action === "created" ? it.repositories.map(installed) : [];
+export const push = reader(
+  z.object({
+    repository,
+    ref: z.string(),
+    forced: z.boolean().optional(),
+    commits: z.array(pushedCommit).default([]),
   }),
+  ({ ref, forced, commits, ...rest }, payload) => {
+    if (ref !== `refs/heads/${branchOf(payload) ?? "main"}`) return [];
+    const files = commits.flatMap(({ added, modified, removed }) => [
+      ...added,
+      ...modified,
+      ...removed,
+    ]);
+    const isUnsure = forced === true || files.length === 0 || commits.length >= MOST_PUSHED_COMMITS;
+    const pushed = commits.map(({ id, message, url, timestamp }) => ({
+      sha: id,
+      message,
+      url,
+      at: timestamp ? Date.parse(timestamp) : Date.now(),
+    }));
+    return [
+      {
+        type: "push",
+        commits: pushed,
+        mayChangeConfig: isUnsure || files.includes(CONFIG_PATH),
+        ...rest,
+      },
+    ];
+  },
+);
 
-  installation_repositories: reader(
-    z.object({ repositories_added: repositories, repositories_removed: repositories }),
-    ({ repositories_added: added, repositories_removed: removed }) => [
-      ...added.map(installed),
-      ...(removed.length > 0
-        ? [{ type: "uninstall" as const, repositories: removed.map(({ name }) => name) }]
-        : []),
-    ],
-  ),
-};
+export const repositoryChange = reader(z.object({ action, repository }), (it) => [
+  { type: "repository", ...it },
+]);
 
-export type EventName = keyof typeof READERS;
-export const EVENT_NAMES = Object.keys(READERS) as EventName[];
+export const installation = reader(z.object({ action, repositories }), (it) => {
+  if (it.action === "deleted") return [{ type: "uninstall", repositories: null }];
+  return it.action === "created" ? it.repositories.map(installed) : [];
+});
 
-export function eventsOf(name: EventName, payload: unknown): Event[] {
-  return READERS[name](payload);
-}
+export const installationRepositories = reader(
+  z.object({ repositories_added: repositories, repositories_removed: repositories }),
+  ({ repositories_added: added, repositories_removed: removed }) => [
+    ...added.map(installed),
+    ...(removed.length > 0
+      ? [{ type: "uninstall" as const, repositories: removed.map(({ name }) => name) }]
+      : []),
+  ],
+);
 
-function reader<T>(schema: z.ZodType<T>, toEvents: (parsed: T, payload: unknown) => Event[]) {
-  return (payload: unknown) => toEvents(schema.parse(payload), payload);
+function reader<T>(
+  schema: z.ZodType<T>,
+  toEvents: (parsed: T, payload: unknown) => Event[],
+): PayloadReader {
+  return (payload) => toEvents(schema.parse(payload), payload);
 }
 
 /** GitHub's times are whole seconds, and an edit outranks the original of the same second. */

@@ -1,7 +1,8 @@
 import { LRUCache } from "lru-cache";
-import type { Logger } from "pino";
-import { Probot, ProbotOctokit } from "probot";
-import { Connection, fetchWithTimeout, type Client } from "./connection.js";
+import { pino } from "pino";
+import { Probot, type ProbotOctokit } from "probot";
+import { z } from "zod";
+import { Connection, QUIET_LOG, withTimeoutAndVersion } from "./connection.js";
 import { isRequestError } from "./errors.js";
 import type { Comment } from "./schemas.js";
 
@@ -12,73 +13,86 @@ export interface Credentials {
   baseUrl: string;
 }
 
-interface ClientOptions {
-  baseUrl: string;
-  auth: { request: Client["request"] };
-}
+const appAuthentication = z.object({ appId: z.coerce.number() });
 
-/** Only the function form switches these plugins off. */
-const PlainOctokit = ProbotOctokit.defaults(({ auth, ...options }: ClientOptions) => ({
-  ...options,
-  // Probot would renew a token on github.com, whatever the base URL.
-  auth: { ...auth, request: auth.request.defaults({ baseUrl: options.baseUrl }) },
-  throttle: { enabled: false },
-  retry: { enabled: false },
-}));
+export function createProbot(credentials: Credentials): Probot {
+  // Probot logs whole payloads and requests. The callers here log what went wrong, and no more.
+  return new Probot({ ...credentials, log: pino({ level: "silent" }) });
+}
 
 /** The App's identity, with one connection, and so one rate limit, for each installation. */
 export class GitHubApp {
-  readonly probot: Probot;
-  readonly id: number;
+  private id: number | undefined;
   private login: string | undefined;
-  private readonly connections = new LRUCache<number, Promise<Connection>>({ max: 2000 });
+  private readonly connections = new LRUCache<number, Connection>({
+    max: 2000,
+    memoMethod: (installation) => this.open(installation),
+  });
 
-  constructor(
-    credentials: Credentials,
-    log: Logger,
-    private readonly writesPerMinute = 0,
-  ) {
-    this.id = credentials.appId;
-    this.probot = new Probot({
-      ...credentials,
-      // Probot logs whole payloads and requests. The callers here log what went wrong, and no more.
-      log: log.child({}, { level: "silent" }),
-      Octokit: PlainOctokit,
-      request: { fetch: fetchWithTimeout },
-    });
+  private constructor(
+    private readonly probotClient: ProbotOctokit,
+    private readonly writesPerMinute: number,
+  ) {}
+
+  /** Takes the key and GitHub's address from a Probot. It calls nobody. */
+  static async signIn(probot: Probot, writesPerMinute = 0): Promise<GitHubApp> {
+    return new GitHubApp(await probot.auth(), writesPerMinute);
   }
 
-  /** Without an installation, as the App itself. */
-  connect(installation = 0): Promise<Connection> {
-    const connection = this.connections.get(installation) ?? this.open(installation);
-    this.connections.set(installation, connection);
-    return connection;
+  /** Without an installation, it connects as the App itself. */
+  connect(installation = 0): Connection {
+    return this.connections.memo(installation);
   }
 
   /** A marker alone proves nothing, as anybody can type one. */
   async wrote({ appId, isBot, author }: Comment): Promise<boolean> {
-    if (appId !== null || !isBot) return appId === this.id;
-    this.login ??= `${(await (await this.connect()).client.request("GET /app")).data?.slug ?? ""}[bot]`;
+    if (appId !== null) {
+      this.id ??= appAuthentication.parse(await this.probotClient.auth({ type: "app" })).appId;
+      return appId === this.id;
+    }
+    if (!isBot) return false;
+    this.login ??= `${(await this.connect().client.request("GET /app")).data?.slug ?? ""}[bot]`;
     return author === this.login;
   }
 
-  async lowestQuota(): Promise<number | null> {
-    const quotas = (await Promise.all(this.connections.values())).flatMap(({ quota }) =>
+  lowestQuota(): number | null {
+    const quotas = [...this.connections.values()].flatMap(({ quota }) =>
       quota && quota.resetAt > Date.now() ? quota.remaining : [],
     );
     return quotas.length > 0 ? Math.min(...quotas) : null;
   }
 
-  private async open(installationId: number): Promise<Connection> {
-    const octokit = await this.probot.auth(installationId);
+  private open(installationId: number): Connection {
+    if (installationId === 0) return new Connection(this.createClient());
+    // Without `request`, Probot would renew a token on github.com, whatever the base URL.
+    const client = this.createClient({ installationId, request: this.createClient().request });
     // A rejected token was revoked, and asking for a new one tells whether the installation was.
     const recheck = async (error: unknown) =>
-      installationId !== 0 && isRequestError(error) && error.status === 401
-        ? await octokit.auth({ type: "installation", installationId, refresh: true }).then(
+      isRequestError(error) && error.status === 401
+        ? await client.auth({ type: "installation", installationId, refresh: true }).then(
             () => error,
             (refusal: unknown) => refusal,
           )
         : error;
-    return new Connection(octokit, installationId === 0 ? 0 : this.writesPerMinute, recheck);
+    return new Connection(client, this.writesPerMinute, recheck);
+  }
+
+  /**
+   * Probot's own clients repeat a POST that got a 502, which can post a comment four times. These
+   * have the same credentials, but neither retry nor sleep through a rate limit.
+   */
+  private createClient(auth: object = {}): ProbotOctokit {
+    const Octokit = this.probotClient.constructor as typeof ProbotOctokit;
+    const { request } = this.probotClient.request.endpoint.DEFAULTS;
+    return new Octokit({
+      auth,
+      retry: { enabled: false },
+      throttle: { enabled: false },
+      log: QUIET_LOG,
+      request: {
+        ...request,
+        fetch: withTimeoutAndVersion(request?.fetch as typeof fetch | undefined),
+      },
+    });
   }
 }

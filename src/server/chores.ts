@@ -62,7 +62,7 @@ function redelivery({ github, log }: Services, readiness: Readiness): () => Prom
   return async () => {
     if (!(await readiness.isReady())) throw new Error("The database is not ready");
     const started = Date.now();
-    const count = await redeliverFailed(await github.connect(), since, mayAsk);
+    const count = await redeliverFailed(github.connect(), since, mayAsk);
     if (count > 0) log.info({ count }, "Asked GitHub to deliver failed webhooks again");
     since = started - OVERLAP;
   };

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
-import { pino } from "pino";
 import { BuildbotClient } from "../ci/buildbot/buildbot-client.js";
 import type { Client } from "../github/connection.js";
-import { GitHubApp } from "../github/github-app.js";
+import { createProbot, GitHubApp } from "../github/github-app.js";
 import { openQueue } from "../queue/open-queue.js";
 import { isSqlitePath, openDatabase } from "../store/open-database.js";
 import { digestLogAside } from "../app/intake/read-aside.js";
@@ -74,10 +73,8 @@ async function checkGitHub(settings: Settings, env: NodeJS.ProcessEnv): Promise<
     "Key",
     "Check APP_ID, the key, WEBHOOK_SECRET, GHE_HOST and this machine's clock.",
     async () => {
-      const { client } = await new GitHubApp(
-        readCredentials(settings, env),
-        pino({ level: "silent" }),
-      ).connect();
+      const github = await GitHubApp.signIn(createProbot(readCredentials(settings, env)));
+      const { client } = github.connect();
       const { data } = await client.request("GET /app");
       if (!data) throw new Error("GitHub does not know this App");
       const remedy = "Change that under Permissions & events in the App's settings on GitHub.";

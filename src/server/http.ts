@@ -8,7 +8,7 @@ export const WEBHOOK_PATH = "/api/github/webhooks";
 /** Longer than a proxy keeps a connection, or it could send a webhook down one as it closes. */
 const KEEP_ALIVE = 150_000;
 
-export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+export type RequestHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 export interface Listener {
   url: string;
@@ -19,14 +19,10 @@ export interface Listener {
 export async function listen(
   { HOST, PORT }: Settings,
   log: Logger,
-  handle: Handler,
+  handle: RequestHandler,
 ): Promise<Listener> {
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE }, (request, response) => {
-    handle(request, response).catch((err: unknown) => {
-      log.error({ err }, "A request failed");
-      if (response.headersSent) response.destroy();
-      else sendText(response, 500, "Something went wrong. The server's log says what.");
-    });
+    handle(request, response).catch((error: unknown) => sendFailure(response, error, log));
   });
   await once(server.listen(PORT, HOST), "listening");
   const host = HOST.includes(":") ? `[${HOST}]` : HOST;
@@ -49,6 +45,12 @@ export function sendText(
   response
     .writeHead(status, { "content-type": "text/plain; charset=utf-8", ...headers })
     .end(`${text}\n`);
+}
+
+export function sendFailure(response: ServerResponse, err: unknown, log: Logger): void {
+  log.error({ err }, "A request failed");
+  if (response.headersSent) response.destroy();
+  else sendText(response, 500, "Something went wrong. The server's log says what.");
 }
 
 export function pathOf({ url = "/" }: IncomingMessage): string {

@@ -4,7 +4,7 @@ import type { Services } from "../app/services.js";
 import { BLAMES } from "../verdict/evidence.js";
 
 const OUTCOMES = ["accepted", "ignored", "rejected", "failed"] as const;
-export type DeliveryOutcome = (typeof OUTCOMES)[number];
+type DeliveryOutcome = (typeof OUTCOMES)[number];
 
 /** No label names a repository, as `/metrics` is open. */
 export function createMetrics() {
@@ -64,5 +64,3 @@ export function createMetrics() {
     },
   };
 }
-
-export type Metrics = ReturnType<typeof createMetrics>;

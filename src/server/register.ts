@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, chmodSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import type { Logger } from "pino";
-import { tokenConnection } from "../github/token-connection.js";
+import { tokenConnection } from "../github/connection.js";
 import { listen, pathOf, sendText, WEBHOOK_PATH } from "./http.js";
 import { readManifest } from "./manifest.js";
 import { registrationPage } from "./registration-page.js";

@@ -1,8 +1,12 @@
 import { readFileSync } from "node:fs";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { parse } from "yaml";
-import { isIgnoredBuilder, isReporter } from "../../src/config/apply-config.js";
-import { configJsonSchema, DEFAULT_CONFIG } from "../../src/config/config.js";
+import {
+  configJsonSchema,
+  DEFAULT_CONFIG,
+  isIgnoredBuilder,
+  isReporter,
+} from "../../src/config/config.js";
 import { checkConfig, describeProblem, parseConfig } from "../../src/config/parse-config.js";
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");

@@ -1,5 +1,5 @@
 import { GitHubHistory } from "../../src/github/commit-history.js";
-import { tokenConnection } from "../../src/github/token-connection.js";
+import { tokenConnection } from "../../src/github/connection.js";
 import { startGitHub } from "../support/github/index.js";
 
 let github, repo, history;

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { GitHubHistory } from "../../src/github/commit-history.js";
-import { tokenConnection } from "../../src/github/token-connection.js";
+import { tokenConnection } from "../../src/github/connection.js";
 import { readManifest } from "../../src/server/manifest.js";
 import { triageOf } from "../app/running-app.js";
 import { Deployment, report } from "../server/deployment.js";

@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { EVENT_NAMES, eventsOf } from "../../src/github/events.js";
+import { handleEvents } from "../../src/index.js";
 import { readManifest } from "../../src/server/manifest.js";
 import { linesOf, useSharedApp } from "../server/deployment.js";
 import { signWebhook } from "../support/github/index.js";
@@ -8,11 +8,13 @@ const SENT_TO_EVERY_APP = ["installation", "installation_repositories"];
 const examples = createRequire(import.meta.url)("@octokit/webhooks-examples").flatMap(
   ({ name, examples }) => examples.map((payload) => ({ event: name, payload })),
 );
+const readers = new Map();
+handleEvents({ on: (name, reader) => readers.set(name, reader) }, (reader) => reader);
 const deployment = useSharedApp();
 
 test("app.yml subscribes to the events that the App reads, and no others", () => {
   expect(new Set([...readManifest().default_events, ...SENT_TO_EVERY_APP])).toEqual(
-    new Set(EVENT_NAMES),
+    new Set(readers.keys()),
   );
 });
 
@@ -30,7 +32,7 @@ test.each([
 ])("GitHub's examples of %s.%s are read as %s", (name, action, type) => {
   const events = examples
     .filter(({ event, payload }) => event === name && payload.action === action)
-    .flatMap(({ payload }) => eventsOf(name, payload));
+    .flatMap(({ payload }) => readers.get(name)(payload));
   expect(new Set(events.map((event) => event.type))).toEqual(new Set([type]));
 });
 

@@ -1,6 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { Command } from "../../commands/command.js";
-import { isTriager, standingNeeded } from "../../commands/permissions.js";
+import { isTriager, standingNeeded, type Command } from "../../commands/command.js";
 import { replies } from "../../comment/replies.js";
 import { countCommands, type PendingCommand } from "../../store/commands.js";
 import type { SyncContext } from "../sync/sync-context.js";

@@ -1,5 +1,4 @@
-import type { MarkCommand } from "../../commands/command.js";
-import { standingNeeded } from "../../commands/permissions.js";
+import { standingNeeded, type MarkCommand } from "../../commands/command.js";
 import { replies } from "../../comment/replies.js";
 import type { Entry } from "../../comment/triage.js";
 import { nullIfNotFound } from "../../github/errors.js";

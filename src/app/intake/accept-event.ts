@@ -1,9 +1,11 @@
-import { isReporter } from "../../config/apply-config.js";
+import { mayHoldCommand } from "../../commands/parse-commands.js";
+import { markerOf } from "../../comment/markers.js";
+import { isReporter } from "../../config/config.js";
 import type { CommentEvent, Event, RepositoryEvent } from "../../github/events.js";
+import type { Comment } from "../../github/schemas.js";
 import { claimsIn } from "../../history/claims.js";
 import { mayBeReport } from "../../report/parse-report.js";
 import { findRepository, updateRepository } from "../../store/repositories.js";
-import { looksLikeCommand, looksLikeOurs } from "./comment-kinds.js";
 import { configOf, hasFreshConfig } from "../repository-config.js";
 import type { Services } from "../services.js";
 
@@ -95,4 +97,13 @@ function aboutOf(event: Event): string | null {
   const thread =
     "thread" in event ? event.thread : "details" in event ? event.details.thread : null;
   return thread ? `${event.repository.name}#${thread.number}` : event.repository.name;
+}
+
+/** A quick check that calls nobody. Another App could carry the same marker. */
+export function looksLikeOurs({ isBot, body }: Comment): boolean {
+  return isBot && markerOf(body) !== null;
+}
+
+function looksLikeCommand({ isBot, body }: Comment): boolean {
+  return !isBot && mayHoldCommand(body);
 }

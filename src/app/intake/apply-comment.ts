@@ -1,6 +1,6 @@
 import { parseCommands } from "../../commands/parse-commands.js";
 import { statedBlame } from "../../comment/markers.js";
-import { isReporter } from "../../config/apply-config.js";
+import { isReporter } from "../../config/config.js";
 import type { CommentEvent } from "../../github/events.js";
 import { saveCommand } from "../../store/commands.js";
 import { atomically } from "../../store/open-database.js";
@@ -12,7 +12,7 @@ import {
   findThread,
   raiseGeneration,
 } from "../../store/threads.js";
-import { looksLikeOurs } from "./comment-kinds.js";
+import { looksLikeOurs } from "./accept-event.js";
 import { beginFollowUp } from "./follow-build.js";
 import { postedOf } from "../sync/posted.js";
 import { recordComment } from "./record-report.js";
@@ -34,7 +34,7 @@ export async function applyComment(
   if (event.action === "deleted") return withdraw(services, origin, stored, event, FOREVER);
 
   const { db } = services;
-  const repository = await withFreshConfig(db, stored, await remoteOf(services, stored));
+  const repository = await withFreshConfig(db, stored, remoteOf(services, stored));
   const config = configOf(repository);
   if (!isReporter(config, event.comment.author))
     return queueCommands(services, origin, repository, event);

@@ -55,7 +55,7 @@ async function applyToRepository(
       for (const commit of event.commits)
         touched.push(...(await recordCommit(db, repository, commit)));
       if (event.mayChangeConfig)
-        await refreshConfig(db, repository, await remoteOf(services, repository));
+        await refreshConfig(db, repository, remoteOf(services, repository));
       return touched;
     }
     case "repository":
@@ -80,7 +80,7 @@ async function applyToRepository(
 
 /** A redelivery may bring `publicized` after a later `privatized`. */
 async function isStillPublic(services: Services, repository: Repository): Promise<boolean> {
-  return (await (await remoteOf(services, repository)).identity()).isPrivate === false;
+  return (await remoteOf(services, repository).identity()).isPrivate === false;
 }
 
 async function applyIssue(

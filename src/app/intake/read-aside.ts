@@ -5,34 +5,34 @@ import { digestLog, readReport } from "../../decide/read-report.js";
 import type { StepLog } from "../../verdict/build.js";
 import type { Reading } from "../../verdict/scene.js";
 
-/** Shorter text is read in less time than a thread takes to start. */
+/** Shorter text is read in less time than a worker takes to start. */
 const LARGE = 500_000;
 const oneAtATime = pLimit(1);
 
 export const READERS = { readReport, digestLog };
 type Readers = typeof READERS;
 
-/** A thread that reads texts ahead. The results are taken in the order in which they were given. */
+/** A worker that reads texts ahead. The results are taken in the order in which they were given. */
 export interface Reader<Name extends keyof Readers> {
   give(...input: Parameters<Readers[Name]>): void;
   take(): Promise<ReturnType<Readers[Name]>>;
   close(): Promise<unknown>;
 }
 
-/** Large text goes to a worker thread, so that webhooks are answered meanwhile. */
+/** Large text goes to a Node.js worker, so that webhooks are answered meanwhile. */
 export function readReportAside(message: string, logs: StepLog[] = []): Promise<Reading> {
   const size = logs.reduce((sum, { text }) => sum + text.length, message.length);
   return size < LARGE
     ? Promise.resolve(readReport(message, logs))
-    : inThread("readReport", [message, logs]);
+    : inWorker("readReport", [message, logs]);
 }
 
 export function digestLogAside(log: string): Promise<ReturnType<typeof digestLog>> {
-  return log.length < LARGE ? Promise.resolve(digestLog(log)) : inThread("digestLog", [log]);
+  return log.length < LARGE ? Promise.resolve(digestLog(log)) : inWorker("digestLog", [log]);
 }
 
 export function startReader<Name extends keyof Readers>(name: Name): Reader<Name> {
-  const worker = new Worker(new URL("reader-thread.js", import.meta.url), { workerData: name });
+  const worker = new Worker(new URL("reader-worker.js", import.meta.url), { workerData: name });
   const results = on(worker, "message");
   return {
     give: (...input) => worker.postMessage(input),
@@ -41,8 +41,8 @@ export function startReader<Name extends keyof Readers>(name: Name): Reader<Name
   };
 }
 
-/** A thread for each text, as its memory then goes back to the system at once. */
-function inThread<Name extends keyof Readers>(name: Name, input: Parameters<Readers[Name]>) {
+/** A worker for each text, as its memory then goes back to the system at once. */
+function inWorker<Name extends keyof Readers>(name: Name, input: Parameters<Readers[Name]>) {
   return oneAtATime(() => {
     const reader = startReader(name);
     reader.give(...input);

@@ -1,5 +1,4 @@
-import { isIgnoredBuilder, isReporter } from "../../config/apply-config.js";
-import type { Config } from "../../config/config.js";
+import { isIgnoredBuilder, isReporter, type Config } from "../../config/config.js";
 import { buildUrlOf, DERIVATION_VERSION, withHeader } from "../../decide/read-report.js";
 import type { Comment, ThreadDetails } from "../../github/schemas.js";
 import { mayBeReport } from "../../report/parse-report.js";

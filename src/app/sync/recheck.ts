@@ -41,7 +41,7 @@ export async function recheckThread(
   const repository = row && (await getRepository(db, row.repository_id));
   if (!repository?.installation || !row) return null;
 
-  const thread = (await remoteOf(services, repository)).thread(row.number);
+  const thread = remoteOf(services, repository).thread(row.number);
   const listed = await ownCommentsIn(await thread.comments(), github);
   const triage = listed.find(({ key }) => key === TRIAGE_KEY);
   if (duplicatesIn(listed).length > 0 || (triage && triage.id !== postedOf(row)?.comment?.id)) {

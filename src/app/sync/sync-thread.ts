@@ -69,7 +69,7 @@ async function syncOnce(services: Services, origin: Origin, row: ThreadRow): Pro
   const { db } = services;
   const stored = await getRepository(db, row.repository_id);
   if (!stored?.installation) return null;
-  const remote = await remoteOf(services, stored);
+  const remote = remoteOf(services, stored);
   const repository = await withFreshConfig(db, stored, remote);
   const config = configOf(repository);
   const thread = remote.thread(row.number);

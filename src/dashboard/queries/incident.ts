@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { configOf } from "../../app/repository-config.js";
 import { describeAdvice, describeSignature } from "../../comment/describe-signature.js";
 import { paragraph, render, type Phrase } from "../../comment/markdown.js";
-import { signatureSets } from "../../config/apply-config.js";
+import { signatureSets } from "../../config/config.js";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import { DAY, type Incident } from "../../history/incident.js";
 import { resolutionsOf } from "../../history/resolutions.js";
