@@ -151,7 +151,8 @@ export class Workers<Job> {
   /** Until there is news, or it is time to look for what came due or what another process added. */
   private rest(lane: Lane): Promise<void> {
     return new Promise((resolve) => {
-      const timer = setTimeout(resolve, POLL_INTERVAL);
+      // Idle workers must not keep the process alive, or `probot receive` would never end.
+      const timer = setTimeout(resolve, POLL_INTERVAL).unref();
       this.wakers.set(lane, () => {
         clearTimeout(timer);
         resolve();
