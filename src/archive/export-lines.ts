@@ -8,6 +8,7 @@ import { listRepositories, type Repository } from "../store/repositories.js";
 import type { Database } from "../store/tables.js";
 import { getChange, getThread, threadsWithState } from "../store/threads.js";
 import { postedOf } from "../app/sync/posted.js";
+import { toBuildLine } from "./build-lines.js";
 import type { WrittenLine } from "./lines.js";
 
 const iso = (time: number) => new Date(time).toISOString();
@@ -64,7 +65,7 @@ async function* exportRepository(
     if (!thread) continue;
     yield* factsBefore(report.created_at);
     const build = await findBuild(db, id, report.build_url);
-    if (build) yield { fact: "build", repo, ...build };
+    if (build) yield toBuildLine(repo, build);
 
     const { number, type, title, author, url, merge_commit: mergeCommit } = thread;
     const {

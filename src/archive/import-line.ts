@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import { decide, type Decision } from "../decide/decide.js";
-import { saveBuild } from "../store/builds.js";
 import { saveMark } from "../store/marks.js";
 import { saveMergeCommit, saveOutcome } from "../store/outcomes.js";
 import { commentKey, reportsOf } from "../store/reports.js";
@@ -20,6 +19,7 @@ import { recordClaims, relandedBy } from "../app/intake/record-outcomes.js";
 import { derive, recordReport } from "../app/intake/record-report.js";
 import type { Archive } from "../app/services.js";
 import { saveDecision, settle } from "../app/sync/settle.js";
+import { importBuildFacts } from "./build-lines.js";
 import type { FactLine, RecordLine } from "./lines.js";
 
 export interface Imported {
@@ -90,7 +90,7 @@ export async function importFact(archive: Archive, line: FactLine): Promise<void
     case "outcome":
       return resettle(await saveOutcome(db, repository.id, line));
     case "build":
-      return saveBuild(db, repository.id, line);
+      return importBuildFacts(db, repository.id, line);
     case "mark": {
       const { fact, repo, undoneBy, ...mark } = line;
       await saveMark(db, repository.id, mark, undoneBy);

@@ -2,6 +2,8 @@ import { z } from "zod";
 import { storableText as text } from "../github/schemas.js";
 import { OUTCOME_KINDS } from "../history/incident.js";
 import { MARK_KINDS } from "../history/mark.js";
+import * as builds from "../store/build-schemas.js";
+import { maybe } from "../store/build-schemas.js";
 import { postedSchema } from "../app/sync/posted.js";
 
 // The lines that `import` reads and `export` writes: records, and other facts named by `fact`.
@@ -25,8 +27,6 @@ const time = z
     }),
   )
   .transform(Date.parse);
-const maybe = <T extends z.ZodType>(schema: T) =>
-  schema.nullish().transform((value) => value ?? null);
 const word = <const T extends string>(...words: [T, ...T[]]) =>
   z.string().trim().toLowerCase().pipe(z.enum(words));
 const sha = z.string().regex(/^[0-9a-f]{7,64}$/);
@@ -60,13 +60,14 @@ export const recordSchema = z.object({
 });
 
 const anchor = z.object({ report: text, cause: maybe(text), test: maybe(text) });
-const otherBuild = z.object({
-  number: z.number(),
+const buildLine = {
+  fact: z.literal("build"),
+  repo,
   url: text,
-  outcome: z.enum(["passed", "failed"]),
-  fingerprints: maybe(z.array(text)),
-});
-const commit = z.object({ revision: text, message: z.string(), files: z.array(text) });
+  round: z.int(),
+  header: builds.headerSchema,
+  logs: builds.logsSchema,
+};
 
 export const factSchema = z.discriminatedUnion("fact", [
   z.object({
@@ -113,23 +114,10 @@ export const factSchema = z.discriminatedUnion("fact", [
     other: maybe(z.object({ number, url: text, anchor: maybe(anchor) })),
     undoneBy: maybe(text),
   }),
-  z.object({
-    fact: z.literal("build"),
-    repo,
-    url: text,
-    round: z.int(),
-    header: z.object({
-      builder: maybe(text),
-      worker: maybe(text),
-      step: maybe(z.number()),
-      stepName: maybe(text),
-    }),
-    revision: maybe(text),
-    logs: z.array(z.object({ stepName: text, url: text, text: z.string() })),
-    logsComplete: z.boolean(),
-    before: z.array(otherBuild),
-    after: z.array(otherBuild.extend({ commits: maybe(z.array(commit)) })),
-  }),
+  z.discriminatedUnion("version", [
+    builds.unversionedFactsSchema.extend(buildLine),
+    builds.versionedFactsSchema.extend(buildLine),
+  ]),
 ]);
 
 export type RecordLine = z.output<typeof recordSchema>;

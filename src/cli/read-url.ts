@@ -1,5 +1,8 @@
 import { BuildbotClient } from "../ci/buildbot/buildbot-client.js";
-import { BuildbotError } from "../ci/buildbot/buildbot-error.js";
+import { CiError } from "../ci/provider.js";
+import { readWholeBuild, type BuildSources } from "../ci/read-build.js";
+import type { GitHistory } from "../git/history.js";
+import { GitHubHistory } from "../github/commit-history.js";
 import { CONFIG_PATH, DEFAULT_CONFIG, type Config } from "../config/config.js";
 import { parseConfig } from "../config/parse-config.js";
 import { looseReport } from "../decide/explain-text.js";
@@ -23,10 +26,16 @@ export async function readUrl(
   url: string,
   config: Config | undefined,
   settings: Settings,
+  { repository = null, git = null }: { repository?: string | null; git?: GitHistory | null } = {},
 ): Promise<Partial<Facts>> {
-  const buildbot = new BuildbotClient({ masters: settings.masters, digest: digestLogAside });
+  const connection = tokenConnection(settings.apiUrl, settings.GITHUB_TOKEN);
+  const historyOf = (name: string | null) =>
+    git ?? (name === null ? null : new GitHubHistory(connection.client, name));
+  const ci = new BuildbotClient({ masters: settings.masters, digest: digestLogAside });
   try {
-    if (findBuildUrl(url)) return { reports: [await readBuild(buildbot, url, "")] };
+    if (findBuildUrl(url)) {
+      return { reports: [await readBuild({ ci, git: historyOf(repository) }, url, "")] };
+    }
     const { host = "", pathname = "" } = URL.parse(url) ?? {};
     const [, name, number] = THREAD_PATH.exec(pathname) ?? [];
     if (name === undefined)
@@ -34,16 +43,11 @@ export async function readUrl(
     if (!/^(?:www\.|redirect\.)?github\.com$/.test(host) && host !== settings.GHE_HOST) {
       throw new Error(`set GHE_HOST=${host} if that is a GitHub Enterprise server`);
     }
-    const remote = new RemoteRepository(
-      tokenConnection(settings.apiUrl, settings.GITHUB_TOKEN),
-      name,
-    );
-    return await readThread(
-      remote,
-      Number(number),
-      config ?? (await readRemoteConfig(remote)),
-      buildbot,
-    );
+    const remote = new RemoteRepository(connection, name);
+    return await readThread(remote, Number(number), config ?? (await readRemoteConfig(remote)), {
+      ci,
+      git: historyOf(name),
+    });
   } catch (cause) {
     const needsToken =
       settings.GITHUB_TOKEN === null && (cause instanceof RateLimited || cause instanceof Refused);
@@ -56,7 +60,7 @@ async function readThread(
   remote: RemoteRepository,
   number: number,
   config: Config,
-  buildbot: BuildbotClient,
+  sources: BuildSources,
 ) {
   const pull = await fetchChange(remote, number);
   const { thread, body, at } = pull.details ?? (await remote.thread(number).details());
@@ -67,10 +71,11 @@ async function readThread(
       reports: [{ ...looseReport(readReport(body), at), source: "person" as const }],
     };
   }
+  const alsoHolding = pull.details?.mergeCommit ? [pull.details.mergeCommit] : [];
   const reports: ReportFacts[] = [];
   for (const comment of await remote.thread(number).comments()) {
     if (!isFromReporter(comment, config)) continue;
-    const report = await readComment(buildbot, comment.body);
+    const report = await readComment({ ...sources, alsoHolding }, comment.body);
     const { id, url, at } = comment;
     if (isFailureReport(report, config)) reports.push({ ...report, key: String(id), url, at });
   }
@@ -79,30 +84,20 @@ async function readThread(
   return { ...facts, change: pull.change, reports };
 }
 
-async function readComment(buildbot: BuildbotClient, body: string): Promise<ReportFacts> {
+async function readComment(sources: BuildSources, body: string): Promise<ReportFacts> {
   const url = buildUrlOf(body);
   try {
-    if (url !== null && buildbot.knows(url)) return await readBuild(buildbot, url, body);
+    if (url !== null && sources.ci.knows(url)) return await readBuild(sources, url, body);
   } catch (error) {
-    if (!(error instanceof BuildbotError)) throw error;
+    if (!(error instanceof CiError)) throw error;
     tell(`Using the excerpt of ${url ?? ""}: ${error.message}`);
   }
   return looseReport(readReport(body));
 }
 
-async function readBuild(
-  buildbot: BuildbotClient,
-  url: string,
-  body: string,
-): Promise<ReportFacts> {
-  const { header, logs, revision, logsComplete } = await buildbot.readBuild(url);
+async function readBuild(sources: BuildSources, url: string, body: string): Promise<ReportFacts> {
+  const { header, logs, ...build } = await readWholeBuild(sources, url, tell);
   const reading = withHeader(readReport(body, logs), { ...header, url });
-  const neighbours = await buildbot.readNeighbours(url).catch((error: unknown) => {
-    if (!(error instanceof BuildbotError)) throw error;
-    tell(`Leaving out the builds around ${url}: ${error.message}`);
-    return { before: [], after: [] };
-  });
-  const build = { revision, logsComplete, ...neighbours };
   return { ...looseReport(reading, Date.now()), build };
 }
 

@@ -7,6 +7,7 @@ import { parseReport } from "../report/parse-report.js";
 import { EMPTY_HEADER, type Header } from "../report/report.js";
 import type { StepLog } from "../verdict/build.js";
 import type { Reading } from "../verdict/scene.js";
+import type { ShownFailure } from "../verdict/timeline.js";
 
 /** Raise this when a stored report would now be read or fingerprinted differently. */
 export const DERIVATION_VERSION = 1;
@@ -36,10 +37,13 @@ export function withHeader(reading: Reading, header: Partial<Header>): Reading {
 }
 
 /** The part of a full log that is worth keeping, and what failed in it. */
-export function digestLog(log: string): { text: string; fingerprints: string[] } {
+export function digestLog(log: string): { text: string; failures: ShownFailure[] | null } {
   const text = maskSecrets(condenseLog(log));
-  const { failures } = findFailures(text);
-  return { text, fingerprints: failures.map((failure) => fingerprinted(failure).fingerprint) };
+  const { failures, hasUnread } = findFailures(text);
+  const shown = distinct(failures.map(fingerprinted)).map(
+    ({ fingerprint, kind, tests, targets }) => ({ fingerprint, kind, tests, targets }),
+  );
+  return { text, failures: hasUnread ? null : shown };
 }
 
 function withFullLogs(excerpt: Reading, logs: StepLog[]): Reading {

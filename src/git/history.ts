@@ -3,7 +3,6 @@ import type { Commit } from "../verdict/timeline.js";
 export interface GitCommit extends Commit {
   /** The first parent. Null for a root commit. */
   parent: string | null;
-  committedAt: number | null;
 }
 
 /** A repository's commits, from GitHub or from a local checkout. */

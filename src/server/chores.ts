@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import { redeliverFailed } from "../github/redeliver.js";
 import { DAY } from "../history/incident.js";
 import { prune } from "../store/prune.js";
+import { rereadOutdatedBuilds } from "../app/intake/follow-build.js";
 import { reindexSome } from "../app/sync/reindex.js";
 import type { Services } from "../app/services.js";
 import type { Readiness } from "./readiness.js";
@@ -45,6 +46,7 @@ export function startChores(
     redelivery(services, readiness),
   );
   void repeat("re-index", HOUR, () => exhaust(() => reindexSome(services)));
+  void repeat("read builds again", DAY, () => rereadOutdatedBuilds(services));
   if (settings.RETENTION_DAYS > 0) {
     void repeat("prune", HOUR, () =>
       exhaust(() => prune(db, Date.now() - settings.RETENTION_DAYS * DAY)),

@@ -3,6 +3,7 @@ import { createHistory } from "./migrations/001-history.js";
 import { createJobs } from "./migrations/002-jobs.js";
 import { createDashboardIndexes } from "./migrations/003-dashboard.js";
 import { addEffectColumns } from "./migrations/004-effects.js";
+import { createBuildTables } from "./migrations/005-builds.js";
 import type { Database } from "./tables.js";
 
 /** A released migration never changes: add the next number. */
@@ -11,6 +12,7 @@ const MIGRATIONS = {
   "002-jobs": createJobs,
   "003-dashboard": createDashboardIndexes,
   "004-effects": addEffectColumns,
+  "005-builds": createBuildTables,
 };
 
 export function isPostgres(db: Database): boolean {

@@ -1,6 +1,7 @@
 import type { Insertable } from "kysely";
 import type { Source } from "../report/report.js";
 import type { Reading, ReportFacts } from "../verdict/scene.js";
+import { parseBuildFacts, trustedFacts } from "./builds.js";
 import { indexFailures, unindexFailures } from "./incidents.js";
 import { reanchorMarks } from "./marks.js";
 import { prepared, preparedInsert, preparedRow } from "./prepared.js";
@@ -134,17 +135,21 @@ const selectReports = prepared((db, threadId: number) =>
         .onRef("builds.url", "=", "build_url"),
     )
     .select(["id", "key", "source", "reports.url", "version", "reading", "facts"])
-    .select(["created_at as at", "build_url as buildUrl"])
+    .select(["created_at as at", "build_url as buildUrl", "reports.repository_id"])
     .where("thread_id", "=", threadId),
 );
 
 /** Oldest first. */
 export async function reportsOf(db: Database, threadId: number): Promise<StoredReport[]> {
-  return (await selectReports(db, threadId))
-    .map(({ reading, facts, ...row }) => ({
+  const rows = await selectReports(db, threadId);
+  const texts = rows.map(({ facts }) => facts);
+  const parsed = await parseBuildFacts(db, rows[0]?.repository_id ?? 0, texts);
+  const builds = parsed.map((facts) => facts && trustedFacts(facts));
+  return rows
+    .map(({ reading, facts, repository_id, ...row }, index) => ({
       ...row,
       ...(JSON.parse(reading) as Reading),
-      build: JSON.parse(facts ?? "null") as ReportFacts["build"],
+      build: builds[index] ?? null,
     }))
     .sort((a, b) => a.at - b.at || a.id - b.id);
 }

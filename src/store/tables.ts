@@ -3,6 +3,7 @@ import type { Outcome, Thread } from "../history/incident.js";
 import type { MarkKind } from "../history/mark.js";
 import type { Kind } from "../log/failure.js";
 import type { Source } from "../report/report.js";
+import type { BuildResult } from "../verdict/build.js";
 import type { Blame } from "../verdict/evidence.js";
 
 // Only types that SQLite and PostgreSQL share: times in milliseconds, flags as 0 or 1, JSON as text.
@@ -74,6 +75,7 @@ export interface Tables {
   };
   /** Reports that were deleted or edited away, so that a late delivery cannot bring them back. */
   withdrawals: { repository_id: number; key: string; at: number };
+  /** The failed builds that reports are about. */
   builds: {
     repository_id: number;
     url: string;
@@ -82,6 +84,53 @@ export interface Tables {
     logs: Json;
     /** How many follow-ups are done. */
     round: Generated<number>;
+  };
+  /** Every finished build that the App has heard of, green ones too. */
+  build_results: {
+    repository_id: number;
+    url: string;
+    builder_url: string;
+    builder: string | null;
+    worker: string | null;
+    number: number;
+    revision: string | null;
+    branch: string | null;
+    result: BuildResult;
+    finished_at: number;
+    /** Null until a timeline has needed them, so that a green build costs no request. */
+    steps: Json | null;
+    failures: Json | null;
+  };
+  /** Git history, as far as timelines have needed it. */
+  commits: {
+    repository_id: number;
+    sha: string;
+    /** The first parent. Null for a root, and where it is not known. */
+    parent: string | null;
+    message: string;
+    author: string | null;
+    /** Its pull request. Until `diff` is fetched, this is only what its title says. */
+    number: number | null;
+    url: string | null;
+    committed_at: number | null;
+    /** When a timeline last held it. */
+    used_at: number;
+    diff: Json | null;
+  };
+  /** The commits in the range of a thread of type `build`, with their pull requests. */
+  suspects: { repository_id: number; thread_id: number; sha: string; number: number | null };
+  /** What is done outside, such as a rebuild. A row is stored before the call, under a unique key. */
+  actions: {
+    repository_id: number;
+    key: string;
+    kind: string;
+    thread_id: number;
+    /** Null when the config asked for it. */
+    requested_by: string | null;
+    created_at: number;
+    request: Json;
+    /** Null while it is not known what came of the call. */
+    outcome: Json | null;
   };
   incidents: {
     id: Generated<number>;

@@ -19,6 +19,16 @@ export function getThread(db: Database, id: number): Promise<ThreadRow | undefin
   return db.selectFrom("threads").selectAll().where("id", "=", id).executeTakeFirst();
 }
 
+/** Those that hold a report of the build. */
+export function threadsOfBuild(db: Database, repositoryId: number, url: string) {
+  const reported = db
+    .selectFrom("reports")
+    .select("thread_id")
+    .where("repository_id", "=", repositoryId)
+    .where("build_url", "=", url);
+  return db.selectFrom("threads").selectAll().where("id", "in", reported).execute();
+}
+
 /** Those that were commented on or muted, which their reports alone do not tell. */
 export function threadsWithState(db: Database, repositoryId: number): Promise<ThreadRow[]> {
   return db

@@ -1,16 +1,17 @@
 import type { Timeline } from "./timeline.js";
 
-/** What Buildbot itself says about a failed build. */
+/** What the CI system itself says about a failed build. */
 export interface Build {
+  /** Null unless the build is of exactly one known commit. */
   revision: string | null;
   /** Of the steps that failed, without the worker's environment. */
   logs: StepLog[];
-  /** False when a limit cut a log short, or a failed step's log could not be read. */
+  /** False when a limit cut a log short, or a failed step's log has not been read. */
   logsComplete: boolean;
+  /** Its master is listed and has not yet given both the logs and the builds around it. */
+  isAwaited?: boolean;
   timeline?: Timeline | null;
-  /** The builder's last builds of older revisions, newest first. */
   before: OtherBuild[];
-  /** Its builds that hold this revision, oldest first. */
   after: LaterBuild[];
 }
 
@@ -21,18 +22,58 @@ export interface StepLog {
   text: string;
 }
 
-/** A finished build. Running, cancelled and exception builds are never listed. */
+export const BUILD_RESULTS = [
+  "success",
+  "warnings",
+  "failure",
+  "skipped",
+  "exception",
+  "retry",
+  "cancelled",
+  "running",
+] as const;
+
+/** Of a build or of one step. */
+export type BuildResult = (typeof BUILD_RESULTS)[number];
+
+/** Any build, green or red. */
+export interface BuildStatus {
+  /** Its page, which is also its identity. */
+  url: string;
+  /** The builder's page, as two masters may use one name. */
+  builderUrl: string;
+  builder: string | null;
+  worker: string | null;
+  /** Counted per builder in the order of starting, which need not be the order of the commits. */
+  number: number;
+  result: BuildResult;
+  /** Null while it runs. */
+  finishedAt: number | null;
+}
+
+/** A build, and what it built. */
+export interface BuildSummary extends BuildStatus {
+  /** Null for a build of a patch, of several codebases, or of whatever a branch held. */
+  revision: string | null;
+  branch: string | null;
+}
+
+export interface BuildStep {
+  number: number;
+  name: string;
+  result: BuildResult;
+  /** The CI system's own words for how it ended. */
+  description: string;
+}
+
 export interface OtherBuild {
   number: number;
   url: string;
-  /** `passed`: it ran every step that failed in the reported build, and they all passed. */
   outcome: "passed" | "failed";
-  /** Of the failures in a failed build's logs. Null when those were not read. */
   fingerprints: string[] | null;
 }
 
 export interface LaterBuild extends OtherBuild {
-  /** Those after the reported revision, oldest first. Null when they are not all known. */
   commits: Commit[] | null;
 }
 

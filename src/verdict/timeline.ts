@@ -26,6 +26,8 @@ export interface Commit extends Diff {
   author: string | null;
   /** The pull request that brought it. A rebased pull request brings several commits. */
   number: number | null;
+  /** When it was committed to the branch. */
+  committedAt: number | null;
   /** The commit's page. */
   url: string | null;
 }

@@ -1,9 +1,9 @@
-import { BuildbotError } from "../../ci/buildbot/buildbot-error.js";
+import { CiError } from "../../ci/provider.js";
 import { replies } from "../../comment/replies.js";
 import { buildUrlOf } from "../../decide/read-report.js";
 import { findBuild } from "../../store/builds.js";
 import { commentKey, reportsOf } from "../../store/reports.js";
-import { beginFollowUp, storeBuild } from "../intake/follow-build.js";
+import { beginFollowUp, storeLogs } from "../intake/follow-build.js";
 import {
   derive,
   holdsLog,
@@ -57,7 +57,7 @@ export async function readThread({
 }
 
 async function recordPasted(
-  { services, repository, row, comment }: CommandContext,
+  { services, origin, repository, row, comment }: CommandContext,
   body: string,
 ): Promise<CommandAnswer | null> {
   const { db, buildbot } = services;
@@ -65,9 +65,9 @@ async function recordPasted(
   let linkProblem = url !== null && !buildbot.knows(url) ? replies.unknownMaster() : null;
   if (url !== null && !linkProblem) {
     try {
-      await storeBuild(services, row, url, await findBuild(db, repository.id, url));
+      await storeLogs(services, repository.id, url, await findBuild(db, repository.id, url));
     } catch (error) {
-      if (!(error instanceof BuildbotError)) throw error;
+      if (!(error instanceof CiError)) throw error;
       linkProblem = replies.unreadableBuild(error.message);
     }
   }
@@ -84,6 +84,8 @@ async function recordPasted(
     at: comment.at,
     editedAt: comment.at,
   };
-  await recordReport(db, repository.id, row, { ...text, source: "person", body }, derived);
+  const pasted = { ...text, source: "person" as const, body };
+  const recorded = await recordReport(db, repository.id, row, pasted, derived);
+  if (!linkProblem) await beginFollowUp(services, origin, recorded, false);
   return null;
 }

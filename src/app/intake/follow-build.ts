@@ -1,125 +1,198 @@
-import { BuildbotError } from "../../ci/buildbot/buildbot-error.js";
-import { pullRequestOf } from "../../history/claims.js";
+import { isDeepStrictEqual } from "node:util";
+import { CiError } from "../../ci/provider.js";
+import { readBuildLogs } from "../../ci/read-build.js";
+import { readSurroundings, sourcesOf } from "../../ci/read-timeline.js";
+import { DERIVATION_VERSION } from "../../decide/read-report.js";
+import { GitHubHistory } from "../../github/commit-history.js";
 import { DAY } from "../../history/incident.js";
-import { findBuild, saveBuild, type StoredBuild } from "../../store/builds.js";
-import { saveOutcome } from "../../store/outcomes.js";
-import { getRepository } from "../../store/repositories.js";
-import { getThread, type ThreadRow } from "../../store/threads.js";
-import { findMending } from "../../verdict/rules/other-builds.js";
+import type { VersionedFacts } from "../../store/build-schemas.js";
+import * as builds from "../../store/builds.js";
+import { getRepository, type Repository } from "../../store/repositories.js";
+import { getThread, threadsOfBuild, type ThreadRow } from "../../store/threads.js";
+import { originOf, requestSync, requestSyncByNumber } from "../request-sync.js";
+import { remoteOf, type FollowUp, type Origin, type Services } from "../services.js";
+import { fetchChange, storeChange } from "./fetch-change.js";
+import { recordCommit } from "./record-outcomes.js";
 import { rereadReports, type Recorded } from "./record-report.js";
-import type { FollowUp, Origin, Services } from "../services.js";
-import { originOf, requestSync } from "../request-sync.js";
+import { withStore } from "./stored-sources.js";
 
 const LONGEST_FOLLOW_UP = DAY;
 const LONGEST_GAP = DAY / 8;
+/** Each wait is this much longer than the last. A look that finds nothing new is one request. */
+const GAP_GROWTH = 1.25;
+const FIRST_RETRY = 2000;
+const REREAD_BUILDS_OF_LAST = 7 * DAY;
+
+type CurrentBuild = builds.StoredBuild<VersionedFacts>;
 
 /** False if the report links to no build on the operator's list. */
 export async function beginFollowUp(
   services: Services,
   origin: Origin,
-  report: Recorded,
+  { thread, buildUrl: url }: Recorded,
   isLive: boolean,
 ) {
-  const { thread, buildUrl: url } = report;
   if (url === null || !services.buildbot.knows(url)) return false;
-  const followUp = { threadId: thread.id, url, since: Date.now(), round: 0, misses: 0, isLive };
-  await services.enqueue({ ...originOf(origin), type: "build", ...followUp }, { lane: "buildbot" });
+  await builds.expectBuild(services.db, thread.repository_id, url);
+  await enqueueFirstLook(services, origin, { threadId: thread.id, url, round: 0, isLive });
   return true;
 }
 
-/** One look at a build and its neighbours, which schedules the next until the matter is settled. */
-export async function followBuild(services: Services, job: Origin & FollowUp): Promise<void> {
-  const thread = await getThread(services.db, job.threadId);
-  if (!thread) return;
-  const known = await findBuild(services.db, thread.repository_id, job.url);
-  // A redelivered report starts a second chain of looks, which ends here.
-  if (known && known.round > job.round + 1) return;
+/** Has recent builds read again if an earlier release stored them and their master is listed. */
+export async function rereadOutdatedBuilds(services: Services): Promise<void> {
+  const outdated = await builds.findOutdatedBuilds(services.db, Date.now() - REREAD_BUILDS_OF_LAST);
+  for (const { repositoryId, threadId, url, round } of outdated) {
+    if (!services.buildbot.knows(url)) continue;
+    const { installation = null, name = null } =
+      (await getRepository(services.db, repositoryId)) ?? {};
+    if (installation === null) continue;
+    const origin = { installation, delivery: null, about: name, receivedAt: Date.now() };
+    await enqueueFirstLook(services, origin, { threadId, url, round, isLive: false });
+  }
+}
 
-  const again = async (next: Partial<FollowUp>, delay: number, notBefore = 0) => {
+function enqueueFirstLook(
+  services: Services,
+  origin: Origin,
+  look: Omit<FollowUp, "since" | "misses">,
+) {
+  const followUp = { ...look, since: Date.now(), misses: 0 };
+  return services.enqueue(
+    { ...originOf(origin), type: "build", ...followUp },
+    { lane: "buildbot" },
+  );
+}
+
+/** One look at a build and its neighbours, which schedules the next until nothing can change. */
+export async function followBuild(services: Services, job: Origin & FollowUp): Promise<void> {
+  const { db } = services;
+  const thread = await getThread(db, job.threadId);
+  const repository = thread && (await getRepository(db, thread.repository_id));
+  if (!repository) return;
+  const known = await builds.findBuild(db, repository.id, job.url);
+  // A second report of the build starts a second chain of looks, which ends here.
+  if (known && known.round > job.round + 1 && !builds.isOutdated(known.facts)) return;
+
+  const lookAgain = async (next: Partial<FollowUp>, delay: number, notBefore = 0) => {
     const runAt = Math.max(Date.now() + Math.min(delay, LONGEST_GAP), notBefore);
     if (runAt > job.since + LONGEST_FOLLOW_UP) return;
     await services.enqueue({ ...job, type: "build", ...next }, { lane: "buildbot", runAt });
   };
   try {
-    const build = known?.logsComplete ? known : await readLogs(services, job, thread, known);
-    const isSettled = await readNeighbours(services, job, thread, {
-      ...build,
-      round: job.round + 1,
-    });
-    if (!isSettled)
-      await again({ round: job.round + 1, misses: 0 }, services.followUpDelay * 2 ** job.round);
+    const hasLogs = known && isCurrent(known) && known.facts.logsComplete;
+    const build = hasLogs ? known : await storeLogs(services, repository.id, job.url, known);
+    const round = job.round + 1;
+    if (await storeTimeline(services, job, repository, thread, { ...build, round })) return;
+    await lookAgain({ round, misses: 0 }, services.followUpDelay * GAP_GROWTH ** job.round);
   } catch (error) {
-    if (!(error instanceof BuildbotError)) throw error;
+    if (!(error instanceof CiError)) throw error;
     services.log.warn(`Buildbot did not answer as it should: ${error.message}`);
-    if (!error.permanent)
-      await again({ misses: job.misses + 1 }, 2000 * 2 ** job.misses, error.retryAt ?? 0);
+    if (error.permanent) return;
+    const delay = Math.min(FIRST_RETRY, services.followUpDelay) * 2 ** job.misses;
+    await lookAgain({ misses: job.misses + 1 }, delay, error.retryAt ?? 0);
+  } finally {
+    await syncIfChanged(services, job, repository.id, known);
   }
 }
 
-/** Stores a build's logs, and reads the thread's reports of it anew. */
-export async function storeBuild(
+/** Stores a build's logs, and reads the reports of it again. */
+export async function storeLogs(
   { db, buildbot }: Services,
-  thread: ThreadRow,
+  repositoryId: number,
   url: string,
-  known: StoredBuild | null,
-) {
-  const { header, revision, logs, logsComplete } = await buildbot.readBuild(url);
+  known: builds.StoredBuild | null,
+): Promise<CurrentBuild> {
+  const before = known && isCurrent(known) ? known : builds.awaitedBuild(url);
+  const { harmlessSteps } = before.facts;
+  const read = await readBuildLogs(buildbot, url, harmlessSteps);
+  // The master may have deleted logs that were stored whole.
+  const kept = known?.logs.filter(({ stepName }) => !harmlessSteps.includes(stepName)) ?? [];
+  const isPruned = !read.logsComplete && known?.facts.logsComplete === true && kept.length > 0;
   const build = {
-    before: [],
-    after: [],
-    round: 0,
-    ...known,
     url,
-    header,
-    revision,
-    logs,
-    logsComplete,
+    header: read.header,
+    logs: isPruned ? kept : read.logs,
+    round: known?.round ?? 0,
+    facts: { ...before.facts, logsComplete: isPruned || read.logsComplete },
   };
-  await saveBuild(db, thread.repository_id, build);
-  await rereadReports(db, thread, ({ buildUrl }) => buildUrl === url);
+  await builds.saveBuild(db, repositoryId, build);
+  for (const thread of await threadsOfBuild(db, repositoryId, url)) {
+    await rereadReports(db, thread, ({ buildUrl }) => buildUrl === url);
+  }
   return build;
 }
 
-async function readLogs(
+/** True when later builds can add nothing. */
+async function storeTimeline(
   services: Services,
-  job: Origin & FollowUp,
+  origin: Origin,
+  repository: Repository,
   thread: ThreadRow,
-  known: StoredBuild | null,
-) {
-  const build = await storeBuild(services, thread, job.url, known);
-  const isFirstNews = job.isLive && (known?.logs.length ?? 0) === 0;
-  await requestSync(services, job, thread, {
-    commentRequestedAt: isFirstNews ? job.receivedAt : null,
-  });
-  return build;
-}
-
-async function readNeighbours(
-  services: Services,
-  job: Origin & FollowUp,
-  thread: ThreadRow,
-  known: StoredBuild,
-) {
+  known: CurrentBuild,
+): Promise<boolean> {
   const { db, buildbot } = services;
-  const build = { ...known, ...(await buildbot.readNeighbours(job.url)) };
-  await saveBuild(db, thread.repository_id, build);
+  const remote = await remoteOf(services, repository);
+  if (thread.type === "pull" && thread.merge_commit === null && known.facts.isAwaited) {
+    await storeChange(db, thread, await fetchChange(remote, thread.number));
+  }
+  const threads = await threadsOfBuild(db, repository.id, known.url);
+  const git = new GitHubHistory(remote.connection.client, repository.name);
+  const { isSettled, ...surroundings } = await readSurroundings(
+    withStore(db, repository.id, sourcesOf(buildbot, git)),
+    await buildbot.readStatus(known.url),
+    threads.flatMap(({ merge_commit }) => merge_commit ?? []),
+  );
+  const facts = { ...surroundings, isAwaited: false, fingerprintVersion: DERIVATION_VERSION };
+  const build = { ...known, facts: { ...known.facts, ...facts } };
+  if (isDeepStrictEqual(facts.harmlessSteps, known.facts.harmlessSteps)) {
+    await builds.saveBuild(db, repository.id, build);
+  } else {
+    await storeLogs(services, repository.id, build.url, build);
+  }
+  await recordLaterCommits(services, origin, repository, build.facts, known.facts);
+  return isSettled;
+}
 
-  const repository = await getRepository(db, thread.repository_id);
-  const mending = repository && findMending(build, repository.name, thread.number);
-  if (mending) {
-    const { revision, message } = mending.commit;
-    const byNumber = pullRequestOf(message);
-    const page = byNumber === null ? `commit/${revision}` : `pull/${byNumber}`;
-    await saveOutcome(db, thread.repository_id, {
-      kind: mending.how,
-      number: thread.number,
-      commit: null,
-      at: Date.now(),
-      byNumber,
-      byCommit: revision,
-      url: thread.url.replace(/(?:pull|issues)\/\d+$/, page),
+/** A revert or a fix is known from git history also when its webhook never came. */
+async function recordLaterCommits(
+  services: Services,
+  origin: Origin,
+  repository: Repository,
+  { timeline, revision }: VersionedFacts,
+  before: VersionedFacts,
+) {
+  const commits = timeline?.commits ?? [];
+  const seen = new Set(before.timeline?.commits.map(({ sha }) => sha));
+  const later = commits.slice(commits.findIndex(({ sha }) => sha === revision) + 1);
+  for (const { sha, message, url, committedAt } of later) {
+    if (url === null || seen.has(sha)) continue;
+    const commit = { sha, message, url, at: committedAt ?? Date.now() };
+    const numbers = await recordCommit(services.db, repository, commit);
+    await requestSyncByNumber(services, origin, repository.id, numbers);
+  }
+}
+
+async function syncIfChanged(
+  services: Services,
+  job: Origin & FollowUp,
+  repositoryId: number,
+  before: builds.StoredBuild | null,
+) {
+  const after = await builds.findBuild(services.db, repositoryId, job.url);
+  // A look that was interrupted may have stored its news and told nobody.
+  const isRepeat = before !== null && before.round > job.round;
+  if (!isRepeat && isDeepStrictEqual([before?.facts, before?.logs], [after?.facts, after?.logs]))
+    return;
+  const isFirstNews =
+    job.isLive && (before === null || builds.trustedFacts(before.facts).isAwaited);
+  for (const thread of await threadsOfBuild(services.db, repositoryId, job.url)) {
+    const isAsked = isFirstNews && thread.id === job.threadId;
+    await requestSync(services, job, thread, {
+      commentRequestedAt: isAsked ? job.receivedAt : null,
     });
   }
-  await requestSync(services, job, thread);
-  return build.after.some(({ outcome }) => outcome === "passed");
+}
+
+function isCurrent(build: builds.StoredBuild): build is CurrentBuild {
+  return build.facts.version !== undefined;
 }

@@ -29,7 +29,9 @@ export async function derive(
   body: string,
   alone?: Reading,
 ): Promise<reports.Derived> {
-  const build = await findBuild(db, repositoryId, buildUrlOf(body));
+  const stored = await findBuild(db, repositoryId, buildUrlOf(body));
+  const build =
+    stored && (stored.logs.length > 0 || stored.header.builder !== null) ? stored : null;
   const reading = alone && !build ? alone : await readReportAside(body, build?.logs);
   return {
     reading: build ? withHeader(reading, { ...build.header, url: build.url }) : reading,

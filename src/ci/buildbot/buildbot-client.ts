@@ -1,116 +1,146 @@
-import type { Build } from "../../verdict/build.js";
-import { parseBuildLink, type BuildLink } from "./build-link.js";
-import { BuildbotError, NotFound } from "./buildbot-error.js";
-import { Connection } from "./connection.js";
-import { LIMITS, type Limits } from "./limits.js";
+import { LRUCache } from "lru-cache";
+import { pullRequestOf } from "../../history/claims.js";
+import type { BuildStatus, BuildStep } from "../../verdict/build.js";
+import type { Commit } from "../../verdict/timeline.js";
+import { CiError, type CiProvider, type DigestLog } from "../provider.js";
+import type { Neighbours, StepsReading } from "../provider.js";
+import { Connection, LIMITS, NotFound, type Limits } from "./connection.js";
 import { MasterApi } from "./master-api.js";
-import { baseOf, masterOf } from "./masters.js";
-import { Memo } from "./memo.js";
-import { readLogs, type Digest, type FailedLogs } from "./read-logs.js";
-import { readNeighbours } from "./read-neighbours.js";
-import { hasFailed, type BuildResource } from "./resources.js";
+import { baseOf, linkToBuild, masterOf, parseBuildLink, type BuildLink } from "./masters.js";
+import { readLogs } from "./read-logs.js";
+import { revisionOf, toSha, type BuildResource, type SourceStamp } from "./resources.js";
 
-export interface BuildReading extends Pick<Build, "revision" | "logs" | "logsComplete"> {
-  /** The step is the first that failed. */
-  header: {
-    builder: string | null;
-    worker: string | null;
-    step: number | null;
-    stepName: string | null;
-  };
-  /** False while it runs: more steps may fail, so it is worth reading again. */
-  complete: boolean;
-  failed: boolean;
-}
+const EMAIL_ADDRESS = /\s*<[^<>]*>\s*$/;
 
 export interface BuildbotClientOptions {
   /** The only addresses that are ever called. */
   masters: readonly URL[];
-  digest: Digest;
+  digest: DigestLog;
   limits?: Partial<Limits>;
 }
 
-/** Whatever goes wrong with a master is thrown as a `BuildbotError`. */
-export class BuildbotClient {
+export class BuildbotClient implements CiProvider {
   readonly #masters: readonly URL[];
-  readonly #digest: Digest;
+  readonly #digest: DigestLog;
   readonly #limits: Limits;
-  readonly #memo: Memo;
   readonly #connections = new Map<URL, Connection>();
+  readonly #answers: LRUCache<string, object, () => Promise<object>>;
+  /** By master and build request. */
+  readonly #stamps = new LRUCache<string, SourceStamp[]>({ max: 20_000 });
 
   constructor({ masters, digest, limits }: BuildbotClientOptions) {
     this.#masters = masters;
     this.#digest = digest;
     this.#limits = { ...LIMITS, ...limits };
-    this.#memo = new Memo(this.#limits.cacheBytes);
+    this.#answers = new LRUCache({
+      maxSize: this.#limits.cacheBytes,
+      sizeCalculation: (value, key) => key.length + JSON.stringify(value).length,
+      // A copy, since a slice of a long log would keep the whole of it alive.
+      fetchMethod: async (_key, _stale, { context: load }) => structuredClone(await load()),
+      ignoreFetchAbort: true,
+    });
   }
 
   knows(url: string): boolean {
     return parseBuildLink(url, this.#masters) !== null;
   }
 
-  async readBuild(url: string): Promise<BuildReading> {
+  async readStatus(url: string): Promise<BuildStatus> {
     const link = this.#linkOf(url);
-    const api = this.#apiOf(link);
-    const build = await api.build(link);
-    const { builder, worker, revision } = build.properties;
-    const step = (await api.steps(link, build)).find(hasFailed);
-    const { logs, logsComplete } = await this.#logsOf(link, build);
-    return {
-      header: { builder, worker, step: step?.number ?? null, stepName: step?.name ?? null },
-      complete: build.complete,
-      failed: build.complete ? hasFailed(build) : step !== undefined,
-      revision,
-      logs,
-      logsComplete: logsComplete && build.complete,
-    };
+    const status = await this.#remember(link.url, async () =>
+      toStatus(link, await this.#apiOf(link).build(link)),
+    );
+    if (status.result === "running") this.#answers.delete(link.url);
+    return status;
   }
 
-  async readNeighbours(url: string): Promise<Pick<Build, "before" | "after">> {
+  async listNeighbours({ url, number }: BuildStatus): Promise<Neighbours> {
     const link = this.#linkOf(url);
-    const fingerprintsOf = async (other: BuildLink, build: BuildResource) => {
-      const { fingerprints, logsComplete } = await this.#logsOf(other, build);
-      // A list that lacks a failure would say that the failure was gone.
-      return logsComplete ? fingerprints : null;
-    };
-    return readNeighbours({ api: this.#apiOf(link), limits: this.#limits, fingerprintsOf }, link);
+    const api = this.#apiOf(link);
+    const from = number - this.#limits.buildsBefore;
+    const listed = await api.builds(link, from, number + this.#limits.buildsAfter);
+
+    const keyOf = (request: number) => `${link.base} ${request}`;
+    const unknown = listed
+      .map((it) => it.buildrequestid)
+      .filter((id) => !this.#stamps.get(keyOf(id)));
+    for (const [id, stamps] of await api.sourceStamps(unknown)) this.#stamps.set(keyOf(id), stamps);
+    const builds = listed.map((build) => {
+      const stamps = this.#stamps.get(keyOf(build.buildrequestid)) ?? [];
+      const branch = stamps[0]?.branch?.replace(/^refs\/heads\//, "") ?? "";
+      const source = { revision: revisionOf(build, stamps), branch: branch === "" ? null : branch };
+      return { ...toStatus(link, build), ...source };
+    });
+    return { builds, hasOlder: from > 1 };
+  }
+
+  readSteps(build: BuildStatus): Promise<BuildStep[]> {
+    const link = this.#linkOf(build.url);
+    return this.#rememberIfFinished(build, "steps", async () =>
+      (await this.#apiOf(link).steps(link)).map(({ number, name, results, state_string }) => ({
+        number,
+        name,
+        result: results,
+        description: state_string,
+      })),
+    );
+  }
+
+  readLogs(build: BuildStatus, steps: BuildStep[]): Promise<StepsReading> {
+    const link = this.#linkOf(build.url);
+    const sources = { api: this.#apiOf(link), digest: this.#digest, limits: this.#limits };
+    return this.#rememberIfFinished(build, `logs ${steps.map(({ number }) => number).join()}`, () =>
+      this.#connectionTo(link.master).reading(() => readLogs(sources, link, steps)),
+    );
+  }
+
+  readChanges(build: BuildStatus): Promise<Commit[]> {
+    const link = this.#linkOf(build.url);
+    return this.#rememberIfFinished(build, "changes", async () => {
+      const changes = (await this.#apiOf(link).changes(link)).slice(-this.#limits.changes);
+      return changes.flatMap(({ revision, comments: message, author, files }) => {
+        const sha = toSha(revision);
+        if (sha === null) return [];
+        return {
+          ...{ sha, message, number: pullRequestOf(message), url: null, committedAt: null },
+          author: author?.replace(EMAIL_ADDRESS, "") ?? null,
+          // A hook may be told of only some files, and a rename is told under one name.
+          ...{ files: files.map((path) => ({ path })), filesComplete: false },
+        };
+      });
+    });
   }
 
   async ping(url: URL): Promise<void> {
     const master = masterOf(url, this.#masters);
-    if (!master)
-      throw new BuildbotError(`${url.href} is not in BUILDBOT_URLS`, { permanent: true });
+    if (!master) throw new CiError(`${url.href} is not in BUILDBOT_URLS`, { permanent: true });
     await this.#apiOf({ master, base: baseOf(url).href })
       .ping()
       .catch((error: unknown) => {
         if (!(error instanceof NotFound)) throw error;
-        throw new BuildbotError(`${url.href} has no REST API at api/v2`, { permanent: true });
+        throw new CiError(`${url.href} has no REST API at api/v2`, { permanent: true });
       });
   }
 
-  #logsOf(link: BuildLink, build: BuildResource): Promise<FailedLogs> {
-    const api = this.#apiOf(link);
-    const read = async () => {
-      const steps = await api.steps(link, build);
-      return readLogs({ api, digest: this.#digest, limits: this.#limits }, link, steps);
-    };
-    return this.#memo.get(
-      `logs ${link.url} ${build.results}`,
-      () => this.#connectionTo(link.master).reading(read),
-      () => build.complete,
-    );
+  /** All who ask while an answer is on its way share it. */
+  #remember<T extends object>(key: string, load: () => Promise<T>): Promise<T> {
+    return this.#answers.forceFetch(key, { context: load }) as Promise<T>;
+  }
+
+  #rememberIfFinished<T extends object>(build: BuildStatus, part: string, load: () => Promise<T>) {
+    return build.result === "running" ? load() : this.#remember(`${build.url} ${part}`, load);
   }
 
   #linkOf(url: string): BuildLink {
     const link = parseBuildLink(url, this.#masters);
     if (link) return link;
-    throw new BuildbotError("The link is not to a build on a master in BUILDBOT_URLS", {
+    throw new CiError("The link is not to a build on a master in BUILDBOT_URLS", {
       permanent: true,
     });
   }
 
   #apiOf({ master, base }: Pick<BuildLink, "master" | "base">): MasterApi {
-    return new MasterApi(base, this.#connectionTo(master), this.#memo);
+    return new MasterApi(base, this.#connectionTo(master));
   }
 
   #connectionTo(master: URL): Connection {
@@ -119,4 +149,17 @@ export class BuildbotClient {
     this.#connections.set(master, connection);
     return connection;
   }
+}
+
+function toStatus(builder: BuildLink, build: BuildResource): BuildStatus {
+  const { number, complete, complete_at, results, properties } = build;
+  return {
+    url: linkToBuild(builder, number).url,
+    builderUrl: `${builder.base}#/builders/${builder.builder}`,
+    builder: properties.buildername,
+    worker: properties.workername,
+    number,
+    result: complete ? results : "running",
+    finishedAt: complete && complete_at ? complete_at * 1000 : null,
+  };
 }

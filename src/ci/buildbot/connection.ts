@@ -1,8 +1,40 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import type { z } from "zod";
-import { AnswerTooLarge, BuildbotError, NotFound } from "./buildbot-error.js";
-import type { Limits } from "./limits.js";
+import { CiError } from "../provider.js";
 import { masterOf } from "./masters.js";
+
+export const LIMITS = {
+  /** For each master. */
+  requestsAtOnce: 4,
+  /** For each master. This bounds the memory that logs take. */
+  buildsReadAtOnce: 2,
+  requestMs: 15_000,
+  answerBytes: 8_000_000,
+  redirects: 3,
+
+  /** Reading one build's logs stops after this long, or at `buildBytes`. */
+  buildMs: 30_000,
+  buildBytes: 50_000_000,
+  logBytes: 25_000_000,
+  testLogBytes: 500_000,
+  testLogsPerStep: 20,
+  stepsPerBuild: 10,
+  linesPerRequest: 20_000,
+
+  /** How many of a builder's builds are listed around a failed one. */
+  buildsBefore: 30,
+  buildsAfter: 60,
+  /** Of one build. A builder that never passed is given the master's whole history. */
+  changes: 200,
+
+  cacheBytes: 16_000_000,
+};
+
+export type Limits = typeof LIMITS;
+
+export class NotFound extends CiError {}
+
+export class AnswerTooLarge extends CiError {}
 
 const HEADERS = { accept: "application/json", "user-agent": "buildbot-triage (GitHub App)" };
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -29,7 +61,7 @@ export class Connection {
     const body = await this.#requesting(() => this.#download(url));
     const answer = schema.safeParse(parseJson(body));
     if (answer.success) return answer.data;
-    throw new BuildbotError(`${this.master.href} did not answer as Buildbot's REST API does`);
+    throw new CiError(`${this.master.href} did not answer as Buildbot's REST API does`);
   }
 
   async #download(url: URL): Promise<string> {
@@ -41,11 +73,11 @@ export class Connection {
       if (!response.ok) throw this.#refusal(response);
       return await this.#read(response);
     } catch (error) {
-      if (error instanceof BuildbotError) throw error;
+      if (error instanceof CiError) throw error;
       const problem = abort.signal.aborted
         ? `did not answer within ${this.limits.requestMs / 1000} s`
         : `could not be reached (${reasonOf(error)})`;
-      throw new BuildbotError(`${this.master.href} ${problem}`);
+      throw new CiError(`${this.master.href} ${problem}`);
     } finally {
       clearTimeout(timer);
       // Frees the connections of bodies that were left unread.
@@ -62,10 +94,10 @@ export class Connection {
       url = URL.parse(location, url.href);
       if (!url || !masterOf(url, this.allowed)) {
         const message = `${this.master.href} redirects to an address that is not in BUILDBOT_URLS`;
-        throw new BuildbotError(message, { permanent: true });
+        throw new CiError(message, { permanent: true });
       }
     }
-    throw new BuildbotError(`${this.master.href} redirects too many times`);
+    throw new CiError(`${this.master.href} redirects too many times`);
   }
 
   async #read({ body }: Response): Promise<string> {
@@ -81,7 +113,7 @@ export class Connection {
     return Buffer.concat(chunks).toString();
   }
 
-  #refusal({ status, headers }: Response): BuildbotError {
+  #refusal({ status, headers }: Response): CiError {
     const pause = pauseOf(headers.get("retry-after")) ?? (status === 429 ? DEFAULT_PAUSE_MS : null);
     if (pause !== null) {
       const until = Date.now() + Math.min(pause, LONGEST_PAUSE_MS);
@@ -93,13 +125,13 @@ export class Connection {
       const message = `${this.master.href} has no such build or log; it may have been pruned`;
       return new NotFound(message, { permanent: true });
     }
-    return new BuildbotError(`${this.master.href} answered with status ${status}`);
+    return new CiError(`${this.master.href} answered with status ${status}`);
   }
 
-  #paused(): BuildbotError {
+  #paused(): CiError {
     const retryAt = this.#pausedUntil;
     const message = `${this.master.href} asked for no requests until ${new Date(retryAt).toISOString()}`;
-    return new BuildbotError(message, { retryAt });
+    return new CiError(message, { retryAt });
   }
 }
 

@@ -1,3 +1,4 @@
+import { readBuildLogs } from "../../../src/ci/read-build.js";
 import { clientFor } from "../../support/buildbot/client-for.js";
 import { startMaster } from "../../support/buildbot/master.js";
 import { waitFor } from "../../support/github/wait-for.js";
@@ -20,12 +21,12 @@ test("calls no master that is off the list", async () => {
   const { url } = other.build();
   expect([client.knows(build.url), client.knows(url)]).toEqual([true, false]);
   const calls = [
-    client.readBuild(url),
-    client.readNeighbours(url),
+    readBuildLogs(client, url),
+    client.listNeighbours({ url, number: 1 }),
     client.ping(new URL(other.url)),
   ];
   for (const error of await Promise.all(calls.map(errorOf))) {
-    expect(error).toMatchObject({ name: "BuildbotError", permanent: true });
+    expect(error).toMatchObject({ name: "CiError", permanent: true });
   }
   expect(other.requests).toEqual([]);
 });
@@ -49,8 +50,8 @@ test("says who it is, and asks for JSON", async () => {
 
 test("reads a finished build once, however many ask and however they write its link", async () => {
   const links = [build.url, build.url.replace("#/", "#"), `${build.url}/steps/1`];
-  await Promise.all(links.map((link) => client.readBuild(link)));
-  await client.readBuild(build.url);
+  await Promise.all(links.map((link) => readBuildLogs(client, link)));
+  await readBuildLogs(client, build.url);
   const paths = master.requests.map(({ path }) => path);
   expect(paths).toEqual([...new Set(paths)]);
 });
@@ -58,14 +59,14 @@ test("reads a finished build once, however many ask and however they write its l
 test("its cache is bounded", async () => {
   client = clientFor(master.url, { cacheBytes: 3000 });
   const later = Array.from({ length: 20 }, () => master.build({ log: "FAIL: a" }));
-  for (const { url } of [build, ...later, build]) await client.readBuild(url);
+  for (const { url } of [build, ...later, build]) await readBuildLogs(client, url);
   expect(master.requests.filter(({ path }) => path.endsWith("/builds/1"))).toHaveLength(2);
 });
 
 test("makes four requests of a master at once, at most", async () => {
   master.delayMs = 20;
   const builds = Array.from({ length: 12 }, () => master.build());
-  await Promise.all(builds.map(({ url }) => client.readBuild(url)));
+  await Promise.all(builds.map(({ url }) => readBuildLogs(client, url)));
   expect(master.mostAtOnce).toBeLessThanOrEqual(4);
   expect(master.mostAtOnce).toBeGreaterThan(1);
 });
@@ -73,9 +74,9 @@ test("makes four requests of a master at once, at most", async () => {
 test("a master that hangs does not hold up another", async () => {
   client = clientFor(`${master.url},${other.url}`);
   master.fault = "hang";
-  for (let count = 0; count < 8; count++) void errorOf(client.readBuild(master.build().url));
+  for (let count = 0; count < 8; count++) void errorOf(readBuildLogs(client, master.build().url));
   await waitFor(() => master.requests.length === 4);
-  await client.readBuild(other.build().url);
+  await readBuildLogs(client, other.build().url);
   expect(master.requests).toHaveLength(4);
 });
 
@@ -85,20 +86,20 @@ test.each([
 ])("stays away for as long as Retry-After says in %s", async (_, retryAfter) => {
   const start = Date.now();
   master.fault = { status: 503, headers: { "retry-after": retryAfter() } };
-  const { retryAt } = await errorOf(client.readBuild(build.url));
+  const { retryAt } = await errorOf(readBuildLogs(client, build.url));
   expect(retryAt).toBeGreaterThanOrEqual(start + 2000);
 
   master.fault = null;
-  expect(await errorOf(client.readNeighbours(build.url))).toMatchObject({ retryAt });
+  expect(await errorOf(client.listNeighbours(build))).toMatchObject({ retryAt });
   expect(master.requests).toHaveLength(1);
   await waitFor(() => Date.now() >= retryAt);
-  expect((await client.readBuild(build.url)).failed).toBe(true);
+  expect((await readBuildLogs(client, build.url)).logs).toHaveLength(1);
 });
 
 test("a bare 429 keeps it away for a minute", async () => {
   const start = Date.now();
   master.fault = { status: 429 };
-  const { retryAt } = await errorOf(client.readBuild(build.url));
+  const { retryAt } = await errorOf(readBuildLogs(client, build.url));
   expect(retryAt).toBeGreaterThanOrEqual(start + 60_000);
 });
 
@@ -112,19 +113,19 @@ test.each([
 ])("the fault %j is reported plainly, and not remembered", async (fault, problem) => {
   client = clientFor(master.url, { requestMs: 1000 });
   master.fault = fault;
-  expect(await errorOf(client.readBuild(build.url))).toEqual({
-    name: "BuildbotError",
+  expect(await errorOf(readBuildLogs(client, build.url))).toEqual({
+    name: "CiError",
     message: `${master.url} ${problem}`,
     permanent: false,
     retryAt: null,
   });
   master.fault = null;
-  expect((await client.readBuild(build.url)).failed).toBe(true);
+  expect((await readBuildLogs(client, build.url)).logs).toHaveLength(1);
 });
 
 test("a master that is down is worth another try", async () => {
   await master.close();
-  expect(await errorOf(client.readBuild(build.url))).toMatchObject({
+  expect(await errorOf(readBuildLogs(client, build.url))).toMatchObject({
     message: `${master.url} could not be reached (ECONNREFUSED)`,
     permanent: false,
   });
@@ -133,7 +134,7 @@ test("a master that is down is worth another try", async () => {
 
 test("a pruned build is not", async () => {
   master.builds = [];
-  expect(await errorOf(client.readBuild(build.url))).toMatchObject({ permanent: true });
+  expect(await errorOf(readBuildLogs(client, build.url))).toMatchObject({ permanent: true });
 });
 
 test("ping says when an address has no REST API", async () => {

@@ -1,4 +1,5 @@
 import { BuildbotClient } from "../../../src/ci/buildbot/buildbot-client.js";
+import { readBuildLogs } from "../../../src/ci/read-build.js";
 import { clientFor } from "../../support/buildbot/client-for.js";
 import { startMaster } from "../../support/buildbot/master.js";
 
@@ -6,13 +7,12 @@ let master;
 beforeEach(async () => (master = await startMaster()));
 afterEach(() => master.close());
 
-const read = (build, limits?) => clientFor(master.url, limits).readBuild(build.url);
+const read = (build, limits?) => readBuildLogs(clientFor(master.url, limits), build.url);
 const numbered = (from, to) =>
   Array.from({ length: to - from + 1 }, (_, index) => `line ${from + index}\n`).join("");
 const HEADING = "Step 1 (test) failure: test (failure)\n";
 
 test("reads each failed step: its tests' logs, then its output without the headers", async () => {
-  const revision = master.commit();
   const logs = { "config.log": "PATH=/bin", "FAIL: Demo:: a.c": "why a.c failed" };
   const footer = "command timed out: 60 seconds without output\nprocess killed by signal 9";
   const build = master.build({
@@ -24,9 +24,6 @@ test("reads each failed step: its tests' logs, then its output without the heade
   });
   expect(await read(build)).toEqual({
     header: { builder: "linux-x86", worker: "worker-1", step: 1, stepName: "test" },
-    complete: true,
-    failed: true,
-    revision,
     logsComplete: true,
     logs: [
       {
@@ -46,15 +43,14 @@ test("reads each failed step: its tests' logs, then its output without the heade
 test("a green build has no failed step", async () => {
   expect(await read(master.build())).toMatchObject({
     header: { step: null },
-    failed: false,
     logs: [],
   });
 });
 
 test("the step's line survives a digest that drops it", async () => {
-  const digest = async () => ({ text: "the gist", fingerprints: [] });
+  const digest = async () => ({ text: "the gist", failures: [] });
   const client = new BuildbotClient({ masters: [new URL(master.url)], digest });
-  const { logs } = await client.readBuild(master.build({ log: "long" }).url);
+  const { logs } = await readBuildLogs(client, master.build({ log: "long" }).url);
   expect(logs[0].text).toBe(`${HEADING}the gist`);
 });
 
@@ -92,7 +88,7 @@ test("it stops reading when its time is up", async () => {
 test("a log that Buildbot has deleted makes the logs incomplete", async () => {
   const build = master.build({ log: "FAIL: a" });
   build.steps[1].logs[0].type = "d";
-  expect(await read(build)).toMatchObject({ failed: true, logs: [], logsComplete: false });
+  expect(await read(build)).toMatchObject({ logs: [], logsComplete: false });
 });
 
 test("a build that is still running is read again once it has finished", async () => {
@@ -104,15 +100,12 @@ test("a build that is still running is read again once it has finished", async (
       { name: "more tests", result: "running", log: "FAIL: b" },
     ],
   });
-  expect(await client.readBuild(build.url)).toMatchObject({
-    complete: false,
-    failed: true,
+  expect(await readBuildLogs(client, build.url)).toMatchObject({
     logs: [{ stepName: "test" }],
     logsComplete: false,
   });
   build.result = build.steps[1].result = "failure";
-  expect(await client.readBuild(build.url)).toMatchObject({
-    complete: true,
+  expect(await readBuildLogs(client, build.url)).toMatchObject({
     logs: [{ stepName: "test" }, { stepName: "more tests" }],
     logsComplete: true,
   });

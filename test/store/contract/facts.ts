@@ -34,11 +34,8 @@ export const build = (url, logs = []) => ({
   url,
   round: 1,
   header: { builder: "builder-1", worker: null, step: 7, stepName: "test" },
-  revision: SHA,
   logs,
-  logsComplete: true,
-  before: [],
-  after: [],
+  facts: { revision: SHA, logsComplete: true, before: [], after: [] },
 });
 
 export function factsContract(store) {
@@ -86,7 +83,9 @@ export function factsContract(store) {
   });
 
   test("a build's log may hold any character", async () => {
-    const stored = build("https://ci.example.org/#/1", [{ text: "nul \0, half \ud83d, é" }]);
+    const stored = build("https://ci.example.org/#/1", [
+      { stepName: "test", url: "", text: "nul \0, half \ud83d, é" },
+    ]);
     await saveBuild(db, id, build(stored.url));
     await saveBuild(db, id, stored);
     expect(await findBuild(db, id, stored.url)).toEqual(stored);

@@ -17,6 +17,7 @@ export interface CommitOptions {
   message?: string;
   files?: string[];
   branch?: string;
+  author?: string;
   /** In epoch seconds. */
   when?: number;
 }
@@ -48,6 +49,11 @@ export interface BuildOptions {
   builder?: string;
   worker?: string;
   patched?: boolean;
+  /** What the last Git step checked out, which may be another repository. */
+  gotRevision?: string;
+  /** In epoch seconds. Now, unless said otherwise. */
+  startedAt?: number;
+  finishedAt?: number;
 }
 
 export interface Log {
@@ -68,6 +74,9 @@ export interface Build {
   worker: string;
   revision: string;
   patched: boolean;
+  gotRevision?: string;
+  startedAt?: number;
+  finishedAt?: number;
   result: Result;
   steps: { name: string; result: Result; logs: Log[] }[];
 }
@@ -91,9 +100,10 @@ export class History {
       message = `Change ${id}`,
       files = [`docs/note-${id}.md`],
       branch = "main",
+      author = "author <author@example.invalid>",
       when = 1_700_000_000 + id,
     } = options;
-    this.changes.push({ id, revision, message, files, branch, when });
+    this.changes.push({ id, revision, message, files, branch, author, when });
     return revision;
   }
 
@@ -112,7 +122,9 @@ export class History {
     const number = (this.builds.findLast((other) => other.builder === builder)?.number ?? 0) + 1;
     const url = `${this.url}#/builders/${builderId}/builds/${number}`;
     const identity = { id: ++this.#lastId, builderId, number, url, builder, worker };
-    const build = { ...identity, revision, patched, result, steps };
+    const { gotRevision, finishedAt = Math.ceil(Date.now() / 1000) } = options;
+    const times = { startedAt: options.startedAt ?? finishedAt, finishedAt };
+    const build = { ...identity, ...times, revision, gotRevision, patched, result, steps };
     this.builds.push(build);
     return build;
   }

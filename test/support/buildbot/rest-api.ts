@@ -11,7 +11,7 @@ export function answer(history: History, path: string, query: URLSearchParams): 
   const [, builderId, number, rest] = BUILD_PATH.exec(path) ?? [];
   if (rest !== undefined) {
     const build = builds.find((b) => `${b.builderId}/${b.number}` === `${builderId}/${number}`);
-    return build && answerAboutBuild(build, rest);
+    return build && answerAboutBuild(history, build, rest);
   }
 
   // A build's request, buildset and source stamp have ids of their own, each a step from the last.
@@ -30,8 +30,13 @@ export function answer(history: History, path: string, query: URLSearchParams): 
       return buildAt(100_000) && { buildrequests: [{ buildsetid: id + 100_000 }] };
     case "buildsets/N": {
       const build = buildAt(200_000);
-      const stamp = { ssid: id + 100_000, patch: build?.patched ? { level: 1 } : null };
-      return build && { buildsets: [{ sourcestamps: [stamp] }] };
+      return build && { buildsets: [buildsetJson(history, build)] };
+    }
+    case "buildrequests":
+      return { buildrequests: withIds(builds, query, "buildrequestid", 100_000).map(requestJson) };
+    case "buildsets": {
+      const found = withIds(builds, query, "bsid", 200_000);
+      return { buildsets: found.map((build) => buildsetJson(history, build)) };
     }
     case "sourcestamps/N/changes": {
       const revision = buildAt(300_000)?.revision;
@@ -49,10 +54,21 @@ export function answer(history: History, path: string, query: URLSearchParams): 
   }
 }
 
-function answerAboutBuild(build: Build, path: string): Row | undefined {
+function answerAboutBuild(history: History, build: Build, path: string): Row | undefined {
   switch (path.replace(ANY_ID, "N")) {
     case "":
-      return { builds: [{ ...buildJson(build), properties: {} }] };
+      return { builds: [buildJson(build)] };
+    case "/changes": {
+      const { builds, changes } = history;
+      const green = builds.findLast(
+        (each) =>
+          each.builderId === build.builderId && each.id < build.id && each.result === "success",
+      );
+      const after = (revision?: string) =>
+        changes.findIndex((change) => change.revision === revision) + 1;
+      const since = changes.slice(after(green?.revision), after(build.revision));
+      return { changes: since.map(changeJson).reverse() };
+    }
     case "/properties":
       return { properties: [buildJson(build).properties] };
     case "/steps":
@@ -86,17 +102,40 @@ function buildJson(build: Build) {
     buildrequestid: build.id + 100_000,
     number: build.number,
     complete: build.result !== "running",
+    started_at: build.startedAt,
+    complete_at: build.result === "running" ? null : build.finishedAt,
     results: RESULTS[build.result],
     properties: {
       buildername: [build.builder, "Builder"],
       workername: [build.worker, "Worker"],
-      got_revision: [build.revision, "Git"],
+      revision: [build.revision, "Build"],
+      got_revision: [build.gotRevision ?? build.revision, "Git"],
     },
   };
 }
 
-function changeJson({ id, revision, message, files, branch, when }: Change) {
-  const source = { repository: "https://git.example.invalid/project", codebase: "", branch };
+function withIds(builds: Build[], query: URLSearchParams, field: string, offset: number) {
+  const ids = new Set(query.getAll(field).map(Number));
+  return builds.filter(({ id }) => ids.has(id + offset));
+}
+
+function requestJson({ id }: Build) {
+  return { buildrequestid: id + 100_000, buildsetid: id + 200_000 };
+}
+
+function buildsetJson({ changes }: History, { id, revision, patched }: Build) {
+  const branch = changes.find((change) => change.revision === revision)?.branch ?? null;
+  const stamp = { ssid: id + 300_000, revision, branch, patch: patched ? { level: 1 } : null };
+  return { bsid: id + 200_000, sourcestamps: [stamp] };
+}
+
+function changeJson({ id, revision, message, files, branch, author, when }: Change) {
+  const source = {
+    repository: "https://git.example.invalid/project",
+    codebase: "",
+    branch,
+    author,
+  };
   return { ...source, changeid: id, revision, comments: message, files, when_timestamp: when };
 }
 
@@ -107,7 +146,8 @@ function select(rows: Row[], query: URLSearchParams): Row[] {
     if (!(field in row)) return true;
     const [value, bound] = [Number(row[field]), Number(query.get(key))];
     const equals = query.getAll(key).includes(String(row[field]));
-    return { eq: equals, gt: value > bound, lt: value < bound, le: value <= bound }[operator];
+    const order = { gt: value > bound, ge: value >= bound, lt: value < bound, le: value <= bound };
+    return { eq: equals, ...order }[operator];
   };
   const found = rows.filter((row) => [...query.keys()].every((key) => matches(row, key)));
   if (query.get("order")?.startsWith("-")) found.reverse();

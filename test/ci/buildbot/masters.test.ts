@@ -1,4 +1,4 @@
-import { parseBuildLink } from "../../../src/ci/buildbot/build-link.js";
+import { parseBuildLink } from "../../../src/ci/buildbot/masters.js";
 import { parseMasters } from "../../../src/ci/buildbot/masters.js";
 
 describe("parseMasters", () => {

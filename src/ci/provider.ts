@@ -1,0 +1,55 @@
+import type { Build, BuildStatus, BuildStep, BuildSummary } from "../verdict/build.js";
+import type { Commit, ShownFailure } from "../verdict/timeline.js";
+
+/** A CI system, such as Buildbot. Whatever goes wrong with it is thrown as a `CiError`. */
+export interface CiProvider {
+  /** Whether this is a build's page on a server that the App may call. */
+  knows(url: string): boolean;
+  readStatus(url: string): Promise<BuildStatus>;
+  /** The builder's builds with the nearest numbers, running ones and this one included. */
+  listNeighbours(build: BuildStatus): Promise<Neighbours>;
+  readSteps(build: BuildStatus): Promise<BuildStep[]>;
+  readLogs(build: BuildStatus, steps: BuildStep[]): Promise<StepsReading>;
+  /** The commits that the CI system links to the build, oldest first. Some may be missing. */
+  readChanges(build: BuildStatus): Promise<Commit[]>;
+}
+
+export interface Neighbours {
+  /** By rising number. */
+  builds: BuildSummary[];
+  /** The builder has builds from before the first that is listed. */
+  hasOlder: boolean;
+}
+
+export interface StepsReading extends Pick<Build, "logs" | "logsComplete"> {
+  /** Null unless every failure in those steps was read. */
+  failures: ShownFailure[] | null;
+}
+
+/** Condenses a log to the parts that are worth keeping, and says what failed in it. */
+export type DigestLog = (log: string) => Promise<{ text: string; failures: ShownFailure[] | null }>;
+
+export class CiError extends Error {
+  override readonly name = "CiError";
+  /** When the server wants to be asked again, if it said so. */
+  readonly retryAt: number | null;
+  /** Asking again will not help. */
+  readonly permanent: boolean;
+
+  constructor(
+    message: string,
+    { retryAt = null, permanent = false }: { retryAt?: number | null; permanent?: boolean } = {},
+  ) {
+    super(message);
+    this.retryAt = retryAt;
+    this.permanent = permanent;
+  }
+}
+
+export function isGreen({ result }: Pick<BuildStatus, "result">): boolean {
+  return result === "success" || result === "warnings";
+}
+
+export function hasFailed({ result }: Pick<BuildStatus, "result">): boolean {
+  return result === "failure" || result === "exception";
+}

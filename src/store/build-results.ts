@@ -1,0 +1,94 @@
+import type { Selectable } from "kysely";
+import { DERIVATION_VERSION } from "../decide/read-report.js";
+import type { BuildStep, BuildSummary } from "../verdict/build.js";
+import type { ShownFailure } from "../verdict/timeline.js";
+import { stepFailuresSchema, stepsSchema } from "./build-schemas.js";
+import type { Database, Tables } from "./tables.js";
+
+// Every finished build that the App has heard of, green or red. None of it can change.
+
+const MOST_OF_REVISIONS = 500;
+
+export interface StoredResult {
+  build: BuildSummary;
+  /** Null until something has needed them. */
+  steps: BuildStep[] | null;
+  /** By `keyOfSteps`, with today's fingerprints. */
+  failures: Record<string, ShownFailure[] | undefined>;
+}
+
+export function keyOfSteps(steps: BuildStep[]): string {
+  return steps.map(({ number }) => number).join();
+}
+
+export async function saveResults(db: Database, repositoryId: number, builds: BuildSummary[]) {
+  const rows = builds
+    .filter(({ result }) => result !== "running")
+    .map(({ builderUrl, finishedAt, ...build }) => ({
+      ...build,
+      repository_id: repositoryId,
+      builder_url: builderUrl,
+      finished_at: finishedAt ?? Date.now(),
+    }));
+  if (rows.length === 0) return;
+  await db
+    .insertInto("build_results")
+    .values(rows)
+    .onConflict((conflict) => conflict.columns(["repository_id", "url"]).doNothing())
+    .execute();
+}
+
+export async function findResult(db: Database, repositoryId: number, url: string) {
+  const row = await resultsOf(db, repositoryId).where("url", "=", url).executeTakeFirst();
+  return row ? toResult(row) : null;
+}
+
+/** The builds of these commits whose steps are known, oldest first. */
+export async function findResultsWithSteps(db: Database, repositoryId: number, shas: string[]) {
+  const rows = await resultsOf(db, repositoryId)
+    .where("revision", "in", shas)
+    .where("steps", "is not", null)
+    .orderBy("finished_at")
+    .orderBy("url")
+    .limit(MOST_OF_REVISIONS)
+    .execute();
+  return rows.map(toResult);
+}
+
+export async function saveSteps(
+  db: Database,
+  repositoryId: number,
+  url: string,
+  steps: BuildStep[],
+) {
+  await updateResult(db, repositoryId, url).set("steps", JSON.stringify(steps)).execute();
+}
+
+export async function saveFailures(
+  db: Database,
+  repositoryId: number,
+  url: string,
+  bySteps: StoredResult["failures"],
+) {
+  const failures = JSON.stringify({ fingerprintVersion: DERIVATION_VERSION, bySteps });
+  await updateResult(db, repositoryId, url).set({ failures }).execute();
+}
+
+function resultsOf(db: Database, repositoryId: number) {
+  return db.selectFrom("build_results").selectAll().where("repository_id", "=", repositoryId);
+}
+
+function updateResult(db: Database, repositoryId: number, url: string) {
+  const query = db.updateTable("build_results").where("repository_id", "=", repositoryId);
+  return query.where("url", "=", url);
+}
+
+function toResult(row: Selectable<Tables["build_results"]>): StoredResult {
+  const { repository_id, builder_url, finished_at, steps, failures, ...build } = row;
+  const read = failures === null ? null : stepFailuresSchema.parse(JSON.parse(failures));
+  return {
+    build: { ...build, builderUrl: builder_url, finishedAt: finished_at },
+    steps: steps === null ? null : stepsSchema.parse(JSON.parse(steps)),
+    failures: read?.fingerprintVersion === DERIVATION_VERSION ? read.bySteps : {},
+  };
+}
