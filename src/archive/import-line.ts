@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { decide, type Decision } from "../decide/decide.js";
+import { relandedBy } from "../history/claims.js";
 import { saveMark } from "../store/marks.js";
 import { saveMergeCommit, saveOutcome } from "../store/outcomes.js";
 import { commentKey, reportsOf } from "../store/reports.js";
@@ -15,11 +16,11 @@ import {
 } from "../store/threads.js";
 import type { Reading, ReportFacts } from "../verdict/scene.js";
 import { gather } from "../app/sync/gather.js";
-import { recordClaims, relandedBy } from "../app/intake/record-outcomes.js";
+import { recordClaims } from "../app/intake/record-outcomes.js";
 import { derive, recordReport } from "../app/intake/record-report.js";
 import type { Archive } from "../app/services.js";
-import { saveDecision, settle } from "../app/sync/settle.js";
 import { importBuildFacts } from "./build-lines.js";
+import { storeVerdict, judgeThread } from "../app/sync/store-verdict.js";
 import type { FactLine, RecordLine } from "./lines.js";
 
 export interface Imported {
@@ -69,8 +70,8 @@ export async function importRecord(
   const report = reports.find(({ key }) => key === text.key);
   const earlier = reports.filter(({ id }) => id <= (report?.id ?? Infinity));
   const decision = decide(await gather(archive, repository, thread, earlier));
-  if (isNew && earlier.length === reports.length) await saveDecision(db, thread, decision);
-  else if (isNew) await settle(archive, repository, thread);
+  if (isNew && earlier.length === reports.length) await storeVerdict(db, thread, decision);
+  else if (isNew) await judgeThread(archive, repository, thread);
   return { decision, report, isNew };
 }
 
@@ -78,9 +79,9 @@ export async function importFact(archive: Archive, line: FactLine): Promise<void
   const { db } = archive;
   const identity = line.fact === "repository" ? line : {};
   const repository = await ensureRepository(db, { ...identity, name: line.repo });
-  const resettle = async (number: number | null) => {
+  const judgeAgain = async (number: number | null) => {
     const thread = number === null ? undefined : await findThread(db, repository.id, number);
-    if (thread) await settle(archive, repository, thread);
+    if (thread) await judgeThread(archive, repository, thread);
   };
   switch (line.fact) {
     case "repository":
@@ -88,13 +89,13 @@ export async function importFact(archive: Archive, line: FactLine): Promise<void
         config_text: repository.config_text ?? line.config,
       });
     case "outcome":
-      return resettle(await saveOutcome(db, repository.id, line));
+      return judgeAgain(await saveOutcome(db, repository.id, line));
     case "build":
       return importBuildFacts(db, repository.id, line);
     case "mark": {
       const { fact, repo, undoneBy, ...mark } = line;
       await saveMark(db, repository.id, mark, undoneBy);
-      return resettle(mark.number);
+      return judgeAgain(mark.number);
     }
     case "thread": {
       const thread = await ensureThread(db, repository.id, { ...line, title: null, author: null });
@@ -103,7 +104,7 @@ export async function importFact(archive: Archive, line: FactLine): Promise<void
         numbering: JSON.stringify(line.numbering),
         posted: thread.posted ?? (line.posted && JSON.stringify(line.posted)),
       });
-      return resettle(line.number);
+      return judgeAgain(line.number);
     }
   }
 }

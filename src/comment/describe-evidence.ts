@@ -1,14 +1,22 @@
 import type { Mark } from "../history/mark.js";
 import type { WorkerFault } from "../log/failure.js";
-import type { OtherBuild } from "../verdict/build.js";
 import type { Evidence } from "../verdict/evidence.js";
 import { describeSignal } from "./describe-signal.js";
 import { code, link, md, own, prose, type Phrase } from "./markdown.js";
-import { counted, date, describeOutcome, listed, threadLink } from "./words.js";
+import {
+  buildLink,
+  commitLink,
+  counted,
+  date,
+  describeOutcome,
+  listed,
+  threadLink,
+} from "./words.js";
 
 /** Where a sentence can send its reader to check it. */
 export interface Links {
-  pull: string | null;
+  /** The page that shows the change's patch. */
+  diff: string | null;
   log: string | null;
 }
 
@@ -23,12 +31,27 @@ const WORKER_FAULTS: Record<WorkerFault, string> = {
 };
 
 /** One sentence, with a link by which to check it. */
-export function describeEvidence(evidence: Evidence, { pull, log }: Links): Phrase {
+export function describeEvidence(evidence: Evidence, { diff, log }: Links): Phrase {
   switch (evidence.rule) {
+    case "only-commit": {
+      const { lastGood, others } = evidence;
+      const range = lastGood
+        ? md`since ${buildLink(lastGood)}, the last without this failure`
+        : md`in the range`;
+      return others > 0
+        ? md`Of the ${others + 1} commits ${range}, only this one can affect what failed.`
+        : md`It is the only commit ${range}.`;
+    }
+    case "fails-again":
+      return md`The same failure shows in ${buildLink(evidence.build)} too.`;
+    case "ranks-first":
+      return md`None of the other ${counted(evidence.commits - 1, "commit")} in ${link(md`the build`, log)} is linked to the failure as closely.`;
+    case "reported-alone":
+      return md`The bot ${link(md`reported it`, log)}, which it does only for a single commit after a green build.`;
     case "ended-with-revert":
       return md`The failure began with it, and has not been seen since it was ${describeOutcome(evidence.outcome)}.`;
     case "passed-after-mending":
-      return md`The builder passed again in ${buildLink(evidence.build)}, once ${code(evidence.commit.revision.slice(0, 10))} had ${own(evidence.how)} this change.`;
+      return md`The builder passed again in ${buildLink(evidence.build)}, once ${commitLink(evidence.commit)} had ${own(evidence.how)} this change.`;
     case "relands":
       return md`It relands ${threadLink(evidence.thread)}, which failed in the same way.`;
     case "several-builders":
@@ -36,18 +59,30 @@ export function describeEvidence(evidence: Evidence, { pull, log }: Links): Phra
     case "worker-failed":
       return md`The worker ${code(evidence.worker ?? "")}${own(evidence.worker ? " " : "")}${link(own(WORKER_FAULTS[evidence.fault]), log)}.`;
     case "recurs":
-      return md`It failed in the same way on other authors' ${listed(evidence.threads.map(threadLink))} in the 30 days before.`;
+      return md`It failed in the same way in builds without this change, on ${listed(evidence.threads.map(threadLink))}.`;
     case "passed-later":
-      return md`The step passed in ${buildLink(evidence.build)}, with this change still in and no sign of a fix in between.`;
-    case "out-of-reach":
-      return md`It ${link(
-        md`touches only`,
-        pull && `${pull}/files`,
-      )} ${listed(evidence.touched.map(code), 6)}, which the ${listed(evidence.tested.map(code))} tests do not depend on.`;
+      return md`The step passed in ${buildLink(evidence.build)}, on the same worker, with this change still in and nothing in between that could have fixed it.`;
+    case "out-of-reach": {
+      const touches = link(md`touches only`, diff);
+      if (evidence.touched.length === 0)
+        return md`It ${touches} documentation, which what failed does not read.`;
+      return md`It ${touches} ${listed(evidence.touched.map(code), 6)}, which the ${listed(evidence.tested.map(code))} tests do not depend on.`;
+    }
     case "seen-earlier":
       return md`The failure is older than this change: see ${threadLink(evidence.sighting.thread)} of ${date(evidence.sighting.at)}.`;
+    case "other-commit":
+      return evidence.how === "parent"
+        ? md`It fails at ${commitLink(evidence.commit)}, and passed at that commit's parent in ${buildLink(evidence.passed)}.`
+        : md`It passed in ${buildLink(evidence.passed)} once ${commitLink(evidence.commit)} was reverted, with this change still in.`;
+    case "likelier-commit":
+      return md`Another commit of the build, ${commitLink(evidence.commit)}, is linked to the failure more closely.`;
+    case "not-built":
+      return md`${link(md`The build`, log)} is of commit ${code(evidence.commit.slice(0, 10))}, not of this pull request's own, so it may be of a backport or a revert.`;
+    case "comes-and-goes":
+      return md`The failure had come and gone before this change, in ${buildLink(evidence.build)}.`;
+    case "red-before":
     case "failed-earlier":
-      return md`The builder failed in the same way before this change, in ${buildLink(evidence.build)}.`;
+      return md`It failed in the same way without this change, in ${buildLink(evidence.build)}.`;
     case "blamed-elsewhere":
       return md`It was reported first on ${threadLink(evidence.sighting.thread)}, which is likely to blame.`;
     case "marked-other-tests":
@@ -57,7 +92,7 @@ export function describeEvidence(evidence: Evidence, { pull, log }: Links): Phra
     case "said-unrelated":
       return describeMark(evidence.mark);
     default:
-      return describeSignal(evidence, pull && `${pull}/files`);
+      return describeSignal(evidence, diff);
   }
 }
 
@@ -84,8 +119,4 @@ function saying({ kind, worker, other }: Mark): Phrase {
     case "fixed-by":
       return md`recorded ${other ? threadLink({ ...other, type: "pull" }) : []} as the fix`;
   }
-}
-
-export function buildLink({ number, url }: OtherBuild): Phrase {
-  return link(md`build ${number}`, url);
 }

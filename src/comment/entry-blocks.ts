@@ -1,8 +1,8 @@
 import { basename } from "node:path/posix";
-import { isMended } from "../history/resolutions.js";
 import type { Frame } from "../log/failure.js";
 import { pointsTowards, type Evidence } from "../verdict/evidence.js";
-import { describeBuilder } from "./describe-builder.js";
+import type { Gap } from "../verdict/proofs/proof.js";
+import { describeRange } from "./describe-builds.js";
 import { describeEvidence, describeMark, type Links } from "./describe-evidence.js";
 import { logUrlOf, otherSymbols, whereItHappened, withShortPath } from "./describe-failure.js";
 import { describeAdvice, describeSignature } from "./describe-signature.js";
@@ -28,9 +28,13 @@ const MOST_SIMILAR = 3;
 const MOST_FRAMES = 8;
 const EXIT_STATUS = /^(?:Exit Code|(?:# )?error: command failed with exit status): \S+$/;
 
-const WITHHELD = {
-  "files-unknown": md`That is not enough to clear it, as the list of its files is incomplete.`,
+const GAPS: Record<Gap, Phrase> = {
+  linked: [],
   "unread-failures": md`That is not enough to clear it, as the build has failures that were not read.`,
+  "other-failures": md`That is not enough to clear it, as the log shows another failure too.`,
+  "files-unknown": md`That is not enough to clear it, as the list of its files is incomplete.`,
+  "patch-unknown": md`That is not enough to clear it, as part of its patch could not be read.`,
+  "test-file-unknown": md`That is not enough to clear it, as the failing test's file is not known.`,
 };
 
 export function causeBlocks(entry: Entry): Block[] {
@@ -58,13 +62,14 @@ export function reasonBlocks(entry: Entry, triage: Triage): Block[] {
   const fixes = (entry.incident?.marks ?? []).filter(
     ({ kind, number }) => kind === "fixed-by" && number === triage.thread?.number,
   );
+  const needsAdvice = fixes.length === 0 && entry.verdict.blame !== "not-this-change";
   return [
     ...labelled("Known signature", signature ? describeSignature(signature) : []),
+    ...labelled("Advice", signature && needsAdvice ? describeAdvice(signature) : []),
     ...evidenceBlocks(entry, triage),
-    ...labelled("Builder", describeBuilder(entry)),
+    ...labelled("Commits", triage.firstSuspect ? [] : describeRange(entry)),
     ...similarBlocks(entry, triage),
     ...labelled("Fix", sentences(fixes.slice(-1).map(describeMark))),
-    ...labelled("Next", fixes.length > 0 ? [] : nextStep(entry, triage)),
   ];
 }
 
@@ -78,18 +83,19 @@ export function detailBlocks({ failure }: Entry): Block[] {
   ];
 }
 
-export function linksOf(entry: Entry, { thread }: Triage): Links {
-  return { pull: thread?.url ?? null, log: logUrlOf(entry.reports[0]) };
+export function linksOf(entry: Entry, { thread, firstSuspect }: Triage): Links {
+  const diff = firstSuspect ? firstSuspect.url : thread && `${thread.url}/files`;
+  return { diff, log: logUrlOf(entry.reports[0]) };
 }
 
 function evidenceBlocks(entry: Entry, triage: Triage): Block[] {
-  const { blame, evidence, withheld } = entry.verdict;
+  const { blame, evidence, gap } = entry.verdict;
   const tell = (list: Evidence[]) =>
     list.map((each) => describeEvidence(each, linksOf(entry, triage)));
   const towards = tell(evidence.filter(pointsTowards));
   const away = tell(evidence.filter((each) => !pointsTowards(each)));
   if (!hasChangeToJudge(triage)) return labelled("Known", sentences(away));
-  const notEnough = withheld && blame === "unclear" ? WITHHELD[withheld] : [];
+  const notEnough = gap && blame === "unclear" ? GAPS[gap] : [];
   return [
     ...labelled(
       blame === "this-change" ? "Why this change" : "Points to this change",
@@ -111,39 +117,6 @@ function similarBlocks({ similar, incident, failure }: Entry, { dashboardUrl }: 
   const label = bold(same.length > 0 ? md`Seen before:` : md`Possibly related:`);
   if (shown.length === 1) return [paragraph(sentences([label, ...shown]))];
   return [paragraph(sentences([label, total])), bullets(shown)];
-}
-
-function nextStep(entry: Entry, triage: Triage): Phrase {
-  const { signature, verdict } = entry;
-  const advice = signature ? describeAdvice(signature) : [];
-  if (!hasChangeToJudge(triage)) return advice;
-  if (triage.thread && isMended(triage.thread))
-    return verdict.blame === "this-change" ? advice : [];
-  // What goes for the whole thread is said once, under its first failure.
-  if (entry !== triage.entries[0]) return verdict.blame === "not-this-change" ? [] : advice;
-  switch (triage.blame) {
-    case "this-change":
-      return sentences([advice, md`Fix forward, or revert if that will take a while.`]);
-    case "not-this-change":
-      return md`Nothing for this change's author to do.`;
-    case "unclear":
-      if (verdict.blame === "not-this-change") return [];
-      if (advice.length > 0) return advice;
-      return sentences([
-        verdict.evidence.length === 0 ? whyUnclear(triage) : [],
-        awaitsBuilds(entry) ? md`See whether the builder's next builds fail too.` : [],
-      ]);
-  }
-}
-
-function awaitsBuilds({ reports: [{ header, build }] }: Entry): boolean {
-  return header !== null && (build?.after.length ?? 0) === 0;
-}
-
-function whyUnclear({ change }: Triage): Phrase {
-  return change.files.length === 0
-    ? md`The change's files are not known, so it cannot be compared with the failure.`
-    : md`Nothing known ties it to this change or rules the change out.`;
 }
 
 function labelled(label: string, phrase: Phrase): Block[] {

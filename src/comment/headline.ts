@@ -1,9 +1,11 @@
+import { isMended } from "../history/resolutions.js";
 import type { Blame, Evidence } from "../verdict/evidence.js";
+import { describeState, type State } from "./describe-builds.js";
 import { describeMark } from "./describe-evidence.js";
 import { whatHappened } from "./describe-failure.js";
 import { bold, code, md, own, type Phrase } from "./markdown.js";
 import type { Entry, Triage } from "./triage.js";
-import { counted, describeOutcome, sentences } from "./words.js";
+import { commitLink, counted, describeOutcome, sentences } from "./words.js";
 
 export const VERDICTS: Record<Blame, string> = {
   "this-change": "Likely caused by this change",
@@ -14,7 +16,7 @@ export const VERDICTS: Record<Blame, string> = {
 /** The first line, which has to do on its own in a notification. */
 export function headline(triage: Triage): Phrase {
   const { blame, entries, word } = triage;
-  const verdict = bold(own(hasChangeToJudge(triage) ? VERDICTS[blame] : "No change to judge"));
+  const verdict = bold(describeVerdict(triage));
   const [first] = entries;
   if (!first) {
     return sentences([md`${verdict}: the log shows no failure.`, word ? describeMark(word) : []]);
@@ -39,7 +41,69 @@ export function headline(triage: Triage): Phrase {
   ]);
 }
 
-export function hasChangeToJudge({ thread, change, entries }: Triage): boolean {
+/** Where the leading failure stands now, and what the reader should do about it. */
+export function stateAndNextStep(triage: Triage): Phrase {
+  const [first] = triage.entries;
+  if (!first || !hasChangeToJudge(triage)) return [];
+  const states = triage.entries.map(describeState);
+  // A failure that is still there matters more than one that has gone.
+  const state = states.find((each) => each?.isGreen === false) ?? states[0] ?? null;
+  const isGreen = states.every((each) => each?.isGreen);
+  const step = nextStep(triage, first, state && { ...state, isGreen });
+  return sentences([state?.words ?? [], step.length > 0 ? md`${bold(md`Next:`)} ${step}` : []]);
+}
+
+function nextStep(
+  triage: Triage,
+  { verdict, reports, incident }: Entry,
+  state: State | null,
+): Phrase {
+  const { thread, blame, change } = triage;
+  const hasFix = incident?.marks.some((m) => m.kind === "fixed-by" && m.number === thread?.number);
+  if (hasFix || (thread && isMended(thread)) || isAboutOtherCommit(triage)) return [];
+  if (triage.firstSuspect && blame !== "this-change") return [];
+  if (blame === "not-this-change") return md`Nothing for this change's author to do.`;
+  if (blame === "this-change") {
+    return state?.isGreen
+      ? md`Nothing to do if it was fixed. If it was not, look for a race, as it may fail again.`
+      : md`Fix forward, or revert if that will take a while.`;
+  }
+  if (state?.isGreen) return md`Nothing to do.`;
+  const why =
+    change.files.length === 0
+      ? md`The change's files are not known, so it cannot be compared with the failure.`
+      : md`Nothing known ties it to this change or rules the change out.`;
+  const awaitsBuilds = reports[0].header !== null && state === null;
+  return sentences([
+    verdict.evidence.length === 0 ? why : [],
+    awaitsBuilds
+      ? md`See whether the builder's next builds fail too.`
+      : md`Try to reproduce it with and without this change.`,
+  ]);
+}
+
+function describeVerdict(triage: Triage): Phrase {
+  const { blame, firstSuspect } = triage;
+  if (firstSuspect) {
+    if (blame === "this-change") return md`Likely caused by ${commitLink(firstSuspect)}`;
+    return own(
+      blame === "unclear"
+        ? "Unclear which commit is to blame"
+        : "Probably caused by none of these commits",
+    );
+  }
+  if (isAboutOtherCommit(triage)) return md`No verdict, as another commit was built`;
+  return own(hasChangeToJudge(triage) ? VERDICTS[blame] : "No change to judge");
+}
+
+function isAboutOtherCommit({ entries }: Triage): boolean {
+  const isOther = ({ verdict }: Entry) =>
+    verdict.evidence.every(({ rule }) => rule === "not-built");
+  return entries.some(({ verdict }) => verdict.evidence.length > 0) && entries.every(isOther);
+}
+
+export function hasChangeToJudge({ thread, change, entries, firstSuspect }: Triage): boolean {
+  if (firstSuspect) return true;
   if (thread) return thread.type === "pull";
   return change.files.length > 0 || entries.some(({ reports }) => reports[0].header !== null);
 }
@@ -66,9 +130,17 @@ function because(evidence: Evidence, { failure }: Entry): Phrase {
     case "passed-after-mending":
       return md` only while it was in`;
     case "out-of-reach":
-      return md` in a component that the change cannot affect`;
+      return evidence.touched.length > 0
+        ? md` in a component that the change cannot affect`
+        : md`, and the change edits only documentation`;
     case "recurs":
-      return md`, as on other recent pull requests`;
+      return md`, as in other recent builds`;
+    case "failed-earlier":
+      return md`, as it did before the change`;
+    case "other-commit":
+      return md`, and builds show that another commit is the cause`;
+    case "only-commit":
+      return md`, and no other commit can be the cause`;
     case "passed-later":
       return md`, but not in a later build with the change in`;
     case "marked":

@@ -1,8 +1,9 @@
 import { CONFIG_PATH } from "../config/config.js";
 import { describeProblem, type ConfigProblem } from "../config/parse-config.js";
 import { sources, whatHappened } from "./describe-failure.js";
+import { suspectBlocks } from "./describe-builds.js";
 import { causeBlocks, detailBlocks, reasonBlocks } from "./entry-blocks.js";
-import { hasChangeToJudge, headline, VERDICTS } from "./headline.js";
+import { hasChangeToJudge, headline, stateAndNextStep, VERDICTS } from "./headline.js";
 import {
   bold,
   bullets,
@@ -63,10 +64,13 @@ export function commentBlocks(triage: Triage, detail = FULL): Block[] {
   const blank = sources(blankReports).map((source) =>
     paragraph(md`The report ${source} shows no failure, so only its full log can tell the cause.`),
   );
+  const state = stateAndNextStep(triage);
   return [
     paragraph(headline(triage)),
+    ...(state.length > 0 ? [paragraph(state)] : []),
     ...told,
     ...listBlocks(entries.slice(detail.entries), triage),
+    ...suspectBlocks(triage),
     ...blank.slice(0, 1),
     ...configBlocks(triage.configProblems),
   ];

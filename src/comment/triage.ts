@@ -5,9 +5,28 @@ import type { Mark } from "../history/mark.js";
 import type { Similar } from "../history/similar.js";
 import type { SignatureMatch } from "../signatures/match-signature.js";
 import type { Change } from "../verdict/change.js";
-import type { Blame } from "../verdict/evidence.js";
-import type { Verdict } from "../verdict/judge.js";
+import type { Blame, Evidence } from "../verdict/evidence.js";
+import type { Gap } from "../verdict/proofs/proof.js";
+import type { Course } from "../verdict/range.js";
 import type { ReportFacts } from "../verdict/scene.js";
+import type { Commit } from "../verdict/timeline.js";
+
+/** The verdicts on all of a failure's reports, taken together. */
+export interface EntryVerdict {
+  blame: Blame;
+  evidence: Evidence[];
+  /** Why the evidence that points away does not clear the change. */
+  gap: Gap | null;
+  /** Whether the failure may vouch for later changes. */
+  isWitness: boolean;
+}
+
+/** A commit of a build's range, with the verdict on it. */
+export interface Suspect {
+  commit: Commit;
+  blame: Blame;
+  evidence: Evidence[];
+}
 
 /** One failure, with every report on the thread that shows it. */
 export interface Entry {
@@ -16,7 +35,9 @@ export interface Entry {
   failure: Fingerprinted;
   reports: [ReportFacts, ...ReportFacts[]];
   signature: SignatureMatch | null;
-  verdict: Verdict;
+  verdict: EntryVerdict;
+  /** For each of its reports whose neighbouring builds are known. */
+  courses: { report: ReportFacts; course: Course }[];
   incident: Incident | null;
   similar: Similar[];
 }
@@ -28,6 +49,10 @@ export interface Triage {
   blame: Blame;
   /** Most important first. */
   entries: Entry[];
+  /** Of the latest report that has a range, likeliest first. */
+  suspects: Suspect[];
+  /** The suspect that the verdict is about, for a build or a range. Null for a pull request. */
+  firstSuspect: Commit | null;
   /** Those in which no failure was found. */
   blankReports: ReportFacts[];
   /** A person's word on the whole thread, where there is no entry to carry it. */

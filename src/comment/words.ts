@@ -1,5 +1,6 @@
 import type { Outcome, Thread } from "../history/incident.js";
 import { splitTestName } from "../history/test-name.js";
+import type { Commit, OtherBuild } from "../verdict/timeline.js";
 import { code, link, md, own, type Phrase } from "./markdown.js";
 
 /** "a, b and c", or past `most`, "a, b and 4 more". */
@@ -37,6 +38,14 @@ export function testName(test: string): Phrase {
 /** Never `#123`, which would link back wherever the link around it is lost, as in a quote. */
 export function threadLink({ type, number, url }: Pick<Thread, "type" | "number" | "url">): Phrase {
   return link(own(`${type === "pull" ? "PR" : "issue"} ${number}`), url);
+}
+
+export function buildLink({ number, url, otherBuilder }: OtherBuild): Phrase {
+  return md`${link(md`build ${number}`, url)}${otherBuilder ? md` of ${code(otherBuilder)}` : []}`;
+}
+
+export function commitLink({ sha, number, url }: Commit): Phrase {
+  return md`${link(code(sha.slice(0, 10)), url)}${number === null ? [] : md` (PR ${number})`}`;
 }
 
 export function outcomeLink({ byNumber, byCommit, url }: Outcome): Phrase {

@@ -1,16 +1,20 @@
-import type { Entry, Triage } from "../comment/triage.js";
 import { isIgnoredBuilder, signatureSets } from "../config/config.js";
+import type { Entry, EntryVerdict, Triage } from "../comment/triage.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { NO_HISTORY } from "../history/incident.js";
+import type { Mark } from "../history/mark.js";
 import { similarTo } from "../history/similar.js";
 import { matchSignature } from "../signatures/match-signature.js";
 import type { Signature } from "../signatures/signature.js";
-import type { Blame } from "../verdict/evidence.js";
+import type { ComponentMap } from "../verdict/components.js";
+import { URGENCY, type Blame } from "../verdict/evidence.js";
 import { isLlvm } from "../verdict/is-llvm.js";
-import { combine, judge, type Verdict } from "../verdict/judge.js";
+import { combine, isWitness, judge, mergeEvidence } from "../verdict/judge.js";
 import { LLVM_COMPONENTS } from "../verdict/llvm-components.js";
-import type { ReportFacts, Setting } from "../verdict/scene.js";
+import { traceCourse } from "../verdict/range.js";
+import type { Accused, Circumstances, ReportFacts } from "../verdict/scene.js";
 import type { Facts, Numbered } from "./facts.js";
+import { accuse, judgeSuspects } from "./judge-suspects.js";
 import { numberFailures } from "./number-failures.js";
 import { mergeFailures } from "./read-report.js";
 
@@ -20,75 +24,78 @@ export interface Decision extends Triage {
   isWorthSaying: boolean;
 }
 
-interface Shown {
-  report: ReportFacts;
-  failure: Fingerprinted;
-}
+type NonEmpty<T> = [T, ...T[]];
 
-const URGENCY: Blame[] = ["this-change", "unclear", "not-this-change"];
-
+/** Everything that there is to say about a thread, from everything that is known about it. */
 export function decide(facts: Facts): Decision {
-  const { repository, thread, change, config, marks } = facts;
+  const { repository, thread, change, config } = facts;
   const reports = facts.reports.filter(
     ({ header }) => !isIgnoredBuilder(config, header?.builder ?? null),
   );
   const inLlvm = isLlvm(repository, reports, change);
   const components = config.components ?? (inLlvm ? LLVM_COMPONENTS : {});
-  const author = facts.author ?? thread?.author ?? null;
-  const setting = {
-    repository,
-    thread,
-    author,
-    change,
-    components,
-    reports,
-    marks,
-  };
+  const groups = groupByFingerprint(reports).map((group) =>
+    describeGroup(group, facts, components),
+  );
+
+  const ranged = reports.findLast(({ build }) => build?.timeline);
+  const ofRanged = groups.flat().filter(({ report }) => report === ranged);
+  const suspects = ranged ? judgeSuspects(ranged, ofRanged) : [];
+  const hasOwnChange = thread ? thread.type === "pull" : change.files.length > 0;
+  const firstSuspect = hasOwnChange ? null : (suspects[0]?.commit ?? null);
+  const accused = firstSuspect ? accuse(firstSuspect, repository) : accuseThread(facts);
+
   const sets = signatureSets(config, facts.catalogue);
   const numbering = numberFailures(facts.numbering, reports);
-
-  const entries = groupByFingerprint(reports).map(([first, ...others]): Entry => {
+  const entries = groups.map((group): Entry => {
+    const [first, ...others] = group;
     const failure = others.reduce((all, other) => mergeFailures(all, other.failure), first.failure);
     const history = facts.histories[failure.fingerprint] ?? NO_HISTORY;
     return {
       number: numbering.findIndex(({ fingerprint }) => fingerprint === failure.fingerprint) + 1,
       failure,
       reports: [first.report, ...others.map(({ report }) => report)],
-      signature: findSignature([first, ...others], sets, inLlvm),
-      verdict: judgeAll([first, ...others], { ...setting, incident: history.own }),
+      courses: group.flatMap(({ report, course }) => (course ? { report, course } : [])),
+      signature: findSignature(group, sets, inLlvm),
+      verdict: judgeGroup(group, accused),
       incident: history.own,
       similar: similarTo(failure, first.report.header?.worker ?? null, history),
     };
   });
-  entries.sort((a, b) => rank(a) - rank(b) || a.number - b.number);
+  entries.sort((a, b) => importance(a) - importance(b) || a.number - b.number);
 
   const blankReports = reports.filter(({ failures }) => failures.length === 0);
-  const word = marks.findLast(
-    ({ kind, anchor }) => (kind === "caused" || kind === "unrelated") && anchor === null,
-  );
-  const blankBlames = blankReports.map(({ at }): Blame => {
-    if (!word || word.at < at) return "unclear";
-    return word.kind === "caused" ? "this-change" : "not-this-change";
-  });
+  const word = lastWordOnThread(facts.marks);
   return {
-    thread,
-    change,
-    blame: combine([...entries.map(({ verdict }) => verdict.blame), ...blankBlames]),
-    entries,
-    blankReports,
-    word: word ?? null,
+    ...{ thread, entries, suspects, firstSuspect, blankReports, word, numbering },
+    change: accused.change,
+    blame: blameThread(entries, blankReports, word),
     dashboardUrl: facts.dashboardUrl,
     configProblems: facts.configProblems,
-    numbering,
-    isWorthSaying: entries.some(hasSomethingToOffer),
+    isWorthSaying: entries.some(hasSomethingToOffer) || firstSuspect !== null,
   };
 }
 
-/** Ten builders with one cause are one entry. A reporter's sighting leads, where there is one. */
-function groupByFingerprint(reports: ReportFacts[]): [Shown, ...Shown[]][] {
-  const groups = new Map<string, [Shown, ...Shown[]]>();
-  const isPasted = ({ source }: ReportFacts) => Number(source === "person");
-  for (const report of reports.toSorted((a, b) => isPasted(a) - isPasted(b))) {
+function accuseThread({ thread, change, author, mergeCommit }: Facts): Accused {
+  return {
+    thread,
+    change,
+    title: thread?.title ?? null,
+    author: author ?? thread?.author ?? null,
+    number: thread?.number ?? null,
+    sha: change.mergedAt === null ? null : mergeCommit,
+  };
+}
+
+interface Shown {
+  report: ReportFacts;
+  failure: Fingerprinted;
+}
+
+/** Ten builders with one cause are one entry. A pasted copy of a reported failure adds nothing. */
+function groupByFingerprint(reports: ReportFacts[]): NonEmpty<Shown>[] {
+  const groups = new Map<string, NonEmpty<Shown>>();
+  for (const report of reports.toSorted((a, b) => Number(isPasted(a)) - Number(isPasted(b)))) {
     for (const failure of report.failures) {
       const group = groups.get(failure.fingerprint);
       if (!group) groups.set(failure.fingerprint, [{ report, failure }]);
@@ -98,35 +105,79 @@ function groupByFingerprint(reports: ReportFacts[]): [Shown, ...Shown[]][] {
   return [...groups.values()];
 }
 
-function findSignature(sightings: Shown[], sets: Signature[][], isLlvm: boolean) {
+function describeGroup(
+  group: NonEmpty<Shown>,
+  facts: Facts,
+  components: ComponentMap,
+): NonEmpty<Circumstances> {
+  const { repository, revertedChanges, marks } = facts;
+  const alike = group.map(({ report }) => report).filter((report) => !isPasted(report));
+  const incident = facts.histories[group[0].failure.fingerprint]?.own ?? null;
+  const describe = (shown: Shown): Circumstances => {
+    const { timeline, revision = null } = shown.report.build ?? {};
+    const course = timeline ? traceCourse(timeline, revision, { ...shown, components }) : null;
+    return { ...shown, repository, components, alike, course, incident, revertedChanges, marks };
+  };
+  const [first, ...others] = group;
+  return [describe(first), ...others.map(describe)];
+}
+
+function findSignature(group: Shown[], sets: Signature[][], isLlvm: boolean) {
   for (const signatures of sets) {
-    for (const { failure, report } of sightings) {
-      const match = matchSignature(failure, signatures, {
-        builder: report.header?.builder ?? null,
-        isLlvm,
-      });
+    for (const { failure, report } of group) {
+      const builder = report.header?.builder ?? null;
+      const match = matchSignature(failure, signatures, { builder, isLlvm });
       if (match) return match;
     }
   }
   return null;
 }
 
-function judgeAll(sightings: Shown[], shared: Setting & Pick<Entry, "incident">): Verdict {
-  const verdicts = sightings.map((sighting) => judge({ ...shared, ...sighting }));
+function judgeGroup(group: Circumstances[], accused: Accused): EntryVerdict {
+  const judged = group.map((circumstances) => {
+    const scene = { ...circumstances, ...accused };
+    return { scene, verdict: judge(scene) };
+  });
+  const verdicts = judged.map(({ verdict }) => verdict);
   const blame = combine(verdicts.map((verdict) => verdict.blame));
-  // The sightings that settled it speak first, and each rule speaks once.
-  const evidence = verdicts
-    .toSorted((a, b) => Number(b.blame === blame) - Number(a.blame === blame))
-    .flatMap((verdict) => verdict.evidence);
+  const gaps = verdicts.flatMap((verdict) => (verdict.blame === "unclear" && verdict.gap) || []);
   return {
     blame,
-    evidence: evidence.filter((each) => evidence.find(({ rule }) => rule === each.rule) === each),
-    withheld: verdicts.find(({ withheld }) => withheld !== null)?.withheld ?? null,
+    evidence: mergeEvidence(verdicts, blame),
+    gap: gaps[0] ?? null,
+    isWitness: judged.every(({ scene, verdict }) => isWitness(scene, verdict)),
   };
 }
 
-function rank({ verdict, failure }: Entry): number {
-  return URGENCY.indexOf(verdict.blame) * 2 + Number(failure.cause === null);
+function lastWordOnThread(marks: Mark[]): Mark | null {
+  const isWord = ({ kind, anchor }: Mark) => (kind === "caused" || kind === "unrelated") && !anchor;
+  return marks.findLast(isWord) ?? null;
+}
+
+/** A report that shows no failure has one all the same, which only a maintainer's word can judge. */
+function blameThread(entries: Entry[], blankReports: ReportFacts[], word: Mark | null): Blame {
+  const judgeBlank = ({ at }: ReportFacts): Blame => {
+    if (!word || word.at < at) return "unclear";
+    return word.kind === "caused" ? "this-change" : "not-this-change";
+  };
+  const judged = [
+    ...entries.map(({ reports: [report], verdict }) => ({ report, blame: verdict.blame })),
+    ...blankReports.map((report) => ({ report, blame: judgeBlank(report) })),
+  ];
+  // A pasted log is always unclear by itself, and must not unsettle the verdict on the reports.
+  const counted = judged.filter(({ report, blame }) => !isPasted(report) || blame !== "unclear");
+  return combine(counted.map(({ blame }) => blame));
+}
+
+function isPasted({ source }: ReportFacts): boolean {
+  return source === "person";
+}
+
+/** Lower is told first. */
+function importance({ verdict, failure, reports }: Entry): number {
+  const isAside = isPasted(reports[0]) && verdict.blame === "unclear";
+  const urgency = isAside ? URGENCY.length : URGENCY.indexOf(verdict.blame);
+  return urgency * 2 + Number(failure.cause === null);
 }
 
 function hasSomethingToOffer({ failure, verdict, similar }: Entry): boolean {

@@ -4,7 +4,7 @@ import type { History, Thread } from "../history/incident.js";
 import type { Anchor, PlacedMark } from "../history/mark.js";
 import type { Signature } from "../signatures/signature.js";
 import type { Change } from "../verdict/change.js";
-import type { ReportFacts } from "../verdict/scene.js";
+import type { ReportFacts, RevertedChange } from "../verdict/scene.js";
 
 /** The failure that holds a number in the comment. */
 export interface Numbered {
@@ -19,10 +19,14 @@ export interface Facts {
   /** Of a change that has no thread. */
   author?: string;
   change: Change;
+  /** The commit with which the pull request landed. */
+  mergeCommit: string | null;
   /** Oldest first. */
   reports: ReportFacts[];
   /** By fingerprint. */
   histories: Record<string, History>;
+  /** The reverted pull requests among those histories. */
+  revertedChanges: RevertedChange[];
   /** Those made on this thread and on its workers, oldest first. */
   marks: PlacedMark[];
   /** Failure 1 first. */

@@ -10,15 +10,15 @@ import type { Reading } from "../verdict/scene.js";
 import type { ShownFailure } from "../verdict/timeline.js";
 
 /** Raise this when a stored report would now be read or fingerprinted differently. */
-export const DERIVATION_VERSION = 1;
+export const DERIVATION_VERSION = 2;
 
 /** Reads a message, and in place of its excerpt the full logs, if Buildbot gave any. */
 export function readReport(message: string, logs: StepLog[] = []): Reading {
-  const { header, owner, log, firstLine } = parseReport(message);
+  const { header, owner, commit, isOneCommit, log, firstLine } = parseReport(message);
   const excerpt = findFailures(log, firstLine);
   const reading = {
     header: header && maskHeader(header),
-    owner,
+    ...{ owner, commit, isOneCommit },
     failures: distinct(excerpt.failures.map(fingerprinted)),
     hasUnread: excerpt.hasUnread,
     logUrl: null,

@@ -1,14 +1,15 @@
-import { describeEvidence } from "../comment/describe-evidence.js";
+import { describeEvidence, type Links } from "../comment/describe-evidence.js";
 import { describeMatch } from "../comment/describe-similar.js";
 import { linksOf } from "../comment/entry-blocks.js";
 import { toText, type Phrase } from "../comment/markdown.js";
 import { renderComment } from "../comment/render-comment.js";
-import type { Entry } from "../comment/triage.js";
+import type { Entry, Suspect } from "../comment/triage.js";
 import { date } from "../comment/words.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { bestPerThread, lastSeen } from "../history/similar.js";
-import { pointsTowards } from "../verdict/evidence.js";
+import { pointsTowards, type Evidence } from "../verdict/evidence.js";
 import type { ReportFacts } from "../verdict/scene.js";
+import { titleOf } from "../verdict/timeline.js";
 import type { Decision } from "./decide.js";
 
 const MOST_SIMILAR = 5;
@@ -23,7 +24,9 @@ export function toResult(decision: Decision, report?: ReportFacts) {
     entry: entries.find((entry) => entry.failure.fingerprint === failure.fingerprint),
   }));
   const similar = bestPerThread(shown.flatMap(({ entry }) => entry?.similar ?? []));
-  const evidence = entries.flatMap((entry) => evidenceOf(entry, decision));
+  const evidence = entries.flatMap((entry) =>
+    describeAll(entry.verdict.evidence, linksOf(entry, decision)),
+  );
   return {
     report: (report ?? entries[0]?.reports[0] ?? blankReports[0])?.header ?? null,
     failures: shown.map(({ failure, entry }) => describeFailure(failure, entry)),
@@ -31,6 +34,7 @@ export function toResult(decision: Decision, report?: ReportFacts) {
       blame: decision.blame,
       evidence: [...new Map(evidence.map((each) => [each.text, each])).values()],
     },
+    suspects: decision.suspects.map(describeSuspect),
     similar: similar.slice(0, MOST_SIMILAR).map((each) => ({
       number: each.thread.number,
       url: each.thread.url,
@@ -62,9 +66,17 @@ function describeFailure(failure: Fingerprinted, entry: Entry | undefined) {
   };
 }
 
-function evidenceOf(entry: Entry, decision: Decision) {
-  return entry.verdict.evidence.map((evidence) => {
-    const sentence = describeEvidence(evidence, linksOf(entry, decision));
+function describeSuspect({ commit, blame, evidence }: Suspect) {
+  const { sha, number, author, url, filesComplete } = commit;
+  return {
+    ...{ sha, number, title: titleOf(commit) || null, author, url, filesComplete, blame },
+    evidence: describeAll(evidence, { diff: url, log: null }),
+  };
+}
+
+function describeAll(list: Evidence[], links: Links) {
+  return list.map((evidence) => {
+    const sentence = describeEvidence(evidence, links);
     return {
       points: pointsTowards(evidence) ? "towards" : "away",
       text: toText(sentence),

@@ -11,11 +11,14 @@ const LONGEST_MESSAGE = 10_000;
 const REFERENCE =
   /https?:\/\/[\w.:-]+\/(?<urlRepo>[\w.-]+\/[\w.-]+)\/(?:(?:pull|issues)\/(?<urlNumber>\d{1,9})|commit\/(?<urlCommit>[0-9a-f]{7,40}))|(?<![\w/.-])(?:(?<repo>[\w.-]+\/[\w.-]+)#|(?:PR ?)?#|GH-)(?<number>\d{1,9})\b|(?<![\w/-])(?<commit>(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40})\b/gi;
 const TAGS = String.raw`^\s*(?:\[[^\]]*\]\s*)*`;
+/** CPython's titles begin with the issue that they work on, which is not what they revert. */
+const ISSUE_PREFIX = /\b(?:(?:gh|bpo)-\d+, ?){0,5}(?:gh|bpo)-\d+: ?/gi;
 const REVERT_TITLE = new RegExp(String.raw`${TAGS}revert(?:s|ed|ing)?\b`, "i");
 const RELAND_TITLE = new RegExp(
   String.raw`\bre-?(?:land|appl[yi]|commit|submit)|${TAGS}revert\W+revert\b`,
   "i",
 );
+const DOUBLE_REVERT_TITLE = new RegExp(String.raw`${TAGS}revert\W+revert\b`, "i");
 const REVERT_SENTENCE = /^[\s*-]*(?:this (?:\w+ )?)?reverts\b/i;
 const RELAND_SENTENCE = /\bre-?(?:land|appl[yi]|commit)/i;
 const CLOSES = /\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?)(?: for| issue)?:?\s*$/i;
@@ -33,7 +36,8 @@ const HIDDEN = /<!--[\s\S]*?-->|```[\s\S]*?```|^>.*$/gm;
 
 /** `message` is a title, then a description. `own` is its own pull request, which titles repeat. */
 export function claimsIn(message: string, repository: string, own: number | null): Claim[] {
-  const [title = "", ...description] = message.slice(0, LONGEST_MESSAGE).split("\n");
+  const [heading = "", ...description] = message.slice(0, LONGEST_MESSAGE).split("\n");
+  const title = heading.replace(ISSUE_PREFIX, "");
   const sentences = description.join("\n").replace(HIDDEN, "").split(SENTENCE_BREAK);
   const references = (text: string) =>
     referencesIn(text, repository).filter(({ number }) => number === null || number !== own);
@@ -48,7 +52,7 @@ export function claimsIn(message: string, repository: string, own: number | null
   if (REVERT_TITLE.test(title)) {
     // In nested titles the outermost pull request comes last, and the original first.
     const named = references(title);
-    const isDouble = /^\W*revert\W+revert\b/i.test(title);
+    const isDouble = DOUBLE_REVERT_TITLE.test(title);
     const outermost = title.includes('"') ? named.filter(isInQuotes).slice(-1) : named;
     const targets = [...reverted, ...(outermost.length > 0 ? outermost : named.slice(0, 1))];
     const relanded = isDouble ? named.slice(0, 1).map(claim("relanded")) : [];
@@ -60,6 +64,15 @@ export function claimsIn(message: string, repository: string, own: number | null
   }
   const fixed = PORT.test(title) ? [] : [title, ...sentences].flatMap(references).filter(isFixed);
   return distinct([...reverted.map(claim("reverted")), ...fixed.map(claim("fixed"))]);
+}
+
+export function isRelandTitle(title: string): boolean {
+  return RELAND_TITLE.test(title.replace(ISSUE_PREFIX, ""));
+}
+
+export function relandedBy(message: string, repository: string, own: number | null): number[] {
+  const claims = claimsIn(message, repository, own);
+  return claims.flatMap((claim) => (claim.kind === "relanded" ? (claim.number ?? []) : []));
 }
 
 /** Whether a message mentions a pull request or its commit in any way. */
@@ -75,7 +88,8 @@ export function isAbout(found: Reference, number: number | null, commit: string 
 /** The pull request that a squashed or merged commit came from. */
 export function pullRequestOf(commitMessage: string): number | null {
   const title = commitMessage.split("\n", 1)[0] ?? "";
-  const found = /\(#(\d{1,9})\)\s*$/.exec(title) ?? /^Merge pull request #(\d{1,9})/.exec(title);
+  const found =
+    /\((?:#|GH-)(\d{1,9})\)\s*$/i.exec(title) ?? /^Merge pull request #(\d{1,9})/.exec(title);
   return found ? Number(found[1]) : null;
 }
 

@@ -30,12 +30,15 @@ export interface Sighting {
   source: Source;
   builder: string | null;
   worker: string | null;
+  buildUrl: string | null;
   /** The keys of its failing tests, and its failing build targets. */
   subjects: string[];
   /** Some evidence, or a maintainer's word, pointed towards that thread's change. */
   suspected: boolean;
   /** It was enough for the verdict `this-change`. */
   blamed: boolean;
+  /** The changes of its build are known and have no signal, so it may vouch for a later change. */
+  isWitness: boolean;
 }
 
 export interface Incident {

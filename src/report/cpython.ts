@@ -4,7 +4,7 @@ import { EMPTY_HEADER, type Layout } from "./report.js";
 import { headOf, unwrap, wrapped } from "./wrapped-text.js";
 
 const HEADER = wrapped(
-  String.raw`The buildbot (?:\*\*)?(?<builder>[^*]{1,200}?)(?:\*\*)? (?:\([^()]{1,40}\) )?has failed when building commit`,
+  String.raw`The buildbot (?:\*\*)?(?<builder>[^*]{1,200}?)(?:\*\*)? (?:\([^()]{1,40}\) )?has failed when building commit(?: \W{0,2}(?<commit>[0-9a-f]{7,64})\b)?`,
 );
 const RESULTS =
   /^[ \t>]*(?:Failed (?:sub)?tests:|Test leaking resources:|Summary of the results|<details>|```)/im;
@@ -19,6 +19,7 @@ export const cpython: Layout = (message) => {
   return {
     header: { ...EMPTY_HEADER, builder: unwrap(found.groups.builder), url: findBuildUrl(rest) },
     owner: "CPython",
+    commit: found.groups.commit?.toLowerCase(),
     ...logBetween(message, results < 0 ? head.length : found.index + results),
   };
 };

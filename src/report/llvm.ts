@@ -6,7 +6,7 @@ import { headOf, splitProjects, unwrap, wrapped } from "./wrapped-text.js";
 const HEADER = wrapped(
   String.raw`(?:\b(?<owner>\w{1,40}) )?Buildbot has detected a new failure on builder (?<builder>[^]{1,200}?) ` +
     String.raw`running on (?<worker>[^]{1,200}?) (?:while building (?<projects>[^]{0,500}?) )?` +
-    String.raw`at step (?<step>\d+|\?) ["“](?<stepName>[^]{0,300}?)["”]\.?` +
+    String.raw`at step (?<step>\d+|\?)(?: ["“](?<stepName>[^]{0,300}?)["”])?\.?` +
     String.raw`(?: Full details are available at: (?<url>\S{1,1000}))?`,
 );
 
@@ -25,6 +25,7 @@ export const llvm: Layout = (message) => {
       url: findUrl(url ?? ""),
     },
     owner: owner ?? null,
+    isOneCommit: owner?.toUpperCase() === "LLVM",
     ...logAfter(message, found.index + found[0].length),
   };
 };

@@ -14,6 +14,10 @@ export interface Report {
   header: Header | null;
   /** Whose Buildbot the header says it is, such as `LLVM`. */
   owner: string | null;
+  /** The commit that the message says was built. */
+  commit?: string;
+  /** Its bot speaks only of a single commit after a green build. */
+  isOneCommit?: boolean;
   log: string;
   /** The line of the message on which the log starts, from 1. */
   firstLine: number;

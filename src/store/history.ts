@@ -35,6 +35,8 @@ interface SightingRow
   subjects: string;
   is_suspected: Flag;
   is_blamed: Flag;
+  is_witness: Flag;
+  build_url: string | null;
 }
 
 export async function historyOf(
@@ -142,7 +144,9 @@ async function sightingsOf(
       builder: row.builder,
       worker: row.worker,
       subjects: JSON.parse(row.subjects) as string[],
-      suspected: row.is_suspected === 1 && type === "pull",
+      buildUrl: row.build_url,
+      suspected: row.is_suspected === 1 && type !== "issue",
+      isWitness: row.is_witness === 1,
       blamed: row.is_blamed === 1,
     });
     byIncident.set(incident_id, sightings);
@@ -159,6 +163,7 @@ async function sightingRows(
 ) {
   const { rows } = await sql<SightingRow>`
     select failures.id, incident_id, created_at as at, source, builder, worker, subjects, is_suspected,
+      is_witness, (select build_url from reports where reports.id = report_id) as build_url,
       case failures.blame when 'this-change' then 1 else 0 end as is_blamed,
       number, type, title, author, url
     from failures join threads on threads.id = thread_id

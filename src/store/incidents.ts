@@ -92,6 +92,7 @@ export interface Judgement {
   fingerprint: string;
   blame: Blame;
   isSuspected: boolean;
+  isWitness: boolean;
   signature: string | null;
 }
 
@@ -111,9 +112,21 @@ const updateFailures = prepared(
 );
 
 export async function saveJudgement(db: Database, thread: ThreadRow, judgement: Judgement) {
-  const { fingerprint, blame, isSuspected, signature } = judgement;
-  const values = { blame, signature, is_suspected: flag(isSuspected) };
+  const { fingerprint, blame, isSuspected, isWitness, signature } = judgement;
+  const values = { blame, signature, is_suspected: flag(isSuspected), is_witness: flag(isWitness) };
   await updateFailures(db, thread.repository_id, thread.id, fingerprint, values);
+}
+
+/** The fingerprints for which a thread's sightings may have vouched. */
+export async function witnessedOn(db: Database, threadId: number): Promise<string[]> {
+  const rows = await db
+    .selectFrom("failures")
+    .innerJoin("incidents", "incidents.id", "incident_id")
+    .select("fingerprint")
+    .where("thread_id", "=", threadId)
+    .where("is_witness", "=", 1)
+    .execute();
+  return rows.map(({ fingerprint }) => fingerprint);
 }
 
 /** The latest sightings outside one thread, each with its incident's example. */

@@ -4,6 +4,7 @@ import { createJobs } from "./migrations/002-jobs.js";
 import { createDashboardIndexes } from "./migrations/003-dashboard.js";
 import { addEffectColumns } from "./migrations/004-effects.js";
 import { createBuildTables } from "./migrations/005-builds.js";
+import { addWitnessColumn } from "./migrations/006-witnesses.js";
 import type { Database } from "./tables.js";
 
 /** A released migration never changes: add the next number. */
@@ -13,6 +14,7 @@ const MIGRATIONS = {
   "003-dashboard": createDashboardIndexes,
   "004-effects": addEffectColumns,
   "005-builds": createBuildTables,
+  "006-witnesses": addWitnessColumn,
 };
 
 export function isPostgres(db: Database): boolean {

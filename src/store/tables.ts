@@ -158,8 +158,10 @@ export interface Tables {
     subjects: Json;
     signature: string | null;
     blame: Generated<Blame>;
-    /** 1 until judged, so that a sighting vouches for nobody before then. */
+    /** Something points towards the thread's change. 1 until judged. */
     is_suspected: Generated<Flag>;
+    /** The changes of its build are known and have no signal. 0 until judged. */
+    is_witness: Generated<Flag>;
   };
   /** The index by which related incidents are found. */
   features: { repository_id: number; feature: string; incident_id: number; seen_at: number };

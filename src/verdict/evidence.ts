@@ -1,65 +1,64 @@
 import type { Outcome, Sighting, Thread } from "../history/incident.js";
 import type { Mark } from "../history/mark.js";
 import type { WorkerFault } from "../log/failure.js";
-import type { Commit, OtherBuild } from "./build.js";
-import type { Scene } from "./scene.js";
 import type { Signal } from "./signals/signal.js";
+import type { Commit, OtherBuild } from "./timeline.js";
 
 export const BLAMES = ["this-change", "not-this-change", "unclear"] as const;
 export type Blame = (typeof BLAMES)[number];
 
-/** One checkable fact for or against the change being the cause. */
-export type Evidence =
-  | Signal
-  | { rule: "ended-with-revert"; outcome: Outcome }
-  | { rule: "passed-after-mending"; build: OtherBuild; commit: Commit; how: "reverted" | "fixed" }
-  | { rule: "relands"; thread: Thread }
+export const URGENCY: Blame[] = ["this-change", "unclear", "not-this-change"];
+
+/** A fact other than a signal that points towards the change. */
+export type Accusation =
+  | { rule: "only-commit"; lastGood: OtherBuild | null; others: number }
+  | { rule: "fails-again"; build: OtherBuild }
+  | { rule: "ranks-first"; commits: number }
+  | { rule: "reported-alone" }
   | { rule: "several-builders"; builders: string[] }
-  | { rule: "worker-failed"; fault: WorkerFault; worker: string | null }
+  | { rule: "relands"; thread: Thread }
+  | { rule: "passed-after-mending"; build: OtherBuild; commit: Commit; how: "reverted" | "fixed" }
+  | { rule: "ended-with-revert"; outcome: Outcome }
+  | { rule: "said-caused"; mark: Mark };
+
+/** A fact on which a proof of innocence can be built. */
+export type Grounds =
+  | { rule: "failed-earlier" | "passed-later"; build: OtherBuild }
   | { rule: "recurs"; threads: Thread[] }
-  | { rule: "passed-later" | "failed-earlier"; build: OtherBuild }
+  | { rule: "worker-failed"; fault: WorkerFault; worker: string | null }
   | { rule: "out-of-reach"; touched: string[]; tested: string[] }
-  | { rule: "marked" | "marked-other-tests" | "said-caused" | "said-unrelated"; mark: Mark }
-  | { rule: "seen-earlier" | "blamed-elsewhere"; sighting: Sighting };
+  | { rule: "other-commit"; commit: Commit; passed: OtherBuild; how: "parent" | "revert" }
+  | { rule: "marked" | "said-unrelated"; mark: Mark };
 
-export type Rule = (scene: Scene) => Evidence | null;
+/** A fact that stops the change from being blamed, but cannot clear it. */
+export type Doubt =
+  | { rule: "seen-earlier" | "blamed-elsewhere"; sighting: Sighting }
+  | { rule: "red-before" | "comes-and-goes"; build: OtherBuild }
+  | { rule: "likelier-commit"; commit: Commit }
+  | { rule: "marked-other-tests"; mark: Mark }
+  | { rule: "not-built"; commit: string };
 
-/**
- * `strong` and `weak` point towards the change, the others away. `doubt` stops a change from being
- * blamed, but only `clearing` can clear it.
- */
-export type Weight = "strong" | "weak" | "clearing" | "doubt";
+/** One fact that a reader can check. */
+export type Evidence = Signal | Accusation | Grounds | Doubt;
 
-const WEIGHTS: Record<Evidence["rule"], Weight> = {
-  "said-caused": "strong",
-  "edits-file": "strong",
-  "edits-frame": "strong",
-  "edits-test": "strong",
-  "adds-message": "strong",
-  "edits-symbol": "strong",
-  "ended-with-revert": "strong",
-  "passed-after-mending": "strong",
-  relands: "strong",
-  "edits-namesake": "weak",
-  "edits-directory": "weak",
-  "shares-identifier": "weak",
-  "several-builders": "weak",
-  "said-unrelated": "clearing",
-  "worker-failed": "clearing",
-  recurs: "clearing",
-  "passed-later": "clearing",
-  "out-of-reach": "clearing",
-  marked: "clearing",
-  "seen-earlier": "doubt",
-  "failed-earlier": "doubt",
-  "blamed-elsewhere": "doubt",
-  "marked-other-tests": "doubt",
+const AWAY: Record<(Grounds | Doubt)["rule"], true> = {
+  "failed-earlier": true,
+  "passed-later": true,
+  recurs: true,
+  "worker-failed": true,
+  "out-of-reach": true,
+  "other-commit": true,
+  marked: true,
+  "said-unrelated": true,
+  "seen-earlier": true,
+  "blamed-elsewhere": true,
+  "red-before": true,
+  "comes-and-goes": true,
+  "likelier-commit": true,
+  "marked-other-tests": true,
+  "not-built": true,
 };
 
-export function weightOf({ rule }: Evidence): Weight {
-  return WEIGHTS[rule];
-}
-
-export function pointsTowards(evidence: Evidence): boolean {
-  return ["strong", "weak"].includes(weightOf(evidence));
+export function pointsTowards({ rule }: Evidence): boolean {
+  return !(rule in AWAY);
 }

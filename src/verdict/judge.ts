@@ -1,58 +1,29 @@
-import { pointsTowards, weightOf, type Blame, type Evidence, type Rule } from "./evidence.js";
-import { markedIncident, markedOtherTests, markedWorker, overruled } from "./rules/marks.js";
-import { failedEarlier, passedAfterMending, passedLater } from "./rules/other-builds.js";
-import { outOfReach } from "./rules/out-of-reach.js";
-import {
-  blamedElsewhere,
-  endedWithRevert,
-  recurs,
-  relands,
-  seenEarlier,
-  severalBuilders,
-} from "./rules/past-sightings.js";
-import { workerFailed } from "./rules/worker-failed.js";
-import type { ReportFacts, Scene } from "./scene.js";
+import { charge } from "./blame.js";
+import { pointsTowards, type Blame, type Doubt, type Evidence } from "./evidence.js";
+import { knownCourse, knownFiles } from "./known.js";
+import { needsNoDiff } from "./proofs/machine.js";
+import { lastWord, marked, markedOtherTests } from "./proofs/marks.js";
+import { findGrounds, Proof, type Gap } from "./proofs/proof.js";
+import { isCommitOf, positionOf } from "./range.js";
+import { canReach } from "./reach.js";
+import type { Scene } from "./scene.js";
 import { measure } from "./signals/measure.js";
+import { isStrong, type Signal } from "./signals/signal.js";
 
-export interface Verdict {
-  blame: Blame;
-  evidence: Evidence[];
-  /** Why evidence that points away, with none against it, does not clear the change. */
-  withheld: "files-unknown" | "unread-failures" | null;
-}
+export type Verdict = { evidence: Evidence[] } & (
+  | { blame: "this-change" }
+  | { blame: "not-this-change"; proof: Proof }
+  | { blame: "unclear"; gap: Gap | null }
+);
 
-const afterMending: Rule = (scene) => passedAfterMending(scene) ?? endedWithRevert(scene);
-
-const TOWARDS = [relands, afterMending, severalBuilders];
-const AWAY = [markedWorker, markedIncident, workerFailed, outOfReach, recurs, passedLater];
-
-/** The verdict on one failure of one report. */
+/** The verdict on one change for one failure of one report. */
 export function judge(scene: Scene): Verdict {
-  const apply = (rules: Rule[]) => rules.flatMap((rule) => rule(scene) ?? []);
-  if (scene.thread?.type === "issue") {
-    return {
-      blame: "unclear",
-      evidence: apply([markedIncident, markedOtherTests]),
-      withheld: null,
-    };
-  }
-  const towards = [...measure(scene.change, scene), ...apply(TOWARDS)];
-  const away = scene.report.source === "reporter" ? apply(AWAY) : [];
-  const evidence = [...towards, ...away, ...doubts(scene, towards, away)];
-
-  const word = overruled(scene);
-  if (word) {
-    const blame = pointsTowards(word) ? "this-change" : "not-this-change";
-    return { blame, evidence: [word, ...evidence], withheld: null };
-  }
-  if (towards.length > 0) {
-    const isEnough = towards.length > 1 || towards.some((each) => weightOf(each) === "strong");
-    const isUnopposed = evidence.length === towards.length;
-    return { blame: isEnough && isUnopposed ? "this-change" : "unclear", evidence, withheld: null };
-  }
-  if (away.length === 0) return { blame: "unclear", evidence, withheld: null };
-  const withheld = whyWithheld(scene, away);
-  return { blame: withheld ? "unclear" : "not-this-change", evidence, withheld };
+  const verdict = weigh(scene);
+  const mark = scene.thread?.type === "pull" ? lastWord(scene) : null;
+  if (!mark) return verdict;
+  if (mark.kind === "caused")
+    return { blame: "this-change", evidence: [{ rule: "said-caused", mark }, ...verdict.evidence] };
+  return cleared(Proof.byWord(mark), verdict.evidence);
 }
 
 /** One guilty failure blames the change. To clear it, there must be failures, all cleared. */
@@ -62,24 +33,90 @@ export function combine(blames: Blame[]): Blame {
   return isCleared ? "not-this-change" : "unclear";
 }
 
-/** Signs that the failure is older than the change. A reland's failure is meant to be. */
-function doubts(scene: Scene, towards: Evidence[], away: Evidence[]): Evidence[] {
-  if (towards.some(({ rule }) => rule === "relands")) return [];
-  const needsOtherSide = towards.length > 0 && !away.some(({ rule }) => rule === "recurs");
-  const otherSide = needsOtherSide ? (seenEarlier(scene) ?? blamedElsewhere(scene)) : null;
-  return [markedOtherTests(scene), otherSide, failedEarlier(scene)].filter((each) => each !== null);
+/** The verdicts that settled the blame speak first, and each rule speaks once. */
+export function mergeEvidence(verdicts: Verdict[], blame: Blame): Evidence[] {
+  const evidence = verdicts
+    .toSorted((a, b) => Number(b.blame === blame) - Number(a.blame === blame))
+    .flatMap((verdict) => verdict.evidence);
+  return evidence.filter((each) => evidence.find(({ rule }) => rule === each.rule) === each);
 }
 
-function whyWithheld({ change, report }: Scene, away: Evidence[]): Verdict["withheld"] {
-  if (hasUnreadFailures(report)) return "unread-failures";
-  return change.filesComplete || away.some(holdsWithoutFiles) ? null : "files-unknown";
+/** Something points towards the change, although perhaps not enough to blame it. */
+export function isSuspected({ blame, evidence }: Pick<Verdict, "blame" | "evidence">): boolean {
+  return blame !== "not-this-change" && evidence.some(pointsTowards);
 }
 
-function hasUnreadFailures({ hasUnread, build }: ReportFacts): boolean {
-  return hasUnread || build?.logsComplete === false;
+/** The build's own changes are known and have no signal, so its failure may vouch for later ones. */
+export function isWitness(scene: Scene, verdict: Verdict): boolean {
+  const { report, course, change } = scene;
+  if (report.source !== "reporter" || isSuspected(verdict) || notBuilt(scene)) return false;
+  if (!course?.range.isWhole) return scene.thread?.type === "pull" && knownFiles(change) !== null;
+  return course.ranking.suspects.every(
+    ({ commit, signals }) => knownFiles(commit) && signals.length === 0,
+  );
 }
 
-function holdsWithoutFiles(evidence: Evidence): boolean {
-  if (evidence.rule === "marked") return evidence.mark.kind === "worker";
-  return evidence.rule === "worker-failed" || evidence.rule === "out-of-reach";
+function weigh(scene: Scene): Verdict {
+  // Anybody can paste a log or open an issue, so these are explained but judge nobody.
+  if (scene.report.source === "person" || scene.thread?.type === "issue")
+    return unclear([...signalsOf(scene), marked(scene), markedOtherTests(scene)]);
+  const otherCommit = notBuilt(scene);
+  if (otherCommit) return unclear([otherCommit]);
+
+  const signals = signalsOf(scene);
+  const { accusations, doubts, isEnough } = charge(scene, signals);
+  const towards = [...signals, ...accusations];
+  const grounds = findGrounds(scene);
+  const attempts = grounds.map((each) => Proof.from(each, scene, towards.length > 0));
+
+  // A doubt is worth telling only where it holds something back, or no grounds say it better.
+  const told = doubts.filter(
+    ({ rule }) => grounds.length === 0 && (towards.length > 0 || rule !== "seen-earlier"),
+  );
+  const away = [...grounds, markedOtherTests(scene), ...told].filter((each) => each !== null);
+  const evidence = [...towards, ...away];
+
+  const proof = attempts.find((attempt) => attempt instanceof Proof);
+  if (proof) return cleared(proof, evidence);
+  if (isEnough && away.length === 0) return { blame: "this-change", evidence };
+  const gap = attempts.find((attempt) => typeof attempt === "string") ?? null;
+  return { blame: "unclear", evidence, gap };
+}
+
+function signalsOf(scene: Scene): Signal[] {
+  const { change, failure, course, thread } = scene;
+  if (needsNoDiff(failure)) return [];
+  const ranked = course?.ranking.suspects.find(({ commit }) => commit.sha === scene.sha);
+  const signals = ranked && !thread ? ranked.signals : measure(change, scene);
+  // A shared word or directory name is chance where the change cannot reach the failure at all.
+  return canReach(change, scene) ? signals : signals.filter(isStrong);
+}
+
+/** CPython's bot reports the failure of a backport or a revert on the original pull request. */
+function notBuilt(scene: Scene): Doubt | null {
+  const { report, sha, thread, change } = scene;
+  if (thread?.type !== "pull") return null;
+  const named = report.commit;
+  if (named !== undefined) {
+    const isOther = sha
+      ? !sha.startsWith(named)
+      : thread.outcomes.some(({ byCommit }) => byCommit?.startsWith(named));
+    if (isOther) return { rule: "not-built", commit: named };
+  }
+  const course = knownCourse(scene.course);
+  if (!course || sha === null || change.mergedAt === null) return null;
+  const built = course.commits[course.position];
+  if (!built || positionOf(scene, course) !== null) return null;
+  const isAnothers = built.number !== null || course.commits.some((c) => isCommitOf(scene, c));
+  return isAnothers ? { rule: "not-built", commit: built.sha } : null;
+}
+
+function cleared(proof: Proof, evidence: Evidence[]): Verdict {
+  const { grounds } = proof;
+  const rest = evidence.filter((each) => each !== grounds);
+  return { blame: "not-this-change", proof, evidence: [grounds, ...rest] };
+}
+
+function unclear(evidence: (Evidence | null)[]): Verdict {
+  return { blame: "unclear", evidence: evidence.filter((each) => each !== null), gap: null };
 }

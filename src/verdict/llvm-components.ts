@@ -30,7 +30,8 @@ const DIRECTORIES: Record<string, Partial<Component>> = {
   lldb: { suites: ["lldb"] },
   libclc: { suites: ["libclc"] },
   bolt: { suites: ["BOLT"], bootstrapsOn: /bolt/i },
-  polly: { suites: ["Polly"], bootstrapsOn: /polly|aosp|reverse-iteration/i },
+  // Where it is enabled, it is linked into `opt` and `clang`.
+  polly: { bootstrap: true, suites: ["Polly"] },
   mlir: {
     suites: ["MLIR"],
     someTestsNeed: [{ tests: /Integration\/|openmp/i, needs: ["openmp"] }],

@@ -1,13 +1,14 @@
 import type { Fingerprinted } from "../history/fingerprint.js";
 import type { Incident, Thread } from "../history/incident.js";
 import type { PlacedMark } from "../history/mark.js";
-import type { Header, Source } from "../report/report.js";
+import type { Header, Report, Source } from "../report/report.js";
 import type { Build } from "./build.js";
-import type { Change } from "./change.js";
+import type { Change, Diff } from "./change.js";
 import type { ComponentMap } from "./components.js";
+import type { Course } from "./range.js";
 
 /** All that is derived from a report's text, and from Buildbot's logs where those were read. */
-export interface Reading {
+export interface Reading extends Pick<Report, "commit" | "isOneCommit"> {
   header: Header | null;
   owner: string | null;
   failures: Fingerprinted[];
@@ -25,27 +26,38 @@ export interface ReportFacts extends Reading {
   build: Omit<Build, "logs"> | null;
 }
 
-/** What is the same for every failure on a thread. */
-export interface Setting {
-  repository: string | null;
-  /** Null for a log that belongs to no thread. */
+/** The change that is being judged: a thread's pull request, or one suspect of a range. */
+export interface Accused {
+  /** Null for a log that belongs to no thread, and for a suspect. */
   thread: Thread | null;
-  author: string | null;
   change: Change;
+  title: string | null;
+  author: string | null;
+  /** Its pull request, and the commit with which it landed. Either finds it in a timeline. */
+  number: number | null;
+  sha: string | null;
+}
+
+/** An earlier pull request that failed in this way and was reverted. */
+export interface RevertedChange extends Diff {
+  number: number;
+}
+
+/** One failure of one report, with all that is known about it whichever change is judged. */
+export interface Circumstances {
+  repository: string | null;
   components: ComponentMap;
-  reports: ReportFacts[];
+  report: ReportFacts;
+  failure: Fingerprinted;
+  /** Every report of the thread that shows this failure and comes from a reporter. */
+  alike: ReportFacts[];
+  /** Null when nothing is known of the commits around the build. */
+  course: Course | null;
+  incident: Incident | null;
+  revertedChanges: RevertedChange[];
   /** Those made on this thread, and those on its workers. */
   marks: PlacedMark[];
 }
 
-/** One failure of one report, with all that a rule of evidence may look at. */
-export interface Scene extends Setting {
-  report: ReportFacts;
-  failure: Fingerprinted;
-  incident: Incident | null;
-}
-
-/** A slow builder reports long after the merge, when the fault may have hit later changes too. */
-export function landedAt({ change, reports }: Setting): number {
-  return Math.min(change.mergedAt ?? Infinity, ...reports.map(({ at }) => at));
-}
+/** All that a verdict may rest on. */
+export type Scene = Circumstances & Accused;

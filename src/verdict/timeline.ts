@@ -48,3 +48,7 @@ export interface OtherBuild {
 }
 
 export type ShownFailure = Pick<Fingerprinted, "fingerprint" | "kind" | "tests" | "targets">;
+
+export function titleOf({ message }: Pick<Commit, "message">): string {
+  return message.split("\n", 1)[0]?.trim() ?? "";
+}

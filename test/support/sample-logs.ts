@@ -75,7 +75,7 @@ export const LOGS = {
     .join("\n"),
   "plugin's option": litFailure(
     "LLVM :: Other/pipeline.ll",
-    "LLVM ERROR: the option 'polly-tile-size' is registered more than once",
+    "LLVM ERROR: the option 'mlir-tile-size' is registered more than once",
   ),
   "libc mismatch": mismatch("libc :: src/stdio/puts.c", "libc/test/src/stdio/puts.c"),
   "busy file": failedTarget(
@@ -127,6 +127,15 @@ READ of size 8 at 0x5020000000b0 thread T0
   ),
   "lost worker":
     "remoteFailed: [Failure instance: Traceback (failure with no frames): <class 'twisted.internet.error.ConnectionLost'>: Connection to the other side was lost in a non-clean fashion.",
+  sphinx: `Warning, treated as error:\n${SOURCE}/llvm/docs/LangRef.rst:40:undefined label: 'poison'`,
+  "check of a list": litFailure("LLVM :: Other/sorted.test", "error: CREDITS.TXT is out of order"),
+  "no cause": "Step 6 (test) failure: test (failure)",
+  "bad revision":
+    "Step 4 (fetch) failure: fetch (failure)\nfatal: reference is not a tree: 1a2b3c4d5e6f7a8b9c0d",
+  "shard's error": litFailure(
+    "LLVM-Unit :: IR/./IRTests/3/40",
+    "LLVM ERROR: the module was destroyed while it was still in use",
+  ),
   "only passes": "PASS: LLVM :: Other/before.ll (1 of 3)\nPASS: LLVM :: Other/after.ll (2 of 3)",
 };
 

@@ -28,7 +28,10 @@ export async function replay(story) {
     }
     const repository = await findRepository(db, REPO);
     const row = await findThread(db, repository.id, thread.number);
-    decisions.push(decide(await gather(archive, repository, row)));
+    const facts = await gather(archive, repository, row);
+    const [first] = facts.reports;
+    if (thread.history) first.build = buildOf(thread, first.failures);
+    decisions.push(decide(facts));
   }
   await db.destroy();
   return decisions;
@@ -37,7 +40,6 @@ export async function replay(story) {
 function linesOf(thread) {
   const records = [thread.log].flat().map((log, index) => recordOf(thread, log, index));
   return [
-    ...(thread.before || thread.after ? [buildOf(thread, records[0])] : []),
     ...records,
     ...["reverted", "fixed"].flatMap((kind) => (kind in thread ? outcomeOf(thread, kind) : [])),
     ...(thread.mark ? [markOf(thread, records[0])] : []),
@@ -46,24 +48,31 @@ function linesOf(thread) {
 
 function recordOf(thread, log, index) {
   const { number, day, type, source, worker, complete, title = `Change ${number}` } = thread;
-  const files = (thread.files ?? [`llvm/lib/Area${number}/File.cpp`]).map((file) =>
-    typeof file === "string" ? { path: file } : { path: file.path, patch: patchOf(file) },
-  );
+  const files = filesOf(thread);
   const projects =
     thread.projects ?? [...new Set(files.map(({ path }) => path.split("/")[0]))].join();
   const builder = thread.builder ?? `builder-${index}`;
-  const names = { builder, worker, projects, url: buildUrl(number, index) };
+  const names = { builder, worker, projects, url: buildUrl(thread.build ?? number, index) };
   return {
     ...{ number, type, source, title, files, filesComplete: complete },
     author: thread.author ?? `author-${number}`,
     commentId: number * 10 + index,
     createdAt: timeOf(day),
-    mergedAt: thread.merged && timeOf(thread.merged),
-    body: llvmComment(LOGS[log], names),
+    mergedAt: thread.merged === null ? null : timeOf(thread.merged ?? day - 0.05),
+    body: llvmComment(LOGS[log], names).replace(/^LLVM /, thread.bot === "stock" ? "" : "LLVM "),
   };
 }
 
+function filesOf({ number, files = [`llvm/lib/Area${number}/File.cpp`] }) {
+  return files.map((file) =>
+    typeof file === "string"
+      ? { path: file, patch: patchOf({ adds: "b();" }) }
+      : { path: file.path, patch: patchOf(file) },
+  );
+}
+
 function patchOf({ adds, removes }) {
+  if (!adds && !removes) return undefined;
   return [
     `@@ -1,${removes ? 1 : 0} +1,${adds ? 1 : 0} @@`,
     removes && `-${removes}`,
@@ -91,19 +100,35 @@ function markOf({ number, day, mark: kind, worker = "worker-1" }, record) {
   };
 }
 
-function buildOf({ number, before = [], after = [], logsComplete = true }, record) {
-  const own = readReport(record.body).failures.map(({ fingerprint }) => fingerprint);
-  const other = ({ outcome, commits }, index) => ({
-    number: index + 1,
-    url: buildUrl(index + 1, 9),
-    outcome: outcome === "passed" ? "passed" : "failed",
-    fingerprints: outcome === "failed alike" ? own : [],
-    commits: commits?.map((commit, at) => ({ revision: `c${at}`, message: "Tidy up", ...commit })),
+function buildOf(thread, failures) {
+  const items = thread.history.map((item) => (item === "this" ? { this: true } : item));
+  const commits = items.map((item, index) => {
+    const number = item.this ? thread.number : 200 + index;
+    return {
+      ...{ sha: `c0ffee${index}`.padEnd(40, "0"), number, author: `author-${number}` },
+      ...{ url: urlOf(number), committedAt: null, message: item.message ?? `Change ${number}` },
+      files: filesOf(item.this ? thread : { number, ...item }),
+      filesComplete: item.complete ?? true,
+    };
   });
+  const failuresOf = (result) => {
+    if (result === "passed" || result === "unread") return null;
+    return result === "alike" ? failures : readReport(LOGS[result]).failures;
+  };
+  const builds = items.flatMap(({ built = [], worker = "worker-1", builder = null }, index) =>
+    [built].flat().map((result) => ({
+      ...{ number: index, url: buildUrl(index, 9), otherBuilder: builder, worker },
+      revision: commits[index].sha,
+      finishedAt: Date.parse(timeOf(thread.day + 0.5)),
+      outcome: result === "passed" ? "passed" : "failed",
+      failures: failuresOf(result),
+    })),
+  );
+  const reported = items.findLastIndex((item) => item.reported);
   return {
-    ...{ fact: "build", url: buildUrl(number, 0), round: 1, header: {}, logs: [], logsComplete },
-    before: before.map(other),
-    after: after.map(other),
+    revision: commits[reported < 0 ? items.findIndex((item) => item.this) : reported].sha,
+    logsComplete: thread.logsComplete ?? true,
+    timeline: { commits, builds, source: thread.from ?? "git" },
   };
 }
 

@@ -10,7 +10,7 @@ import { recordClosing, recordCommit, recordMerge } from "./record-outcomes.js";
 import { isFromReporter, recordComment, recordIssue } from "./record-report.js";
 import { configOf } from "../repository-config.js";
 import type { Archive } from "../services.js";
-import { settle } from "../sync/settle.js";
+import { judgeThread } from "../sync/store-verdict.js";
 
 /** Reports come last, so that each is judged knowing what was reverted and fixed. */
 const PHASES = ["threads", "commits", "comments", "done"] as const;
@@ -122,7 +122,7 @@ async function takeThread(backfiller: Backfiller, details: ThreadDetails): Promi
   const thread = await recordIssue(db, repository.id, details);
   if (!thread) return;
   await recordClosing(db, repository, details);
-  await settle(backfiller, repository, thread);
+  await judgeThread(backfiller, repository, thread);
 }
 
 async function takeComment(
@@ -142,7 +142,7 @@ async function takeComment(
   const recorded = identity && (await recordComment(db, repository.id, config, identity, comment));
   if (!recorded) return;
   if (fetched) await storeChange(db, recorded.thread, fetched);
-  await settle(backfiller, repository, recorded.thread);
+  await judgeThread(backfiller, repository, recorded.thread);
 }
 
 async function save(db: Database, repository: Repository, state: Backfill): Promise<Backfill> {

@@ -1,10 +1,10 @@
 import type { RemoteRepository } from "../../github/remote-repository.js";
+import { relandedBy } from "../../history/claims.js";
 import { atomically } from "../../store/open-database.js";
 import { saveMergeCommit } from "../../store/outcomes.js";
 import type { Database } from "../../store/tables.js";
 import { saveChange, type ThreadRow } from "../../store/threads.js";
 import type { Change } from "../../verdict/change.js";
-import { relandedBy } from "./record-outcomes.js";
 
 export async function fetchChange(remote: RemoteRepository, number: number) {
   const pull = remote.thread(number);

@@ -63,8 +63,3 @@ export async function recordClaims(
   }
   return numbers;
 }
-
-export function relandedBy(message: string, repository: string, number: number): number[] {
-  const claims = claimsIn(message, repository, number);
-  return claims.flatMap((claim) => (claim.kind === "relanded" ? (claim.number ?? []) : []));
-}

@@ -1,15 +1,16 @@
 import type { Facts, Numbered } from "../../decide/facts.js";
 import { DERIVATION_VERSION } from "../../decide/read-report.js";
 import type { Fingerprinted } from "../../history/fingerprint.js";
+import type { History } from "../../history/incident.js";
 import { historyOf } from "../../store/history.js";
 import { marksOnThread } from "../../store/marks.js";
 import { outcomesOf } from "../../store/outcomes.js";
 import { reportsOf, type StoredReport } from "../../store/reports.js";
 import type { Repository } from "../../store/repositories.js";
 import type { Database } from "../../store/tables.js";
-import { getChange, type ThreadRow } from "../../store/threads.js";
+import { findThread, getChange, type ThreadRow } from "../../store/threads.js";
 import { UNKNOWN_CHANGE } from "../../verdict/change.js";
-import type { ReportFacts } from "../../verdict/scene.js";
+import type { ReportFacts, RevertedChange } from "../../verdict/scene.js";
 import { rereadReports } from "../intake/record-report.js";
 import { configOf, configProblemsOf } from "../repository-config.js";
 import type { Archive } from "../services.js";
@@ -29,6 +30,7 @@ export async function gather(
     repository: repository.name,
     thread: { number, type, title, author, url, outcomes },
     change: (await getChange(db, row.id)) ?? UNKNOWN_CHANGE,
+    mergeCommit: row.merge_commit,
     reports,
     ...(await recall(db, repository.id, number, reports)),
     numbering: JSON.parse(row.numbering) as Numbered[],
@@ -55,7 +57,26 @@ export async function recall(
     histories[fingerprint] = await historyOf(db, { repositoryId, number, at }, failure);
   }
   const workers = new Set(reports.flatMap(({ header }) => header?.worker ?? []));
-  return { histories, marks: await marksOnThread(db, repositoryId, number, [...workers]) };
+  return {
+    histories,
+    revertedChanges: await revertedChangesIn(db, repositoryId, Object.values(histories)),
+    marks: await marksOnThread(db, repositoryId, number, [...workers]),
+  };
+}
+
+/** Their patches tell a reland that does not call itself one. */
+async function revertedChangesIn(db: Database, repositoryId: number, histories: History[]) {
+  const reverted = histories
+    .flatMap(({ own }) => own?.sightings ?? [])
+    .filter(({ thread }) => thread.outcomes.some(({ kind }) => kind === "reverted"))
+    .flatMap(({ thread }) => thread.number);
+  const changes: RevertedChange[] = [];
+  for (const number of new Set(reverted)) {
+    const thread = await findThread(db, repositoryId, number);
+    const change = thread && (await getChange(db, thread.id));
+    if (change) changes.push({ ...change, number });
+  }
+  return changes;
 }
 
 async function currentReports(db: Database, row: ThreadRow): Promise<StoredReport[]> {

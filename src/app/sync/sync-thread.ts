@@ -5,6 +5,7 @@ import { Refused } from "../../github/errors.js";
 import type { Comment } from "../../github/schemas.js";
 import type { Again } from "../../queue/workers.js";
 import { finishCommand, pendingCommands } from "../../store/commands.js";
+import { witnessedOn } from "../../store/incidents.js";
 import { reportsOf } from "../../store/reports.js";
 import { getRepository } from "../../store/repositories.js";
 import { lockThread } from "../../store/thread-lock.js";
@@ -24,7 +25,7 @@ import { Executor } from "./executor.js";
 import { scheduleRecheck } from "./recheck.js";
 import { configOf, withFreshConfig } from "../repository-config.js";
 import { remoteOf, type Origin, type Services } from "../services.js";
-import { settle } from "./settle.js";
+import { judgeThread } from "./store-verdict.js";
 import type { SyncContext } from "./sync-context.js";
 import { enqueueSync, requestSyncOfCleared } from "../request-sync.js";
 
@@ -81,12 +82,16 @@ async function syncOnce(services: Services, origin: Origin, row: ThreadRow): Pro
   const answers = await runCommands(context);
   const current = answers.length > 0 ? ((await getThread(db, row.id)) ?? row) : row;
   await refreshChange(context);
-  const decision = await settle(services, repository, current);
+  const witnessed = row.blame === null ? [] : await witnessedOn(db, row.id);
+  const decision = await judgeThread(services, repository, current);
   const body = hasReports(decision) ? renderComment(decision) : null;
   await saveComment(db, row.id, body);
   const isNewlyBlamed =
     row.blame !== null && row.blame !== "this-change" && decision.blame === "this-change";
-  if (isNewlyBlamed || changedMarks(answers))
+  const isNoLongerWitness = decision.entries.some(
+    ({ failure, verdict }) => !verdict.isWitness && witnessed.includes(failure.fingerprint),
+  );
+  if (isNewlyBlamed || isNoLongerWitness || changedMarks(answers))
     await requestSyncOfCleared(services, origin, repository.id, row.number);
   return publish({ ...context, row: current }, { ...decision, body }, answers);
 }

@@ -5,18 +5,18 @@ import { atomically } from "../../store/open-database.js";
 import type { Repository } from "../../store/repositories.js";
 import type { Database } from "../../store/tables.js";
 import { updateThread, type ThreadRow } from "../../store/threads.js";
-import { pointsTowards } from "../../verdict/evidence.js";
+import { isSuspected } from "../../verdict/judge.js";
 import { gather } from "./gather.js";
 import type { Archive } from "../services.js";
 
 /** Decides a thread and stores the result, for later threads and for the dashboard. */
-export async function settle(archive: Archive, repository: Repository, row: ThreadRow) {
+export async function judgeThread(archive: Archive, repository: Repository, row: ThreadRow) {
   const decision = decide(await gather(archive, repository, row));
-  await saveDecision(archive.db, row, decision);
+  await storeVerdict(archive.db, row, decision);
   return decision;
 }
 
-export async function saveDecision(
+export async function storeVerdict(
   db: Database,
   row: ThreadRow,
   decision: Decision,
@@ -31,7 +31,8 @@ export async function saveDecision(
       await saveJudgement(on, row, {
         fingerprint: failure.fingerprint,
         blame: verdict.blame,
-        isSuspected: verdict.blame !== "not-this-change" && verdict.evidence.some(pointsTowards),
+        isSuspected: isSuspected(verdict),
+        isWitness: verdict.isWitness,
         signature: signature?.signature.id ?? null,
       });
     }

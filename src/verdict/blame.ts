@@ -1,0 +1,177 @@
+import { claimsIn, isAbout, isRelandTitle } from "../history/claims.js";
+import { DAY } from "../history/incident.js";
+import { olderThanChange, passedUnchanged, reportedPart } from "./age.js";
+import { editedLines, type Diff } from "./change.js";
+import type { Accusation, Doubt } from "./evidence.js";
+import { canMachineCause } from "./proofs/machine.js";
+import {
+  commitsBetween,
+  isBuildError,
+  isCommitOf,
+  showsFailure,
+  untilAbsent,
+  type Course,
+} from "./range.js";
+import { canReach } from "./reach.js";
+import type { Accused, Scene } from "./scene.js";
+import { isStrong, type Signal } from "./signals/signal.js";
+
+/** What speaks against a change, beside its signals. */
+export interface Charge {
+  accusations: Accusation[];
+  doubts: Doubt[];
+  /** The signals and the accusations are enough to blame it, unless something speaks for it. */
+  isEnough: boolean;
+}
+
+export function charge(scene: Scene, signals: Signal[]): Charge {
+  // A reland's failure is older than the reland, as it should be.
+  const reland = relands(scene);
+  if (reland) return { accusations: [reland], doubts: [], isEnough: true };
+
+  const older = olderThanChange(scene);
+  if (older) return { accusations: [], doubts: [older], isEnough: false };
+  if (scene.failure.workerFault && signals.length === 0) return NO_CHARGE;
+
+  const { course } = scene;
+  // For an intermittent failure, a green build before is no lower bound.
+  const hasRange = course?.range.isWhole === true && !passedUnchanged(scene);
+  const found = hasRange ? inRange(scene, course, signals) : withoutRange(scene, signals);
+  const mending = passedAfterMending(scene) ?? endedWithRevert(scene);
+  return mending
+    ? { accusations: [...found.accusations, mending], doubts: [], isEnough: true }
+    : found;
+}
+
+const NO_CHARGE: Charge = { accusations: [], doubts: [], isEnough: false };
+
+function inRange(scene: Scene, course: Course, signals: Signal[]): Charge {
+  const { range, ranking } = course;
+  const others = range.commits.filter((commit) => !isCommitOf(scene, commit));
+  if (others.length === range.commits.length) return withoutRange(scene, signals);
+
+  if (canReach(scene.change, scene) && !others.some((commit) => canReach(commit, scene))) {
+    const only = { rule: "only-commit", lastGood: range.lastGood, others: others.length } as const;
+    const again = failsAgain(scene, course) ?? severalBuilders(scene);
+    const isEnough = isBuildError(scene.failure) || signals.length > 0 || again !== null;
+    // Every flake has some commit before it, so by itself this is no evidence.
+    return isEnough
+      ? { accusations: again ? [only, again] : [only], doubts: [], isEnough }
+      : NO_CHARGE;
+  }
+  if (!ranking.leader) return NO_CHARGE;
+  const { commit } = ranking.leader;
+  if (!isCommitOf(scene, commit))
+    return { ...NO_CHARGE, doubts: [{ rule: "likelier-commit", commit }] };
+  const first = { rule: "ranks-first", commits: range.commits.length } as const;
+  return { accusations: [first], doubts: [], isEnough: true };
+}
+
+/** One strong signal, or two independent weak ones. */
+function withoutRange(scene: Scene, signals: Signal[]): Charge {
+  const { report, failure, course, change } = scene;
+  const leader = course?.ranking.leader?.commit;
+  if (leader && !isCommitOf(scene, leader))
+    return { ...NO_CHARGE, doubts: [{ rule: "likelier-commit", commit: leader }] };
+
+  // These two say something only about the change that a bot reported on.
+  const isReported = (scene.thread !== null || scene.sha === null) && canReach(change, scene);
+  const isAlone = report.isOneCommit === true && isBuildError(failure);
+  const weak: (Accusation | null)[] = isReported
+    ? [isAlone ? { rule: "reported-alone" } : null, severalBuilders(scene)]
+    : [];
+  const accusations = weak.filter((accusation) => accusation !== null);
+  const isEnough = signals.some(isStrong) || signals.length + accusations.length > 1;
+  return { accusations, doubts: [], isEnough };
+}
+
+function failsAgain({ failure, report }: Scene, course: Course): Accusation | null {
+  if (failure.kind === "infrastructure") return null;
+  // A sick worker fails again too, so then it takes another worker to show it.
+  const build = [...course.streak, ...(failure.generic ? [] : course.elsewhere)].find(
+    ({ worker }) => !canMachineCause(failure) || worker !== report.header?.worker,
+  );
+  return build ? { rule: "fails-again", build } : null;
+}
+
+function severalBuilders({ failure, alike }: Scene): Accusation | null {
+  if (failure.generic || failure.kind === "infrastructure") return null;
+  const builders = buildersOf(alike);
+  return builders.length > 1 ? { rule: "several-builders", builders } : null;
+}
+
+/** A report that names no builder may be of any, so it counts as one more. */
+export function buildersOf(reports: Scene["alike"]): string[] {
+  return [...new Set(reports.map(({ header, key }) => header?.builder ?? key))];
+}
+
+/** It lands again what failed in this way, whether or not its title says so. */
+function relands(scene: Scene): Accusation | null {
+  const { failure, incident, change, title, author, revertedChanges } = scene;
+  if (!incident || failure.generic || failure.workerFault) return null;
+  const original = reportedPart(incident).sightings.find(({ thread }) => {
+    if (thread.number === null || thread.number === scene.number) return false;
+    if (change.relands.includes(thread.number)) return true;
+    if (title && thread.title && isRelandTitle(title) && title.includes(thread.title)) return true;
+    const reverted = revertedChanges.find(({ number }) => number === thread.number);
+    const revert = thread.outcomes.find(({ kind }) => kind === "reverted");
+    if (!reverted || !revert || revert.at > (change.mergedAt ?? scene.report.at)) return false;
+    return repeats(change, reverted, author !== null && author === thread.author);
+  });
+  return original ? { rule: "relands", thread: original.thread } : null;
+}
+
+const TELLING_LINE = /\w\W+\w+\W+\w/;
+
+/** Most of what the reverted change added is added again. Without such lines, files and author tell. */
+function repeats(change: Diff, reverted: Diff, isSameAuthor: boolean): boolean {
+  const addedBy = (diff: Diff) =>
+    editedLines(diff)
+      .filter(({ type, text }) => type === "add" && TELLING_LINE.test(text))
+      .map(({ path, text }) => `${path} ${text.trim()}`);
+  const pathsOf = ({ files }: Diff) => files.map(({ path }) => path);
+  const isMostlyIn = (parts: string[], whole: Set<string>) =>
+    parts.filter((part) => whole.has(part)).length > parts.length / 2;
+
+  const lines = addedBy(reverted);
+  if (isMostlyIn(lines, new Set(addedBy(change)))) return true;
+  return isSameAuthor && isMostlyIn(pathsOf(reverted), new Set(pathsOf(change)));
+}
+
+/** The builder was red until the build that held the change's revert or fix. */
+function passedAfterMending(scene: Scene): Accusation | null {
+  const { course, failure, repository } = scene;
+  if (!course || failure.kind === "infrastructure") return null;
+  const mending = findMending(course, repository ?? "", scene);
+  return mending && { rule: "passed-after-mending", ...mending };
+}
+
+/** The revert or fix of a change with which the failure went away. */
+export function findMending(
+  course: Course,
+  repository: string,
+  { number, sha }: Pick<Accused, "number" | "sha">,
+) {
+  const build = course.after.find(({ shows }) => shows === "absent");
+  if (!build) return null;
+  const lastRed = untilAbsent(course.after).findLast(showsFailure)?.position ?? course.position;
+  const own = course.commits.find((commit) => number !== null && commit.number === number);
+  for (const commit of commitsBetween(course, lastRed, build.position)) {
+    const claim = claimsIn(commit.message, repository, commit.number).find(
+      (each) => each.kind !== "relanded" && isAbout(each, number, sha ?? own?.sha ?? null),
+    );
+    if (claim && claim.kind !== "relanded") return { build, commit, how: claim.kind };
+  }
+  return null;
+}
+
+function endedWithRevert({ thread, failure, incident, report, course }: Scene): Accusation | null {
+  const outcome = thread?.outcomes.find(({ kind }) => kind === "reverted");
+  // These stop by themselves, and changes are reverted for many reasons.
+  const comesAndGoes = failure.kind === "infrastructure" || failure.kind === "timeout";
+  // Where the builder's later builds are known, they say when it ended.
+  if (!outcome || failure.generic || comesAndGoes || course?.after.length) return null;
+  // Slow builders go on reporting the reverted code for a while.
+  const wentOn = (incident?.lastSeenAt ?? 0) > Math.max(outcome.at, report.at) + DAY;
+  return wentOn ? null : { rule: "ended-with-revert", outcome };
+}

@@ -1,0 +1,43 @@
+import type { Fingerprinted } from "../history/fingerprint.js";
+import type { Diff } from "./change.js";
+import type { Course } from "./range.js";
+import type { ReportFacts } from "./scene.js";
+import type { Commit } from "./timeline.js";
+
+declare const checked: unique symbol;
+
+/**
+ * A fact that is known in full. Only the functions of this file make one, and proofs are built from
+ * nothing else. So an empty list that stands for "not known" can never pass for "none".
+ */
+export type Known<T> = T & { readonly [checked]: true };
+
+function knownIf<T extends object>(value: T, isKnown: boolean): Known<T> | null {
+  return isKnown ? (value as Known<T>) : null;
+}
+
+/** Every real change touches something, so a list with no file is a list that is missing. */
+export function knownFiles<T extends Diff>(diff: T): Known<T> | null {
+  return knownIf(diff, diff.filesComplete && diff.files.length > 0);
+}
+
+export function knownCommits(commits: Commit[]): Known<Commit>[] | null {
+  const known = commits.flatMap((commit) => knownFiles(commit) ?? []);
+  return known.length === commits.length ? known : null;
+}
+
+/** Buildbot's own changes leave commits out, so only git can say what lies between two builds. */
+export function knownCourse(course: Course | null): Known<Course> | null {
+  return course && knownIf(course, course.source === "git");
+}
+
+/** A generic failure looks like many others, so seeing it elsewhere says nothing. */
+export function specificFailure(failure: Fingerprinted): Known<Fingerprinted> | null {
+  return knownIf(failure, !failure.generic);
+}
+
+/** A reporter's report in which no failure was left unread. */
+export function fullyRead(report: ReportFacts): Known<ReportFacts> | null {
+  const { source, hasUnread, build } = report;
+  return knownIf(report, source === "reporter" && !hasUnread && build?.logsComplete !== false);
+}

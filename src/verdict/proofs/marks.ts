@@ -1,0 +1,78 @@
+import { DAY } from "../../history/incident.js";
+import type { Mark } from "../../history/mark.js";
+import { endsBetween, resolutionsOf } from "../../history/resolutions.js";
+import { subjectsOf } from "../../history/subjects.js";
+import { testKey } from "../../history/test-name.js";
+import { reportedPart } from "../age.js";
+import type { Doubt, Grounds } from "../evidence.js";
+import type { Scene } from "../scene.js";
+import { canMachineCause } from "./machine.js";
+
+const INCIDENT_MARK_LIFE = 90 * DAY;
+const WORKER_MARK_LIFE = 3 * DAY;
+
+/** A maintainer has marked the failure as flaky or as the machines' fault, or its worker as faulty. */
+export function marked(scene: Scene): Grounds | null {
+  const mark = workerMark(scene) ?? standingMarks(scene).findLast((each) => covers(each, scene));
+  return mark ? { rule: "marked", mark } : null;
+}
+
+/** Worth telling, but one flaky test must not excuse others that fail in the same words. */
+export function markedOtherTests(scene: Scene): Doubt | null {
+  const marks = standingMarks(scene);
+  const mark = marks.at(-1);
+  if (!mark || marks.some((each) => covers(each, scene))) return null;
+  return { rule: "marked-other-tests", mark };
+}
+
+/** The last `caused` or `unrelated` on this thread. Neither speaks for failures that came after it. */
+export function lastWord({ marks, report, alike, failure, thread }: Scene): Mark | null {
+  const firstShownAt = Math.min(report.at, alike[0]?.at ?? Infinity);
+  const word = marks.findLast(({ kind, number, anchor, fingerprint, at }) => {
+    if ((kind !== "caused" && kind !== "unrelated") || number !== thread?.number) return false;
+    return anchor ? fingerprint === failure.fingerprint : firstShownAt <= at;
+  });
+  return word ?? null;
+}
+
+function workerMark({ marks, report, thread, failure }: Scene): Mark | undefined {
+  if (!canMachineCause(failure)) return undefined;
+  return marks.findLast(({ kind, worker, at, number }) => {
+    if (kind !== "worker" || worker !== report.header?.worker) return false;
+    return report.at < at ? number === thread?.number : report.at - at <= WORKER_MARK_LIFE;
+  });
+}
+
+function standingMarks({ incident, report, failure, thread }: Scene): Mark[] {
+  if (!incident) return [];
+  const reported = reportedPart(incident);
+  const resolutions = resolutionsOf(reported);
+  const isInDate = ({ at }: Mark) =>
+    Math.abs(report.at - at) <= INCIDENT_MARK_LIFE &&
+    // The first change to show a flake may have brought it in, whatever was said later elsewhere.
+    (at <= report.at || reported.sightings.length > 0);
+  return incident.marks.filter(
+    (mark) =>
+      (mark.kind === "flaky" || mark.kind === "infra") &&
+      (mark.number === thread?.number || (!failure.generic && isInDate(mark))) &&
+      !endsBetween(resolutions, mark.at, report.at),
+  );
+}
+
+/** Whether all that fails here also failed on a thread that a maintainer looked at. */
+function covers(mark: Mark, { incident, failure, thread }: Scene): boolean {
+  // A machine's fault hits any test, but a timeout is known by nothing else than its test.
+  if (mark.kind === "infra" && failure.kind !== "timeout") return true;
+  const said = [mark, ...(incident?.marks ?? []).filter(({ kind }) => kind === "same-as")];
+  const places = said.flatMap((each) => (each.other ? [each, each.other] : [each]));
+  const wasLookedAt = (number?: number | null) => places.some((place) => place.number === number);
+  if (wasLookedAt(thread?.number)) return true;
+  const sightings = (incident?.sightings ?? []).filter(
+    (each) => each.source === "reporter" && wasLookedAt(each.thread.number),
+  );
+  const known = new Set([
+    ...sightings.flatMap(({ subjects }) => subjects),
+    ...places.flatMap(({ anchor }) => (anchor?.test ? testKey(anchor.test) : [])),
+  ]);
+  return subjectsOf(failure).every((subject) => known.has(subject));
+}

@@ -1,0 +1,148 @@
+import { parse } from "node:path/posix";
+import { claimsIn, isRelandTitle, mentions } from "../../history/claims.js";
+import type { Fingerprinted } from "../../history/fingerprint.js";
+import { isMended } from "../../history/resolutions.js";
+import { subjectsOf } from "../../history/subjects.js";
+import { isDeterministic, passedUnchanged } from "../age.js";
+import { findMending } from "../blame.js";
+import type { Diff } from "../change.js";
+import type { Grounds } from "../evidence.js";
+import { knownCommits, knownFiles, specificFailure, type Known } from "../known.js";
+import {
+  commitsBetween,
+  isBuildError,
+  isCommitOf,
+  positionOf,
+  showsFailure,
+  untilAbsent,
+  type Course,
+  type PlacedBuild,
+} from "../range.js";
+import { canReach } from "../reach.js";
+import type { Scene } from "../scene.js";
+import { measure } from "../signals/measure.js";
+import type { Commit } from "../timeline.js";
+import { witnessesOf } from "./recurs.js";
+
+/** The builder's last build without the change had the same failure in the same tests. */
+export function alreadyFailing(scene: Scene, course: Known<Course>): Grounds | null {
+  const position = positionOf(scene, course);
+  if (position === null || !specificFailure(scene.failure) || mayLandAgain(scene)) return null;
+  // The machine's faults have a proof of their own, with its own conditions.
+  if (scene.failure.kind === "infrastructure") return null;
+  const build = untilAbsent(course.before).find((each) => each.position < position);
+  return build && showsFailure(build) ? { rule: "failed-earlier", build } : null;
+}
+
+/** The same worker passed the step with the change in, and with no code in between that matters. */
+export function passedAgain(scene: Scene, course: Known<Course>): Grounds | null {
+  const { report, thread, change } = scene;
+  const worker = report.header?.worker ?? null;
+  const position = positionOf(scene, course);
+  if (worker === null || position === null || (thread && isMended(thread))) return null;
+
+  const build = course.after.find((each) => each.outcome === "passed" && each.worker === worker);
+  const between = build && knownCommits(commitsBetween(course, course.position, build.position));
+  if (!between || between.some((commit) => canReach(commit, scene) || mayMend(commit, scene)))
+    return null;
+  // A race that the change brought in passes again too.
+  const isNotItsRace = !canReach(change, scene) || wasSeenWithout(scene, course, position);
+  return isNotItsRace ? { rule: "passed-later", build } : null;
+}
+
+/** Builds have shown which other commit is the culprit. */
+export function otherCommitProven(scene: Scene, course: Known<Course>): Grounds | null {
+  const { failure, thread } = scene;
+  const isRepeated =
+    isDeterministic(scene) || (course.streak.length > 0 && !passedUnchanged(scene));
+  if (!isRepeated || failure.kind === "infrastructure" || !course.range.isWhole) return null;
+  if (positionOf(scene, course) === null || (thread && isMended(thread))) return null;
+  return provenByParent(scene, course) ?? provenByRevert(scene, course);
+}
+
+/** A failure like an earlier one cannot vouch for a change that may be the earlier culprit again. */
+export function mayLandAgain({ change, title, course, repository, ...scene }: Scene): boolean {
+  if (change.relands.length > 0 || isRelandTitle(title ?? "")) return true;
+  const earlier = course?.commits.slice(0, course.position + 1) ?? [];
+  return earlier.some(
+    (commit) =>
+      commit.sha !== scene.sha &&
+      sharesCode(commit, change) &&
+      claimsIn(commit.message, repository ?? "", commit.number).some(
+        ({ kind }) => kind === "reverted",
+      ),
+  );
+}
+
+/** It fails at one commit, and passes at that commit's parent. */
+function provenByParent(scene: Scene, course: Known<Course>): Grounds | null {
+  const { commits, lastGood, end } = course.range;
+  const [commit, ...more] = commits;
+  if (!commit || more.length > 0 || lastGood?.outcome !== "passed") return null;
+  if (isCommitOf(scene, commit) || !specificFailure(scene.failure)) return null;
+  // A change that the parent held may have brought in a race, which passes now and then.
+  const isInParent = (positionOf(scene, course) ?? 0) < end;
+  if (isInParent && mayBeRace(scene.failure) && countPasses(scene, course) < 2) return null;
+  return { rule: "other-commit", commit, passed: lastGood, how: "parent" };
+}
+
+/** The builder passed once another suspect was reverted, with this change still in. */
+function provenByRevert(scene: Scene, course: Known<Course>): Grounds | null {
+  const { repository, change } = scene;
+  for (const { commit, signals } of course.ranking.suspects) {
+    const mending = isCommitOf(scene, commit)
+      ? null
+      : findMending(course, repository ?? "", commit);
+    if (mending?.how !== "reverted" || mending.build.outcome !== "passed") continue;
+    if (mayMend(mending.commit, scene, "words")) continue;
+
+    // What came in beside the revert may have been the real cure.
+    const lastRed = untilAbsent(course.after).findLast(showsFailure)?.position ?? course.position;
+    const gap = commitsBetween(course, lastRed, mending.build.position);
+    const beside = knownCommits(gap.filter((each) => each !== mending.commit));
+    if (!beside || beside.some((each) => mayMend(each, scene))) continue;
+    const isLikelier = signals.length > 0 && knownFiles(change) && !measure(change, scene)[0];
+    if (isLikelier || (isDeterministic(scene) && !beside.some((each) => canReach(each, scene))))
+      return { rule: "other-commit", commit, passed: mending.build, how: "revert" };
+  }
+  return null;
+}
+
+function wasSeenWithout(scene: Scene, course: Course, position: number): boolean {
+  if (!specificFailure(scene.failure) || mayLandAgain(scene)) return false;
+  const builds = [...course.before, ...course.elsewhere];
+  if (builds.some((build) => build.position < position && showsFailure(build))) return true;
+  const witnesses = witnessesOf(scene);
+  const seen = new Set(witnesses.flatMap(({ subjects }) => subjects));
+  return witnesses.length > 0 && subjectsOf(scene.failure).every((subject) => seen.has(subject));
+}
+
+/** It speaks of the change, edits the same code, or has a signal of its own. */
+function mayMend(commit: Commit, scene: Scene, by: "words" | "anything" = "anything"): boolean {
+  const own = scene.course?.commits.find((each) => isCommitOf(scene, each));
+  if (mentions(commit.message, scene.number, scene.sha ?? own?.sha ?? null)) return true;
+  if (by === "words" || !canReach(commit, scene)) return false;
+  return sharesCode(commit, scene.change) || measure(commit, scene).length > 0;
+}
+
+/** The same file, or a source file and its header. */
+function sharesCode(one: Diff, other: Diff): boolean {
+  const files = other.files.map(({ path }) => ({ path, ...parse(path) }));
+  return one.files.some(({ path }) => {
+    const { name, ext } = parse(path);
+    return files.some((file) => file.path === path || (file.name === name && file.ext !== ext));
+  });
+}
+
+function mayBeRace(failure: Fingerprinted): boolean {
+  const { kind, location } = failure;
+  const isBareCrash = kind === "crash" && location === null;
+  const isSteadyKind = kind === "test-mismatch" || kind === "unexpected-pass" || kind === "crash";
+  return isBareCrash || !(isSteadyKind || isBuildError(failure));
+}
+
+function countPasses(scene: Scene, course: Course): number {
+  const position = positionOf(scene, course) ?? Infinity;
+  const holdsChange = (build: PlacedBuild) => build.position >= position;
+  return course.before.filter((build) => build.outcome === "passed" && holdsChange(build)).length;
+}

@@ -1,0 +1,99 @@
+import type { Mark } from "../../history/mark.js";
+import { isShard, splitTestName } from "../../history/test-name.js";
+import type { Diff } from "../change.js";
+import type { Grounds } from "../evidence.js";
+import { fullyRead, knownCourse, knownFiles, type Known } from "../known.js";
+import { canReach, outOfReach } from "../reach.js";
+import type { ReportFacts, Scene } from "../scene.js";
+import { measure } from "../signals/measure.js";
+import { machineFailed, needsNoDiff } from "./machine.js";
+import { marked } from "./marks.js";
+import { alreadyFailing, mayLandAgain, otherCommitProven, passedAgain } from "./other-builds.js";
+import { recurs } from "./recurs.js";
+
+/** Why grounds for clearing a change fall short of a proof. */
+export type Gap =
+  | "linked"
+  | "unread-failures"
+  | "other-failures"
+  | "files-unknown"
+  | "patch-unknown"
+  | "test-file-unknown";
+
+/** The facts that speak for the change, weightiest first. */
+export function findGrounds(scene: Scene): Grounds[] {
+  const course = knownCourse(scene.course);
+  return [
+    marked(scene),
+    course && otherCommitProven(scene, course),
+    machineFailed(scene),
+    course && alreadyFailing(scene, course),
+    outOfReach(scene),
+    mayLandAgain(scene) ? null : recurs(scene),
+    course && passedAgain(scene, course),
+  ].filter((grounds) => grounds !== null);
+}
+
+/** The only thing that clears a change. There is no way to make one but the two below. */
+export class Proof {
+  readonly #grounds: Grounds;
+
+  private constructor(grounds: Grounds) {
+    this.#grounds = grounds;
+  }
+
+  get grounds(): Grounds {
+    return this.#grounds;
+  }
+
+  /** A maintainer looked at this very thread. */
+  static byWord(mark: Mark): Proof {
+    return new Proof({ rule: "said-unrelated", mark });
+  }
+
+  /** `isLinked` says that a signal or an accusation points towards the change. */
+  static from(grounds: Grounds, scene: Scene, isLinked: boolean): Proof | Gap {
+    const report = fullyRead(scene.report);
+    if (!report) return "unread-failures";
+    if (isLinked && grounds.rule !== "other-commit") return "linked";
+    return gapIn(grounds, report, scene) ?? new Proof(grounds);
+  }
+}
+
+function gapIn(grounds: Grounds, report: Known<ReportFacts>, scene: Scene): Gap | null {
+  const change = knownFiles(scene.change);
+  switch (grounds.rule) {
+    case "other-commit":
+    case "out-of-reach":
+    case "said-unrelated":
+      return null;
+    case "worker-failed":
+      if (report.failures.some(({ workerFault }) => workerFault === null)) return "other-failures";
+      return change || needsNoDiff(scene.failure) ? null : "files-unknown";
+    case "marked":
+      return change ? gapInPatches(change, scene) : "files-unknown";
+    case "failed-earlier":
+    case "passed-later":
+    case "recurs":
+      return change ? (gapInPatches(change, scene) ?? gapInTests(change, scene)) : "files-unknown";
+  }
+}
+
+/** A missing patch may hide a signal, so it is taken to hold the words of the error. */
+function gapInPatches(change: Known<Diff>, scene: Scene): Gap | null {
+  const unseen = change.files.filter(({ patch }) => patch === undefined);
+  if (unseen.length === 0 || !canReach(change, scene)) return null;
+  const { message, symbols } = scene.failure;
+  const words = [message, ...symbols].join(" ");
+  const patch = `@@ -1 +1 @@\n-${words}\n+"${words}"`;
+  const worstCase = { ...change, files: unseen.map(({ path }) => ({ path, patch })) };
+  return measure(worstCase, scene).length > 0 ? "patch-unknown" : null;
+}
+
+/** Without the file of a failing test, nobody can say that the change leaves the test alone. */
+function gapInTests(change: Known<Diff>, scene: Scene): Gap | null {
+  const { tests, location } = scene.failure;
+  const hasFile = (test: string) => splitTestName(test).suite !== null && !isShard(test);
+  const isKnown = tests.every(hasFile) || location !== null;
+  return isKnown || !canReach(change, scene) ? null : "test-file-unknown";
+}

@@ -1,0 +1,153 @@
+import { subjectsOf } from "../history/subjects.js";
+import type { Kind } from "../log/failure.js";
+import { rank, type Ranking } from "./rank.js";
+import type { Accused } from "./scene.js";
+import type { Observation } from "./signals/signal.js";
+import type { Commit, OtherBuild, ShownFailure, Timeline } from "./timeline.js";
+
+/** Another build, and what it says about one failure. */
+export interface PlacedBuild extends OtherBuild {
+  /** The index of its revision among the timeline's commits. */
+  position: number;
+  /** `unknown` also covers a build that another failure may have stopped before this one. */
+  shows: "same" | "absent" | "unknown";
+}
+
+/** The commits that can have caused one failure. */
+export interface Range {
+  /** Oldest first. */
+  commits: Commit[];
+  /** The position of the last of them, which is the first revision known to fail. */
+  end: number;
+  /** The last build without the failure. */
+  lastGood: PlacedBuild | null;
+  /** False when the culprit may be older than the first commit, or missing from among them. */
+  isWhole: boolean;
+}
+
+/** How one failure came and went around the build that showed it. */
+export interface Course extends Pick<Timeline, "commits" | "source"> {
+  /** Of the reported build's revision. */
+  position: number;
+  /** The builder's builds of older revisions, newest first. */
+  before: PlacedBuild[];
+  /** Its other builds of the same and newer revisions, oldest first. */
+  after: PlacedBuild[];
+  /** Other builders' builds that show the failure. */
+  elsewhere: PlacedBuild[];
+  /** Its other builds that show the failure with no build free of it in between, oldest first. */
+  streak: PlacedBuild[];
+  range: Range;
+  ranking: Ranking;
+}
+
+const BUILD_ERRORS: Kind[] = ["compile-error", "link-error", "configure-error"];
+
+/** These follow from the code alone, and stop a build before its tests run. */
+export function isBuildError({ kind, tests }: ShownFailure): boolean {
+  return BUILD_ERRORS.includes(kind) && tests.length === 0;
+}
+
+export function traceCourse(
+  timeline: Timeline,
+  revision: string | null,
+  observation: Observation,
+): Course | null {
+  const { commits, source } = timeline;
+  const { failure } = observation;
+  const positions = new Map(commits.map(({ sha }, index) => [sha, index]));
+  const position = source === "given" ? commits.length - 1 : (positions.get(revision ?? "") ?? -1);
+  if (position < 0) return null;
+
+  const builds = timeline.builds
+    .flatMap((build): PlacedBuild[] => {
+      const at = positions.get(build.revision);
+      return at === undefined ? [] : [{ ...build, position: at, shows: showing(build, failure) }];
+    })
+    .sort((a, b) => a.position - b.position || a.finishedAt - b.finishedAt);
+  const own = builds.filter(({ otherBuilder }) => otherBuilder === null);
+  const others = builds.filter(({ otherBuilder }) => otherBuilder !== null);
+  const before = own.filter((build) => build.position < position).reverse();
+  const after = own.filter((build) => build.position >= position);
+
+  const bounds = narrow(boundsOf(before, position), others);
+  const range = {
+    ...bounds,
+    commits: commits.slice((bounds.lastGood?.position ?? -1) + 1, bounds.end + 1),
+    isWhole: source === "given" || (source === "git" && bounds.lastGood !== null),
+  };
+  return {
+    ...{ commits, source, position, before, after, range },
+    elsewhere: others.filter(showsFailure),
+    streak: [...untilAbsent(before).reverse(), ...untilAbsent(after)].filter(showsFailure),
+    ranking: rank(range.commits, observation),
+  };
+}
+
+export function showsFailure({ shows }: PlacedBuild): boolean {
+  return shows === "same";
+}
+
+/** The builds up to the first that is free of the failure. */
+export function untilAbsent(builds: PlacedBuild[]): PlacedBuild[] {
+  const absent = builds.findIndex(({ shows }) => shows === "absent");
+  return absent < 0 ? [...builds] : builds.slice(0, absent);
+}
+
+export function isCommitOf({ number, sha }: Accused, commit: Commit): boolean {
+  return commit.sha === sha || (number !== null && commit.number === number);
+}
+
+/** The position of the change's first commit, if the reported build held it. */
+export function positionOf(accused: Accused, course: Course): number | null {
+  const position = course.commits.findIndex((commit) => isCommitOf(accused, commit));
+  return position >= 0 && position <= course.position ? position : null;
+}
+
+/** The commits that one of two positions holds and the other lacks. */
+export function commitsBetween({ commits }: Course, one: number, other: number): Commit[] {
+  return commits.slice(Math.min(one, other) + 1, Math.max(one, other) + 1);
+}
+
+function showing({ outcome, failures }: OtherBuild, failure: ShownFailure): PlacedBuild["shows"] {
+  if (outcome === "passed") return "absent";
+  if (failures === null || failures.length === 0) return "unknown";
+  const tests = failure.tests.length > 0 ? subjectsOf(failure) : [];
+  const alike = failures.filter(({ fingerprint }) => fingerprint === failure.fingerprint);
+  if (alike.length > 0) {
+    const failedThere = new Set(alike.flatMap(subjectsOf));
+    return tests.every((test) => failedThere.has(test)) ? "same" : "unknown";
+  }
+  // Only a build that got as far as failing other tests has surely passed this point.
+  const failedOtherTests = failures.every(
+    (other) => other.tests.length > 0 && !subjectsOf(other).some((test) => tests.includes(test)),
+  );
+  return failedOtherTests && (tests.length > 0 || isBuildError(failure)) ? "absent" : "unknown";
+}
+
+type Bounds = Pick<Range, "lastGood" | "end">;
+
+/** Walks back from a build that shows the failure. `earlier` is newest first. */
+function boundsOf(earlier: PlacedBuild[], position: number): Bounds {
+  const end = untilAbsent(earlier).findLast(showsFailure)?.position ?? position;
+  const lastGood = earlier.find((build) => build.shows === "absent" && build.position < end);
+  return { lastGood: lastGood ?? null, end };
+}
+
+/** Each builder that shows the failure has a range of its own, and the culprit lies in all. */
+function narrow(own: Bounds, others: PlacedBuild[]): Bounds {
+  const startOf = ({ lastGood }: Bounds) => lastGood?.position ?? -1;
+  let bounds = own;
+  for (const builder of new Set(others.map(({ otherBuilder }) => otherBuilder))) {
+    const builds = others.filter(({ otherBuilder }) => otherBuilder === builder);
+    const red = builds.find((build) => showsFailure(build) && build.position > startOf(own));
+    if (!red) continue;
+    const theirs = boundsOf(builds.slice(0, builds.indexOf(red)).reverse(), red.position);
+    bounds = {
+      lastGood: (startOf(theirs) > startOf(bounds) ? theirs : bounds).lastGood,
+      end: Math.min(bounds.end, theirs.end),
+    };
+  }
+  // Ranges that do not overlap belong to an intermittent failure, or to two different ones.
+  return startOf(bounds) < bounds.end ? bounds : own;
+}

@@ -1,0 +1,106 @@
+import { basename } from "node:path/posix";
+import { denoise } from "../log/denoise.js";
+import type { Diff } from "./change.js";
+import { componentOfPath, componentOfTest, componentsReaching } from "./components.js";
+import type { Grounds } from "./evidence.js";
+import { knownFiles, type Known } from "./known.js";
+import { isTestPath } from "./match-path.js";
+import type { Circumstances, Scene } from "./scene.js";
+
+type OutOfReach = Extract<Grounds, { rule: "out-of-reach" }>;
+
+const PROSE_FILE = /\.(?:md|markdown|rst|adoc|asciidoc)$/i;
+const NOTICE_FILE =
+  /(?:^|\/)(?:README|LICEN[CS]E|COPYING|NOTICE|NEWS|CHANGE(?:S|LOG)|AUTHORS|CREDITS|MAINTAINERS|CODE_?OWNERS)(?:\.txt)?$/i;
+const FILE_IN_MANUAL = /(?:^|\/)(?:docs?|documentation)\/.*\.(?:txt|png|jpe?g|gif|svg)$/i;
+/** Test data and build inputs, whatever their names end in. GCC's back ends are `config/*.md`. */
+const BUILD_INPUT =
+  /CMakeLists\.txt$|(?:requirements|constraints)[^/]*\.txt$|(?:^|\/)(?:config|specs?|__tests__|testdata|fixtures?|inputs|templates?)\//i;
+const DOCS_WORK =
+  /(?<![a-z])(?:docs?|documentation|man(?:ual|pages?))(?![a-z])|doc-?tests?|docutils|sphinx|doxygen|rustdoc|asciidoc|pandoc|mkdocs|mdbook|docusaurus|jekyll|hugo|markdown|readme|spell|linkcheck|\.(?:rst|md|adoc)\b/i;
+
+export function isDocs(path: string): boolean {
+  if (isTestPath(path) || BUILD_INPUT.test(path)) return false;
+  return PROSE_FILE.test(path) || NOTICE_FILE.test(path) || FILE_IN_MANUAL.test(path);
+}
+
+/** Nothing that the change touches goes into what failed. */
+export function outOfReach(scene: Scene): OutOfReach | null {
+  const { change, report, failure, thread, sha } = scene;
+  const known = knownFiles(change);
+  if (known) {
+    // A check of the docs may hide behind a failure that shows neither its tool nor its test.
+    const isUnderstood = (failure.cause !== null && failure.certain) || failure.tests.length > 0;
+    return isUnderstood ? reachOf(known, scene) : null;
+  }
+  // The report's list speaks of the change that it was posted on, not of every suspect.
+  const isReported = thread !== null || sha === null;
+  const directories = isReported ? (report.header?.projects ?? []) : [];
+  if (directories.length === 0) return null;
+  // A listed directory touches each component inside it, as it does not say which.
+  const nested = Object.values(scene.components)
+    .flatMap(({ paths }) => paths)
+    .filter((path) => directories.some((directory) => path.startsWith(`${directory}/`)));
+  return acrossMap([...change.files.map(({ path }) => path), ...directories, ...nested], scene);
+}
+
+/** False only where that is sure: a change whose files are not known can reach anything. */
+export function canReach(diff: Diff, circumstances: Circumstances): boolean {
+  const known = knownFiles(diff);
+  return known === null || reachOf(known, circumstances) === null;
+}
+
+function reachOf({ files }: Known<Diff>, circumstances: Circumstances): OutOfReach | null {
+  const paths = files.map(({ path }) => path);
+  const docs = paths.filter(isDocs);
+  if (docs.length > 0 && readsDocs(docs, circumstances)) return null;
+  const code = paths.filter((path) => !isDocs(path));
+  return code.length > 0
+    ? acrossMap(code, circumstances)
+    : { rule: "out-of-reach", touched: [], tested: [] };
+}
+
+/** Docs reach only a docs build, a doctest, or a check whose log names them. */
+function readsDocs(docs: string[], { failure, report }: Circumstances): boolean {
+  const { tests, targets, tool, command, location, context, cause } = failure;
+  const { builder, stepName } = report.header ?? {};
+  const names = [builder, stepName, tool, command, location?.file, ...tests, ...targets];
+  const text = `${names.join("\n")}\n${cause?.text ?? ""}\n${context}`;
+  return DOCS_WORK.test(text) || docs.some((path) => text.includes(basename(path)));
+}
+
+function acrossMap(paths: string[], circumstances: Circumstances): OutOfReach | null {
+  const { components, failure, report } = circumstances;
+  const owners = paths.map((path) => componentOfPath(components, path));
+  const touched = [...new Set(owners)].filter((name) => name !== null);
+  if (owners.includes(null) || failure.tests.length === 0) return null;
+
+  const reachesTests = failure.tests.some((test) => {
+    const reaching = componentsReaching(components, test);
+    return reaching === null || touched.some((name) => reaching.has(name));
+  });
+  const builder = report.header?.builder ?? null;
+  const isInCompiler = touched.some((name) => {
+    const builders = components[name]?.bootstrapsOn;
+    return builders !== undefined && (builder === null || builders.test(builder));
+  });
+  if (reachesTests || isInCompiler || isShownAtWork(touched, circumstances)) return null;
+
+  const tested = failure.tests.flatMap((test) => componentOfTest(components, test) ?? []);
+  return { rule: "out-of-reach", touched, tested: [...new Set(tested)] };
+}
+
+/** The log outranks the map. */
+function isShownAtWork(touched: string[], { components, failure }: Circumstances): boolean {
+  const { location, frames, message } = failure;
+  const words = denoise(message).toLowerCase().split(/\W+/);
+  const owners = [location, ...frames].map((place) =>
+    componentOfPath(components, place?.file ?? ""),
+  );
+  return touched.some(
+    (name) =>
+      owners.includes(name) ||
+      words.includes(name.toLowerCase()) ||
+      frames.some((frame) => frame.function.startsWith(`${name}::`)),
+  );
+}
