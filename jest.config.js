@@ -1,22 +1,23 @@
 const typeScriptModules = {
   extensionsToTreatAsEsm: [".ts"],
   moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
-  transform: { "\\.ts$": ["ts-jest", { useESM: true, tsconfig: "tsconfig.check.json" }] },
+  transform: { "\\.ts$": "<rootDir>/test/support/transform.js" },
 };
+
+const suite = (displayName, folder, ignored = []) => ({
+  ...typeScriptModules,
+  displayName,
+  testMatch: [`<rootDir>/${folder}/**/*.test.ts`],
+  testPathIgnorePatterns: ignored.map((each) => `<rootDir>/${each}/`),
+});
 
 export default {
   testTimeout: 60_000,
+  // By default Jest leaves a core unused, although many tests only wait for a timer.
+  maxWorkers: "100%",
   projects: [
-    {
-      ...typeScriptModules,
-      displayName: "local",
-      testMatch: ["<rootDir>/test/**/*.test.ts"],
-      testPathIgnorePatterns: ["<rootDir>/test/services/"],
-    },
-    {
-      ...typeScriptModules,
-      displayName: "services",
-      testMatch: ["<rootDir>/test/services/**/*.test.ts"],
-    },
+    suite("local", "test", ["test/slow", "test/services"]),
+    suite("slow", "test/slow"),
+    suite("services", "test/services"),
   ],
 };

@@ -74,7 +74,9 @@ async function importRecords(folder: string): Promise<Row[]> {
 
   const rateWith = async (db: string, ...flags: string[]) => {
     const time = await timed(async () => {
-      const { code, stderr } = await runCli(["import", file, "--db", join(folder, db), ...flags]);
+      const { code, stderr } = await runCli(["import", file, "--db", join(folder, db), ...flags], {
+        ownProcess: true,
+      });
       if (code !== 0) throw new Error(stderr);
     });
     return (1000 * RECORDS) / time;

@@ -55,7 +55,7 @@ async function onStage<T>(
   record = false,
 ): Promise<T> {
   const github = await startGitHub({ record, hourlyQuota: 1e9 });
-  const app = await startApp({ github, env: { LOG_LEVEL: "warn", ...env } });
+  const app = await startApp({ github, env: { LOG_LEVEL: "warn", ...env }, ownProcess: true });
   try {
     return await work({ github, app, repo: github.addRepo("example/toolchain") });
   } finally {

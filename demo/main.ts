@@ -23,6 +23,7 @@ async function demo(): Promise<void> {
 async function tell(story: Episode[], github: GitHub, keepsServing: boolean): Promise<void> {
   const PORT = String(await freePort());
   const app = await startApp({
+    ownProcess: true,
     github,
     env: { PORT, PUBLIC_URL: keepsServing ? `http://127.0.0.1:${PORT}` : "" },
   });

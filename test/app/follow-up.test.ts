@@ -48,7 +48,7 @@ test("a pass with the change still in clears it, also if the App restarts meanwh
   const { pull, build } = breakBuild("assertion");
   await say(pull, "llvm-ci", failureComment(build, LOGS.assertion));
   await untilItSays(pull, "Unclear");
-  await running.app.kill();
+  await running.app.stop();
   master.commit();
   master.build({ result: "cancelled" });
   master.build();

@@ -24,7 +24,7 @@ test("a job that keeps failing is set aside, shown, and retried from the command
 test("import and export work on SQLite while the server answers reports", async () => {
   const app = await deployment.addReplica();
   let imported;
-  void runCli(["import", "-"], { env: app.env, input: records(300, 1) }).then(
+  void runCli(["import", "-"], { env: app.env, input: records(300, 1), ownProcess: true }).then(
     (run) => (imported = run),
   );
   let answers = 0;

@@ -1,12 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import fc from "fast-check";
 import { markerOf } from "../../src/comment/markers.js";
 import { waitFor } from "../support/github/index.js";
 import { report, SOURCE } from "./deployment.js";
 
 const PULLS = 250;
 const KILLS = 5;
+/** The seed fixes the pauses and the moments of the kills. Set STORM_SEED to try others. */
+const SEED = Number(process.env.STORM_SEED ?? 1);
 /** Each makes a failure of its own, so that the comment shows whether its report was read. */
 const NAMES = ["Width", "Height"];
+
+const draw = (numRuns, max) => fc.sample(fc.noBias(fc.nat(max)), { seed: SEED, numRuns });
 
 /** Sends 500 reports while it kills replicas at random moments, and checks what came of them. */
 export async function surviveCrashStorm(deployment) {
@@ -15,20 +20,22 @@ export async function surviveCrashStorm(deployment) {
   const pulls = Array.from({ length: PULLS }, (_, index) =>
     repos[index % 5].addPull({ files: [SOURCE] }),
   );
-  const unsent = pulls.flatMap((pull) => NAMES.map((name) => ({ pull, name })));
+  const all = pulls.flatMap((pull) => NAMES.map((name) => ({ pull, name })));
+  const pauses = draw(all.length, 40);
+  const unsent = all.map((each, index) => ({ ...each, pause: pauses[index] }));
+  const perRound = all.length / KILLS;
   const accepted = [];
 
   const send = async (reports) => {
     for (let next; (next = reports.shift());) {
       const status = await next.pull.comment("llvm-ci", report("builder-1", next.name));
       if (status === 202) accepted.push(next);
-      await sleep(status === 202 ? Math.random() * 40 : 250);
+      await sleep(status === 202 ? next.pause : 250);
     }
   };
-  for (let round = 0; round < KILLS; round++) {
-    const reports = unsent.splice(0, (PULLS * NAMES.length) / KILLS);
+  for (const [round, killWhenLeft] of draw(KILLS, perRound - 1).entries()) {
+    const reports = unsent.splice(0, perRound);
     const victim = replicas[round % replicas.length];
-    const killWhenLeft = Math.random() * reports.length;
     const crash = async () => {
       await waitFor(() => reports.length <= killWhenLeft);
       await victim.kill();
@@ -43,7 +50,6 @@ export async function surviveCrashStorm(deployment) {
   expect(accepted.filter((each) => !isAnswered(each)).map(({ pull }) => pull.url)).toEqual([]);
 
   // The rest were refused, and come again because the App asks for them.
-  const all = pulls.flatMap((pull) => NAMES.map((name) => ({ pull, name })));
   await waitFor(() => all.every(isAnswered), { timeoutMs: 60_000, what: "every report's answer" });
   await deployment.drained();
 

@@ -18,6 +18,9 @@ export class Deployment {
   replicas = [];
   #owners = 0;
 
+  /** `ownProcess` goes to `startApp`, and `allowErrors` to each App. */
+  constructor(private readonly options = {}) {}
+
   get app() {
     return this.replicas[0];
   }
@@ -28,14 +31,20 @@ export class Deployment {
 
   async addReplica(env = {}) {
     await this.startGitHub();
-    const app = await startApp({ github: this.github, env: { RECHECK_SECONDS: "4", ...env } });
+    const { ownProcess, allowErrors = false } = this.options;
+    const app = await startApp({
+      github: this.github,
+      env: { RECHECK_SECONDS: "4", ...env },
+      ownProcess,
+    });
+    app.allowErrors = allowErrors;
     this.replicas.push(app);
     return app;
   }
 
   async close() {
-    await Promise.all(this.replicas.splice(0).map((app) => app.close()));
-    await this.github?.close();
+    // Together, so that no App waits for a request that GitHub was told to leave hanging.
+    await Promise.all([...this.replicas.splice(0).map((app) => app.close()), this.github?.close()]);
     this.github = undefined;
   }
 
@@ -67,6 +76,7 @@ export class Deployment {
       return inFlight === 0 && webhooks.sent === sent && counts.every((count) => count === 0);
     };
     await waitFor(isDrained, { timeoutMs: 100_000, what: "the queue to drain" });
+    await app.idle();
   }
 
   /** Its log lines that name this thread. */
@@ -81,16 +91,16 @@ export class Deployment {
 }
 
 /** One server for all of a file's tests. */
-export function useSharedApp(env = {}) {
-  const deployment = new Deployment();
+export function useSharedApp(env = {}, options = {}) {
+  const deployment = new Deployment(options);
   beforeAll(() => deployment.addReplica(env));
   afterAll(() => deployment.close());
   return deployment;
 }
 
 /** Each test adds its own servers. */
-export function useDeployment() {
-  const deployment = new Deployment();
+export function useDeployment(options = {}) {
+  const deployment = new Deployment(options);
   afterEach(() => deployment.close());
   return deployment;
 }

@@ -1,7 +1,7 @@
 import { faults, waitFor } from "../support/github/index.js";
 import { answered, CREATE, EDIT, report, useSharedApp } from "./deployment.js";
 
-const deployment = useSharedApp();
+const deployment = useSharedApp({}, { allowErrors: true });
 
 function struckPull(fault, scope, repo?) {
   const pull = deployment.newPull(repo);

@@ -2,10 +2,9 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { commentWebhook, faults, signWebhook, waitFor } from "../support/github/index.js";
 import { runCli } from "../support/start-app.js";
-import { surviveCrashStorm } from "./crash-storm.js";
 import { answered, CREATE, linesOf, report, useDeployment } from "./deployment.js";
 
-const deployment = useDeployment();
+const deployment = useDeployment({ ownProcess: true });
 
 async function pullInHand(fault) {
   const pull = deployment.newPull();
@@ -14,11 +13,6 @@ async function pullInHand(fault) {
   await waitFor(() => held.hits > 0);
   return { pull, held };
 }
-
-test("kill -9 during 500 deliveries loses no report and doubles no comment", async () => {
-  await deployment.addReplica({ REDELIVERY_SECONDS: "2" });
-  await surviveCrashStorm(deployment);
-}, 240_000);
 
 test("after kill -9, work in hand resumes without waiting for a lease", async () => {
   const app = await deployment.addReplica();

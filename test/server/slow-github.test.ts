@@ -6,7 +6,7 @@ import { CREATE, report, useSharedApp } from "./deployment.js";
 
 // In each test a comment appears after the App has posted it again, and no webhook tells of it.
 
-const deployment = useSharedApp({ RECHECK_SECONDS: "8" });
+const deployment = useSharedApp({ RECHECK_SECONDS: "8" }, { ownProcess: true, allowErrors: true });
 const LATE = 3500;
 
 function delayNextComment({ repo }, fault = faults.status(502)) {

@@ -11,7 +11,7 @@ import { faults, waitFor } from "../support/github/index.js";
 import { usePostgres } from "./use-postgres.js";
 
 const postgres = usePostgres();
-const deployment = useDeployment();
+const deployment = useDeployment({ ownProcess: true, allowErrors: true });
 
 /** A file that may not grow fails each write as a full disk does, and needs no root. */
 function limitFileSize({ pid }, bytes) {

@@ -5,7 +5,7 @@ import { faults, waitFor } from "../support/github/index.js";
 import { usePostgres } from "./use-postgres.js";
 
 const postgres = usePostgres();
-const deployment = useDeployment();
+const deployment = useDeployment({ ownProcess: true });
 let env;
 beforeEach(async () => (env = { DATABASE_URL: await postgres.createDatabase() }));
 

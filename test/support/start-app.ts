@@ -1,26 +1,51 @@
-import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { createServer, type AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import { waitFor, type GitHub } from "./github/index.js";
+import { runCliHere, serveHere } from "./in-process.js";
+import { spawnCli, spawnServer } from "./own-process.js";
 
-type Env = Record<string, string | undefined>;
+export type Env = Record<string, string | undefined>;
 
-const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
-const LAUNCH = ["--import", new URL("loopback-only.js", import.meta.url).href, MAIN];
+/** A running server, in the test's process or in its own. */
+export interface Server {
+  pid?: number;
+  /** Resolves to the exit code. */
+  stop(signal: "SIGTERM" | "SIGKILL"): Promise<number | null>;
+}
+
+export interface CliInput {
+  input: string | Buffer;
+  env: Env;
+  cwd: string;
+}
+
+export interface CliOutput {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+interface Placement {
+  /** A process costs about a second, so ask for one only to signal it, limit it or measure it. */
+  ownProcess?: boolean;
+}
+
 const BUSY_GAUGE = /^buildbot_triage_jobs\{[^}]*state="(?:ready|running)"[^}]*\} (\S+)$/gm;
+/** A line at the level of error or above, a warning with an error in it, or a crash's plain text. */
+const ERROR_LINE = /^\{"level":[56]0,|^\{.*"err":\{|^[^{]/;
 
-/** The real `buildbot-triage serve`, in a process of its own. */
+/** The built `buildbot-triage serve`, listening on loopback. */
 export class App {
   readonly url: string;
-  /** Its stdout and stderr, across restarts. */
+  /** Its log, across restarts. */
   output = "";
-  #process: ChildProcess | undefined;
-  #exit: Promise<number | null> = Promise.resolve(null);
+  /** Set this in a test that causes errors on purpose, or `idle` fails on them. */
+  allowErrors = false;
+  #server: Server | undefined;
+  #checkedLength = 0;
 
   constructor(
     private readonly github: GitHub,
@@ -28,58 +53,42 @@ export class App {
     readonly folder: string,
     /** Hand this to `runCli` to work on the same database. */
     readonly env: Env,
+    private readonly ownProcess: boolean,
   ) {
     this.url = `http://127.0.0.1:${env.PORT}`;
   }
 
   get pid(): number | undefined {
-    return this.#process?.pid;
+    this.#requireOwnProcess();
+    return this.#server?.pid;
   }
 
   get webhookUrl(): string {
     return `${this.url}/api/github/webhooks`;
   }
 
-  /** On the same port and database, stopping it first if it runs. */
+  /** Starts it on the same port and database, after stopping it if it runs. */
   async restart(env: Env = {}): Promise<void> {
     await this.stop();
     Object.assign(this.env, env);
-    const child = spawn(process.execPath, [...LAUNCH, "serve"], {
-      cwd: this.folder,
-      env: this.env,
-    });
-    for (const stream of [child.stdout, child.stderr]) {
-      stream.setEncoding("utf8").on("data", (chunk: string) => (this.output += chunk));
-    }
-    let hasExited = false;
-    this.#process = child;
-    this.#exit = once(child, "close").then(() => {
-      hasExited = true;
-      return child.exitCode;
-    });
-    const isUp = async () => {
-      if (hasExited) throw new Error(`The App exited as it started:\n${this.output}`);
-      const response = await fetch(`${this.url}/healthz`).catch(() => null);
-      return response?.ok;
-    };
-    await waitFor(isUp, { timeoutMs: 40_000, what: "the App to start" });
+    const write = (text: string) => void (this.output += text);
+    this.#server = await (this.ownProcess ? spawnServer(this, write) : serveHere(this.env, write));
   }
 
   /** Resolves to its exit code. */
-  stop(): Promise<number | null> {
-    this.#process?.kill("SIGTERM");
-    return this.#exit;
+  async stop(): Promise<number | null> {
+    return this.#server?.stop("SIGTERM") ?? null;
   }
 
   async kill(): Promise<void> {
-    this.#process?.kill("SIGKILL");
-    await this.#exit;
+    this.#requireOwnProcess();
+    await this.#server?.stop("SIGKILL");
   }
 
   async close(): Promise<void> {
     const { webhooks } = this.github;
     webhooks.targets = webhooks.targets.filter((target) => target !== this.webhookUrl);
-    await this.kill();
+    await this.#server?.stop("SIGKILL");
     await rm(this.folder, { recursive: true, force: true });
   }
 
@@ -87,7 +96,10 @@ export class App {
     return (await fetch(`${this.url}/metrics`)).text();
   }
 
-  /** No job is ready or running, and no webhook is on its way. Jobs for later may remain. */
+  /**
+   * Waits until no job is ready or running and no webhook is on its way. Jobs for later may remain.
+   * It fails if the App has logged an error, as a job that threw would otherwise pass for silence.
+   */
   async idle(timeoutMs = 30_000): Promise<void> {
     const { webhooks } = this.github;
     const isIdle = async () => {
@@ -99,21 +111,42 @@ export class App {
       return wasQuiet && gauges.every(([, count]) => Number(count) === 0);
     };
     await waitFor(isIdle, { timeoutMs, what: "the App to be idle" });
+    const errors = this.takeErrors();
+    if (errors.length > 0 && !this.allowErrors) {
+      throw new Error(`The App logged an error:\n${errors.join("\n")}`);
+    }
+  }
+
+  /** Gives the error lines that were logged since the last call. `idle` does not fail on those. */
+  takeErrors(): string[] {
+    const end = this.output.lastIndexOf("\n") + 1;
+    const lines = this.output.slice(this.#checkedLength, end).split("\n");
+    this.#checkedLength = end;
+    return lines.filter((line) => ERROR_LINE.test(line));
+  }
+
+  #requireOwnProcess(): void {
+    if (!this.ownProcess) throw new Error("Start the App with { ownProcess: true } for this");
   }
 }
 
-/** Each call adds a webhook target, so two with one `DATABASE_URL` are replicas. */
-export async function startApp({ github, env }: { github: GitHub; env?: Env }): Promise<App> {
+/** Each call adds a webhook target, so two Apps with one `DATABASE_URL` are replicas. */
+export async function startApp({
+  github,
+  env,
+  // Registration writes `.env` to the working directory.
+  ownProcess = env !== undefined && "APP_ID" in env && !env.APP_ID,
+}: { github: GitHub; env?: Env } & Placement): Promise<App> {
   const folder = await mkdtemp(join(tmpdir(), "buildbot-triage-"));
-  const app = new App(github, folder, {
+  const defaults = {
     ...github.env,
     HOST: "127.0.0.1",
     PORT: String(await freePort()),
     DATABASE_URL: join(folder, "triage.db"),
     GITHUB_WRITES_PER_MINUTE: "0",
-    ...env,
-  });
-  // Before it starts, since it asks at once for the deliveries that it missed.
+  };
+  const app = new App(github, folder, { ...defaults, ...env }, ownProcess);
+  // The target is added first, because the App asks at once for the deliveries that it missed.
   github.webhooks.targets.push(app.webhookUrl);
   try {
     await app.restart();
@@ -124,22 +157,25 @@ export async function startApp({ github, env }: { github: GitHub; env?: Env }): 
   return app;
 }
 
-/** Inherits no environment. Without `cwd` it runs in an empty folder, away from any `.env`. */
+/**
+ * Runs the built command line with no inherited environment. Without `cwd` it runs in an empty
+ * folder, away from any `.env`. `serve` ends its process, so it always gets one of its own.
+ */
 export async function runCli(
   args: string[],
-  { input = "", env = {}, cwd }: { input?: string | Buffer; env?: Env; cwd?: string } = {},
-): Promise<{ code: number | null; stdout: string; stderr: string }> {
+  {
+    input = "",
+    env = {},
+    cwd,
+    ownProcess = args.includes("serve"),
+  }: Partial<CliInput> & Placement = {},
+): Promise<CliOutput> {
   const folder = await mkdtemp(join(tmpdir(), "buildbot-triage-"));
-  const child = spawn(process.execPath, [...LAUNCH, ...args], { cwd: cwd ?? folder, env });
-  // A command may refuse its input without reading it all.
-  child.stdin.on("error", () => {}).end(input);
-  const [stdout, stderr] = await Promise.all([
-    text(child.stdout),
-    text(child.stderr),
-    once(child, "close"),
-  ]);
-  await rm(folder, { recursive: true, force: true });
-  return { code: child.exitCode, stdout, stderr };
+  try {
+    return await (ownProcess ? spawnCli : runCliHere)(args, { input, env, cwd: cwd ?? folder });
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
 }
 
 export async function freePort(): Promise<number> {
