@@ -1,0 +1,240 @@
+import { HOUR, SECOND } from "../world/agenda.js";
+import { MAINTAINER } from "../world/comments.js";
+import { MIX } from "../world/mix.js";
+import { Random } from "../world/random.js";
+import { GITHUB_URL, messageOf, REPOSITORY } from "../world/world.js";
+import type { Comment, Commit, World } from "../world/world.js";
+import { findRoute, NOT_FOUND, type Answer, type Routes } from "./http.js";
+
+export const APP_ID = 1;
+export const INSTALLATION = 1;
+export const API_URL = "https://api.github.invalid";
+
+/** One version of one of the App's comments. */
+export interface Writing {
+  id: number;
+  commit: Commit;
+  at: number;
+  /** Null when the App deleted the comment. */
+  body: string | null;
+}
+
+export interface Webhook {
+  /** When it reaches the App. */
+  at: number;
+  name: "push" | "pull_request" | "issue_comment";
+  payload: object;
+  comment?: Comment;
+}
+
+interface Request {
+  url: URL;
+  /** The text of a comment that is posted or edited. */
+  body: string;
+}
+
+const WEB_URL = `${GITHUB_URL}/${REPOSITORY}`;
+const REPO = `repos/${REPOSITORY}`;
+const FIRST_OWN_COMMENT = 1_000_000;
+const TOO_LARGE: Answer = { status: 422, body: { message: "This diff is taking too long" } };
+
+const ok = (body: unknown, status = 200): Answer => ({ status, body });
+const iso = (time: number) => new Date(time).toISOString().replace(/\.\d+Z$/, "Z");
+
+/** GitHub's REST API, answering from the world as it stands at `Date.now()`. */
+export function gitHubOf(world: World, writings: Writing[]) {
+  const byName = new Map<string | undefined, Commit>();
+  for (const commit of world.commits) byName.set(commit.sha, commit).set(`${commit.pull}`, commit);
+  const own = new Map<number, Writing>();
+
+  const about =
+    (answer: (commit: Commit, request: Request) => Answer) => (request: Request, name?: string) => {
+      const commit = byName.get(name);
+      return commit && commit.at <= Date.now() ? answer(commit, request) : NOT_FOUND;
+    };
+  const write = (id: number, commit: Commit | undefined, body: string | null, status: number) => {
+    if (!commit) return NOT_FOUND;
+    const writing = { id, commit, at: Date.now(), body };
+    writings.push(writing);
+    own.set(id, writing);
+    return ok(ownCommentJson(writing), status);
+  };
+  const commitJson = (commit: Commit) => {
+    const person = { name: commit.author, date: iso(commit.at) };
+    return {
+      sha: commit.sha,
+      html_url: `${WEB_URL}/commit/${commit.sha}`,
+      parents: [{ sha: world.commits[commit.index - 1]?.sha ?? "f".repeat(40) }],
+      author: { login: commit.author },
+      commit: { message: messageOf(commit), author: person, committer: person },
+    };
+  };
+
+  const routes: Routes<Request, Answer> = {
+    "GET/app": () => ok({ id: APP_ID, slug: "buildbot-triage" }),
+    "POST/app/installations/*/access_tokens": () =>
+      ok({ token: "simulated", expires_at: iso(Date.now() + HOUR), permissions: {} }, 201),
+    [`GET/${REPO}/contents/*`]: () => NOT_FOUND,
+    [`GET/${REPO}/collaborators/*/permission`]: (_, login) => {
+      const role = login === MAINTAINER ? "write" : "read";
+      return ok({ permission: role, role_name: role });
+    },
+
+    [`GET/${REPO}/pulls/*`]: about((commit) => ok(pullJson(commit))),
+    [`GET/${REPO}/issues/*`]: about((commit) => ok(issueJson(commit))),
+    [`GET/${REPO}/pulls/*/files`]: about((commit, { url }) =>
+      commit.withheld === "diff" ? TOO_LARGE : paged(url, filesJson(commit), 30, (page) => page),
+    ),
+
+    [`GET/${REPO}/commits/*`]: about((commit, { url }) =>
+      commit.withheld === "diff"
+        ? TOO_LARGE
+        : paged(url, filesJson(commit), 300, (files) => ({ ...commitJson(commit), files })),
+    ),
+    [`GET/${REPO}/commits/*/pulls`]: about((commit) => ok(commit.pull ? [pullJson(commit)] : [])),
+    [`GET/${REPO}/compare/*`]: ({ url }, range = "") => {
+      const [base, head] = range.split("...").map((sha) => byName.get(sha));
+      if (!base || !head) return NOT_FOUND;
+      const commits = world.commits.slice(base.index + 1, head.index + 1);
+      return paged(url, commits, 250, (page) => ({
+        status: base === head ? "identical" : base.index < head.index ? "ahead" : "behind",
+        total_commits: commits.length,
+        base_commit: commitJson(base),
+        commits: page.map(commitJson),
+      }));
+    },
+
+    [`GET/${REPO}/issues/*/comments`]: about((commit) =>
+      ok([
+        ...world.comments
+          .filter((comment) => comment.commit === commit && comment.at <= Date.now())
+          .map(commentJson),
+        ...[...own.values()]
+          .filter((writing) => writing.commit === commit && writing.body !== null)
+          .map(ownCommentJson),
+      ]),
+    ),
+    [`POST/${REPO}/issues/*/comments`]: about((commit, { body }) =>
+      write(FIRST_OWN_COMMENT + own.size, commit, body, 201),
+    ),
+    [`PATCH/${REPO}/issues/comments/*`]: ({ body }, id) =>
+      write(Number(id), own.get(Number(id))?.commit, body, 200),
+    [`DELETE/${REPO}/issues/comments/*`]: (_, id) =>
+      write(Number(id), own.get(Number(id))?.commit, null, 200),
+    [`POST/${REPO}/issues/comments/*/reactions`]: () => ok({}, 201),
+  };
+
+  return (url: URL, { method = "GET", body }: RequestInit): Answer => {
+    const sent = typeof body === "string" && body ? (JSON.parse(body) as { body?: string }) : {};
+    return findRoute(routes, method + url.pathname, { url, body: sent.body ?? "" });
+  };
+}
+
+/** Every webhook of the world. Some are late, so they overtake each other, and some come twice. */
+export function webhooksOf(world: World): Webhook[] {
+  const random = new Random(world.options.seed);
+  const repository = { id: 1, full_name: REPOSITORY, private: false, default_branch: "main" };
+  const send = (at: number, name: Webhook["name"], payload: object, comment?: Comment) =>
+    (random.chance(MIX.webhooks.repeated) ? [0, 30 * SECOND] : [0]).map((pause) => ({
+      at: Math.round(
+        at + pause + random.spread(MIX.webhooks.delays[random.choose(MIX.webhooks.kinds)]),
+      ),
+      name,
+      payload: { ...payload, repository, installation: { id: INSTALLATION } },
+      comment,
+    }));
+  const ofCommits = world.commits.flatMap((commit) => [
+    ...send(commit.at, "push", pushJson(commit)),
+    ...(commit.pull === null
+      ? []
+      : send(commit.at, "pull_request", { action: "closed", pull_request: pullJson(commit) })),
+  ]);
+  const ofComments = world.comments.flatMap((comment) => {
+    const about = { issue: issueJson(comment.commit), comment: commentJson(comment) };
+    return send(comment.at, "issue_comment", { action: "created", ...about }, comment);
+  });
+  return [...ofCommits, ...ofComments].sort((a, b) => a.at - b.at);
+}
+
+function paged<T>(url: URL, items: T[], usualSize: number, wrap: (page: T[]) => unknown): Answer {
+  const size = Number(url.searchParams.get("per_page") ?? usualSize);
+  const page = Number(url.searchParams.get("page") ?? 1);
+  const answer = ok(wrap(items.slice((page - 1) * size, page * size)));
+  if (page * size >= items.length) return answer;
+  const next = new URL(url);
+  next.searchParams.set("page", String(page + 1));
+  return { ...answer, headers: { link: `<${next.href}>; rel="next"` } };
+}
+
+function threadJson({ pull, title, description, author, at }: Commit) {
+  return {
+    number: pull,
+    title,
+    body: description,
+    user: { login: author, type: "User" },
+    html_url: `${WEB_URL}/pull/${pull}`,
+    state: "closed",
+    created_at: iso(at - HOUR),
+    updated_at: iso(at),
+    closed_at: iso(at),
+  };
+}
+
+function issueJson(commit: Commit) {
+  return { ...threadJson(commit), pull_request: { merged_at: iso(commit.at) } };
+}
+
+function pullJson(commit: Commit) {
+  return {
+    ...threadJson(commit),
+    base: { ref: "main" },
+    merged: true,
+    merged_at: iso(commit.at),
+    merge_commit_sha: commit.sha,
+    changed_files: commit.edits.length,
+  };
+}
+
+function filesJson({ edits, withheld }: Commit) {
+  return edits.map(({ path, status, patch }, index) => ({
+    filename: path,
+    status,
+    changes: patch.match(/^[+-]/gm)?.length,
+    patch: withheld === "patch" && index === 0 ? undefined : patch,
+  }));
+}
+
+function pushJson(commit: Commit) {
+  const { sha, edits, at } = commit;
+  const paths = (status: string) => edits.flatMap((it) => (it.status === status ? it.path : []));
+  const pushed = {
+    id: sha,
+    message: messageOf(commit),
+    url: `${WEB_URL}/commit/${sha}`,
+    timestamp: iso(at),
+    added: paths("added"),
+    modified: paths("modified"),
+    removed: paths("removed"),
+  };
+  return { ref: "refs/heads/main", after: sha, forced: false, commits: [pushed] };
+}
+
+function commentJson({ id, at, commit, author, body }: Omit<Comment, "build">) {
+  return {
+    id,
+    body,
+    user: { login: author, type: "User" },
+    html_url: `${WEB_URL}/pull/${commit.pull}#issuecomment-${id}`,
+    created_at: iso(at),
+    updated_at: iso(at),
+  };
+}
+
+function ownCommentJson(writing: Writing) {
+  const author = "buildbot-triage[bot]";
+  return {
+    ...commentJson({ ...writing, author, body: writing.body ?? "" }),
+    user: { login: author, type: "Bot" },
+    performed_via_github_app: { id: APP_ID },
+  };
+}

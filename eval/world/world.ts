@@ -1,0 +1,129 @@
+import type { Builder, Worker } from "./builders.js";
+import type { Project } from "./project.js";
+import type { Symptom } from "./symptoms.js";
+
+export const REPOSITORY = "llvm/llvm-project";
+export const GITHUB_URL = "https://github.invalid";
+export const MASTER_URL = "https://buildbot.invalid/";
+
+export interface WorldOptions {
+  seed: number;
+  days: number;
+  commitsPerDay: number;
+  builders: number;
+  /** `llvm-ci` reports single changes only. `stock` also reports a batch, on its newest commit. */
+  reporter: "llvm-ci" | "stock";
+}
+
+/** A project's whole history, with the truth about every failure. It does not depend on the App. */
+export interface World {
+  options: WorldOptions;
+  start: number;
+  end: number;
+  project: Project;
+  builders: Builder[];
+  /** The main branch, oldest first. */
+  commits: Commit[];
+  faults: Fault[];
+  /** In the order in which they started. */
+  builds: Build[];
+  /** What the reporter and maintainers write on pull requests, oldest first. */
+  comments: Comment[];
+  /** When the master does not answer. */
+  outages: Period[];
+}
+
+export interface Period {
+  from: number;
+  until: number;
+}
+
+export interface Edit {
+  path: string;
+  status: "added" | "modified" | "removed";
+  patch: string;
+}
+
+export interface Change {
+  title: string;
+  description: string;
+  edits: Edit[];
+}
+
+export interface Commit extends Change {
+  /** Its place in `World.commits`. */
+  index: number;
+  sha: string;
+  at: number;
+  author: string;
+  /** Null for a direct push. */
+  pull: number | null;
+  /** The top-level directories that it touches. */
+  directories: string[];
+  /** What GitHub does not give of it. */
+  withheld: "patch" | "diff" | null;
+}
+
+/** Something that makes builds fail. */
+export interface Fault {
+  kind: string;
+  origin: "change" | "old flake" | "worker";
+  culprit: Commit | null;
+  mendedBy: Commit | null;
+  symptom: Symptom;
+  workers: Set<Worker>;
+  /** That one build which could show it does so. */
+  chance: number;
+  /** A worker's fault lasts for a time. One in the code lasts from its culprit to its mend. */
+  period: Period | null;
+}
+
+export type Result = "success" | "failure" | "retry";
+
+export interface Step {
+  name: string;
+  result: Result;
+  faults: Fault[];
+}
+
+/** What one worker makes of one commit. */
+export interface Run {
+  worker: Worker;
+  commit: Commit;
+  /** Decides the intermittent faults, and the noise in the logs. */
+  seed: number;
+  result: Result;
+  steps: Step[];
+  startedAt: number;
+  finishedAt: number;
+}
+
+export interface Build extends Run {
+  id: number;
+  number: number;
+  /** The commits that asked for it. Its checkout also holds those that did not. */
+  changes: Commit[];
+}
+
+export interface Comment {
+  id: number;
+  at: number;
+  /** The commit of the pull request on which it stands. */
+  commit: Commit;
+  author: string;
+  body: string;
+  /** Null for a maintainer's command. */
+  build: Build | null;
+}
+
+export function faultsOf({ steps }: Run): Fault[] {
+  return [...new Set(steps.flatMap(({ faults }) => faults))];
+}
+
+export function subjectOf({ title, pull }: Commit): string {
+  return pull === null ? title : `${title} (#${pull})`;
+}
+
+export function messageOf(commit: Commit): string {
+  return `${subjectOf(commit)}\n\n${commit.description}`.trimEnd();
+}
