@@ -26,7 +26,8 @@ export interface Services extends Archive {
   followUpDelay: number;
   /** How long to keep looking for a comment whose POST had no clear answer, in milliseconds. */
   recheckPeriod: number;
-  enqueue(job: Job, options?: { lane?: Lane; runAt?: number }): Promise<void>;
+  /** With a `key` the job recurs, and adding it again does nothing. See `Ticket`. */
+  enqueue(job: Job, options?: { lane?: Lane; runAt?: number; key?: string }): Promise<void>;
   discardJobs(installation: number): Promise<void>;
   observe: {
     report(hasCause: boolean): void;

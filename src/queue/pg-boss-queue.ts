@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { CompiledQuery, sql } from "kysely";
 import PgBoss from "pg-boss";
 import type { Database } from "../store/tables.js";
@@ -73,11 +74,17 @@ export async function pgBossQueue<Job>(
 function toJob<Job>(ticket: Ticket<Job>, name: string = ticket.lane): PgBoss.JobInsert {
   return {
     name,
+    // pg-boss ignores a job whose id it already has.
+    ...(ticket.key !== undefined && { id: uuidOf(ticket.key) }),
     // As text, for `jsonb` refuses some characters that JSON allows.
     data: { installation: ticket.installation, ticket: JSON.stringify(ticket) },
     // A job that is due now has no start time, so that the two clocks need not agree.
     ...(ticket.runAt > Date.now() && { startAfter: new Date(ticket.runAt) }),
   };
+}
+
+function uuidOf(key: string): string {
+  return createHash("sha256").update(key).digest("hex").slice(0, 32);
 }
 
 function queryOn(db: Database): PgBoss.Db["executeSql"] {

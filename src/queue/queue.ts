@@ -13,6 +13,11 @@ export interface Ticket<Job> {
   /** 0 for work that belongs to no installation. */
   installation: number;
   runAt: number;
+  /**
+   * Makes it a recurring job. Its lane holds one job with this key, however many replicas add it.
+   * It recurs by asking to be run again, and is never set aside.
+   */
+  key?: string;
   /** How often it has failed, and the last reason. */
   attempts: number;
   error: string | null;

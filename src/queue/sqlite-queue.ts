@@ -28,8 +28,18 @@ export function sqliteQueue<Job>(db: Database): Queue<Job> {
   const isUnclaimed = () =>
     sql<boolean>`id not in (select value from json_each(${JSON.stringify([...claimed])}))`;
 
+  const insert = (ticket: Ticket<Job>) => {
+    const values = row(ticket);
+    if (ticket.key === undefined) return db.insertInto("jobs").values(values);
+    const twin = inLane(ticket.lane).where(sql`ticket ->> 'key'`, "=", ticket.key);
+    return db
+      .insertInto("jobs")
+      .columns(["lane", "installation", "run_at", "ticket"])
+      .expression(sql`select ${sql.join(Object.values(values))} where not exists ${twin}`);
+  };
+
   return {
-    add: (ticket) => commit(db.insertInto("jobs").values(row(ticket))),
+    add: (ticket) => commit(insert(ticket)),
     async take(lane, most) {
       const due = inLane(lane).where("run_at", "<=", Date.now()).where(isUnclaimed());
       const rows = (await due.limit(most).execute()).filter(({ id }) => !claimed.has(id));

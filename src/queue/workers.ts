@@ -8,6 +8,7 @@ const MOST_IN_HAND: Record<Lane, number> = { live: 256, crowded: 6, buildbot: 6,
 const POLL_INTERVAL = 250;
 const DATABASE_RETRY = 1000;
 const LONGEST_BACKOFF = 15 * 60_000;
+const LONGEST_RECURRING_BACKOFF = 60_000;
 
 /** A time to be run again at, without that counting as a failure. */
 export type Again = { againAt: number } | null;
@@ -22,6 +23,8 @@ export interface WorkerOptions<Job> {
   /** Awaited before each job, so that more urgent work can go first. */
   giveWay: () => Promise<void>;
 }
+
+type NewTicket<Job> = Omit<Ticket<Job>, "attempts" | "error">;
 
 /** Tells the queue what became of a claim. */
 type Settlement = () => Promise<void>;
@@ -39,7 +42,7 @@ export class Workers<Job> {
     private readonly options: WorkerOptions<Job>,
   ) {}
 
-  async add(ticket: Omit<Ticket<Job>, "attempts" | "error">): Promise<void> {
+  async add(ticket: NewTicket<Job>): Promise<void> {
     const lane = this.overflows(ticket) ? "crowded" : ticket.lane;
     await this.queue.add({ ...ticket, lane, attempts: 0, error: null });
     this.wake(lane);
@@ -98,7 +101,9 @@ export class Workers<Job> {
     if (this.isStopping) return this.putBack(claim);
     try {
       const again = await this.options.handle(claim.job, log);
-      return again ? this.putBack(claim, { runAt: again.againAt }) : () => this.queue.finish(claim);
+      if (!again) return () => this.queue.finish(claim);
+      // Only failures in a row count, or a long backfill would be set aside for a few hiccups.
+      return this.putBack(claim, { runAt: again.againAt, attempts: 0, error: null });
     } catch (err) {
       return this.afterFailure(claim, err, log);
     }
@@ -107,11 +112,13 @@ export class Workers<Job> {
   private afterFailure(claim: Claim<Job>, err: unknown, log: Logger): Settlement {
     const reason = this.options.hide(err instanceof Error ? err.message : String(err));
     const failure = { attempts: claim.attempts + 1, error: reason.slice(0, 500) };
-    if (failure.attempts >= this.options.attempts) {
+    const recurs = claim.key !== undefined;
+    if (failure.attempts >= this.options.attempts && !recurs) {
       log.error({ err }, "A job keeps failing and is set aside; see `buildbot-triage jobs list`");
       return () => this.queue.setAside({ ...claim, ...failure });
     }
-    const backoff = Math.min(1000 * 2 ** claim.attempts, LONGEST_BACKOFF);
+    const longest = recurs ? LONGEST_RECURRING_BACKOFF : LONGEST_BACKOFF;
+    const backoff = Math.min(1000 * 2 ** claim.attempts, longest);
     log.warn({ err }, `A job failed and will run again in about ${backoff / 1000} s`);
     const runAt = Date.now() + Math.round(backoff * (1 + Math.random() / 4));
     return this.putBack(claim, { ...failure, runAt });
@@ -139,8 +146,8 @@ export class Workers<Job> {
     }
   }
 
-  private overflows({ lane, installation }: Pick<Ticket<Job>, "lane" | "installation">): boolean {
-    return lane === "live" && this.turns.isCrowded(installation);
+  private overflows({ lane, key, installation }: NewTicket<Job>): boolean {
+    return lane === "live" && key === undefined && this.turns.isCrowded(installation);
   }
 
   private wake(lane: Lane): void {

@@ -56,8 +56,8 @@ export async function startRuntime(probot: Probot, settings: Settings, log: Logg
     followUpDelay: settings.FOLLOW_UP_SECONDS * 1000,
     recheckPeriod: settings.RECHECK_SECONDS * 1000,
     observe: metrics.observe,
-    enqueue: (job, { lane = "live", runAt = Date.now() } = {}) =>
-      workers.add({ job, lane, runAt, installation: job.installation }),
+    enqueue: (job, { lane = "live", runAt = Date.now(), key } = {}) =>
+      workers.add({ job, lane, runAt, key, installation: job.installation }),
     discardJobs: (installation) => queue.discard(installation),
   };
 

@@ -64,6 +64,25 @@ export function queueContract(newDatabase) {
     expect(Date.now()).toBeGreaterThanOrEqual(runAt);
   });
 
+  test("a recurring job stays one job, however often it is added", async () => {
+    const poll = (key) => ticket(key, { lane: "buildbot", key });
+    await Promise.all(["a", "a", "b", "a"].map((key) => queue.add(poll(key))));
+    const claims = await queue.take("buildbot", 5);
+    expect(jobsOf(claims).sort()).toEqual(["a", "b"]);
+
+    const [recurring, ending] = claims;
+    await queue.add(poll(recurring.key));
+    expect(await queue.take("buildbot", 5)).toEqual([]);
+    await Promise.all([
+      queue.replace(recurring, poll(recurring.key)),
+      queue.add(poll(recurring.key)),
+    ]);
+    await queue.finish(ending);
+    expect(jobsOf(await queue.take("buildbot", 5))).toEqual([recurring.key]);
+    await queue.add(poll(ending.key));
+    expect(jobsOf(await queue.take("buildbot", 5))).toEqual([ending.key]);
+  });
+
   test("a finished job is gone", async () => {
     await queue.finish(await claim("a"));
     expect(await queue.stats()).toEqual(EMPTY);

@@ -49,6 +49,13 @@ test("asking to be run again is no failure", async () => {
   expect(await queue.listSetAside()).toEqual([]);
 });
 
+test("a recurring job is never set aside", async () => {
+  await queue.add(ticket("poll", { key: "poll", attempts: 50 }));
+  startWorkers(() => Promise.reject(new Error("The master is down")));
+  await waitFor(async () => (await queue.stats()).delayed === 1);
+  expect(await queue.listSetAside()).toEqual([]);
+});
+
 test("a job does not run again while the queue cannot note that it is done", async () => {
   let refusals = 0;
   const finish = (claim) => (++refusals < 3 ? Promise.reject(new Error()) : queue.finish(claim));
