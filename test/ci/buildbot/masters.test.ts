@@ -1,5 +1,4 @@
-import { parseBuildLink } from "../../../src/ci/buildbot/masters.js";
-import { parseMasters } from "../../../src/ci/buildbot/masters.js";
+import { parseBuildLink, parseMasters } from "../../../src/ci/buildbot/masters.js";
 
 describe("parseMasters", () => {
   test("takes a list as people type it", () => {
