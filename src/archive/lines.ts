@@ -124,7 +124,9 @@ export type RecordLine = z.output<typeof recordSchema>;
 export type FactLine = z.output<typeof factSchema>;
 export type WrittenLine = z.input<typeof recordSchema> | z.input<typeof factSchema>;
 
-/** Throws an error that says, in one line, what is wrong. */
+/** Its message says, in one line, what is wrong. */
+export class MalformedLine extends Error {}
+
 export function parseLine(line: string): RecordLine | FactLine {
   let json: unknown;
   try {
@@ -133,7 +135,7 @@ export function parseLine(line: string): RecordLine | FactLine {
     const hint = line.includes("\0")
       ? "save the file as UTF-8"
       : "each line must hold one whole object";
-    throw new Error(`not JSON; ${hint}`, { cause });
+    throw new MalformedLine(`not JSON; ${hint}`, { cause });
   }
   const isFact = typeof json === "object" && json !== null && "fact" in json && !("body" in json);
   const parsed = (isFact ? factSchema : recordSchema).safeParse(json, {
@@ -143,5 +145,5 @@ export function parseLine(line: string): RecordLine | FactLine {
   const problems = parsed.error.issues.map(({ path, message }) =>
     [path.join("."), message].filter(Boolean).join(": "),
   );
-  throw new Error(problems.slice(0, 3).join("; "));
+  throw new MalformedLine(problems.slice(0, 3).join("; "));
 }

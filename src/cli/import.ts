@@ -1,14 +1,13 @@
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { toResult } from "../decide/result.js";
 import { atomically } from "../store/open-database.js";
 import { loadCatalogue } from "../app/load-catalogue.js";
 import { startReader, type Reader } from "../app/intake/read-aside.js";
 import { importFact, importRecord } from "../archive/import-line.js";
-import { parseLine, type FactLine, type RecordLine } from "../archive/lines.js";
+import { MalformedLine, parseLine, type FactLine, type RecordLine } from "../archive/lines.js";
 import { reindexSome } from "../app/sync/reindex.js";
 import type { Archive } from "../app/services.js";
-import { LARGEST_INPUT, nameOf, openStream, unreadable } from "./read-input.js";
+import { LARGEST_INPUT, LineTooLong, nameOf, readLines } from "./read-input.js";
 import { print, tell } from "./terminal.js";
 import { settingsFor, withDatabase, type DatabaseOptions } from "./with-database.js";
 
@@ -77,18 +76,10 @@ async function importBatch(
 }
 
 async function* readBatches(file: string): AsyncGenerator<Line[]> {
-  let [batch, size, number] = [[] as Line[], 0, 0];
-  for await (const text of readLines(file)) {
-    number++;
-    if (text.trim() === "") continue;
-    try {
-      if (text.length > LARGEST_INPUT) throw new Error("the record is over the limit of 64 MB");
-      batch.push(parseLine(text.trim()));
-    } catch (cause) {
-      const problem = `${nameOf(file)}:${number}: ${(cause as Error).message}`;
-      throw new Error(`${problem}. Mend it and import again, which adds nothing twice`, { cause });
-    }
-    size += text.length;
+  let [batch, size] = [[] as Line[], 0];
+  for await (const { line, length } of parseLines(file)) {
+    batch.push(line);
+    size += length;
     if (batch.length < BATCH.lines && size < BATCH.characters) continue;
     yield batch;
     [batch, size] = [[], 0];
@@ -96,10 +87,19 @@ async function* readBatches(file: string): AsyncGenerator<Line[]> {
   if (batch.length > 0) yield batch;
 }
 
-async function* readLines(file: string): AsyncGenerator<string> {
+async function* parseLines(file: string): AsyncGenerator<{ line: Line; length: number }> {
+  let number = 1;
   try {
-    yield* createInterface({ input: openStream(file), crlfDelay: Infinity });
-  } catch (error) {
-    throw unreadable(file, error);
+    for await (const text of readLines(file)) {
+      if (text.length > LARGEST_INPUT) throw new LineTooLong();
+      if (text.trim() !== "") yield { line: parseLine(text.trim()), length: text.length };
+      number++;
+    }
+  } catch (cause) {
+    if (!(cause instanceof MalformedLine || cause instanceof LineTooLong)) throw cause;
+    const problem =
+      cause instanceof MalformedLine ? cause.message : "the record is over the limit of 64 MB";
+    const advice = "Mend it and import again, which adds nothing twice";
+    throw new Error(`${nameOf(file)}:${number}: ${problem}. ${advice}`, { cause });
   }
 }

@@ -1,5 +1,6 @@
 import { createReadStream, statSync } from "node:fs";
-import { pipeline, type Readable } from "node:stream";
+import { createInterface } from "node:readline";
+import { pipeline, Readable } from "node:stream";
 import { getSystemErrorMap } from "node:util";
 import { createGunzip, gunzipSync } from "node:zlib";
 import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
@@ -22,18 +23,45 @@ export async function readText(source: string): Promise<string> {
   }
 }
 
-/** For a file of any length, which is never held whole. */
-export function openStream(source: string): Readable {
-  return /\.gz$/i.test(source)
-    ? pipeline(open(source), createGunzip(), () => undefined)
-    : open(source);
+export class LineTooLong extends Error {}
+
+/** The lines of a plain or gzipped file of any length, which is never held whole. */
+export async function* readLines(source: string): AsyncGenerator<string> {
+  try {
+    const input = Readable.from(limitLineLength(unzipIfZipped(open(source))));
+    yield* createInterface({ input, crlfDelay: Infinity });
+  } catch (error) {
+    throw error instanceof LineTooLong ? error : unreadable(source, error);
+  }
+}
+
+async function* unzipIfZipped(stream: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const chunks = stream[Symbol.asyncIterator]();
+  const first = await chunks.next();
+  if (first.done) return;
+  const all = async function* () {
+    yield first.value;
+    yield* { [Symbol.asyncIterator]: () => chunks };
+  };
+  // A pipe may bring one byte at first, and no text starts with this one.
+  yield* first.value[0] === GZIP_MAGIC[0] ? pipeline(all, createGunzip(), () => undefined) : all();
+}
+
+async function* limitLineLength(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let length = 0;
+  for await (const chunk of chunks) {
+    const lastBreak = Math.max(chunk.lastIndexOf("\n"), chunk.lastIndexOf("\r"));
+    length = lastBreak < 0 ? length + chunk.length : chunk.length - lastBreak - 1;
+    if (length > LARGEST_INPUT) throw new LineTooLong();
+    yield chunk;
+  }
 }
 
 export function nameOf(source: string): string {
   return source === "-" ? "stdin" : source;
 }
 
-export function unreadable(source: string, cause: unknown): Error {
+function unreadable(source: string, cause: unknown): Error {
   const {
     code = "",
     errno = 0,
