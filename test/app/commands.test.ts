@@ -114,14 +114,14 @@ test.each([
 });
 
 test.each([
-  ["flaky", "as flaky", "assertion"],
-  ["infra", "as an infrastructure fault", "assertion"],
-  ["infra worker", "the worker `worker-1` as faulty", "link error"],
+  ["flaky", "as flaky", "assertion", "assertion"],
+  ["infra", "as an infrastructure fault", "assertion", "assertion"],
+  ["infra worker", "the worker `worker-1` as faulty", "test timeout", "out of memory"],
 ])(
   "%s is quoted here and on a later pull request, until it is undone",
-  async (words, said, laterLog) => {
+  async (words, said, firstLog, laterLog) => {
     const repo = newRepo();
-    const pull = await failedPull(repo, "assertion");
+    const pull = await failedPull(repo, firstLog);
     expect(await command(pull, "triager", `/triage ${words} seen all week`)).toEqual(DONE);
 
     for (const thread of [pull, await failedPull(repo, laterLog)]) {
@@ -241,7 +241,7 @@ describe("a clearing is taken back when its grounds go", () => {
     const repo = newRepo();
     const marked = await failedPull(repo, "assertion");
     await command(marked, "triager", mark);
-    const later = await failedPull(repo, mark.includes("worker") ? "mismatch" : "assertion");
+    const later = await failedPull(repo, mark.includes("worker") ? "test timeout" : "assertion");
     expect(verdictOf(later)).toBe("not-this-change");
 
     await command(marked, "triager", "/triage undo");

@@ -44,40 +44,51 @@ test("the full log gives the cause that the excerpt lacks, and never the environ
   expect(Buffer.concat(stored).includes(WORKER_SECRET)).toBe(false);
 });
 
+/** Lands a commit on GitHub, and tells the master of it. */
+function land(repo, message = "Reword a note", files = ["docs/note.md"]) {
+  return master.commit({ revision: repo.addCommit({ message, files }).sha, message, files });
+}
+
 test("a pass with the change still in clears it, also if the App restarts meanwhile", async () => {
-  const { pull, build } = breakBuild("assertion");
+  const repo = newRepo();
+  for (const log of [LOGS.assertion, undefined]) master.build({ revision: land(repo), log });
+  const { pull, build } = breakBuild("assertion", undefined, repo);
   await say(pull, "llvm-ci", failureComment(build, LOGS.assertion));
-  await untilItSays(pull, "Unclear");
+  await untilItSays(pull, "had come and gone before this change");
+  expect(verdictOf(pull)).toBe("unclear");
   await running.app.stop();
-  master.commit();
+  land(repo);
   master.build({ result: "cancelled" });
   master.build();
   await running.app.restart();
 
-  await untilItSays(pull, "The step passed in [build 3]");
+  await untilItSays(pull, "The step passed in [build 5]");
   expect(verdictOf(pull)).toBe("not-this-change");
 });
 
-test("it says for how many builds it goes on failing, and then blames it after its revert", async () => {
-  const { pull, build } = breakBuild("assertion");
-  master.commit();
+test("it says that the builder is still red, and then blames the change after its revert", async () => {
+  const repo = newRepo();
+  const { pull, build } = breakBuild("assertion", undefined, repo);
+  land(repo);
   master.build({ log: LOGS.assertion });
   await say(pull, "llvm-ci", failureComment(build, LOGS.assertion));
-  await untilItSays(pull, "is still failing in the same way, 1 build later");
+  await untilItSays(pull, "**Still red** since [the reported build]");
 
-  master.commit({ message: `Revert it (#7)\n\nThis reverts commit ${pull.mergeCommit}.` });
+  const revert = `Revert it (#7)\n\nThis reverts commit ${pull.mergeCommit}.`;
+  land(repo, revert, ["llvm/lib/Support/Path.cpp"]);
   master.build();
   await waitFor(() => markersOf(pull).length === 2);
   expect(markersOf(pull)).toEqual(["verdict this-change", "alert"]);
-  expect(triageOf(pull).body).toContain("This change was reverted in [PR 7]");
+  await untilItSays(pull, "This change was reverted in [PR 7]");
 });
 
 test("the builds before it show that the failure is older", async () => {
-  for (const log of [LOGS.assertion, undefined]) master.build({ revision: master.commit(), log });
-  const { pull, build } = breakBuild("assertion", [GVN]);
+  const repo = newRepo();
+  for (const log of [LOGS.assertion, undefined]) master.build({ revision: land(repo), log });
+  const { pull, build } = breakBuild("assertion", [GVN], repo);
   await say(pull, "llvm-ci", failureComment(build, LOGS.assertion));
 
-  await untilItSays(pull, "had failed 1 of its last 2 builds, 1 of them in this way");
+  await untilItSays(pull, "had come and gone before this change, in [build 1]");
   expect(verdictOf(pull)).toBe("unclear");
 });
 

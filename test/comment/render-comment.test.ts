@@ -13,11 +13,11 @@ test("a guilty change's comment", async () => {
 
   expect(withoutLinks(comment).split("\n\n").slice(0, 6)).toEqual([
     "**Likely caused by this change**: `opt` crashed in a file that it edits.",
+    "**Next:** Fix forward, or revert if that will take a while.",
     '```\nopt: llvm/lib/Transforms/Scalar/GVN.cpp:412: void llvm::GVNPass::verifyLeader(llvm::Value*): Assertion `LeaderTable.count(V) && "value has no leader in this scope"\' failed.\n```',
     "In test `Transforms/GVN/leader.ll`, on `builder-0`.",
     "**Why this change:** It edits `GVN.cpp`, where this fails.",
     "**Seen before:** PR 1 (2026-01-02): the same failure, on `builder-0` (`worker-1`); reverted in PR 101.",
-    "**Next:** Fix forward, or revert if that will take a while.",
   ]);
   expect(comment).toContain("(https://redirect.github.com/llvm/llvm-project/pull/1)");
 });

@@ -1,3 +1,4 @@
+import { dirname } from "node:path/posix";
 import type { Mark } from "../../history/mark.js";
 import { isShard, splitTestName } from "../../history/test-name.js";
 import type { Diff } from "../change.js";
@@ -79,11 +80,16 @@ function gapIn(grounds: Grounds, report: Known<ReportFacts>, scene: Scene): Gap 
   }
 }
 
-/** A missing patch may hide a signal, so it is taken to hold the words of the error. */
+/**
+ * A file whose patch is absent counts by its path. Beside the failing code, or where the error
+ * names a symbol, the patch is likely to matter, so it is taken to hold the words of the error.
+ */
 function gapInPatches(change: Known<Diff>, scene: Scene): Gap | null {
-  const unseen = change.files.filter(({ patch }) => patch === undefined);
+  const { message, symbols, location, frames } = scene.failure;
+  const folders = [location, ...frames].flatMap((at) => (at?.file ? dirname(at.file) : []));
+  const mayMatter = (path: string) => symbols.length > 0 || folders.includes(dirname(path));
+  const unseen = change.files.filter(({ path, patch }) => patch === undefined && mayMatter(path));
   if (unseen.length === 0 || !canReach(change, scene)) return null;
-  const { message, symbols } = scene.failure;
   const words = [message, ...symbols].join(" ");
   const patch = `@@ -1 +1 @@\n-${words}\n+"${words}"`;
   const worstCase = { ...change, files: unseen.map(({ path }) => ({ path, patch })) };
