@@ -1,8 +1,9 @@
 import { LRUCache } from "lru-cache";
 import { DEFAULT_CONFIG, type Config } from "../config/config.js";
 import {
+  configProblemSchema,
+  fallbackFor,
   parseConfig,
-  salvageMode,
   sizeProblem,
   type ConfigProblem,
 } from "../config/parse-config.js";
@@ -13,17 +14,21 @@ import type { Database } from "../store/tables.js";
 /** A push refreshes it at once. This only bounds the harm of a push that was never heard of. */
 const FRESH_FOR = 15 * 60_000;
 
+/** Stands in for a stored config that this release cannot read, until the file is read again. */
+const SILENT_CONFIG: Config = { ...DEFAULT_CONFIG, mode: "dry-run" };
+
 const parsed = new LRUCache<string, Config>({
   max: 200,
-  memoMethod: (text) => parseConfig(text).config ?? DEFAULT_CONFIG,
+  memoMethod: (text) => parseConfig(text).config ?? SILENT_CONFIG,
 });
 
 export function configOf({ config_text: text }: Pick<Repository, "config_text">): Config {
   return text === null ? DEFAULT_CONFIG : parsed.memo(text);
 }
 
-export function configProblemsOf(repository: Repository): ConfigProblem[] {
-  return JSON.parse(repository.config_problems) as ConfigProblem[];
+/** What is wrong with the repository's file. While there is anything, `configOf` is a fallback. */
+export function configProblemsOf(repository: Pick<Repository, "config_problems">): ConfigProblem[] {
+  return configProblemSchema.array().parse(JSON.parse(repository.config_problems));
 }
 
 export function hasFreshConfig({
@@ -32,7 +37,7 @@ export function hasFreshConfig({
   return Date.now() - (config_checked_at ?? 0) < FRESH_FOR;
 }
 
-/** A broken file leaves the last good one in force. */
+/** A broken file leaves the last good one in force, but may make it quieter. */
 export async function refreshConfig(
   db: Database,
   repository: Repository,
@@ -43,7 +48,7 @@ export async function refreshConfig(
   const values = {
     config_text:
       problems.length > 0
-        ? (repository.config_text ?? salvageMode(file?.text ?? ""))
+        ? fallbackFor(file?.text ?? "", repository.config_text)
         : (file?.text ?? null),
     config_problems: JSON.stringify(problems),
     config_checked_at: Date.now(),

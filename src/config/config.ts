@@ -40,8 +40,18 @@ const signatures = listOf(signatureSchema, MOST_SIGNATURES).superRefine((list, c
   });
 });
 
-const lowerCased = (value: unknown) =>
-  typeof value === "string" ? value.trim().toLowerCase() : value;
+/** From the one that posts most to the one that posts nothing. */
+export const MODES = ["comment", "on-demand", "dry-run"] as const;
+export type Mode = (typeof MODES)[number];
+
+/** Also reads `dryrun`, `dry_run` and `Dry Run`. */
+export function modeNamed(text: string): Mode | undefined {
+  const letters = text.toLowerCase().replace(/[\s_\p{Pd}]/gu, "");
+  return MODES.find((mode) => mode.replace("-", "") === letters);
+}
+
+const inUsualSpelling = (value: unknown) =>
+  typeof value === "string" ? (modeNamed(value) ?? value) : value;
 
 /** A bare key, as is left when its entries are commented out. */
 const orUnset = <T extends z.ZodType>(schema: T) =>
@@ -50,7 +60,7 @@ const orUnset = <T extends z.ZodType>(schema: T) =>
 export const configSchema = z
   .strictObject({
     mode: z
-      .preprocess(lowerCased, z.enum(["comment", "on-demand", "dry-run"]))
+      .preprocess(inUsualSpelling, z.enum(MODES))
       .default("comment")
       .describe("Answer every report, answer only /triage, or decide and store but post nothing"),
     reporters: listOf(name.overwrite((login) => login.replace(/^@/, "")))

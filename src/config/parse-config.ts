@@ -1,16 +1,17 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Document } from "yaml";
-import type { z } from "zod";
+import { z } from "zod";
 import { checkExamples } from "../signatures/check-examples.js";
-import { configSchema, type Config } from "./config.js";
+import { configSchema, modeNamed, MODES, type Config, type Mode } from "./config.js";
 
 const LARGEST_CONFIG = 256 * 1024;
 
-export interface ConfigProblem {
-  line: number;
+export const configProblemSchema = z.object({
+  line: z.number(),
   /** Such as `signatures[0].match.message`. Null when the text is not even YAML. */
-  key: string | null;
-  message: string;
-}
+  key: z.string().nullable(),
+  message: z.string(),
+});
+export type ConfigProblem = z.output<typeof configProblemSchema>;
 
 export type ParsedConfig =
   { config: Config; problems: [] } | { config: null; problems: ConfigProblem[] };
@@ -29,10 +30,38 @@ export function parseConfig(text: string): ParsedConfig {
   return { config: null, problems: problems.sort((a, b) => a.line - b.line) };
 }
 
-/** A config of just the mode that a broken one asks for, so that a typo cannot end a dry run. */
-export function salvageMode(text: string): string | null {
-  const line = /^mode:.*/m.exec(text)?.[0];
-  return line !== undefined && parseConfig(line).config ? line : null;
+/**
+ * The text of the config that stands in for a broken one: the last good config, in the quieter of
+ * the two modes. So a mistake can start a dry run, but never end one.
+ */
+export function fallbackFor(broken: string, lastGood: string | null): string | null {
+  const current = parseConfig(lastGood ?? "").config?.mode;
+  const asked = modeAskedFor(broken);
+  if (current && MODES.indexOf(asked) <= MODES.indexOf(current)) return lastGood;
+  const document = parseDocument(current ? tidy(lastGood ?? "") : "");
+  if (!isMap(document.contents)) return `mode: ${current ? asked : "dry-run"}\n`;
+  document.set("mode", asked);
+  return document.toString();
+}
+
+/** It reads line by line, as the text may not be YAML. A mode that cannot be read is a dry run. */
+function modeAskedFor(broken: string): Mode {
+  // A file saved as UTF-16 arrives with a replacement character between its letters.
+  const text = broken.replaceAll("\uFFFD", "").replace(/(?:^|\s)#.*/g, "");
+  // GitHub gives no text for a file that is far too large.
+  if (text.trim() === "" || /dry.?run/i.test(text)) return "dry-run";
+  const values = text.matchAll(/(?:^|[{,])[ \t"'-]*modes?\b[ \t"':=]*([^,}"'\r\n]*)/gim);
+  const modes = [...values].map(([, value = ""]) => modeNamed(value) ?? "dry-run");
+  if (/on.?demand/i.test(text)) modes.push("on-demand");
+  return MODES.findLast((mode) => modes.includes(mode)) ?? "comment";
+}
+
+/** Mends `Mode: x` and `mode:x`, which YAML takes for another key and for no key. Lines stay put. */
+function tidy(text: string): string {
+  return text
+    .replace(/^\uFEFF/, "")
+    .replace(/\r\n?/g, "\n")
+    .replace(/^mode[ \t]*:[ \t]*/gim, "mode: ");
 }
 
 export function sizeProblem(size: number): ConfigProblem[] | null {
@@ -62,7 +91,7 @@ export function describeProblem({ line, key, message }: ConfigProblem): string {
 
 function readYaml(text: string) {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text.replace(/\r\n?/g, "\n"), {
+  const document = parseDocument(tidy(text), {
     lineCounter,
     prettyErrors: false,
   });

@@ -109,14 +109,26 @@ test("a broken config keeps the last good one, and the next comment explains it"
   const repo = newRepo({ config: "reporters: [our-ci]" });
   const pull = repo.addPull({ files: [GVN] });
   await say(repo.addPull(), "our-ci", fenced(LOGS.mismatch));
-  await repo.pushConfig("reporters: [other-ci]\nmode: loud");
+  await repo.pushConfig("reporters: [other-ci]\nlables: {}");
   await say(pull, "our-ci", fenced(LOGS.assertion));
 
   expect(markersOf(pull)).toEqual(["verdict this-change"]);
-  expect(triageOf(pull).body).toMatch(/is broken[^]*line 2, mode: /);
+  expect(triageOf(pull).body).toMatch(/is broken[^]*line 2, lables: /);
 });
 
 test("a typo in a first config does not end its dry run", async () => {
   const repo = newRepo({ config: "mode: dry-run\r\nreporter: [our-ci]\r\n" });
   expect((await failedPull(repo, "assertion")).appComments).toEqual([]);
 });
+
+test.each(["mode: dry-run\nlables: {}", "mode: quiet"])(
+  "%j silences a repository that was being answered, until it is mended",
+  async (broken) => {
+    const repo = newRepo({ config: "mode: comment" });
+    expect((await failedPull(repo, "assertion")).appComments).toHaveLength(1);
+    await repo.pushConfig(broken);
+    expect((await failedPull(repo, "assertion")).appComments).toEqual([]);
+    await repo.pushConfig("mode: comment");
+    expect((await failedPull(repo, "assertion")).appComments).toHaveLength(1);
+  },
+);

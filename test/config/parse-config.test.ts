@@ -7,7 +7,12 @@ import {
   isIgnoredBuilder,
   isReporter,
 } from "../../src/config/config.js";
-import { checkConfig, describeProblem, parseConfig } from "../../src/config/parse-config.js";
+import {
+  checkConfig,
+  describeProblem,
+  fallbackFor,
+  parseConfig,
+} from "../../src/config/parse-config.js";
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 const signature = (pattern) =>
@@ -78,4 +83,49 @@ test("a key whose entries are all commented out counts as unset", () => {
 test.each(["\r\n", "\r"])("lines may end in %j", (ending) => {
   const text = "mode: dry-run\nreporters: [our-ci]\n";
   expect(parseConfig(text.replaceAll("\n", ending))).toEqual(parseConfig(text));
+});
+
+test.each([
+  ["mode: dryrun", "dry-run"],
+  ["mode: dry_run", "dry-run"],
+  ["mode: Dry Run # for now", "dry-run"],
+  ["mode:dry-run", "dry-run"],
+  ["reporters: [a]\nmode:dry-run\n", "dry-run"],
+  ["\ufeffMode: dry\u2013run", "dry-run"],
+  ["MODE : onDemand", "on-demand"],
+])("%j is the mode %s", (text, mode) => {
+  expect(parseConfig(text).config.mode).toBe(mode);
+});
+
+describe("in place of a broken config", () => {
+  const inForce = (broken, lastGood) => {
+    expect(parseConfig(broken).config).toBeNull();
+    return parseConfig(fallbackFor(broken, lastGood) ?? "").config;
+  };
+
+  test.each([
+    ["mode: dry-run\nlables: {}", "dry-run"],
+    ["reporters: [a\nmode: dry_run", "dry-run"],
+    ["mode: quiet", "dry-run"],
+    ["mode:", "dry-run"],
+    ["mode: [comment]", "dry-run"],
+    ["mode = off", "dry-run"],
+    ['{"reporters": [], "mode": "off"}', "dry-run"],
+    ["mode: comment\nmode: off", "dry-run"],
+    ["mdoe: dry-run", "dry-run"],
+    ["dryRun: true", "dry-run"],
+    [[..."mode: dry-run"].join("\ufffd"), "dry-run"],
+    ["mode: on demand\nlables: {}", "on-demand"],
+    ["mode: comment # was dry-run\r\nlables: {}", "comment"],
+    ["# mode: dry-run\nlables: {}", "comment"],
+    ["reporters: [a", "comment"],
+  ])("%j leaves the mode %s", (broken, mode) => {
+    for (const lastGood of [null, "", "# Nothing\n", "Mode:comment"])
+      expect(inForce(broken, lastGood)).toEqual({ ...DEFAULT_CONFIG, mode });
+    expect(inForce(broken, "reporters: [ours]")).toMatchObject({ mode, reporters: ["ours"] });
+  });
+
+  test("a dry run does not end", () => {
+    expect(inForce("mode: comment\nlables: {}", "mode: dry-run").mode).toBe("dry-run");
+  });
 });
