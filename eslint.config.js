@@ -4,6 +4,7 @@ import typescript from "typescript-eslint";
 
 // A folder may import only from the layers before its own.
 const pureLayers = [
+  ["projects"],
   ["log", "report"],
   ["signatures", "history"],
   ["verdict"],

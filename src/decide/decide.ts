@@ -10,7 +10,7 @@ import type { ComponentMap } from "../verdict/components.js";
 import { URGENCY, type Blame } from "../verdict/evidence.js";
 import { isLlvm } from "../verdict/is-llvm.js";
 import { combine, isWitness, judge, mergeEvidence } from "../verdict/judge.js";
-import { LLVM_COMPONENTS } from "../verdict/llvm-components.js";
+import { LLVM_COMPONENTS } from "../projects/llvm.js";
 import { traceCourse } from "../verdict/range.js";
 import type { Accused, Circumstances, ReportFacts } from "../verdict/scene.js";
 import type { Facts, Numbered } from "./facts.js";

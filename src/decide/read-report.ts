@@ -1,7 +1,10 @@
 import { fingerprinted, type Fingerprinted } from "../history/fingerprint.js";
 import { condenseLog } from "../log/condense-log.js";
+import type { TestFile } from "../log/failure.js";
 import { findFailures } from "../log/find-failures.js";
 import { maskSecrets } from "../log/mask-secrets.js";
+import { PROJECTS } from "../projects/index.js";
+import type { Project } from "../projects/project.js";
 import { findBuildUrl } from "../report/find-url.js";
 import { parseReport } from "../report/parse-report.js";
 import { EMPTY_HEADER, type Header } from "../report/report.js";
@@ -15,7 +18,7 @@ export const DERIVATION_VERSION = 2;
 /** Reads a message, and in place of its excerpt the full logs, if Buildbot gave any. */
 export function readReport(message: string, logs: StepLog[] = []): Reading {
   const { header, owner, commit, isOneCommit, log, firstLine } = parseReport(message);
-  const excerpt = findFailures(log, firstLine);
+  const excerpt = findFailures(log, firstLine, projectOf(owner));
   const reading = {
     header: header && maskHeader(header),
     ...{ owner, commit, isOneCommit },
@@ -47,7 +50,7 @@ export function digestLog(log: string): { text: string; failures: ShownFailure[]
 }
 
 function withFullLogs(excerpt: Reading, logs: StepLog[]): Reading {
-  const full = findFailures(logs.map(({ text }) => text).join("\n"));
+  const full = findFailures(logs.map(({ text }) => text).join("\n"), 1, projectOf(excerpt.owner));
   const failures = full.failures.map(fingerprinted);
   const tests = new Set(failures.flatMap((failure) => failure.tests));
   const lacks = ({ cause }: Fingerprinted) =>
@@ -74,6 +77,10 @@ function withFullLogs(excerpt: Reading, logs: StepLog[]): Reading {
   };
 }
 
+function projectOf(owner: string | null): Project | undefined {
+  return PROJECTS.find(({ id }) => id === owner?.toLowerCase());
+}
+
 function isSure({ cause, certain }: Fingerprinted): boolean {
   return cause !== null && certain;
 }
@@ -93,7 +100,13 @@ export function mergeFailures(first: Fingerprinted, second: Fingerprinted): Fing
     ...first,
     tests: [...new Set([...first.tests, ...second.tests])],
     targets: [...new Set([...first.targets, ...second.targets])],
+    ...(second.testFiles && { testFiles: joinTestFiles([first, second]) }),
   };
+}
+
+function joinTestFiles(failures: Fingerprinted[]): TestFile[] {
+  const all = failures.flatMap(({ testFiles = [] }) => testFiles);
+  return [...new Map(all.map((entry) => [`${entry.test}\n${entry.file}`, entry])).values()];
 }
 
 function maskHeader(header: Header): Header {

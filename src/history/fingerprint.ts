@@ -60,7 +60,7 @@ function identifyCrash(failure: Failure, message: string): string[] | null {
   if (!failure.location && !failure.message.includes("Bad machine code")) {
     return orNull(frames.slice(0, 2));
   }
-  const isOwnCode = failure.location !== null && !isUtilityFile(failure.location.file);
+  const isOwnCode = failure.location !== null && !isUtilityFile(failure.location.file, failure);
   const place = failure.location ? ((isOwnCode ? failure.function : null) ?? frames[0]) : null;
   return place ? [message, file, place] : null;
 }

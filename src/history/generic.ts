@@ -1,10 +1,11 @@
 import type { Failure, Frame } from "../log/failure.js";
+import { PROJECTS } from "../projects/index.js";
 
-/** Code that everything calls: a crash in it is about the caller. */
-const UTILITY_FILE =
-  /(?:^|\/)(?:ADT\/[^/]+|include\/c\+\+\/.+|bits\/[^/]+|sanitizer_common\/.+|(?:Casting|Error|ErrorHandling|ErrorOr|TypeSize|Alignment|MathExtras|SmallVector|ArrayRef|StringRef|DenseMap|APInt|Optional|User|Value|Type|SelectionDAGNodes|MachineInstr|MachineOperand|MCInst)\.(?:h|cpp)|\w+san_(?:interceptors|malloc|new_delete)\w*\.\w+)$/;
-const UTILITY_FUNCTION =
-  /^(?:std::|__|_?(?:mem|str)[a-z]+$|malloc$|calloc$|realloc$|free$|operator (?:new|delete)|(?:llvm::|mlir::)?(?:(?:dyn_)?cast\w*|isa\w*|Cast(?:Info|IsPossible)|Small(?:Vector|PtrSet|Set)\w*|(?:Mutable)?ArrayRef|StringRef|Dense(?:Map|Set)\w*|APInt|TypeSize|Optional|Expected|Error|PointerUnion|ilist\w*|function_ref|detail|report_\w+_error|reportFatal\w+|llvm_unreachable_internal)(?:::|$))/;
+/** Code that every program calls, so that a crash in it is the caller's fault. A project adds its own. */
+const LIBRARY_FILE =
+  /(?:^|\/)(?:include\/c\+\+\/.+|bits\/[^/]+|sanitizer_common\/.+|\w+san_(?:interceptors|malloc|new_delete)\w*\.\w+)$/;
+const LIBRARY_FUNCTION =
+  /^(?:std::|__|_?(?:mem|str)[a-z]+$|malloc$|calloc$|realloc$|free$|operator (?:new|delete))/;
 
 /** Words that many unrelated faults share. */
 const GENERIC_MESSAGE = new RegExp(
@@ -25,8 +26,15 @@ const TEMPLATE_ARGUMENT = /\b(?:To|T|X) =\s+(?:const )?(\w+(?:::\w+)+)/g;
 const WORD = /[a-z]{2,}/gi;
 const FILLER = /^(?:assert(?:ion)?|fail(?:ed|ure)?|error|fatal|false|true|null(?:ptr)?)$/i;
 
-export function isUtilityFile(file: string): boolean {
-  return UTILITY_FILE.test(file);
+/** Without a failure to tell the project, the lists of all projects apply. */
+export function isUtilityFile(file: string, failure?: Pick<Failure, "project">): boolean {
+  const projects = PROJECTS.filter(({ id }) => !failure || id === failure.project);
+  return LIBRARY_FILE.test(file) || projects.some(({ utilityFiles }) => utilityFiles.test(file));
+}
+
+function isUtilityFunction(name: string, { project }: Failure): boolean {
+  const own = PROJECTS.find(({ id }) => id === project)?.utilityFunctions;
+  return LIBRARY_FUNCTION.test(name) || own?.test(name) === true;
 }
 
 /** What a failed `cast<>` or `operator[]` was instantiated with tells its callers apart. */
@@ -43,15 +51,17 @@ export function toolFamily(tool: string): string {
 /** The frames that say where it happened: the project's own code, innermost first. */
 export function callers(failure: Failure): Frame[] {
   return failure.frames.filter(
-    (frame) => !UTILITY_FUNCTION.test(frame.function) && !isUtilityFile(frame.file ?? ""),
+    (frame) =>
+      !isUtilityFunction(frame.function, failure) && !isUtilityFile(frame.file ?? "", failure),
   );
 }
 
 /** Whether the message alone could belong to many unrelated faults. */
-export function hasGenericMessage({ kind, cause, message, location }: Failure): boolean {
+export function hasGenericMessage(failure: Failure): boolean {
+  const { kind, cause, message, location } = failure;
   if (!cause) return true;
   if (kind === "crash" && location) {
-    if (isUtilityFile(location.file)) return true;
+    if (isUtilityFile(location.file, failure)) return true;
     // An assertion's file narrows it down, so words like "timeout" in it are its own.
     if (!/cast<|isa<|unreachable executed/i.test(message)) return countWords(message) < 2;
   }

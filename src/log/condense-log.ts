@@ -1,11 +1,10 @@
 import type { Findings } from "./failure.js";
 import { describeReading, findFailures, MAX_FAILURES } from "./find-failures.js";
-import { writeNote } from "./outline/condensed-notes.js";
-import { readCommands } from "./outline/read-commands.js";
-import type { Draft } from "./select/draft.js";
-import { readLog, type Reading } from "./select/read-log.js";
-import { clip } from "./text/clip.js";
-import { Log } from "./text/log.js";
+import { writeNote } from "./select/condensed-notes.js";
+import { readLog, type LogReading } from "./select/read-log.js";
+import { clip, Log } from "./text/log.js";
+import type { Draft } from "./toolchain.js";
+import { readCommands } from "./toolchains/lit/commands.js";
 
 type Range = readonly [start: number, end: number];
 
@@ -45,14 +44,14 @@ function covers(condensed: Findings, full: Findings): boolean {
   return (condensed.hasUnread || !full.hasUnread) && outline(condensed) === outline(full);
 }
 
-function excerpt(log: Log, { groups, steps }: Reading, depth: number): string {
+function excerpt(log: Log, { groups, steps }: LogReading, depth: number): string {
   const ranges: Range[] = [];
   const notes = new Map<number, Set<string>>();
   const groupOf = new Map(
     groups.slice(0, MAX_FAILURES).flatMap((group) => group.map((draft) => [draft, group] as const)),
   );
 
-  for (const { step, drafts, tally } of steps) {
+  for (const { step, drafts, totals } of steps) {
     const { start, end } = step.log;
     if (step.heading) ranges.push([step.heading.line, start]);
     const shown = new Map<unknown, Draft>();
@@ -60,7 +59,7 @@ function excerpt(log: Log, { groups, steps }: Reading, depth: number): string {
       const { section } = draft;
       const group = groupOf.get(draft);
       const first = shown.get(group);
-      // Fellows that bring only their name need only a line.
+      // A further test that fails the same way needs only one line, with its name.
       const addsNoMore = draft.finding?.symbols?.join() === first?.finding?.symbols?.join();
       if (section && first?.section && addsNoMore) {
         const at = first.section.log.end - 1;
@@ -78,18 +77,25 @@ function excerpt(log: Log, { groups, steps }: Reading, depth: number): string {
       }
     }
     const blocks = new Set(
-      drafts.map(({ section }) => (section?.type === "test" ? section.test : null)),
+      drafts.map(({ section }) => (section?.type === "test" ? section.names[0] : null)),
     );
     const repeats = new Set(
-      tally.listed.filter(({ name }) => blocks.has(name)).map(({ line }) => line),
+      totals
+        .flatMap(({ listed }) => listed)
+        .filter(({ name }) => blocks.has(name))
+        .map(({ line }) => line),
     );
-    for (const line of tally.lines) if (!repeats.has(line)) ranges.push([line, line + 1]);
+    for (const line of totals.flatMap(({ lines }) => lines))
+      if (!repeats.has(line)) ranges.push([line, line + 1]);
     const lastBlockEnd = drafts.reduce(
       (last, { section }) => Math.max(last, section?.log.end ?? 0),
       start,
     );
     ranges.push([Math.max(lastBlockEnd, end - Math.min(depth, TAIL_LINES)), end]);
   }
+  // A guess beside a worker's fault belongs to no step.
+  for (const [draft] of groups.slice(0, MAX_FAILURES))
+    if (draft.finding?.isGuess) ranges.push([draft.line, draft.line + 1]);
   return print(log, ranges, notes);
 }
 

@@ -1,3 +1,5 @@
+import type { ProjectId } from "../projects/project.js";
+
 export const KINDS = [
   "crash",
   "sanitizer",
@@ -68,16 +70,27 @@ export interface Failure {
   pass: string | null;
   /** The failing command, shortened, with paths relative to the repository. */
   command: string | null;
-  /** An `llvm-lit` or `ninja` line, quoted for a shell. */
+  /** A command that runs the first test or builds the first target again, quoted for a shell. */
   reproduce: string | null;
   workerFault: WorkerFault | null;
   /** False when the cause was ranked by the fallback, not recognised by a parser. */
   certain: boolean;
+  /** The files of those of `tests` whose file the log shows. Ask `isFileOfTest` about any test. */
+  testFiles?: TestFile[];
+  /** The project whose lists apply, if the log is of one that is known. */
+  project?: ProjectId;
+}
+
+export interface TestFile {
+  test: string;
+  file: string;
 }
 
 export interface Findings {
   /** Most important first. */
   failures: Failure[];
-  /** The log's totals or steps show failures that `failures` does not account for. */
+  /** The log shows, or may show, failures that `failures` does not account for. If it is false and
+   * every failure is a worker's fault, then the fault ended the step and no other line looks like a failure.
+   */
   hasUnread: boolean;
 }

@@ -1,4 +1,4 @@
-import { anyPattern } from "./text/any-pattern.js";
+import { anyPattern } from "./text/patterns.js";
 
 const MASK = "***";
 

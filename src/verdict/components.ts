@@ -1,21 +1,7 @@
 import { splitTestName } from "../history/test-name.js";
+import type { Component, ComponentMap } from "../projects/project.js";
 
-export interface Component {
-  /** Directories or files, relative to the repository. */
-  paths: string[];
-  /** Lit suites. A name also covers its variants: `Clang` covers `Clang-Unit`. */
-  suites: string[];
-  /** The components that it is built from or tested with. */
-  needs: string[];
-  /** Some builder builds all the others with it, so it can reach any test. */
-  bootstrap: boolean;
-  /** The builders on which it goes into the compiler, and so can reach any test. */
-  bootstrapsOn?: RegExp;
-  /** Components that only some of its tests need. */
-  someTestsNeed?: { tests: RegExp; needs: string[] }[];
-}
-
-export type ComponentMap = Record<string, Component>;
+export type { Component, ComponentMap };
 
 export function componentOfPath(map: ComponentMap, path: string): string | null {
   return longestMatch(map, ({ paths }) =>

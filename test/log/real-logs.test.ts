@@ -15,7 +15,10 @@ const DISGUISES = {
   "an editor's prefix": eachLine((line) => `[build] ${line}`),
 };
 const withoutPositions = ({ failures, hasUnread }) => ({
-  failures: failures.map(({ cause, context, ...rest }) => ({ ...rest, cause: cause?.text })),
+  failures: failures.map(({ cause, context, project, ...rest }) => ({
+    ...rest,
+    cause: cause?.text,
+  })),
   hasUnread,
 });
 

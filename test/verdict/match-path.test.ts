@@ -1,5 +1,5 @@
 import { filesOfDiff } from "../../src/verdict/change.js";
-import { LLVM_COMPONENTS } from "../../src/verdict/llvm-components.js";
+import { LLVM_COMPONENTS } from "../../src/projects/llvm.js";
 import { isFileOfTest, isSameFile } from "../../src/verdict/match-path.js";
 
 test.each([

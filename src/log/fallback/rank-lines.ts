@@ -1,8 +1,17 @@
-import { type Candidate, candidatesIn } from "./candidates.js";
-import { failingCommand } from "./failing-command.js";
-import { scoreOf } from "./features.js";
-import { TOLERATED } from "./line-roles.js";
-import { isEmphatic } from "./wording.js";
+import { failingCommand, type Span } from "./failing-command.js";
+import {
+  BARE_LABEL,
+  CI_MARKER,
+  DETAIL,
+  ECHO,
+  HEADING,
+  isEmphatic,
+  ROUTINE,
+  STACK_FRAME,
+  TOLERATED,
+  wordingOf,
+  type Wording,
+} from "./line-roles.js";
 
 /** Later errors often follow from an earlier one, which therefore may score this much less. */
 const HEAD_START = 0.2;
@@ -40,4 +49,90 @@ function isSameRun(a: Candidate, b: Candidate): boolean {
   return (
     a.wording === "points" || OPENING_WORD.exec(a.text)?.[0] === OPENING_WORD.exec(b.text)?.[0]
   );
+}
+
+interface Candidate {
+  index: number;
+  text: string;
+  wording: Wording;
+  /** The nearest lines that hold text. */
+  before: string[];
+  after: string[];
+  /** How many candidates lie between it and the end of the failing command. */
+  distance: number;
+  /** An earlier line has said the same, as when a test runner ends by listing its failures. */
+  isRecap: boolean;
+  ending: Span["ending"];
+}
+
+/** A command stops soon after it fails, so only the end of a huge output is read. */
+const MAX_LINES = 20_000;
+const MAX_LINE_LENGTH = 300;
+const NEIGHBOURS = 3;
+const HAS_TEXT = /[A-Za-z]{3}|\^/;
+const DECORATION = /^\W+/;
+const NEVER_THE_CAUSE = [ROUTINE, ECHO, STACK_FRAME, BARE_LABEL];
+
+function candidatesIn(lines: readonly string[], { start, end, ending }: Span): Candidate[] {
+  const first = Math.max(start, end - MAX_LINES);
+  const output = lines
+    .slice(first, end)
+    .map((line, offset) => ({ index: first + offset, text: line.slice(0, MAX_LINE_LENGTH) }))
+    .filter(({ text }) => HAS_TEXT.test(text) && !CI_MARKER.test(text));
+  const texts = output.map(({ text }) => text);
+  const reported = new Set<string>();
+
+  return output
+    .map((line, at) => ({ ...line, at }))
+    .filter(({ text }) => !NEVER_THE_CAUSE.some((role) => role.test(text)))
+    .map(({ index, text, at }, place, all) => {
+      const wording = BARE_LABEL.test(texts[at - 1] ?? "") ? "declares" : wordingOf(text);
+      const words = text.replace(DECORATION, "");
+      if (isEmphatic(wording)) reported.add(words);
+      return {
+        index,
+        text,
+        wording,
+        before: texts.slice(Math.max(0, at - NEIGHBOURS), at),
+        after: texts.slice(at + 1, at + 1 + NEIGHBOURS),
+        distance: all.length - 1 - place,
+        isRecap: !isEmphatic(wording) && reported.has(words),
+        ending,
+      };
+    });
+}
+
+const WORDING_WEIGHTS: Record<Wording, number> = {
+  verdict: 5.5,
+  declares: 4.5,
+  points: 3,
+  complains: 2,
+  neutral: 0,
+};
+const LOGGER_PREFIX = /^\W*(?:\d{4}[-/]\d\d[-/]\d\d|[A-Z][a-z]{2} +\d+,? [\d:]{4})/;
+const SOURCE_CODE = /[;{]$|^\s*(?:if|raise|throw|return|def|catch|except|echo)\b/;
+const WORD = /[A-Za-z]{2,}/g;
+
+const has = (pattern: RegExp, lines: string[]) => lines.some((line) => pattern.test(line));
+
+/** Each gives points for or against a line being the cause. */
+const FEATURES: Record<string, (candidate: Candidate) => number> = {
+  wording: ({ wording }) => WORDING_WEIGHTS[wording],
+  nearTheExit: ({ distance, ending }) =>
+    (ending === "exit" ? -0.8 : -0.3) * Math.log10(1 + distance / 5),
+  underHeading: ({ before }) => (has(HEADING, before) ? 2.5 : 0),
+  followedByDetail: ({ after }) => (has(DETAIL, after) || has(STACK_FRAME, after) ? 1 : 0),
+  recapWithDetail: ({ isRecap, after }) => (isRecap && has(DETAIL, after) ? 4 : 0),
+  lastWords: ({ distance, ending, after }) =>
+    ending === "exit" && distance === 0 && !has(ROUTINE, after) ? 1.5 : 0,
+  tolerated: ({ text }) => (TOLERATED.test(text) ? -3.5 : 0),
+  programLogging: ({ text }) => (LOGGER_PREFIX.test(text) ? -2 : 0),
+  workGoesOn: ({ after }) =>
+    after.length > 0 && after.every((line) => ROUTINE.test(line)) ? -1 : 0,
+  quotesSource: ({ text }) => (SOURCE_CODE.test(text) ? -1.5 : 0),
+  saysLittle: ({ text }) => ((text.match(WORD)?.length ?? 0) < 3 ? -2 : 0),
+};
+
+function scoreOf(candidate: Candidate): number {
+  return Object.values(FEATURES).reduce((score, feature) => score + feature(candidate), 0);
 }

@@ -1,44 +1,47 @@
+// A test runner's summary is the check on everything else: each test that it lists gets a failure,
+// and a count that the names do not reach leaves the log unread.
 import type { Kind } from "../failure.js";
-import type { ListedTest } from "../outline/read-tally.js";
-import { isMute } from "./best-finding.js";
-import type { Draft } from "./draft.js";
-import { resultFinding } from "./test-failures.js";
+import type { Draft, ListedTest, Section, Toolchain, Totals } from "../toolchain.js";
+import { countLitTests } from "../toolchains/lit/totals.js";
+import type { StepFailures } from "./read-step.js";
+import type { ReadBy, Step } from "./scan.js";
 
 const RUNNING_KINDS: readonly Kind[] = ["crash", "sanitizer", "test-mismatch", "runtime-error"];
-const SHARD = /\/\d+\/\d+$/;
-const GTEST_CASE = /\/([^/]+)\/([^/]+)$/;
 /** Past this, a name is not worth searching every failure for. */
 const MAX_SEARCHES = 200;
 
-export function isShard(test: string): boolean {
-  return SHARD.test(test);
-}
+/** An annotated builder's one step, which fails with its sub-steps and repeats their output. */
+const WRAPPING_STEP = /^annotate/;
+const STEP_TOTAL = /(\d+) (?:unexpected (?:failures|passes)|unresolved testcases|timeout tests)/g;
 
-export function hasCause({ finding }: Draft): boolean {
-  return finding !== null && !isMute(finding);
-}
-
-/** Gives each test that a summary lists to the failure that shows it, or else a failure of its own. */
-export function accountForTests(drafts: Draft[], listed: readonly ListedTest[]): Draft[] {
+/** Gives each listed test to the failure that shows it, or else a failure of its own. */
+export function accountForTests(drafts: Draft[], totals: readonly ReadBy<Totals>[]): Draft[] {
   const named = new Set(drafts.flatMap(({ tests }) => tests));
-  const missing = [
-    ...new Map(
-      listed.filter(({ name }) => !named.has(name)).map((test) => [test.name, test]),
-    ).values(),
-  ];
+  const missing = new Map<string, ReadBy<ListedTest>>();
+  for (const { listed, toolchain } of totals)
+    for (const test of listed)
+      if (!named.has(test.name)) missing.set(test.name, { ...test, toolchain });
   // An excerpt that begins inside a test's output names the test only in its summary.
   const nameless = drafts.filter(mayBeOfTest);
-  const isOnlyOne = missing.length === 1 && nameless.length === 1;
+  const onlyOne = missing.size === 1 && nameless.length === 1 ? nameless[0] : undefined;
+  const searched = drafts
+    .slice(0, MAX_SEARCHES)
+    .filter(({ finding, tests }) => tests.length > 0 || !finding?.workerFault);
 
-  const unshown = missing.flatMap(({ name, result, line }, position): Draft[] => {
-    const searched = position < MAX_SEARCHES ? drafts.slice(0, MAX_SEARCHES) : [];
-    const owner =
-      searched.find((draft) => shows(draft, name)) ?? (isOnlyOne ? nameless[0] : undefined);
-    if (!owner || result === "XPASS")
-      return [{ finding: resultFinding(result, line), line, tests: [name], targets: [] }];
-    owner.tests = [...owner.tests, name];
-    return [];
-  });
+  const unshown: Draft[] = [];
+  const groupsLast = [...missing.values()].sort(
+    (a, b) => Number(a.isGroup ?? false) - Number(b.isGroup ?? false),
+  );
+  for (const [
+    position,
+    { name, line, finding = null, isGroup, toolchain },
+  ] of groupsLast.entries()) {
+    const shows = (draft: Draft) => toolchain.totals?.shows?.(draft, name);
+    const owner = (position < MAX_SEARCHES ? searched.find(shows) : undefined) ?? onlyOne;
+    if (!owner || finding?.kind === "unexpected-pass")
+      unshown.push({ finding, line, tests: [name], targets: [] });
+    else if (!isGroup || owner.tests.length === 0) owner.tests = [...owner.tests, name];
+  }
 
   // A block that was cut short under one step may be whole under the next.
   const explained = new Set(
@@ -49,33 +52,39 @@ export function accountForTests(drafts: Draft[], listed: readonly ListedTest[]):
   return drafts.filter((draft) => !isRepeat(draft)).concat(unshown);
 }
 
-function shows({ finding, tests, section, filter: own }: Draft, name: string): boolean {
-  if (tests.some((test) => isShard(test) && name.startsWith(test.replace(SHARD, "/")))) {
-    const filter = GTEST_CASE.exec(name)?.slice(1).join(".") ?? name;
-    if (own) return name.replaceAll("/", ".").endsWith(`.${own.replaceAll("/", ".")}`);
-    const log = section?.log;
-    const filters =
-      log?.texts(log.start, log.start + 200).filter((text) => text.includes("--gtest_filter=")) ??
-      [];
-    return filters.length === 0 || filters.some((text) => text.endsWith(filter));
-  }
-  if (!finding || finding.workerFault) return false;
-  const path = name.split(" :: ").at(-1) ?? name;
-  const module = `/${path.replace(/^test\./, "").replaceAll(".", "/")}`;
-  const files = [finding.location?.file, ...(finding.frames ?? []).map(({ file }) => file)];
-  return (
-    files.some((file) => {
-      const normal = `/${file?.replaceAll("\\", "/") ?? ""}`;
-      return (
-        normal.endsWith(`/${path}`) ||
-        normal.endsWith(`${module}.py`) ||
-        normal.includes(`${module}/`)
-      );
-    }) || (finding.frames ?? []).some((frame) => frame.function === name)
-  );
-}
-
 function mayBeOfTest({ finding, tests, targets, section }: Draft): boolean {
   if (tests.length + targets.length > 0 || finding?.kind === "infrastructure") return false;
   return section?.type === "test" || (finding !== null && RUNNING_KINDS.includes(finding.kind));
+}
+
+/** Whether a runner, or the heading of a step, counts more failed tests than have been named. */
+export function hasUnnamedTests(steps: readonly StepFailures[]): boolean {
+  return steps.some((read) => {
+    const scope = isWrappingStep(read.step) ? steps : [read];
+    const counts = [...(read.step.heading?.summary ?? "").matchAll(STEP_TOTAL)];
+    const inHeading = counts.reduce((total, [, count]) => total + Number(count), 0);
+    if (inHeading > 0 && inHeading > countLitTests(namesIn(scope))) return true;
+    return read.totals.some((totals) => {
+      const names = namesIn(scope, totals.toolchain);
+      return totals.failed > (totals.toolchain.totals?.count?.(names, totals) ?? names.length);
+    });
+  });
+}
+
+export function isWrappingStep({ heading }: Step): boolean {
+  return WRAPPING_STEP.test(heading?.name ?? "");
+}
+
+/** One runner's names must not make up for another's that are missing. */
+function namesIn(steps: readonly StepFailures[], runner?: Toolchain): string[] {
+  const isOwn = ({ toolchain }: ReadBy<object>) => runner === undefined || toolchain === runner;
+  const names = steps.flatMap(({ drafts, findings, sections, totals }) => {
+    const own = new Set<Section | undefined>(sections.filter(isOwn));
+    return [
+      ...drafts.filter(({ section }) => own.has(section)).flatMap(({ tests }) => tests),
+      ...findings.filter((finding) => runner && isOwn(finding)).flatMap(({ tests = [] }) => tests),
+      ...totals.filter(isOwn).flatMap(({ listed }) => listed.map(({ name }) => name)),
+    ];
+  });
+  return [...new Set(names)];
 }

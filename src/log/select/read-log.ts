@@ -1,62 +1,50 @@
-import { Scan } from "../outline/scan.js";
-import { splitSteps } from "../outline/split-steps.js";
+import { posix } from "node:path";
+import { denoise } from "../denoise.js";
 import type { Log } from "../text/log.js";
-import { accountForTests, hasCause, isShard } from "./account-for-tests.js";
-import { hasUnreadNote } from "./apply-notes.js";
-import type { Draft } from "./draft.js";
-import { mergeDrafts, type Group } from "./merge-drafts.js";
-import { stepFailures, type StepFailures } from "./step-failures.js";
-import { isSourceStep } from "./heading-findings.js";
-import { checkWorkerFaults, hasUnexplainedFailure } from "./unexplained-lines.js";
+import { hasCause, type Draft } from "../toolchain.js";
+import { accountForTests, hasUnnamedTests, isWrappingStep } from "./account-for-tests.js";
+import { NOTES, readNote } from "./condensed-notes.js";
+import { readStep, type StepFailures } from "./read-step.js";
+import { Scan } from "./scan.js";
+import { findUnexplained } from "./unexplained-lines.js";
 
-export interface Reading {
+/** A log's failures before they are put into words. */
+export interface LogReading {
   groups: Group[];
   steps: StepFailures[];
   hasUnread: boolean;
 }
 
+/** Drafts that fail the same way. The one that shows it best comes first. */
+export type Group = [Draft, ...Draft[]];
+
 const UNEXPLAINED: Draft = { finding: null, line: 0, tests: [], targets: [] };
 const MAX_STEPS = 1000;
-/** An annotated builder's one step, which fails with its sub-steps and repeats their output. */
-const WRAPPING_STEP = /^annotate/;
-const STEP_TOTAL = /(\d+) (?:unexpected (?:failures|passes)|unresolved testcases|timeout tests)/g;
+const IDENTIFYING_FRAMES = 3;
 
-export function readLog(log: Log): Reading {
+export function readLog(log: Log): LogReading {
   const scan = new Scan(log);
-  const allSteps = splitSteps(log, scan.cuedLines("step", log));
-  const steps = allSteps.slice(0, MAX_STEPS).map((step) => stepFailures(step, scan));
+  const allSteps = scan.steps();
+  const steps = allSteps.slice(0, MAX_STEPS).map((step) => readStep(step, scan));
   const found = accountForTests(
     steps.flatMap(({ drafts }) => drafts),
-    steps.flatMap(({ tally }) => tally.listed),
+    steps.flatMap(({ totals }) => totals),
   );
-  const failed = steps.filter(hasFailed);
   const drafts = found.filter((draft) => !isBlank(draft));
   const hasNamelessTest =
     drafts.length > 0 && found.some((draft) => isBlank(draft) && draft.section);
-  if (drafts.length === 0 && failed.length > 0) drafts.push(found[0] ?? UNEXPLAINED);
-
-  const ownSteps = steps.filter(({ step }) => !isSourceStep(step));
-  const hasOnlyFaults = drafts.length > 0 && drafts.every(({ finding }) => finding?.workerFault);
-  const checks = hasOnlyFaults ? ownSteps.map(checkWorkerFaults) : [];
-  for (const [position, { other }] of checks.entries()) {
-    if (!other) continue;
-    drafts.push(other);
-    ownSteps[position]?.drafts.push(other);
-  }
+  const unexplained = findUnexplained(steps, drafts, scan);
+  drafts.push(...unexplained.guesses);
+  if (drafts.length === 0 && steps.some(hasFailed)) drafts.push(found[0] ?? UNEXPLAINED);
 
   const hasUnread =
-    checks.some(({ other, wentOn }) => wentOn || other !== null) ||
-    (!hasOnlyFaults &&
-      drafts.some((draft) => !isBlank(draft)) &&
-      ownSteps.some((read) =>
-        hasUnexplainedFailure(read, scan.cuedLines("failure", read.step.log)),
-      )) ||
     scan.isCutShort ||
     allSteps.length > MAX_STEPS ||
     hasNamelessTest ||
-    hasUnreadNote(log, scan) ||
-    (steps.some(showsSomething) && failed.some(isSilent)) ||
-    exceedsNames(failed, steps);
+    unexplained.hasUnread ||
+    scan.linesFor(NOTES, log).some((at) => readNote(log.text(at))?.type === "unread") ||
+    (steps.some(showsSomething) && steps.some(isSilent)) ||
+    hasUnnamedTests(steps);
   return { groups: mergeDrafts(drafts), steps, hasUnread };
 }
 
@@ -65,45 +53,50 @@ function isBlank(draft: Draft): boolean {
   return !hasCause(draft) && draft.tests.length + draft.targets.length === 0;
 }
 
-function hasFailed({ step, drafts, tally }: StepFailures): boolean {
-  return step.heading !== null || drafts.length > 0 || tally.total > 0;
+function hasFailed({ step, drafts, totals }: StepFailures): boolean {
+  return step.heading !== null || drafts.length > 0 || totals.some(({ failed }) => failed > 0);
 }
 
-function showsSomething({ drafts, tally }: StepFailures): boolean {
-  return tally.listed.length > 0 || !drafts.every(isBlank);
+function showsSomething({ drafts, totals }: StepFailures): boolean {
+  return totals.some(({ listed }) => listed.length > 0) || !drafts.every(isBlank);
 }
 
-function isSilent(step: StepFailures): boolean {
-  return step.step.heading !== null && !isWrapping(step) && !showsSomething(step);
+function isSilent(read: StepFailures): boolean {
+  return read.step.heading !== null && !isWrappingStep(read.step) && !showsSomething(read);
 }
 
-function exceedsNames(failed: readonly StepFailures[], all: readonly StepFailures[]): boolean {
-  const named = countTests(all);
-  return failed.some((step) => totalOf(step) > (isWrapping(step) ? named : countTests([step])));
+/** Groups drafts by fault, most important first. */
+function mergeDrafts(drafts: readonly Draft[]): Group[] {
+  const groups = new Map<string, Group>();
+  const denoised = new Map<string, string>();
+  const withFrames = new Map<string, string>();
+  for (const draft of drafts.toSorted((a, b) => vagueness(a) - vagueness(b) || a.line - b.line)) {
+    const message = draft.finding?.message ?? "";
+    if (!denoised.has(message)) denoised.set(message, denoise(message));
+    const words = hasCause(draft) ? identity(draft, denoised.get(message) ?? "") : "";
+    const frames = draft.finding?.frames
+      ?.slice(0, IDENTIFYING_FRAMES)
+      .map((frame) => frame.function)
+      .join();
+    // A repeat whose stack was cut off is still a repeat.
+    const key = frames ? `${words}\n${frames}` : (withFrames.get(words) ?? words);
+    if (frames && !withFrames.has(words)) withFrames.set(words, key);
+    const group = groups.get(key);
+    if (group) group.push(draft);
+    else groups.set(key, [draft]);
+  }
+  return [...groups.values()];
 }
 
-function isWrapping({ step }: StepFailures): boolean {
-  return WRAPPING_STEP.test(step.heading?.name ?? "");
+function vagueness(draft: Draft): number {
+  if (!hasCause(draft)) return 2;
+  return draft.finding?.role === "cause" ? 0 : 1;
 }
 
-function totalOf({ step, tally }: StepFailures): number {
-  const counts = [...(step.heading?.summary ?? "").matchAll(STEP_TOTAL)];
-  return Math.max(
-    tally.total,
-    counts.reduce((total, [, count]) => total + Number(count), 0),
-  );
-}
-
-function countTests(steps: readonly StepFailures[]): number {
-  const names = steps.flatMap(({ drafts, tally }) => [
-    ...drafts.flatMap(({ tests }) => tests),
-    ...tally.listed.map(({ name }) => name),
-  ]);
-  const cases = [...new Set(names)].filter((name) => !isShard(name));
-  // A shard is no further test when a summary names the cases in it.
-  const programs = new Set(cases.map((name) => name.split("/").slice(0, -2).join("/")));
-  const shards = [...new Set(names)].filter(
-    (name) => isShard(name) && !programs.has(name.split("/").slice(0, -2).join("/")),
-  );
-  return cases.length + shards.length;
+function identity({ finding, tests }: Draft, message: string): string {
+  if (finding?.workerFault) return finding.workerFault;
+  const file = posix.basename(finding?.location?.file.replaceAll("\\", "/") ?? "");
+  // Each test has its own file, which must not part tests that fail alike.
+  const isOwnFile = finding?.kind === "link-error" || tests.some((test) => test.endsWith(file));
+  return [finding?.kind, message, isOwnFile ? "" : file, finding?.function].join("\n");
 }

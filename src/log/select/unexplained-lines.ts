@@ -1,16 +1,15 @@
 // A change is cleared only if every failure is, so a failure that no parser knows must not vanish
 // beside one that a parser does know. These checks look at the lines that no failure accounts for.
-import { STACK_FRAME, TOLERATED } from "../fallback/line-roles.js";
-import { wordingOf } from "../fallback/wording.js";
-import { oneLine, type Finding } from "../parsers/parser.js";
-import { isInPassedCase } from "../parsers/running-test.js";
-import { anyPattern } from "../text/any-pattern.js";
+import { guessKind, SCAFFOLDING } from "../fallback/guess-cause.js";
+import { FAILURE_WORDS, STACK_FRAME, TOLERATED, wordingOf } from "../fallback/line-roles.js";
+import { oneLine, type Finding } from "../finding.js";
 import { isChatter } from "../text/chatter.js";
 import type { Log } from "../text/log.js";
-import type { Draft } from "./draft.js";
-import { SCAFFOLDING } from "./guess-cause.js";
-import { guessKind } from "./guess-kind.js";
-import type { StepFailures } from "./step-failures.js";
+import { anyPattern } from "../text/patterns.js";
+import type { Draft } from "../toolchain.js";
+import { TOOLCHAINS } from "../toolchains/index.js";
+import { isSourceStep, type StepFailures } from "./read-step.js";
+import type { Scan } from "./scan.js";
 
 const FAILED_TOTAL = anyPattern(
   /(?:^|[\s(,])[1-9]\d* (?:\w+ )?(?:[Ff]ail(?:ed|ures?|ing)|FAILED|errored)\b/,
@@ -34,7 +33,7 @@ const AFTERMATH = anyPattern(
   /^\s*(?:Passed|Unsupported|Skipped|Excluded|Expectedly Failed) *: +\d|^\s*\d+ warning\(s\) in tests/,
   /^\s*(?:Error: )?Process completed with exit code|^ERROR: (?:Job failed:|script returned) exit code/,
   /^The command ".*" (?:failed and )?exited with|^(?:Done\. )?Your build (?:exited|has been stopped)/,
-  /^\s*\d+ FAILED TESTS?$|^Exited with code|^Finished: FAILURE|^Build step '.*' marked build as failure/,
+  /^Exited with code|^Finished: FAILURE|^Build step '.*' marked build as failure/,
 );
 /** What a program says as it gives up, right after the machine has failed it. */
 const GIVING_UP = anyPattern(
@@ -51,9 +50,28 @@ const CLEAN_UP = /^(?:Post job cleanup\.|Cleaning up orphan processes)$/;
 /** A guess names one line of a report that may have several. */
 const GUESS_REACH = 6;
 
-/** Whether a line that no failure accounts for plainly reports one. `cued` hold `FAILURE_CUES`. */
-export function hasUnexplainedFailure(read: StepFailures, cued: readonly number[]): boolean {
-  const { step, drafts, findings, tally } = read;
+/** Guesses at the failures that `drafts` leave out, and whether there may be any more. */
+export function findUnexplained(
+  steps: readonly StepFailures[],
+  drafts: readonly Draft[],
+  scan: Scan,
+): { guesses: Draft[]; hasUnread: boolean } {
+  // Buildbot's own source step runs none of the change's code.
+  const ownSteps = drafts.length === 0 ? [] : steps.filter(({ step }) => !isSourceStep(step));
+  if (!drafts.every(({ finding }) => finding?.workerFault)) {
+    const hasUnread = ownSteps.some((read) =>
+      hasUnexplainedFailure(read, scan.linesFor(FAILURE_WORDS, read.step.log)),
+    );
+    return { guesses: [], hasUnread };
+  }
+  const checks = ownSteps.map(checkWorkerFaults);
+  const guesses = checks.flatMap(({ other }) => other ?? []);
+  return { guesses, hasUnread: guesses.length > 0 || checks.some(({ wentOn }) => wentOn) };
+}
+
+/** Whether a line that no failure accounts for plainly reports one. */
+function hasUnexplainedFailure(read: StepFailures, cued: readonly number[]): boolean {
+  const { step, drafts, findings } = read;
   const isExplained = coveredBy([
     ...findings
       .filter(
@@ -62,13 +80,15 @@ export function hasUnexplainedFailure(read: StepFailures, cued: readonly number[
       .flatMap(linesOf),
     ...drafts.flatMap(({ section }) => (section ? [section.log] : [])),
     ...drafts.flatMap(({ finding }) => (finding ? linesOf(finding) : [])),
-    ...tally.lines.map((line) => ({ start: line, end: line + 1 })),
+    ...summariesAndPasses(read),
   ]);
+  const echoes = echoesIn(read);
   const guess = drafts.find(({ finding, section }) => !section && finding?.role === "hint");
   let failedTests = guess && wordingOf(step.log.text(guess.line)) === "verdict" ? 1 : 0;
   return cued.some((at) => {
     if (isExplained(at) || !reportsFailure(step.log, at)) return false;
     const text = step.log.text(at);
+    if (echoes.some((echo) => echo.test(text))) return false;
     if (!guess) return true;
     if (FAILED_TOTAL.test(text)) return !/\b1 |[:= ]1\b/.test(FAILED_TOTAL.exec(text)?.[0] ?? "");
     if (Math.abs(at - guess.line) > GUESS_REACH) return true;
@@ -80,13 +100,13 @@ export function hasUnexplainedFailure(read: StepFailures, cued: readonly number[
  * For a log in which only the machine seems to have failed: the first other line that may tell of
  * a failure, and whether the step went on with other work after a fault.
  */
-export function checkWorkerFaults(read: StepFailures): { other: Draft | null; wentOn: boolean } {
-  const { step, drafts, findings, tally } = read;
+function checkWorkerFaults(read: StepFailures): { other: Draft | null; wentOn: boolean } {
+  const { step, drafts, findings } = read;
   const { log } = step;
   const faults = findings.filter(({ workerFault }) => workerFault);
   const isExplained = coveredBy([
     ...faults.flatMap(linesOf),
-    ...tally.lines.map((line) => ({ start: line, end: line + 1 })),
+    ...summariesAndPasses(read),
     // A target's first two lines name it and its command.
     ...drafts.flatMap(({ section, command }) =>
       section?.type === "target"
@@ -100,6 +120,7 @@ export function checkWorkerFaults(read: StepFailures): { other: Draft | null; we
   const end = log.find(CLEAN_UP, faults.at(-1)?.end ?? log.end, Infinity) ?? log.end;
 
   // The lines that follow a fault without a break, and only say that its command gave up.
+  const echoes = faults.flatMap(({ toolchain }) => toolchain.echoes ?? []);
   const aftermath = new Set<number>();
   let wentOn = false;
   let at = log.start;
@@ -111,7 +132,11 @@ export function checkWorkerFaults(read: StepFailures): { other: Draft | null; we
     for (at = fault.end; at < limit; at++) {
       const text = log.text(at);
       const isScaffolding = section !== undefined && SCAFFOLDING.test(text);
-      const saysNoMore = AFTERMATH.test(text) || GIVING_UP.test(text) || isScaffolding;
+      const saysNoMore =
+        echoes.some((echo) => echo.test(text)) ||
+        AFTERMATH.test(text) ||
+        GIVING_UP.test(text) ||
+        isScaffolding;
       if (!isExplained(at) && !isEcho(at) && !saysNoMore) break;
       aftermath.add(at);
       hasStopped ||= BUILD_STOPPED.test(text);
@@ -166,7 +191,11 @@ function isHarmless(log: Log, at: number): boolean {
   const text = log.text(at);
   if (AFTERMATH.test(text) || SCAFFOLDING.test(text) || isChatter(log, at)) return true;
   if (PASSED.test(text) || CONFIGURE_STATUS.test(text)) return true;
-  if (/error|fail/i.test(text) && isInPassedCase(log, at)) return true;
+  if (
+    /error|fail/i.test(text) &&
+    TOOLCHAINS.some((toolchain) => toolchain.isInPassedTest?.(log, at))
+  )
+    return true;
   return FIRST_LABEL.exec(text)?.[1] !== undefined && wordingOf(text) !== "verdict";
 }
 
@@ -180,6 +209,23 @@ function guessAt(log: Log, at: number): Draft {
   const message = log.text(at);
   const finding: Finding = { kind: guessKind(message), role: "hint", ...oneLine(at), message };
   return { finding: { ...finding, isGuess: true }, line: at, tests: [], targets: [] };
+}
+
+/** The echoes of the toolchains that have read a failure in this step. */
+function echoesIn({ findings, sections, totals }: StepFailures): RegExp[] {
+  const read = [
+    ...findings.filter(({ role }) => role !== "echo" && role !== "hint"),
+    ...sections.filter(({ type }) => type !== "passed"),
+    ...totals.filter(({ listed }) => listed.length > 0),
+  ];
+  return [...new Set(read.flatMap(({ toolchain }) => toolchain.echoes ?? []))];
+}
+
+function summariesAndPasses({ sections, totals }: StepFailures): Lines[] {
+  return [
+    ...totals.flatMap(({ lines }) => lines.map((line) => ({ start: line, end: line + 1 }))),
+    ...sections.filter(({ type }) => type === "passed").map(({ log }) => log),
+  ];
 }
 
 interface Lines {

@@ -1,5 +1,5 @@
-import { anyPattern } from "./any-pattern.js";
 import type { Log } from "./log.js";
+import { anyPattern } from "./patterns.js";
 
 /** Ninja's and make's, also with the elapsed time first: `617.256 [102/16/4259] Building`. */
 export const PROGRESS = /^\s*(?:[\d.]+ )?\[ *\d+(?:%|(?:\/\d+)+)[^\]]{0,30}\](?: |$)/;

@@ -1,14 +1,34 @@
 import type { Log } from "./log.js";
 
+/** Something that is interested only in lines that hold one of its cues. */
+export interface Cued {
+  /** Literals of four characters or more. One that is not ASCII may be shorter. */
+  cues: readonly string[];
+}
+
+/** A line that holds a cue, and the readers whose cues it holds, in the order of their list. */
+export interface CuedLine<Reader> {
+  at: number;
+  readers: readonly Reader[];
+}
+
 interface Entry {
   cue: string;
+  /** Where in the cue the trigram starts. */
   offset: number;
   reader: number;
 }
 
-const ASCII = /^[ -~]*$/;
+/** Lines with the same readers share one of these, so a flood of lines takes little memory. */
+interface ReaderSet<Reader> {
+  positions: readonly number[];
+  readers: readonly Reader[];
+  withOneMore: Map<number, ReaderSet<Reader>>;
+}
+
 const STRIDE = 3;
 const MIN_CUE_LENGTH = 4;
+const ASCII = /^[\t -~]*$/;
 const ANY_CHARACTER = Array.from({ length: 127 }, (_, code) => String.fromCharCode(code));
 const TABLE_SIZE = 1 << 16;
 
@@ -19,60 +39,68 @@ function trigram(text: string, at: number): number {
 
 /**
  * Finds the lines that hold any of some hundred literals, several times faster than a regular
- * expression: a cue must hold the start of one of the trigrams at every third position. The scanner
- * gives a number for each line, whose bit N is set when the line holds a cue of reader N.
+ * expression. It looks only at every third trigram of a line, since any cue must overlap one.
  */
-export function cueScanner(readers: readonly { cues: readonly string[] }[]) {
-  if (readers.length > 32) throw new RangeError("A line has bits for 32 readers.");
+export function cueScanner<Reader extends Cued>(readers: readonly Reader[]) {
   const slots = new Uint16Array(TABLE_SIZE);
-  const symbols: Omit<Entry, "offset">[] = [];
   const buckets: Entry[][] = [[]];
-  for (const [position, { cues }] of readers.entries()) {
+  const symbols: Omit<Entry, "offset">[] = [];
+  for (const [reader, { cues }] of readers.entries()) {
     for (const cue of cues) {
-      if (cue.length < MIN_CUE_LENGTH && ASCII.test(cue))
-        throw new RangeError(`The cue "${cue}" is too short.`);
       if (!ASCII.test(cue)) {
-        symbols.push({ cue, reader: 1 << position });
+        symbols.push({ cue, reader });
         continue;
       }
+      if (cue.length < MIN_CUE_LENGTH) throw new RangeError(`The cue "${cue}" is too short.`);
       for (let offset = 0; offset < STRIDE; offset++) {
         for (const next of offset + 3 > cue.length ? ANY_CHARACTER : [""]) {
           const slot = (slots[trigram(cue + next, offset)] ||= buckets.push([]) - 1);
-          buckets[slot]?.push({ cue, offset, reader: 1 << position });
+          buckets[slot]?.push({ cue, offset, reader });
         }
       }
     }
   }
 
-  function readersOf(source: string, start: number, end: number): number {
-    let found = 0;
-    for (let at = start; at + 1 < end; at += STRIDE) {
-      const slot = slots[trigram(source, at)];
-      if (!slot) continue;
-      for (const { cue, offset, reader } of buckets[slot] ?? []) {
-        const last = cue.length - 1;
-        if (source.charCodeAt(at - offset + last) !== cue.charCodeAt(last)) continue;
-        if (source.startsWith(cue, at - offset)) found |= reader;
-      }
+  function add(set: ReaderSet<Reader>, reader: number): ReaderSet<Reader> {
+    if (set.positions.includes(reader)) return set;
+    let larger = set.withOneMore.get(reader);
+    if (!larger) {
+      const positions = [...set.positions, reader];
+      const members = readers.filter((_, position) => positions.includes(position));
+      larger = { positions, readers: members, withOneMore: new Map() };
+      set.withOneMore.set(reader, larger);
     }
-    return found;
+    return larger;
   }
 
-  return function scan({ source, offsets, end }: Log): Uint32Array {
-    const found = new Uint32Array(end);
+  return function scan({ source, offsets, end }: Log): CuedLine<Reader>[] {
+    const nobody: ReaderSet<Reader> = { positions: [], readers: [], withOneMore: new Map() };
+    const lines: CuedLine<Reader>[] = [];
+    // Most logs are ASCII, and for those the search for a symbol ends at once.
+    const ahead = symbols
+      .map((symbol) => ({ ...symbol, next: source.indexOf(symbol.cue) }))
+      .filter(({ next }) => next !== -1);
     for (let index = 0; index < end; index++) {
-      const from = offsets[index] ?? 0;
-      if (source.startsWith("PASS: ", from)) continue;
-      const readers = readersOf(source, from, (offsets[index + 1] ?? 0) - 1);
-      if (readers !== 0) found[index] = readers;
-    }
-    for (const { cue, reader } of symbols) {
-      let index = 0;
-      for (let at = source.indexOf(cue); at !== -1; at = source.indexOf(cue, at + 1)) {
-        while ((offsets[index + 1] ?? Infinity) <= at) index++;
-        found[index] = (found[index] ?? 0) | reader;
+      const start = offsets[index] ?? 0;
+      if (source.startsWith("PASS: ", start)) continue;
+      const lineEnd = (offsets[index + 1] ?? 0) - 1;
+      let found = nobody;
+      for (let at = start; at + 1 < lineEnd; at += STRIDE) {
+        const slot = slots[trigram(source, at)];
+        if (!slot) continue;
+        for (const { cue, offset, reader } of buckets[slot] ?? []) {
+          const last = cue.length - 1;
+          if (source.charCodeAt(at - offset + last) !== cue.charCodeAt(last)) continue;
+          if (source.startsWith(cue, at - offset)) found = add(found, reader);
+        }
       }
+      for (const symbol of ahead) {
+        if (symbol.next !== -1 && symbol.next < start)
+          symbol.next = source.indexOf(symbol.cue, start);
+        if (symbol.next !== -1 && symbol.next < lineEnd) found = add(found, symbol.reader);
+      }
+      if (found !== nobody) lines.push({ at: index, readers: found.readers });
     }
-    return found;
+    return lines;
   };
 }

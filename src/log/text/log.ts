@@ -1,4 +1,35 @@
-import { cleanLine, type Line } from "./clean-line.js";
+export interface Line {
+  /** Without prefixes and gutters. */
+  text: string;
+  /** `output` stood behind lit's `# |` gutter; `quoted` is input that FileCheck dumped. */
+  origin: "log" | "output" | "quoted";
+}
+
+const MAX_LINE_LENGTH = 4000;
+
+const PREFIXES = {
+  byteOrderMark: /\uFEFF/,
+  mailQuote: />{1,2}(?: |$)/,
+  timestamp: /\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: |$)/,
+  syslogTime: /[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d(?: |$)/,
+  actionsAnnotation: /##\[error\]/,
+  nixPackage: /[a-z][\w.+-]{1,60}>(?: |$)/,
+  editorTask: /\[(?:build|cmake|ctest)\](?: |$)/,
+  msbuildNode: / {0,5}\d{1,3}>(?!>)/,
+  dockerStep: /#\d+ \d+\.\d+ /,
+  rpmBuild: /DEBUG(?: util\.py:\d+)?: {1,2}/,
+};
+const PREFIX = new RegExp(
+  `^(?:${Object.values(PREFIXES)
+    .map((prefix) => prefix.source)
+    .join("|")})+`,
+);
+const LIT_GUTTER = /^ {0,8}# \|(?: |$)/;
+const FILECHECK_GUTTER = /^ {3,}\d+:(?: |$)/;
+
+const GAP = " … ";
+const SPLIT_WORD_AT_END = /[^\s]{1,200}$/;
+const SPLIT_WORD_AT_START = /^[^\s]{1,200}/;
 
 // eslint-disable-next-line no-control-regex -- colours, and Buildkite's timestamps
 const TERMINAL_ESCAPE = /\x1b(?:\[[\d;?]*[A-Za-z]|\(B|_bk;t=\d+\x07)/g;
@@ -98,4 +129,29 @@ function lineOffsets(source: string): Uint32Array {
   }
   offsets[count++] = source.length + 1;
   return offsets.subarray(0, count);
+}
+
+function cleanLine(raw: string): Line {
+  const trimmed = raw.trimEnd();
+  // A terminal shows only what follows the last carriage return.
+  const shown = trimmed.includes("\r") ? trimmed.slice(trimmed.lastIndexOf("\r") + 1) : trimmed;
+  const text = clip(shown, MAX_LINE_LENGTH).replace(PREFIX, "");
+  const output = text.replace(LIT_GUTTER, "");
+  const quoted = output.replace(FILECHECK_GUTTER, "");
+  if (quoted.length < output.length) return { text: quoted, origin: "quoted" };
+  return { text: output, origin: output.length < text.length ? "output" : "log" };
+}
+
+/**
+ * Drops the middle, as a long line has its location first and its message last. Words at the cut
+ * go too: half a token would no longer be recognised as a secret.
+ */
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const half = Math.floor((length - GAP.length) / 2);
+  const margin = Math.min(200, Math.floor(half / 2));
+  const headEnd = text.slice(half - margin, half).replace(SPLIT_WORD_AT_END, "");
+  const tailStart = text.slice(-half, margin - half).replace(SPLIT_WORD_AT_START, "");
+  const head = text.slice(0, half - margin) + headEnd;
+  return head.trimEnd() + GAP + (tailStart + text.slice(margin - half)).trimStart();
 }
