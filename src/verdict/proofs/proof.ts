@@ -4,6 +4,7 @@ import { isShard, splitTestName } from "../../history/test-name.js";
 import type { Diff } from "../change.js";
 import type { Grounds } from "../evidence.js";
 import { fullyRead, knownCourse, knownFiles, type Known } from "../known.js";
+import { isBuildError } from "../range.js";
 import { canReach, outOfReach } from "../reach.js";
 import type { ReportFacts, Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
@@ -81,13 +82,14 @@ function gapIn(grounds: Grounds, report: Known<ReportFacts>, scene: Scene): Gap 
 }
 
 /**
- * A file whose patch is absent counts by its path. Beside the failing code, or where the error
- * names a symbol, the patch is likely to matter, so it is taken to hold the words of the error.
+ * A file whose patch is absent counts by its path. Beside the failing code, or for a compile or
+ * link error, the patch is likely to matter, so it is taken to hold the words of the error.
  */
 function gapInPatches(change: Known<Diff>, scene: Scene): Gap | null {
   const { message, symbols, location, frames } = scene.failure;
   const folders = [location, ...frames].flatMap((at) => (at?.file ? dirname(at.file) : []));
-  const mayMatter = (path: string) => symbols.length > 0 || folders.includes(dirname(path));
+  const mayMatter = (path: string) =>
+    isBuildError(scene.failure) || folders.includes(dirname(path));
   const unseen = change.files.filter(({ path, patch }) => patch === undefined && mayMatter(path));
   if (unseen.length === 0 || !canReach(change, scene)) return null;
   const words = [message, ...symbols].join(" ");
