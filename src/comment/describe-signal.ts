@@ -10,25 +10,51 @@ export function describeSignal(signal: Signal, diff: string | null): Phrase {
     link(code(basename(path)), diffUrl(diff, path, anchor));
   const edited = ({ path, type, line }: EditedLine) =>
     file(path, `${type === "add" ? "R" : "L"}${line}`);
+  const place = ({ path, line, nearest }: Extract<Signal, { nearest: unknown }>) =>
+    nearest ? edited(nearest) : file(path, line ? `R${line}` : "");
 
   switch (signal.rule) {
+    case "adds-failing-line":
+      return md`It adds the line that the error quotes, in ${edited(signal.edit)}.`;
+    case "removes-file":
+      return md`It deletes ${file(signal.path)}, which the error says is missing.`;
     case "edits-file":
-      return md`It edits ${file(signal.path, signal.line ? `R${signal.line}` : "")}, where this fails.`;
+      return md`It edits ${place(signal)}, ${describeDistance(signal.line, signal.nearest)} this fails.`;
     case "edits-frame":
-      return md`It edits ${file(signal.path)}, which is near the top of the stack.`;
+      return md`It edits ${place(signal)}, which is near the top of the stack.`;
     case "edits-namesake":
-      return md`It edits a file named ${file(signal.path)}, and the log names one without its directory.`;
+      return md`It edits a file named ${place(signal)}, and the log names one without its directory.`;
+    case "edits-related-file":
+      return md`It edits ${place(signal)}, which the log names with the error.`;
     case "edits-test":
       return md`It edits the failing test, ${file(signal.path)}.`;
+    case "edits-companion":
+      return md`It edits ${file(signal.path)}, which belongs with the failing ${code(basename(signal.failingFile))}.`;
+    case "edits-build-file":
+      return md`It edits ${file(signal.path)}, a build file above the failing ${code(basename(signal.failingFile))}.`;
     case "edits-directory":
       return md`It edits ${link(code(signal.directory), diffUrl(diff, signal.path, ""))}, the directory of the failing code.`;
+    case "edits-tested-code":
+      return md`It edits ${link(code(signal.path), diffUrl(diff, signal.path, ""))}, in the area that ${code(signal.test)} tests.`;
+    case "edits-test-support":
+      return md`It edits ${file(signal.path)}, which ${code(signal.test)} may read.`;
     case "adds-message":
       return md`It adds this very message, in ${edited(signal.edit)}.`;
     case "edits-symbol":
       return md`It ${own(signal.edit.type === "add" ? "adds" : "removes")} a line with ${code(signal.name)}, in ${edited(signal.edit)}.`;
+    case "edits-called-function":
+      return md`It edits ${code(signal.name)} in ${edited(signal.edit)}, which the failing check calls.`;
     case "shares-identifier":
       return md`${code(signal.name)} is in both the error and its patch to ${edited(signal.edit)}.`;
   }
+}
+
+function describeDistance(line: number | null, nearest: EditedLine | null): Phrase {
+  if (line === null || nearest === null) return md`where`;
+  const distance = Math.abs(nearest.newLine - line);
+  if (distance === 0) return md`on the line where`;
+  const side = nearest.newLine < line ? "above" : "below";
+  return md`${distance} ${own(distance === 1 ? "line" : "lines")} ${own(side)} where`;
 }
 
 /** GitHub anchors a file's diff by the SHA-256 of its path. */

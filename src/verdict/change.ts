@@ -1,4 +1,4 @@
-import parseDiff from "parse-diff";
+import { stripVTControlCharacters } from "node:util";
 
 export interface ChangedFile {
   path: string;
@@ -29,30 +29,105 @@ export const UNKNOWN_CHANGE: Change = {
 export interface EditedLine {
   path: string;
   type: "add" | "del";
+  /** In the new file for an added line, and in the old file for a removed one. */
   line: number;
+  /** Where the line is, or would be, in the new file. */
+  newLine: number;
   text: string;
 }
 
-export function editedLines({ files }: Diff): EditedLine[] {
-  return files.flatMap(({ path, patch }) =>
-    parseDiff(patch)
-      .flatMap(({ chunks }) => chunks.flatMap(({ changes }) => changes))
-      .flatMap((edit) =>
-        edit.type === "normal"
-          ? []
-          : { path, type: edit.type, line: edit.ln, text: edit.content.slice(1) },
-      ),
+const HUNK_SIZES = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
+const QUOTED_PATH = String.raw`"(?:[^"\\]|\\.)*"`;
+const GIT_PATHS = [
+  new RegExp(`^(${QUOTED_PATH}) (.+)$`),
+  new RegExp(`^(.+) (${QUOTED_PATH})$`),
+  // A path may hold spaces, so the two are told apart by being equal, or by the second's prefix.
+  /^((?:\w\/)?(.+)) (?:\w\/)?\2$/,
+  /^(.+?) (b\/.+)$/,
+];
+const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
+
+interface FileDiff {
+  /** Null for the side on which the file does not exist. */
+  from: string | null;
+  to: string | null;
+  hunks: string[];
+}
+
+/**
+ * Reads what `git diff`, `git format-patch` or `diff -u` prints, with or without colours. A renamed
+ * file counts under both of its names.
+ */
+export function filesOfDiff(diff: string): ChangedFile[] {
+  const plain = diff.includes("\x1b") ? stripVTControlCharacters(diff) : diff;
+  const lines = plain.split(/\r?\n/);
+  const files: FileDiff[] = [];
+  /** The file whose `diff --git` header is being read. */
+  let opened: FileDiff | undefined;
+  for (let at = 0; at < lines.length; at++) {
+    const [line = "", next = "", third = ""] = [lines[at], lines[at + 1], lines[at + 2]];
+    const move = opened && /^(rename|copy) (from|to) (.+)/.exec(line);
+    if (line.startsWith("diff --git ")) files.push((opened = readGitHeader(line.slice(11))));
+    else if (opened && move) {
+      const path = unquote(move[3] ?? "");
+      if (move[2] === "to") opened.to = path;
+      else opened.from = move[1] === "copy" ? null : path;
+    } else if (line.startsWith("--- ") && next.startsWith("+++ ") && HUNK_SIZES.test(third)) {
+      if (!opened) files.push(readPaths(line.slice(4), next.slice(4)));
+      at++;
+    } else if (HUNK_SIZES.test(line)) {
+      const end = endOfHunk(lines, at);
+      files.at(-1)?.hunks.push(lines.slice(at, end).join("\n"));
+      [at, opened] = [end - 1, undefined];
+    }
+  }
+  return files.flatMap(({ from, to, hunks }) =>
+    [...new Set([to, from])]
+      .filter((path) => path !== null)
+      .map((path, index) => (index === 0 && hunks.length > 0 ? { path, patch: hunks.join("\n") } : { path })),
   );
 }
 
-/** A renamed file counts under both of its names. */
-export function filesOfDiff(diff: string): ChangedFile[] {
-  return parseDiff(diff.replaceAll("\r\n", "\n")).flatMap(({ from, to, chunks }) => {
-    const lines = chunks.flatMap((chunk) => [chunk, ...chunk.changes]);
-    const patch = lines.map(({ content }) => content).join("\n");
-    const paths = [...new Set([to, from])].filter((path) => path !== undefined);
-    return paths
-      .filter((path) => path !== "/dev/null")
-      .map((path, index) => (index === 0 ? { path, patch } : { path }));
+/** A hunk ends where its header says, so a mail's signature or the next message is no part of it. */
+function endOfHunk(lines: string[], header: number): number {
+  const sizes = HUNK_SIZES.exec(lines[header] ?? "");
+  let [removed, added] = [Number(sizes?.[1] ?? 1), Number(sizes?.[2] ?? 1)];
+  let at = header + 1;
+  for (; at < lines.length && (removed > 0 || added > 0); at++) {
+    // Editors strip the space from an empty line of context.
+    const mark = lines[at]?.[0] ?? " ";
+    if (!" +-\\".includes(mark)) break;
+    if (mark === " " || mark === "-") removed--;
+    if (mark === " " || mark === "+") added--;
+  }
+  return at;
+}
+
+function readGitHeader(paths: string): FileDiff {
+  for (const pattern of GIT_PATHS) {
+    const [, from, second] = pattern.exec(paths) ?? [];
+    if (from !== undefined && second !== undefined) return readPaths(from, paths.slice(from.length + 1));
+  }
+  return { from: null, to: null, hunks: [] };
+}
+
+function readPaths(oldField: string, newField: string): FileDiff {
+  // `diff -u` puts the file's time after a tab.
+  const [from = null, to = null] = [oldField, newField].map((field) => {
+    const path = unquote(field.replace(/\t.*/, "").trimEnd());
+    return path === "/dev/null" ? null : path;
+  });
+  // Git's prefixes differ between the sides, so equal paths have none.
+  const strip = (path: string | null) => (from === to ? path : (path?.replace(/^[abciow12]\//, "") ?? null));
+  return { from: strip(from), to: strip(to), hunks: [] };
+}
+
+/** Git quotes a path that holds unusual characters, and writes its bytes in octal. */
+function unquote(field: string): string {
+  if (!/^".*"$/.test(field)) return field;
+  return field.slice(1, -1).replace(/((?:\\[0-7]{3})+)|\\(.)/g, (_, octal?: string, letter: string = "") => {
+    if (octal === undefined) return ESCAPES[letter] ?? letter;
+    const bytes = octal.slice(1).split("\\").map((digits) => parseInt(digits, 8));
+    return Buffer.from(bytes).toString();
   });
 }

@@ -1,94 +1,169 @@
-import { basename, dirname } from "node:path/posix";
-import { callers, isUtilityFile } from "../../history/generic.js";
-import { splitTestName } from "../../history/test-name.js";
-import type { Failure, Location } from "../../log/failure.js";
-import { componentOfPath, componentsReaching } from "../components.js";
-import { isBareName, isFileOfTest, isInComponentOf, isSameFile } from "../match-path.js";
-import type { Measured, Signal } from "./signal.js";
+import { basename } from "node:path/posix";
+import type { EditedLine } from "../change.js";
+import { canReachTests, comparePaths, isFileOfTest, stemOf } from "../match-path.js";
+import type { Clues, Mention } from "./read-clues.js";
+import type { EditedFile, Edits } from "./read-edits.js";
+import { wordsOf } from "./read-names.js";
+import type { Link, Observation, Signal } from "./signal.js";
 
-const TOP_FRAMES = 3;
-/** Few repositories hold two files of a name with this many words. */
-const DISTINCTIVE_NAME = /(?:[A-Z]+[a-z\d]+|[A-Z]{2,}(?![a-z])){3}|[a-z\d]+(?:_[a-z\d]+){2}/;
+/** An edit further from the logged line than this says no more than its file does. */
+const NEAR = 30;
+const ROLE_VALUES = { error: 1, frame: 0.8, named: 0.5, related: 0.5 };
+const OBJECT_FILE = /\.(?:o|obj|lo|pyc|class)$/;
+const SOURCE_FILE = /\.(?:c|cc|cpp|cxx|m|mm|s|cu|f|f90|rs|py|java)$/i;
+/** The complaints of formatters and linters, to which comments and white space matter. */
+const ABOUT_STYLE =
+  /reformat|format(?:ting|ted)\b|-format|gofmt|rustfmt|prettier|code style|white ?space|indent|newline|too long|comment|license|spell|-Wdocumentation/i;
 
-interface Place extends Location {
-  rule: "edits-file" | "edits-frame";
-  function: string | null;
-}
-
-/** The failing source file, then the files of the top meaningful frames. */
-export function placesOf(failure: Failure): Place[] {
-  const frames = callers(failure)
-    .slice(0, TOP_FRAMES)
-    .flatMap(({ file, ...frame }): Place[] =>
-      file === null ? [] : [{ ...frame, file, rule: "edits-frame" }],
-    );
-  if (!failure.location) return frames;
-  return [{ ...failure.location, function: failure.function, rule: "edits-file" }, ...frames];
-}
-
-/** The closest that the change comes to the failing code: its file, a namesake, its directory. */
-export function editsCode(scene: Measured): Signal | null {
-  const places = placesOf(scene.failure);
-  const matches = places.flatMap((place) => matchPlace(place, places, scene) ?? []);
-  const best = matches.find(({ rule }) => rule !== "edits-namesake") ?? matches[0];
-  return editsTest(scene, best) ?? best ?? editsDirectory(places, scene);
-}
-
-function matchPlace(place: Place, places: Place[], scene: Measured) {
-  const paths = scene.change.files.map(({ path }) => path);
-  const { file, line, rule } = place;
-  const exact = paths.find((path) => isSameFile(file, path));
-  if (exact) return { rule, path: exact, line };
-
-  const isSpelledOut = places.some((other) => other.file.endsWith(`/${file}`));
-  if (!isBareName(file) || isSpelledOut) return null;
-  const namesakes = paths.filter((path) => basename(path) === file && canReach(path, scene));
-  const path = namesakes.find((each) => editsFunction(each, place, scene));
-  if (path) return { rule, path, line };
-  const [first] = namesakes;
-  if (first === undefined) return null;
-  const isSure = namesakes.length === 1 && DISTINCTIVE_NAME.test(file);
-  return { rule: isSure ? rule : ("edits-namesake" as const), path: first, line };
-}
-
-function canReach(path: string, { components, failure }: Measured): boolean {
-  const component = componentOfPath(components, path);
-  if (component === null || failure.tests.length === 0) return true;
-  return failure.tests.some((test) => componentsReaching(components, test)?.has(component) ?? true);
-}
-
-function editsFunction(path: string, place: Place, { change }: Measured): boolean {
-  const name = place.function?.split("::").at(-1) ?? "";
-  const patch = change.files.find((file) => file.path === path)?.patch;
-  return name.length > 5 && (patch?.includes(`${name}(`) ?? false);
-}
-
-/** A check's location is its test, so that is one fact, and best told as the test. */
-function editsTest(
-  { change, failure, components }: Measured,
-  code?: { path: string; rule: string },
-) {
-  const file = change.files.find(({ path }) =>
-    failure.tests.some((test) => isFileOfTest(test, path, components)),
+/** Links from the files that the log names to the same files in the change. */
+export function linkFiles(edits: Edits, clues: Clues, observation: Observation): Link[] {
+  const mentioned = clues.mentions.flatMap((mention) =>
+    (edits.filesByStem.get(stemOf(basename(mention.file))) ?? []).flatMap((file) =>
+      linkMention(mention, file, clues, observation),
+    ),
   );
-  if (!file || (code && code.rule !== "edits-namesake" && code.path !== file.path)) return null;
-  return { rule: "edits-test", path: file.path } satisfies Signal;
+  return [...mentioned, ...linkTests(edits, clues, observation)];
 }
 
-function editsDirectory(places: Place[], { change, failure, components }: Measured): Signal | null {
-  const failing = places.find(({ file }) => !isBareName(file) && !isUtilityFile(file))?.file;
-  for (const { path } of change.files) {
-    const directory = dirname(path);
-    // Sharing a top-level component says nothing.
-    if (isBareName(directory)) continue;
-    const holdsCode = failing && isSameFile(failing, `${directory}/${basename(failing)}`);
-    // Test trees mirror the code: `Transforms/GVN/x.ll` tests `lib/Transforms/GVN`.
-    const isTested = failure.tests.slice(0, 10).some((test) => {
-      const area = dirname(splitTestName(test).path);
-      const mirrors = !isBareName(area) && directory.endsWith(`/${area}`);
-      return mirrors && isInComponentOf(test, path, components);
-    });
-    if (holdsCode || isTested) return { rule: "edits-directory", path, directory };
+function linkMention(
+  mention: Mention,
+  file: EditedFile,
+  clues: Clues,
+  observation: Observation,
+): Link[] {
+  const { path } = file;
+  const match = comparePaths(sourceOf(mention.file, path), path);
+  if (match === "different") return [];
+  const quoted = findQuoted(mention, file);
+  const nearest = findNearest(mention.line, file.edits);
+  const isOnLine = findNearest(mention.line, file.cosmeticEdits)?.newLine === mention.line;
+  if (!file.isAltered && !isOnLine && !ABOUT_STYLE.test(observation.failure.message)) return [];
+
+  const isSure = match === "same" || quoted !== null;
+  if (!isSure && !mayBeMeant(match, mention, file, clues, observation)) return [];
+  // The same name is the same file if anything else agrees.
+  const isLikely =
+    isSure ||
+    (match === "namesake" &&
+      (isRareName(path) ||
+        editsFunction(file, mention) ||
+        distanceTo(mention.line, nearest) <= 3 ||
+        (file.status === "deleted" && clues.isMissing)));
+  const value = ROLE_VALUES[mention.role] * (isLikely ? 1 : 0.7);
+
+  if (isLikely && clues.isMissing && file.status === "deleted") {
+    const signal = { rule: "removes-file", path } as const;
+    return [
+      { signal, measure: "file", value: 1, fact: `file ${path}` },
+      { signal, measure: "name", value: 1, fact: `removal ${path}` },
+    ];
   }
-  return null;
+  const rule = isLikely ? ruleOf(mention, file, clues, nearest) : "edits-namesake";
+  const signal: Signal = { rule, path, line: mention.line, nearest };
+  const links: Link[] = [{ signal, measure: "file", value, fact: `file ${path}` }];
+  if (nearest || isOnLine) {
+    const distance = isOnLine ? 0 : distanceTo(mention.line, nearest);
+    const fact = `${distance <= 3 ? "at" : "near"} ${path}:${mention.line ?? 0}`;
+    links.push({ signal, measure: "nearness", value: value / (1 + distance / 5), fact });
+  }
+  if (quoted) {
+    const isMoved = file.edits.some(({ type, text }) => type === "del" && isQuote(text, quoted.text));
+    links.push({
+      signal: isMoved ? signal : { rule: "adds-failing-line", edit: quoted },
+      measure: "quote",
+      value: Math.sqrt(value) * (isMoved ? 0.5 : 1),
+      fact: `quote ${quoted.text.trim()}`,
+    });
+  }
+  return links;
+}
+
+/** The source file that an object file was compiled from, if `path` may be that. */
+function sourceOf(logged: string, path: string): string {
+  if (!OBJECT_FILE.test(logged) || !SOURCE_FILE.test(path)) return logged;
+  const inSourceTree = logged.replace(/CMakeFiles\/[^/]+\.dir\//, "").replace(/[^/]+$/, "");
+  const source = inSourceTree + basename(path);
+  return comparePaths(source, path) === "same" ? source : basename(path);
+}
+
+function mayBeMeant(
+  match: "namesake" | "elsewhere",
+  mention: Mention,
+  { path, isDocumentation }: EditedFile,
+  { mentions }: Clues,
+  { failure, components }: Observation,
+): boolean {
+  if (isDocumentation && mention.role === "related") return false;
+  // Builds copy headers into an include folder of their own.
+  if (match === "elsewhere") return /(?:^|\/)(?:include|gen|build)\/[^/]+\.h\w*$/.test(mention.file);
+  const isSpelledOut = mentions.some(({ file }) => file.endsWith(`/${mention.file}`));
+  return !isSpelledOut && canReachTests(path, failure.tests, components);
+}
+
+function ruleOf(mention: Mention, file: EditedFile, clues: Clues, nearest: EditedLine | null) {
+  if (mention.role === "error") return "edits-file";
+  if (mention.role === "frame") return "edits-frame";
+  if (mention.role === "related")
+    return distanceTo(mention.line, nearest) === 0 ? "edits-file" : "edits-related-file";
+  // To edit a file does not make it go missing, but to rename it does.
+  const isOnlyEdited = clues.isMissing && file.status === "modified";
+  const isOnlyPlace = clues.mentions.every(({ role }) => role !== "error" && role !== "frame");
+  const isRenamed = clues.isMissing && file.status === "unknown";
+  return (isOnlyPlace && !isOnlyEdited) || isRenamed ? "edits-file" : "edits-related-file";
+}
+
+/** Few repositories hold two files of a name with this many words. */
+function isRareName(path: string): boolean {
+  return wordsOf(basename(path).replace(/\..*/, "")).length >= 3 && !path.endsWith("CMakeLists.txt");
+}
+
+function editsFunction({ edits }: EditedFile, mention: Mention): boolean {
+  const name = mention.function?.split("::").at(-1) ?? "";
+  return name.length > 5 && edits.some(({ text }) => text.includes(`${name}(`));
+}
+
+function distanceTo(line: number | null, edit: EditedLine | null): number {
+  return line === null || edit === null ? Infinity : Math.abs(edit.newLine - line);
+}
+
+function findNearest(line: number | null, edits: EditedLine[]): EditedLine | null {
+  let nearest: EditedLine | null = null;
+  // Of a line that was replaced, the new text comes last.
+  for (const edit of edits) {
+    if (distanceTo(line, edit) <= Math.min(NEAR, distanceTo(line, nearest))) nearest = edit;
+  }
+  return nearest;
+}
+
+/** The added line that the log quotes under this file's name. */
+function findQuoted({ quotes, line }: Mention, { edits }: EditedFile): EditedLine | null {
+  const telling = quotes.filter((quote) => /\w\w.*\W.*\w/.test(quote) && quote.length >= 8);
+  const found = telling.slice(0, 5).flatMap((quote) => {
+    const word = /\w+/.exec(quote)?.[0] ?? "";
+    return edits.filter(
+      ({ type, text }) => type === "add" && text.includes(word) && isQuote(quote, text),
+    );
+  });
+  return found.sort((a, b) => distanceTo(line, a) - distanceTo(line, b))[0] ?? null;
+}
+
+/** A quote may have lost its spacing, or its end. The edit has lost its comment. */
+export function isQuote(quote: string, code: string): boolean {
+  const [logged, edited] = [quote.replace(/\s+/g, ""), code.replace(/\s+/g, "")];
+  if (edited.length < 6) return false;
+  if (logged.startsWith(edited)) return /^(?:$|\/[/*]|#)/.test(logged.slice(edited.length));
+  return logged.length >= 25 && edited.startsWith(logged);
+}
+
+function linkTests({ files }: Edits, { tests }: Clues, { components }: Observation): Link[] {
+  const names = tests.join("\n").toLowerCase();
+  const file = files.find(
+    ({ path, isAltered }) =>
+      isAltered &&
+      names.includes(stemOf(basename(path))) &&
+      tests.some((test) => isFileOfTest(test, path, components)),
+  );
+  if (!file) return [];
+  const { path } = file;
+  return [{ signal: { rule: "edits-test", path }, measure: "file", value: 1, fact: `file ${path}` }];
 }

@@ -1,88 +1,121 @@
+import { basename } from "node:path/posix";
 import { hasGenericMessage } from "../../history/generic.js";
-import { denoise } from "../../log/denoise.js";
-import { editedLines, type EditedLine } from "../change.js";
-import { isTestPath } from "../match-path.js";
-import type { Measured, Signal } from "./signal.js";
+import type { Failure } from "../../log/failure.js";
+import type { EditedLine } from "../change.js";
+import { isTestPath, stemOf } from "../match-path.js";
+import { isQuote } from "./edits-code.js";
+import type { Clues } from "./read-clues.js";
+import { IDENTIFIER, type Edits } from "./read-edits.js";
+import { isDistinctive } from "./read-names.js";
+import type { Link, Observation } from "./signal.js";
+import { declares } from "./syntax.js";
 
-const STRING_LITERAL = /"((?:[^"\\]|\\.){12,300})"/g;
-const IDENTIFIER = /[A-Za-z_]\w*/g;
-const NAME_PART = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g;
-const COMMENT = /^\s*(?:\/\/|\/\*|\* |# |; )/;
-const PROSE_FILE = /\.(?:md|rst)$/;
-const FILE_NAME = /^[\w./+-]+\.\w{1,4}$/;
-/** Names that any patch to a compiler may hold. */
-const EVERYDAY_NAME =
-  /^(?:\w+_t|\w+_ptr|\w*_cast\w*|static_assert|string_view|(?:get|set|is|has)[A-Z][a-z]+|get(?:Num\w+|ValueType|DebugLoc|[SZ]ExtValue|\w*SizeInBits)|Small[A-Z]\w+|\w+Ref|Dense(?:Map|Set)|Machine(?:Function|BasicBlock|Instr|Operand)|SelectionDAG|BasicBlock|raw_ostream|runOn\w+|\w+Sanitizer|\w+Error|LLVMContext)$/;
+const STRING_LITERAL = /"((?:[^"\\]|\\.){12,300})"|'((?:[^'\\]|\\.){12,300})'|`([^`]{12,300})`/g;
+const PLACEHOLDER = /\\[nt]|%[-\d.]*\w*(?:\{[^}]*\}\d?)?|[$#]?\{[^}]*\}/;
 
-/** The most telling text that the failure and the patch share. */
-export function editsText(scene: Measured): Signal | null {
-  if (!scene.failure.cause || scene.failure.workerFault) return null;
-  const edits = editedLines(scene.change).filter(
-    ({ path, text }) => !PROSE_FILE.test(path) && !COMMENT.test(text),
-  );
-  return addsMessage(edits, scene) ?? editsSymbol(edits, scene) ?? sharesIdentifier(edits, scene);
+/** Links from the names and the words of the error to the lines of the patch. */
+export function linkText(edits: Edits, clues: Clues, { failure }: Observation): Link[] {
+  if (failure.workerFault) return [];
+  return [
+    ...linkMessage(edits, failure),
+    ...clues.subjects.flatMap((name) => linkSubject(name, edits, clues, failure)),
+    ...clues.calls.flatMap((name) => linkCall(name, edits)),
+    ...clues.rareNames.flatMap((name) => linkRareName(name, edits, clues)),
+    ...clues.looseQuotes.flatMap((quote) => linkLooseQuote(quote, edits)),
+  ];
 }
 
-function addsMessage(edits: EditedLine[], { failure }: Measured): Signal | null {
-  if (hasGenericMessage(failure)) return null;
-  const edit = edits.find(({ type, path, text }) => {
+/** The edits that hold a name, or a compound such as `geo/units.h` or `--dry-run`. */
+function findEdits(text: string, { editsByName }: Edits): EditedLine[] {
+  const parts = text.match(IDENTIFIER) ?? [];
+  const lists = parts.map((part) => editsByName.get(part) ?? []);
+  const [fewest = []] = lists.sort((a, b) => a.length - b.length);
+  return parts[0] === text ? fewest : fewest.filter((edit) => edit.text.includes(text));
+}
+
+function linkMessage(edits: Edits, failure: Failure): Link[] {
+  if (hasGenericMessage(failure)) return [];
+  const { message } = failure;
+  const words = new Set(message.match(IDENTIFIER)?.filter((word) => word.length > 3));
+  const candidates = new Set([...words].flatMap((word) => edits.editsByName.get(word) ?? []));
+  for (const edit of candidates) {
     // A test that expects a message does not produce it.
-    if (type !== "add" || isTestPath(path)) return false;
-    return [...text.matchAll(STRING_LITERAL)].some(([, literal = ""]) => {
-      const phrase = literal.replace(/\\n|%\w+|\{\d*\}/g, "").trim();
-      const isTelling = phrase.split(" ").length >= 3 || phrase.length > failure.message.length / 2;
-      if (phrase.length < 12 || !isTelling || !failure.message.includes(phrase)) return false;
-      return !edits.some((other) => other.type === "del" && other.text.includes(phrase));
+    if (edit.type !== "add" || !/["'`]/.test(edit.text) || isTestPath(edit.path)) continue;
+    const phrase = phrasesOf(edit.text).find((each) => {
+      const isTelling = each.split(" ").length >= 3 || each.length > message.length / 2;
+      return each.length >= 12 && isTelling && message.includes(each);
     });
-  });
-  return edit ? { rule: "adds-message", edit } : null;
-}
-
-function editsSymbol(edits: EditedLine[], { failure }: Measured): Signal | null {
-  for (const name of failure.symbols.slice(0, 20)) {
-    const spelling = spellingOf(name, failure.kind === "link-error");
-    const edit = spelling && edits.find(({ text }) => holdsWord(text, spelling));
-    if (edit) return { rule: "edits-symbol", edit, name };
+    if (phrase === undefined || findEdits(phrase, edits).some(({ type }) => type === "del")) continue;
+    const signal = { rule: "adds-message", edit } as const;
+    return [{ signal, measure: "message", value: 1, fact: `message ${phrase}` }];
   }
-  return null;
+  return [];
 }
 
-/** How source code would spell a symbol, if that is rare enough to mean this symbol. */
-function spellingOf(symbol: string, isLinked: boolean): string | null {
-  if (FILE_NAME.test(symbol)) return symbol;
-  const qualified =
-    symbol
-      .replace(/\(.*|<.*>/g, "")
-      .split(" ")
-      .at(-1) ?? "";
-  const scopes = qualified.split("::");
-  const name = scopes.at(-1) ?? "";
-  if (scopes[0] === "std") return null;
-  if (countParts(name) > 1 && !EVERYDAY_NAME.test(name)) return name;
-  // To a linker a plain name is global, however short.
-  return scopes.length > 1 || isLinked ? scopes.slice(-2).join("::") : null;
+function phrasesOf(code: string): string[] {
+  return [...code.matchAll(STRING_LITERAL)]
+    .flatMap((match) => (match[1] ?? match[2] ?? match[3] ?? "").split(PLACEHOLDER))
+    .map((phrase) => phrase.trim());
 }
 
-function sharesIdentifier(edits: EditedLine[], { failure }: Measured): Signal | null {
-  const names = denoise(failure.message).match(IDENTIFIER) ?? [];
-  for (const name of new Set(names.filter(isRare))) {
-    const edit = edits.find(({ text }) => holdsWord(text, name));
-    if (edit) return { rule: "shares-identifier", edit, name };
-  }
-  return null;
+/** How much it says that the patch holds the name which the error is about. */
+function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure): Link[] {
+  const found = findEdits(name, edits);
+  if (found.length === 0) return [];
+  const removed = found.filter(({ type }) => type === "del");
+  const added = found.filter(({ type }) => type === "add");
+  const isRare = isDistinctive(name) || (failure.kind === "link-error" && name.length > 3);
+  const link = (edit: EditedLine | undefined, isStrong: boolean, value: number): Link[] => {
+    if (!edit) return [];
+    const signal = { rule: isStrong ? "edits-symbol" : "shares-identifier", edit, name } as const;
+    return [{ signal, measure: "name", value, fact: `${edit.type} ${name}` }];
+  };
+
+  const declaration = (lines: EditedLine[]) =>
+    lines.slice(0, 200).find(({ text }) => declares(text, name));
+  const [oldDeclaration, newDeclaration] = [declaration(removed), declaration(added)];
+  if (clues.isMissing && oldDeclaration && !newDeclaration) return link(oldDeclaration, true, 1);
+
+  const stems = clues.mentions.map(({ file }) => stemOf(basename(file)));
+  const inFailingFile = found.findLast(({ path }) => stems.includes(stemOf(basename(path))));
+  if (!isRare) return link(inFailingFile, false, removed.length === 0 ? 0.6 : 0.3);
+
+  const edit = inFailingFile ?? newDeclaration ?? added[0] ?? removed[0];
+  const isBuildError = failure.tests.length === 0 && failure.kind !== "crash";
+  const isDefined = (newDeclaration ?? oldDeclaration) !== undefined;
+  const isNamedByParser = failure.symbols.some((symbol) => symbol.includes(name));
+  // Without a place in the log, nothing says that another use of the name is the failing one.
+  const isOnlyUse = clues.isMissing && clues.mentions.every(({ role }) => role !== "error");
+  const isStrong = isNamedByParser || isOnlyUse || (isBuildError && isDefined);
+  const isOneSided = added.length === 0 || removed.length === 0;
+  return link(edit, isStrong, (isOneSided ? 1 : 0.7) * (inFailingFile || isDefined ? 1 : 0.6));
 }
 
-function isRare(name: string): boolean {
-  return name.length >= 10 && countParts(name) > 1 && !EVERYDAY_NAME.test(name);
+function linkCall(name: string, { editsByFunction }: Edits): Link[] {
+  const edit = editsByFunction.get(name);
+  if (!edit) return [];
+  const isSure = isDistinctive(name) || stemOf(basename(edit.path)) === name.toLowerCase();
+  const rule = isSure ? "edits-called-function" : "shares-identifier";
+  const value = isSure ? 1 : 0.5;
+  return [{ signal: { rule, edit, name }, measure: "name", value, fact: `function ${name}` }];
 }
 
-function countParts(name: string): number {
-  return name.match(NAME_PART)?.length ?? 0;
+function linkRareName(name: string, edits: Edits, { tests, mentions }: Clues): Link[] {
+  // The name of a test or a file is a fact about the place, and is counted there.
+  if ([...tests, ...mentions.map(({ file }) => file)].some((each) => each.includes(name))) return [];
+  const [edit] = findEdits(name, edits);
+  if (!edit) return [];
+  const signal = { rule: "shares-identifier", edit, name } as const;
+  return [{ signal, measure: "name", value: 0.4, fact: `${edit.type} ${name}` }];
 }
 
-function holdsWord(text: string, word: string): boolean {
-  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
-    if (!/\w/.test(text.charAt(at - 1) + text.charAt(at + word.length))) return true;
-  }
-  return false;
+/** A long line of the log that the patch adds word for word. */
+function linkLooseQuote(quote: string, edits: Edits): Link[] {
+  const name = quote.match(IDENTIFIER)?.find(isDistinctive);
+  if (name === undefined || quote.length < 25) return [];
+  const found = findEdits(name, edits).filter(({ text }) => isQuote(quote, text));
+  const [edit] = found;
+  if (!edit || found.some(({ type }) => type === "del")) return [];
+  const signal = { rule: "shares-identifier", edit, name } as const;
+  return [{ signal, measure: "quote", value: 0.6, fact: `quote ${quote}` }];
 }

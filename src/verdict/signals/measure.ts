@@ -1,10 +1,53 @@
 import type { Diff } from "../change.js";
-import { editsCode } from "./edits-code.js";
-import { editsText } from "./edits-text.js";
-import type { Observation, Signal } from "./signal.js";
+import { linkArea } from "./edits-area.js";
+import { linkFiles } from "./edits-code.js";
+import { linkText } from "./edits-text.js";
+import { readClues } from "./read-clues.js";
+import { readEdits } from "./read-edits.js";
+import { isStrong, pathOf, type Link, type Observation, type Signal } from "./signal.js";
+
+/** Every link of a change to a failure, by the two independent things that a link can rest on. */
+export interface Links {
+  /** Where the failure is. */
+  place: Link[];
+  /** What the error says. */
+  text: Link[];
+}
 
 /** The signals of one change, most telling first. No two of them rest on the same fact. */
 export function measure(change: Diff, observation: Observation): Signal[] {
-  const measured = { ...observation, change };
-  return [editsCode(measured), editsText(measured)].filter((signal) => signal !== null);
+  return chooseSignals(findLinks(change, observation));
+}
+
+export function findLinks(change: Diff, observation: Observation): Links {
+  const [edits, clues] = [readEdits(change), readClues(observation)];
+  return {
+    place: [...linkFiles(edits, clues, observation), ...linkArea(edits, clues, observation)],
+    text: linkText(edits, clues, observation),
+  };
+}
+
+/** At most one signal of each sort counts, so that one fact is not counted twice. */
+export function chooseSignals(links: Links): Signal[] {
+  const [place, text] = [choosePlace(links.place), chooseBest(links.text)];
+  if (!place || !text) return [place, text].filter((signal) => signal !== undefined);
+  if ("edit" in place && "edit" in text && place.edit === text.edit) return [place];
+  // A name that is also the file's says again that this is the file.
+  const repeatsPath = "name" in text && pathOf(place).toLowerCase().includes(text.name.toLowerCase());
+  if (repeatsPath && !isStrong(text)) return [place];
+  return isStrong(text) && !isStrong(place) ? [text, place] : [place, text];
+}
+
+/** A check's location is its test, so that is one fact, and best told as the test. */
+function choosePlace(links: Link[]): Signal | undefined {
+  const best = chooseBest(links);
+  const test = links.find(({ signal }) => signal.rule === "edits-test")?.signal;
+  return test && best && pathOf(best) === pathOf(test) ? test : best;
+}
+
+function chooseBest(links: Link[]): Signal | undefined {
+  const bonus = { quote: 2, message: 2, nearness: 1, file: 1, name: 1, area: 0 };
+  const worth = ({ signal, measure, value }: Link) =>
+    (isStrong(signal) ? 10 : 0) + bonus[measure] + value;
+  return links.toSorted((a, b) => worth(b) - worth(a))[0]?.signal;
 }

@@ -1,15 +1,28 @@
 import type { Fingerprinted } from "../../history/fingerprint.js";
-import type { Diff, EditedLine } from "../change.js";
+import type { EditedLine } from "../change.js";
 import type { ComponentMap } from "../components.js";
 import type { Reading } from "../scene.js";
 
 /** One measured link between a failure and a change, which a reader can check. */
 export type Signal =
-  | { rule: "edits-file" | "edits-frame" | "edits-namesake"; path: string; line: number | null }
-  | { rule: "edits-test"; path: string }
+  | {
+      rule: "edits-file" | "edits-frame" | "edits-namesake" | "edits-related-file";
+      path: string;
+      /** The line that the log names. */
+      line: number | null;
+      /** The edit that is closest to that line, if one is close. */
+      nearest: EditedLine | null;
+    }
+  | { rule: "edits-test" | "removes-file"; path: string }
+  | { rule: "edits-companion" | "edits-build-file"; path: string; failingFile: string }
   | { rule: "edits-directory"; path: string; directory: string }
-  | { rule: "adds-message"; edit: EditedLine }
-  | { rule: "edits-symbol" | "shares-identifier"; edit: EditedLine; name: string };
+  | { rule: "edits-tested-code" | "edits-test-support"; path: string; test: string }
+  | { rule: "adds-failing-line" | "adds-message"; edit: EditedLine }
+  | {
+      rule: "edits-symbol" | "shares-identifier" | "edits-called-function";
+      edit: EditedLine;
+      name: string;
+    };
 
 /** What a change is measured against. */
 export interface Observation {
@@ -19,13 +32,48 @@ export interface Observation {
   components: ComponentMap;
 }
 
-export interface Measured extends Observation {
-  change: Diff;
+/** The measures of a link that count in a suspect's score. */
+export type LinkMeasure = "file" | "nearness" | "quote" | "name" | "message" | "area";
+
+/** A signal with its value. Several may rest on one fact, and `measure` picks among them. */
+export interface Link {
+  signal: Signal;
+  measure: LinkMeasure;
+  /** From 0 to 1. */
+  value: number;
+  /** Equal for two changes that are linked to the failure in the same way. */
+  fact: string;
 }
 
-const WEAK: Signal["rule"][] = ["edits-namesake", "edits-directory", "shares-identifier"];
+const IS_STRONG: Record<Signal["rule"], boolean> = {
+  "adds-failing-line": true,
+  "removes-file": true,
+  "edits-file": true,
+  "edits-frame": true,
+  "edits-test": true,
+  "adds-message": true,
+  "edits-symbol": true,
+  "edits-called-function": true,
+  "edits-namesake": false,
+  "edits-related-file": false,
+  "edits-companion": false,
+  "edits-build-file": false,
+  "edits-directory": false,
+  "edits-tested-code": false,
+  "edits-test-support": false,
+  "shares-identifier": false,
+};
 
 /** With no range known, one strong signal blames a change, and so do two weak ones. */
 export function isStrong({ rule }: Signal): boolean {
-  return !WEAK.includes(rule);
+  return IS_STRONG[rule];
+}
+
+/** Tells a signal from the other kinds of evidence. */
+export function isSignal(evidence: { rule: string }): evidence is Signal {
+  return evidence.rule in IS_STRONG;
+}
+
+export function pathOf(signal: Signal): string {
+  return "edit" in signal ? signal.edit.path : signal.path;
 }

@@ -1,0 +1,155 @@
+import { basename } from "node:path/posix";
+import type { Fingerprinted } from "../../history/fingerprint.js";
+import { callers } from "../../history/generic.js";
+import type { Failure } from "../../log/failure.js";
+import { isSystemFile, normalizePath } from "../match-path.js";
+import { readNames, type Names } from "./read-names.js";
+import type { Observation } from "./signal.js";
+
+/** A file that the log names. */
+export interface Mention {
+  file: string;
+  line: number | null;
+  /**
+   * - `error`: the error is in it.
+   * - `frame`: it is near the top of the stack.
+   * - `named`: the error's words name it, as a missing file or a failed target.
+   * - `related`: a note, an include chain or a deeper frame names it.
+   */
+  role: "error" | "frame" | "named" | "related";
+  function: string | null;
+  /** The source lines that the log quotes under it. */
+  quotes: string[];
+}
+
+/** All that a failure's text offers to look for in a change. */
+export interface Clues extends Names {
+  text: string;
+  /** Most telling first. */
+  mentions: Mention[];
+  /** Lines that may be source code, under no file's name. */
+  looseQuotes: string[];
+  tests: string[];
+}
+
+const TOP_FRAMES = 3;
+const DEEPEST_FRAME = 8;
+const MOST_MENTIONS = 40;
+const MOST_TESTS = 100;
+
+const PATH = /(?:\b[A-Za-z]:(?=[\\/]))?[\p{L}\p{N}_.+@~\\/-]{3,}/gu;
+/** `:12`, `(12,5)`, Maven's `:[12,5]`, Python's `", line 12` and Perl's ` line 12`. */
+const LINE_NUMBER = /^(?::\[?|\(|["']?,? (?:on )?line )(\d+)/;
+const FILE_NAME =
+  /[\p{L}\p{N}_+-]\.[A-Za-z][\w+]{0,9}$|(?:^|\/)(?:\w*[Mm]akefile|Dockerfile|Kconfig|BUILD|Gemfile)$/u;
+const FRAME_LINE = /^\s*(?:#\d+\s|at\s|File "|from \S+:\d+:in |# \.\/)|\s\+0x[\da-f]+$|:\d+: in \S+$/;
+const NOTE_LINE =
+  /\bnote\b|included from|^\s*from |(?:required|instantiated|inlined) from|see (?:previous |decl|ref)|(?:declared|defined) (?:here|at)|\*\*\* \[|^\s*:::/i;
+const ERROR_LINE =
+  /error|\bfail|fatal|\bcannot\b|can't|could not|unable to|undefined|no such|not found|no rule|missing|panic|assert|exception|^E[: ]|would reformat/i;
+const WARNING_LINE = /\bwarning\b(?: \w+)?[:[]|^\[warn/i;
+const GUTTER = /^\s*(?:>?\s*\d+\s*[|│]|>(?=\s)|\[\s*\d+s\])/;
+const LIT_TEST = /^\s*(?:[A-Z]+: )?([\w+-]+(?: [\w+-]+)*? ?:: ?(?:[\w-]+ :: )*[\w./+-]+\.\w+)(?: \(.*)?$/;
+
+const cache = new WeakMap<Failure, Clues>();
+
+export function readClues({ failure, report }: Observation): Clues {
+  const clues = cache.get(failure) ?? findClues(failure, report.passages?.[failure.fingerprint]);
+  cache.set(failure, clues);
+  return clues;
+}
+
+function findClues(failure: Fingerprinted, passage: string | undefined): Clues {
+  const own = failure.cause?.text ?? "";
+  const whole = passage ?? (failure.context === "" ? own : failure.context);
+  const lines = dropWarnings(whole.split("\n"), own);
+  const { mentions, looseQuotes } = readMentions(lines, failure);
+  const listed = lines.flatMap((line) => LIT_TEST.exec(line)?.[1]?.replace(/ ?:: ?/g, " :: ") ?? []);
+  return {
+    ...readNames(failure, lines),
+    text: [...lines, ...failure.tests.slice(0, 10)].join("\n"),
+    mentions: mentions.slice(0, MOST_MENTIONS),
+    looseQuotes,
+    tests: (failure.tests.length > 0 ? failure.tests : listed).slice(0, MOST_TESTS),
+  };
+}
+
+/** A warning beside an error did not fail the build, and neither did the lines under it. */
+function dropWarnings(lines: string[], cause: string): string[] {
+  const isError = (line: string) => /\berror\b/i.test(line);
+  const isFatal = lines.some((line) => /warnings? (?:being )?treated as error/.test(line));
+  if (isFatal || WARNING_LINE.test(cause) || (cause === "" && !lines.some(isError))) return lines;
+  let isUnderWarning = false;
+  return lines.filter((line) => {
+    if (isError(line) || cause.includes(line.trim())) isUnderWarning = false;
+    else if (WARNING_LINE.test(line)) isUnderWarning = true;
+    return !isUnderWarning;
+  });
+}
+
+/** The failing source file, then the files of the top meaningful frames. */
+export function placesOf(failure: Failure): Mention[] {
+  const frames = callers(failure)
+    .slice(0, DEEPEST_FRAME)
+    .flatMap(({ file, ...frame }, depth): Mention[] => {
+      const role = depth < TOP_FRAMES ? "frame" : "related";
+      return file === null ? [] : [{ ...frame, file, role, quotes: [] }];
+    });
+  if (!failure.location) return frames;
+  return [{ ...failure.location, function: failure.function, role: "error", quotes: [] }, ...frames];
+}
+
+function readMentions(lines: string[], failure: Failure) {
+  const mentions = placesOf(failure);
+  const looseQuotes: string[] = [];
+  let quotes = looseQuotes;
+  let depth = 0;
+  for (const [index, line] of lines.entries()) {
+    const paths = GUTTER.test(line) && !/error/.test(line) ? [] : pathsIn(line, lines[index + 1]);
+    const place = paths.find((path) => path.line !== null);
+    if (!place) quotes.push(line.replace(GUTTER, "").trim());
+    const isFrame = FRAME_LINE.test(line);
+    // An error's words may go on over the next two lines.
+    const isError = lines.slice(Math.max(0, index - 2), index + 1).some((l) => ERROR_LINE.test(l));
+    for (const path of paths) {
+      const known = mentions.find(
+        ({ file, line }) => basename(file) === basename(path.file) && line === path.line,
+      );
+      const isLibrary = isSystemFile(path.file);
+      let role: Mention["role"] | null;
+      if (known || isLibrary) role = null;
+      else if (isFrame) role = failure.frames.length > 0 ? null : frameRole(depth++);
+      else if (NOTE_LINE.test(line)) role = "related";
+      else if (path === place) role = "error";
+      else role = isError ? "named" : null;
+      const mention = role && { ...path, role, function: null, quotes: [] };
+      if (mention) mentions.push(mention);
+      if (path === place) quotes = (known ?? mention)?.quotes ?? [];
+    }
+  }
+  const targets = failure.targets.slice(0, 10).map((target): Mention => {
+    return { file: normalizePath(target), line: null, role: "named", function: null, quotes: [] };
+  });
+  const order = ["error", "frame", "named", "related"];
+  return {
+    mentions: [...mentions, ...targets].sort((a, b) => order.indexOf(a.role) - order.indexOf(b.role)),
+    looseQuotes,
+  };
+}
+
+function frameRole(depth: number): Mention["role"] | null {
+  return depth < TOP_FRAMES ? "frame" : depth < DEEPEST_FRAME ? "related" : null;
+}
+
+function pathsIn(line: string, nextLine = ""): Pick<Mention, "file" | "line">[] {
+  // A mail or a commit message may wrap a path in the middle.
+  const isWrapped = /[\\/][\w-]*$/.test(line) && /^\s*[\w\\/.-]+\.\w+[:(]\d/.test(nextLine);
+  const text = isWrapped ? line + nextLine.trim() : line;
+  return [...text.matchAll(PATH)].flatMap(({ 0: word, index }) => {
+    const file = normalizePath(word.replace(/\.+$/, ""));
+    const number = LINE_NUMBER.exec(text.slice(index + word.length, index + word.length + 20));
+    const isUrl = word.startsWith("//") && /https?:$/.test(text.slice(0, index));
+    const isFile = FILE_NAME.test(file) || (number !== null && /[a-z]\/\w+$/i.test(file));
+    return isFile && !isUrl ? { file, line: number ? Number(number[1]) : null } : [];
+  });
+}

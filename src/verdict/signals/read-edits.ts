@@ -1,0 +1,185 @@
+import { basename } from "node:path/posix";
+import type { ChangedFile, Diff, EditedLine } from "../change.js";
+import { isDocumentation, isTestPath, stemOf } from "../match-path.js";
+import {
+  CommentStripper,
+  functionDefinedBy,
+  startsInComment,
+  syntaxOf,
+  withoutLayout,
+} from "./syntax.js";
+
+export interface EditedFile {
+  path: string;
+  /** `unknown` where the patch is absent or empty, as for a large, binary or renamed file. */
+  status: "added" | "deleted" | "modified" | "unknown";
+  /** The edits to its code, without their comments. */
+  edits: EditedLine[];
+  /** The edits to nothing but comments and white space. */
+  cosmeticEdits: EditedLine[];
+  /** Whether the change can alter what the file does. */
+  isAltered: boolean;
+  isDocumentation: boolean;
+}
+
+/** A diff, read once and indexed. */
+export interface Edits {
+  files: EditedFile[];
+  /** By `stemOf` their path. */
+  filesByStem: Map<string, EditedFile[]>;
+  /** The edits to code that hold each identifier. Documentation is left out. */
+  editsByName: Map<string, EditedLine[]>;
+  /** The first edit inside each function. */
+  editsByFunction: Map<string, EditedLine>;
+  /** How many lines of code it edits. */
+  size: number;
+}
+
+export const IDENTIFIER = /[A-Za-z_]\w+/g;
+
+const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@(.*)/;
+/** Minified and generated lines are read only this far. */
+const LONGEST_LINE = 2000;
+
+// Up to 200 builders report on one change, and each report is measured against it.
+const cache = new WeakMap<ChangedFile[], Edits>();
+
+export function readEdits({ files }: Diff): Edits {
+  const edits = cache.get(files) ?? indexFiles(files);
+  cache.set(files, edits);
+  return edits;
+}
+
+function indexFiles(changedFiles: ChangedFile[]): Edits {
+  const editsByFunction = new Map<string, EditedLine>();
+  const files = changedFiles.map((file) => readFile(file, editsByFunction));
+  const filesByStem = new Map<string, EditedFile[]>();
+  const editsByName = new Map<string, EditedLine[]>();
+  let size = 0;
+  for (const file of files) {
+    append(filesByStem, stemOf(basename(file.path)), file);
+    if (file.isDocumentation) continue;
+    size += file.edits.length;
+    for (const edit of file.edits) {
+      for (const name of edit.text.match(IDENTIFIER) ?? []) append(editsByName, name, edit);
+    }
+  }
+  return { files, filesByStem, editsByName, editsByFunction, size };
+}
+
+function append<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {
+  const list = lists.get(key);
+  if (!list) lists.set(key, [value]);
+  else if (list.at(-1) !== value) list.push(value);
+}
+
+function readFile({ path, patch = "" }: ChangedFile, functions: Edits["editsByFunction"]) {
+  const hunks = splitHunks(patch);
+  const file: EditedFile = {
+    path,
+    status: statusOf(hunks[0]),
+    edits: [],
+    cosmeticEdits: [],
+    isAltered: true,
+    isDocumentation: isDocumentation(path),
+  };
+  const isCode = !file.isDocumentation && !isTestPath(path);
+  for (const hunk of hunks) readHunk(hunk, file, isCode ? functions : null);
+  // A patch that shows no edit at all has been cut short, so the file counts by its path.
+  file.isAltered =
+    file.status !== "modified" || file.edits.length > 0 || file.cosmeticEdits.length === 0;
+  return file;
+}
+
+interface Hunk {
+  oldStart: number;
+  newStart: number;
+  /** Git names the enclosing function after the line numbers. */
+  heading: string;
+  lines: string[];
+}
+
+function splitHunks(patch: string): Hunk[] {
+  const hunks: Hunk[] = [];
+  for (const line of patch.split(/\r?\n/)) {
+    const header = line.startsWith("@@") ? HUNK_HEADER.exec(line) : null;
+    if (header) {
+      const [oldStart, newStart] = [Number(header[1]), Number(header[3])];
+      hunks.push({ oldStart, newStart, heading: header[5] ?? "", lines: [] });
+    } else if (!line.startsWith("\\")) hunks.at(-1)?.lines.push(line);
+  }
+  return hunks;
+}
+
+function statusOf(hunk: Hunk | undefined): EditedFile["status"] {
+  if (!hunk) return "unknown";
+  if (hunk.oldStart === 0) return "added";
+  return hunk.newStart === 0 ? "deleted" : "modified";
+}
+
+/** Reads both sides of a hunk, and compares them after each run of edited lines. */
+function readHunk(hunk: Hunk, file: EditedFile, functions: Edits["editsByFunction"] | null): void {
+  const { path } = file;
+  const syntax = syntaxOf(path);
+  const firstLines = hunk.lines.slice(0, 8).filter((line) => !line.startsWith("+"));
+  const isInComment = startsInComment(
+    firstLines.map((line) => line.slice(1)),
+    syntax,
+  );
+  const isTest = isTestPath(path);
+  const before = new CommentStripper(syntax, isTest, isInComment);
+  const after = new CommentStripper(syntax, isTest, isInComment);
+  let [oldLine, newLine] = [hunk.oldStart, hunk.newStart];
+  let enclosing = functions && functionDefinedBy(hunk.heading);
+  let run: { edit: EditedLine; enclosing: string | null; isCut: boolean }[] = [];
+
+  const endRun = () => {
+    if (run.length === 0) return;
+    const [removed, added] = (["del", "add"] as const).map((type) =>
+      run.filter(({ edit }) => edit.type === type).map(({ edit }) => edit.text),
+    ) as [string[], string[]];
+    // Opening or closing a comment alters the lines after it.
+    const movesComment = before.isInComment !== after.isInComment || run.some((each) => each.isCut);
+    const isCosmetic = !movesComment && isSameCode(removed, added, file);
+    for (const { edit, enclosing } of run) {
+      const isBlank = syntax !== null && !movesComment && !/\S/.test(edit.text);
+      (isCosmetic || isBlank ? file.cosmeticEdits : file.edits).push(edit);
+      if (isCosmetic || isBlank || enclosing === null || functions?.has(enclosing)) continue;
+      functions?.set(enclosing, edit);
+    }
+    run = [];
+  };
+
+  for (const line of hunk.lines) {
+    const source = line.slice(1, LONGEST_LINE);
+    const type = line.startsWith("+") ? "add" : line.startsWith("-") ? "del" : null;
+    if (type === null) endRun();
+    const text = (type === "del" ? before : after).strip(source);
+    if (functions) enclosing = functionDefinedBy(text) ?? enclosing;
+    if (type === null) before.strip(source);
+    else {
+      const edit = { path, type, line: type === "add" ? newLine : oldLine, newLine, text } as const;
+      run.push({ edit, enclosing, isCut: line.length > LONGEST_LINE });
+    }
+    if (type !== "add") oldLine++;
+    if (type !== "del") newLine++;
+    if (text.startsWith("}")) enclosing = null;
+  }
+  endRun();
+}
+
+function isSameCode(removed: string[], added: string[], { path }: EditedFile): boolean {
+  const syntax = syntaxOf(path);
+  if (!syntax) return false;
+  // Most runs differ in their letters, which is much cheaper to see.
+  if (countLetters(removed) !== countLetters(added)) return false;
+  return withoutLayout(removed, syntax) === withoutLayout(added, syntax);
+}
+
+function countLetters(lines: string[]): number {
+  let count = 0;
+  for (const line of lines) {
+    for (let at = 0; at < line.length; at++) if (line.charCodeAt(at) > 32) count++;
+  }
+  return count;
+}

@@ -1,0 +1,106 @@
+import { denoise } from "../../log/denoise.js";
+import type { Failure } from "../../log/failure.js";
+import { IDENTIFIER } from "./read-edits.js";
+
+/** The names in a failure's text, spelled as source code would spell them. */
+export interface Names {
+  /** What the error is about: the missing symbol, the quoted member, the unknown flag. */
+  subjects: string[];
+  /** The other rare identifiers of the message. */
+  rareNames: string[];
+  /** The functions that a test's failing line calls. */
+  calls: string[];
+  /** Whether the error says that something does not exist. */
+  isMissing: boolean;
+}
+
+const MOST_NAMES = 20;
+const WORD = /[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
+const QUOTED = /(?<!\w)(?:[`'‘]([^`'‘’\n]{1,200})['’`]|["“]([\w:./@-]{1,200})["”])/g;
+const UNQUOTED =
+  /(?:undefined(?: symbol| reference to)?|(?:external|duplicate) symbol|symbol(?: not found)?:(?: +(?:method|variable|class))?|unknown (?:option|argument|field)|no field or method|uninitialized constant|locate package|distribution found for|(?:no required module provides|cannot find) (?:package|-l)|^\w*Error: package):? *([\w:./@-]+)|([\w.]+) (?:is not (?:defined|a function|a constructor)|undefined|undeclared|redeclared|declared (?:and|but) not used)/gim;
+const FLAG = /\[(?:-Werror[=,])?(?:-W)?([a-z][a-z\d+]*(?:-[a-z\d+]+)+)=?\]/g;
+const SUGGESTION = /(?:did you mean|\(aka|similar name)[^\n]*/gi;
+const DIAGNOSTIC = /error|undefined|undeclared|unresolved|cannot|no such|not found|symbol|^E[: ]/i;
+const SOURCE_LINE = /^\s*>?\s*\d*\s*\||[;{]$/;
+const MISSING =
+  /undeclared|undefined|unresolved|implicit\s+declaration|not\s+(?:been\s+)?(?:declared|defined|found|exported|a\s+(?:member|function|constructor))|no\s+(?:such|member|attribute|field|method|module|type|rule|exported|variant|template|matching\s+(?:dist|version))|unknown\s+(?:type|field|\w+\s+command|option|argument)|(?:cannot|can't|could\s+not|unable\s+to|failed\s+to)\s+(?:find|import|resolve|locate|open|load)|does\s+not\s+(?:exist|name|provide)|uninitialized\s+constant|KeyError|NoSuch\w+|NotFound|no\s+`\w+`\s+in|incomplete\s+type/i;
+/** Names that any patch to a compiler may hold. */
+const EVERYDAY_NAME =
+  /^(?:(?:u?int\w*|s?size|ptrdiff|w?char\d*|off)_t|\w+_ptr|\w*_cast\w*|static_assert|string_view|basic_string|(?:get|set|is|has|to)[A-Z][a-z]+|get(?:Num\w+|ValueType|DebugLoc|[SZ]ExtValue|\w*SizeInBits)|Small[A-Z]\w+|[A-Z][a-z]+Ref|Dense(?:Map|Set)|Machine(?:Function|BasicBlock|Instr|Operand)|SelectionDAG|BasicBlock|raw_ostream|runOn\w+|\w+Sanitizer|[A-Z][A-Za-z]+(?:Error|Exception)|LLVMContext|(?:assert|ASSERT|EXPECT|CHECK)\w*)$/;
+const KEYWORD =
+  /^(?:const|unsigned|signed|int|long|short|char|void|bool|float|double|struct|class|enum|union|auto|static|virtual|override|volatile|inline|operator|typename|template|for|if|else|return|new|delete|this|self|std|str|string|crate|main|true|false|null|nullptr|None|NoneType|object|undefined|public|private|to|of|in)$/;
+
+export function readNames(failure: Failure, lines: string[]): Names {
+  // A long diagnostic is often wrapped, so the line after it counts too.
+  const diagnostics = lines
+    .filter((line, index) => DIAGNOSTIC.test(line) || /error/.test(lines[index - 1] ?? ""))
+    .filter((line) => !SOURCE_LINE.test(line) && !/\bnote\b/.test(line));
+  const text = [failure.message, ...diagnostics].join("\n").replace(SUGGESTION, "");
+  const isAboutValues = failure.kind === "test-mismatch" && !MISSING.test(failure.message);
+  const found = [QUOTED, UNQUOTED, FLAG].flatMap((pattern) =>
+    isAboutValues ? [] : [...text.matchAll(pattern)].map((match) => match[1] ?? match[2] ?? ""),
+  );
+  const subjects = distinct([...failure.symbols.slice(0, MOST_NAMES), ...found].flatMap(spellingsOf));
+  const identifiers = denoise(failure.message).match(IDENTIFIER) ?? [];
+  const rareNames = identifiers.filter((name) => name.length >= 10 && isDistinctive(name));
+  return {
+    subjects,
+    rareNames: distinct(rareNames.filter((name) => !subjects.includes(name))),
+    calls: failure.tests.length > 0 ? distinct(callsIn(failure, lines)) : [],
+    isMissing: MISSING.test(text) || MISSING.test(failure.cause?.text ?? ""),
+  };
+}
+
+function distinct(names: string[]): string[] {
+  return [...new Set(names)].slice(0, MOST_NAMES);
+}
+
+/** How source code would spell what a tool printed, which may be qualified or mangled. */
+function spellingsOf(printed: string): string[] {
+  const isLiteral = /^[\w@.+/-]+$/.test(printed) && /[-/]|\.\w{1,4}$/.test(printed);
+  if (isLiteral) return /[a-z]{2}/i.test(printed) ? [printed.replace(/^[./]+/, "")] : [];
+  const qualified = demangle(printed)
+    .replace(/\(anonymous namespace\)|<.*>/g, "")
+    .replace(/\(.*/, "");
+  const words = qualified.split(/[\s*&]+/).filter((word) => word !== "" && !KEYWORD.test(word));
+  const last = words.at(-1) ?? "";
+  // Several words are a phrase, unless they are a function's signature.
+  if ((words.length > 1 && !printed.includes("(")) || last.startsWith("std::")) return [];
+  const name = /[A-Za-z_]\w+$/.exec(last)?.[0];
+  if (name === undefined || KEYWORD.test(name)) return [];
+  // Linkers on macOS and Windows put an underscore before a C name.
+  return /^_[a-z]/i.test(name) ? [name, name.slice(1)] : [name];
+}
+
+/** The innermost name of an Itanium or Microsoft symbol. */
+function demangle(symbol: string): string {
+  const microsoft = /^(?:__imp_)?\?(?:\?\w)?(\w+)@/.exec(symbol)?.[1];
+  if (microsoft !== undefined) return microsoft;
+  const prefix = /^_?_Z(?:T[VIS])?(N?)[KL]?/.exec(symbol);
+  if (!prefix) return symbol;
+  let [name, rest] = [symbol, symbol.slice(prefix[0].length)];
+  for (let digits = /^\d+/.exec(rest); digits; digits = prefix[1] ? /^\d+/.exec(rest) : null) {
+    const end = digits[0].length + Number(digits[0]);
+    [name, rest] = [rest.slice(digits[0].length, end), rest.slice(end)];
+  }
+  return name;
+}
+
+/** Test runners quote the failing line in the cause, or mark it with `>`. */
+function callsIn({ cause }: Failure, lines: string[]): string[] {
+  const marked = lines.filter((line) => /^\s*>\s|^\s*(?:self\.)?(?:assert|expect)/.test(line));
+  const text = [cause?.text ?? "", ...marked].join("\n");
+  const names = [...text.matchAll(/\b([A-Za-z_]\w{2,})\(/g)].map(([, name = ""]) => name);
+  return names.filter((name) => !/^(?:assert|expect|check|require|test|describe)/i.test(name));
+}
+
+/** Whether a name is unlikely to mean two things in one repository. */
+export function isDistinctive(name: string): boolean {
+  return wordsOf(name).length > 1 && name.length > 5 && !EVERYDAY_NAME.test(name);
+}
+
+/** `parseHTTPHeader` and `parse_http_header` have the same words. */
+export function wordsOf(name: string): string[] {
+  return name.match(WORD)?.map((word) => word.toLowerCase()) ?? [];
+}
