@@ -10,6 +10,7 @@ import { parseReport } from "../report/parse-report.js";
 import { EMPTY_HEADER, type Header } from "../report/report.js";
 import type { StepLog } from "../verdict/build.js";
 import type { Reading } from "../verdict/scene.js";
+import { cutPassages } from "../verdict/signals/passages.js";
 import type { ShownFailure } from "../verdict/timeline.js";
 
 /** Raise this when a stored report would now be read or fingerprinted differently. */
@@ -19,12 +20,14 @@ export const DERIVATION_VERSION = 2;
 export function readReport(message: string, logs: StepLog[] = []): Reading {
   const { header, owner, commit, isOneCommit, log, firstLine } = parseReport(message);
   const excerpt = findFailures(log, firstLine, projectOf(owner));
+  const failures = excerpt.failures.map(fingerprinted);
   const reading = {
     header: header && maskHeader(header),
     ...{ owner, commit, isOneCommit },
-    failures: distinct(excerpt.failures.map(fingerprinted)),
+    failures: distinct(failures),
     hasUnread: excerpt.hasUnread,
     logUrl: null,
+    passages: cutPassages(log, failures, firstLine),
   };
   return logs.length > 0 ? withFullLogs(reading, logs) : reading;
 }
@@ -50,7 +53,8 @@ export function digestLog(log: string): { text: string; failures: ShownFailure[]
 }
 
 function withFullLogs(excerpt: Reading, logs: StepLog[]): Reading {
-  const full = findFailures(logs.map(({ text }) => text).join("\n"), 1, projectOf(excerpt.owner));
+  const log = logs.map(({ text }) => text).join("\n");
+  const full = findFailures(log, 1, projectOf(excerpt.owner));
   const failures = full.failures.map(fingerprinted);
   const tests = new Set(failures.flatMap((failure) => failure.tests));
   const lacks = ({ cause }: Fingerprinted) =>
@@ -74,6 +78,7 @@ function withFullLogs(excerpt: Reading, logs: StepLog[]): Reading {
           (failure) => !failures.some(({ fingerprint }) => fingerprint === failure.fingerprint),
         )),
     logUrl: logs[0]?.url ?? null,
+    passages: { ...excerpt.passages, ...cutPassages(log, failures) },
   };
 }
 

@@ -1,7 +1,7 @@
 import { claimsIn, isAbout, isRelandTitle } from "../history/claims.js";
 import { DAY } from "../history/incident.js";
 import { olderThanChange, passedUnchanged, reportedPart } from "./age.js";
-import { editedLines, type Diff } from "./change.js";
+import type { Diff } from "./change.js";
 import type { Accusation, Doubt } from "./evidence.js";
 import { canMachineCause } from "./proofs/machine.js";
 import {
@@ -14,6 +14,7 @@ import {
 } from "./range.js";
 import { canReach } from "./reach.js";
 import type { Accused, Scene } from "./scene.js";
+import { readEdits } from "./signals/read-edits.js";
 import { isStrong, type Signal } from "./signals/signal.js";
 
 /** What speaks against a change, beside its signals. */
@@ -126,7 +127,8 @@ const TELLING_LINE = /\w\W+\w+\W+\w/;
 /** Most of what the reverted change added is added again. Without such lines, files and author tell. */
 function repeats(change: Diff, reverted: Diff, isSameAuthor: boolean): boolean {
   const addedBy = (diff: Diff) =>
-    editedLines(diff)
+    readEdits(diff)
+      .files.flatMap(({ edits }) => edits)
       .filter(({ type, text }) => type === "add" && TELLING_LINE.test(text))
       .map(({ path, text }) => `${path} ${text.trim()}`);
   const pathsOf = ({ files }: Diff) => files.map(({ path }) => path);

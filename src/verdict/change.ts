@@ -45,7 +45,15 @@ const GIT_PATHS = [
   /^((?:\w\/)?(.+)) (?:\w\/)?\2$/,
   /^(.+?) (b\/.+)$/,
 ];
-const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
+const ESCAPES: Record<string, string> = {
+  a: "\x07",
+  b: "\b",
+  t: "\t",
+  n: "\n",
+  v: "\v",
+  f: "\f",
+  r: "\r",
+};
 
 interface FileDiff {
   /** Null for the side on which the file does not exist. */
@@ -84,7 +92,9 @@ export function filesOfDiff(diff: string): ChangedFile[] {
   return files.flatMap(({ from, to, hunks }) =>
     [...new Set([to, from])]
       .filter((path) => path !== null)
-      .map((path, index) => (index === 0 && hunks.length > 0 ? { path, patch: hunks.join("\n") } : { path })),
+      .map((path, index) =>
+        index === 0 && hunks.length > 0 ? { path, patch: hunks.join("\n") } : { path },
+      ),
   );
 }
 
@@ -106,7 +116,8 @@ function endOfHunk(lines: string[], header: number): number {
 function readGitHeader(paths: string): FileDiff {
   for (const pattern of GIT_PATHS) {
     const [, from, second] = pattern.exec(paths) ?? [];
-    if (from !== undefined && second !== undefined) return readPaths(from, paths.slice(from.length + 1));
+    if (from !== undefined && second !== undefined)
+      return readPaths(from, paths.slice(from.length + 1));
   }
   return { from: null, to: null, hunks: [] };
 }
@@ -118,16 +129,22 @@ function readPaths(oldField: string, newField: string): FileDiff {
     return path === "/dev/null" ? null : path;
   });
   // Git's prefixes differ between the sides, so equal paths have none.
-  const strip = (path: string | null) => (from === to ? path : (path?.replace(/^[abciow12]\//, "") ?? null));
+  const strip = (path: string | null) =>
+    from === to ? path : (path?.replace(/^[abciow12]\//, "") ?? null);
   return { from: strip(from), to: strip(to), hunks: [] };
 }
 
 /** Git quotes a path that holds unusual characters, and writes its bytes in octal. */
 function unquote(field: string): string {
   if (!/^".*"$/.test(field)) return field;
-  return field.slice(1, -1).replace(/((?:\\[0-7]{3})+)|\\(.)/g, (_, octal?: string, letter: string = "") => {
-    if (octal === undefined) return ESCAPES[letter] ?? letter;
-    const bytes = octal.slice(1).split("\\").map((digits) => parseInt(digits, 8));
-    return Buffer.from(bytes).toString();
-  });
+  return field
+    .slice(1, -1)
+    .replace(/((?:\\[0-7]{3})+)|\\(.)/g, (_, octal?: string, letter: string = "") => {
+      if (octal === undefined) return ESCAPES[letter] ?? letter;
+      const bytes = octal
+        .slice(1)
+        .split("\\")
+        .map((digits) => parseInt(digits, 8));
+      return Buffer.from(bytes).toString();
+    });
 }

@@ -1,6 +1,11 @@
 import { basename, normalize } from "node:path/posix";
 import { splitTestName } from "../history/test-name.js";
-import { componentOfPath, componentOfTest, componentsReaching, type ComponentMap } from "./components.js";
+import {
+  componentOfPath,
+  componentOfTest,
+  componentsReaching,
+  type ComponentMap,
+} from "./components.js";
 
 const ABSOLUTE = /^(?:\/|[a-z]:\/)/i;
 const SYSTEM_FILE =

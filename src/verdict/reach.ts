@@ -65,7 +65,8 @@ function readsDocs(docs: string[], { failure, report }: Circumstances): boolean 
   const { tests, targets, tool, command, location, context, cause } = failure;
   const { builder, stepName } = report.header ?? {};
   const names = [builder, stepName, tool, command, location?.file, ...tests, ...targets];
-  const text = `${names.join("\n")}\n${cause?.text ?? ""}\n${context}`;
+  const passage = report.passages?.[failure.fingerprint];
+  const text = [...names, cause?.text, context, passage].join("\n");
   return DOCS_WORK.test(text) || docs.some((path) => text.includes(basename(path)));
 }
 

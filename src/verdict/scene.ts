@@ -15,6 +15,8 @@ export interface Reading extends Pick<Report, "commit" | "isOneCommit"> {
   hasUnread: boolean;
   /** The page of the step's log, if the failures come from there and not from an excerpt. */
   logUrl: string | null;
+  /** The log's lines around each failure, masked and bounded, by its fingerprint. */
+  passages?: Record<string, string>;
 }
 
 export interface ReportFacts extends Reading {

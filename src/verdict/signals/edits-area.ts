@@ -82,7 +82,12 @@ function testAreas(tests: string[], failing: string[]): TestArea[] {
       directory,
       folders: /^(?:\/|\w:)/.test(inTree) ? [] : tellingNames(inTree.split("/")),
       stem: stemOf(basename(path)),
-      subjects: tellingNames(basename(path).split(".").slice(0, -1).concat(stemOf(basename(path)))),
+      subjects: tellingNames(
+        basename(path)
+          .split(".")
+          .slice(0, -1)
+          .concat(stemOf(basename(path))),
+      ),
     };
   });
   const byDirectory = new Map(areas.map((area) => [area.directory, area]));
@@ -133,7 +138,10 @@ function linkTest(path: string, area: TestArea, { components }: Observation): Li
 
 /** Its expected output, its inputs, or the configuration of its folder. */
 function supportsTest(path: string, { directory, stem }: TestArea): boolean {
-  const folder = dirname(path).replace(/\/(?:Inputs|testdata|fixtures|__snapshots__)(?:\/.*)?$/, "");
+  const folder = dirname(path).replace(
+    /\/(?:Inputs|testdata|fixtures|__snapshots__)(?:\/.*)?$/,
+    "",
+  );
   const isShared = folder !== dirname(path) || TEST_SUPPORT.test(path);
   const inTree = folder.replace(/^.*(?:^|\/)(?:unit)?tests?(?:\/|$)/, "");
   const isBeside = `/${folder}`.endsWith(`/${directory}`) || directory.endsWith(`/${folder}`);

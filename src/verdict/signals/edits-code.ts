@@ -67,7 +67,9 @@ function linkMention(
     links.push({ signal, measure: "nearness", value: value / (1 + distance / 5), fact });
   }
   if (quoted) {
-    const isMoved = file.edits.some(({ type, text }) => type === "del" && isQuote(text, quoted.text));
+    const isMoved = file.edits.some(
+      ({ type, text }) => type === "del" && isQuote(text, quoted.text),
+    );
     links.push({
       signal: isMoved ? signal : { rule: "adds-failing-line", edit: quoted },
       measure: "quote",
@@ -95,7 +97,8 @@ function mayBeMeant(
 ): boolean {
   if (isDocumentation && mention.role === "related") return false;
   // Builds copy headers into an include folder of their own.
-  if (match === "elsewhere") return /(?:^|\/)(?:include|gen|build)\/[^/]+\.h\w*$/.test(mention.file);
+  if (match === "elsewhere")
+    return /(?:^|\/)(?:include|gen|build)\/[^/]+\.h\w*$/.test(mention.file);
   const isSpelledOut = mentions.some(({ file }) => file.endsWith(`/${mention.file}`));
   return !isSpelledOut && canReachTests(path, failure.tests, components);
 }
@@ -114,7 +117,9 @@ function ruleOf(mention: Mention, file: EditedFile, clues: Clues, nearest: Edite
 
 /** Few repositories hold two files of a name with this many words. */
 function isRareName(path: string): boolean {
-  return wordsOf(basename(path).replace(/\..*/, "")).length >= 3 && !path.endsWith("CMakeLists.txt");
+  return (
+    wordsOf(basename(path).replace(/\..*/, "")).length >= 3 && !path.endsWith("CMakeLists.txt")
+  );
 }
 
 function editsFunction({ edits }: EditedFile, mention: Mention): boolean {
@@ -165,5 +170,7 @@ function linkTests({ files }: Edits, { tests }: Clues, { components }: Observati
   );
   if (!file) return [];
   const { path } = file;
-  return [{ signal: { rule: "edits-test", path }, measure: "file", value: 1, fact: `file ${path}` }];
+  return [
+    { signal: { rule: "edits-test", path }, measure: "file", value: 1, fact: `file ${path}` },
+  ];
 }

@@ -45,7 +45,8 @@ function linkMessage(edits: Edits, failure: Failure): Link[] {
       const isTelling = each.split(" ").length >= 3 || each.length > message.length / 2;
       return each.length >= 12 && isTelling && message.includes(each);
     });
-    if (phrase === undefined || findEdits(phrase, edits).some(({ type }) => type === "del")) continue;
+    if (phrase === undefined || findEdits(phrase, edits).some(({ type }) => type === "del"))
+      continue;
     const signal = { rule: "adds-message", edit } as const;
     return [{ signal, measure: "message", value: 1, fact: `message ${phrase}` }];
   }
@@ -102,7 +103,8 @@ function linkCall(name: string, { editsByFunction }: Edits): Link[] {
 
 function linkRareName(name: string, edits: Edits, { tests, mentions }: Clues): Link[] {
   // The name of a test or a file is a fact about the place, and is counted there.
-  if ([...tests, ...mentions.map(({ file }) => file)].some((each) => each.includes(name))) return [];
+  if ([...tests, ...mentions.map(({ file }) => file)].some((each) => each.includes(name)))
+    return [];
   const [edit] = findEdits(name, edits);
   if (!edit) return [];
   const signal = { rule: "shares-identifier", edit, name } as const;

@@ -33,7 +33,8 @@ export function chooseSignals(links: Links): Signal[] {
   if (!place || !text) return [place, text].filter((signal) => signal !== undefined);
   if ("edit" in place && "edit" in text && place.edit === text.edit) return [place];
   // A name that is also the file's says again that this is the file.
-  const repeatsPath = "name" in text && pathOf(place).toLowerCase().includes(text.name.toLowerCase());
+  const repeatsPath =
+    "name" in text && pathOf(place).toLowerCase().includes(text.name.toLowerCase());
   if (repeatsPath && !isStrong(text)) return [place];
   return isStrong(text) && !isStrong(place) ? [text, place] : [place, text];
 }

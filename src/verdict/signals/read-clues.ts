@@ -42,14 +42,16 @@ const PATH = /(?:\b[A-Za-z]:(?=[\\/]))?[\p{L}\p{N}_.+@~\\/-]{3,}/gu;
 const LINE_NUMBER = /^(?::\[?|\(|["']?,? (?:on )?line )(\d+)/;
 const FILE_NAME =
   /[\p{L}\p{N}_+-]\.[A-Za-z][\w+]{0,9}$|(?:^|\/)(?:\w*[Mm]akefile|Dockerfile|Kconfig|BUILD|Gemfile)$/u;
-const FRAME_LINE = /^\s*(?:#\d+\s|at\s|File "|from \S+:\d+:in |# \.\/)|\s\+0x[\da-f]+$|:\d+: in \S+$/;
+const FRAME_LINE =
+  /^\s*(?:#\d+\s|at\s|File "|from \S+:\d+:in |# \.\/)|\s\+0x[\da-f]+$|:\d+: in \S+$/;
 const NOTE_LINE =
   /\bnote\b|included from|^\s*from |(?:required|instantiated|inlined) from|see (?:previous |decl|ref)|(?:declared|defined) (?:here|at)|\*\*\* \[|^\s*:::/i;
 const ERROR_LINE =
   /error|\bfail|fatal|\bcannot\b|can't|could not|unable to|undefined|no such|not found|no rule|missing|panic|assert|exception|^E[: ]|would reformat/i;
 const WARNING_LINE = /\bwarning\b(?: \w+)?[:[]|^\[warn/i;
 const GUTTER = /^\s*(?:>?\s*\d+\s*[|│]|>(?=\s)|\[\s*\d+s\])/;
-const LIT_TEST = /^\s*(?:[A-Z]+: )?([\w+-]+(?: [\w+-]+)*? ?:: ?(?:[\w-]+ :: )*[\w./+-]+\.\w+)(?: \(.*)?$/;
+const LIT_TEST =
+  /^\s*(?:[A-Z]+: )?([\w+-]+(?: [\w+-]+)*? ?:: ?(?:[\w-]+ :: )*[\w./+-]+\.\w+)(?: \(.*)?$/;
 
 const cache = new WeakMap<Failure, Clues>();
 
@@ -64,7 +66,9 @@ function findClues(failure: Fingerprinted, passage: string | undefined): Clues {
   const whole = passage ?? (failure.context === "" ? own : failure.context);
   const lines = dropWarnings(whole.split("\n"), own);
   const { mentions, looseQuotes } = readMentions(lines, failure);
-  const listed = lines.flatMap((line) => LIT_TEST.exec(line)?.[1]?.replace(/ ?:: ?/g, " :: ") ?? []);
+  const listed = lines.flatMap(
+    (line) => LIT_TEST.exec(line)?.[1]?.replace(/ ?:: ?/g, " :: ") ?? [],
+  );
   return {
     ...readNames(failure, lines),
     text: [...lines, ...failure.tests.slice(0, 10)].join("\n"),
@@ -96,7 +100,10 @@ export function placesOf(failure: Failure): Mention[] {
       return file === null ? [] : [{ ...frame, file, role, quotes: [] }];
     });
   if (!failure.location) return frames;
-  return [{ ...failure.location, function: failure.function, role: "error", quotes: [] }, ...frames];
+  return [
+    { ...failure.location, function: failure.function, role: "error", quotes: [] },
+    ...frames,
+  ];
 }
 
 function readMentions(lines: string[], failure: Failure) {
@@ -132,7 +139,9 @@ function readMentions(lines: string[], failure: Failure) {
   });
   const order = ["error", "frame", "named", "related"];
   return {
-    mentions: [...mentions, ...targets].sort((a, b) => order.indexOf(a.role) - order.indexOf(b.role)),
+    mentions: [...mentions, ...targets].sort(
+      (a, b) => order.indexOf(a.role) - order.indexOf(b.role),
+    ),
     looseQuotes,
   };
 }

@@ -41,7 +41,9 @@ export function readNames(failure: Failure, lines: string[]): Names {
   const found = [QUOTED, UNQUOTED, FLAG].flatMap((pattern) =>
     isAboutValues ? [] : [...text.matchAll(pattern)].map((match) => match[1] ?? match[2] ?? ""),
   );
-  const subjects = distinct([...failure.symbols.slice(0, MOST_NAMES), ...found].flatMap(spellingsOf));
+  const subjects = distinct(
+    [...failure.symbols.slice(0, MOST_NAMES), ...found].flatMap(spellingsOf),
+  );
   const identifiers = denoise(failure.message).match(IDENTIFIER) ?? [];
   const rareNames = identifiers.filter((name) => name.length >= 10 && isDistinctive(name));
   return {
