@@ -29,6 +29,10 @@ export function isTestPath(path: string): boolean {
   return TEST_PATH.test(path);
 }
 
+export function isObjectFile(path: string): boolean {
+  return /\.(?:o|obj|lo|pyc|class)$/.test(path);
+}
+
 export function isBuildFile(path: string): boolean {
   return BUILD_FILE.test(path);
 }

@@ -17,7 +17,7 @@ export const WEIGHTS = {
   titleText: 1,
   size: 1,
   /** The score of "none of them". */
-  nobody: 5,
+  nobody: 3.3,
 };
 
 export type Weights = typeof WEIGHTS;

@@ -71,7 +71,9 @@ interface TestArea {
 }
 
 function testAreas(tests: string[], failing: string[]): TestArea[] {
-  const testFiles = tests.length > 0 ? failing.filter(isTestPath) : [];
+  // A lit test's name is its path already. Other runners may show the path only with the error.
+  const lacksPath = tests.some((test) => splitTestName(test).suite === null);
+  const testFiles = lacksPath ? failing.filter(isTestPath) : [];
   const areas = [...tests, ...testFiles].map((test): TestArea => {
     const [path = ""] = splitTestName(test).path.split(/::| /);
     const directory = dirname(path);

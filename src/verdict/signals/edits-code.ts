@@ -1,6 +1,6 @@
 import { basename } from "node:path/posix";
 import type { EditedLine } from "../change.js";
-import { canReachTests, comparePaths, isFileOfTest, stemOf } from "../match-path.js";
+import { canReachTests, comparePaths, isFileOfTest, isObjectFile, stemOf } from "../match-path.js";
 import type { Clues, Mention } from "./read-clues.js";
 import type { EditedFile, Edits } from "./read-edits.js";
 import { wordsOf } from "./read-names.js";
@@ -9,7 +9,6 @@ import type { Link, Observation, Signal } from "./signal.js";
 /** An edit further from the logged line than this says no more than its file does. */
 const NEAR = 30;
 const ROLE_VALUES = { error: 1, frame: 0.8, named: 0.5, related: 0.5 };
-const OBJECT_FILE = /\.(?:o|obj|lo|pyc|class)$/;
 const SOURCE_FILE = /\.(?:c|cc|cpp|cxx|m|mm|s|cu|f|f90|rs|py|java)$/i;
 /** The complaints of formatters and linters, to which comments and white space matter. */
 const ABOUT_STYLE =
@@ -82,7 +81,7 @@ function linkMention(
 
 /** The source file that an object file was compiled from, if `path` may be that. */
 function sourceOf(logged: string, path: string): string {
-  if (!OBJECT_FILE.test(logged) || !SOURCE_FILE.test(path)) return logged;
+  if (!isObjectFile(logged) || !SOURCE_FILE.test(path)) return logged;
   const inSourceTree = logged.replace(/CMakeFiles\/[^/]+\.dir\//, "").replace(/[^/]+$/, "");
   const source = inSourceTree + basename(path);
   return comparePaths(source, path) === "same" ? source : basename(path);

@@ -2,7 +2,7 @@ import { basename } from "node:path/posix";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import { callers } from "../../history/generic.js";
 import type { Failure } from "../../log/failure.js";
-import { isSystemFile, normalizePath } from "../match-path.js";
+import { isBareName, isObjectFile, isSystemFile, normalizePath, stemOf } from "../match-path.js";
 import { readNames, type Names } from "./read-names.js";
 import type { Observation } from "./signal.js";
 
@@ -138,10 +138,15 @@ function readMentions(lines: string[], failure: Failure) {
     return { file: normalizePath(target), line: null, role: "named", function: null, quotes: [] };
   });
   const order = ["error", "frame", "named", "related"];
+  // An object file says less about where its source is than the source's own path does.
+  const sources = mentions.filter(({ file }) => !isObjectFile(file) && !isBareName(file));
+  const isRepeat = ({ file }: Mention) =>
+    isObjectFile(file) &&
+    sources.some((each) => stemOf(basename(each.file)) === stemOf(basename(file)));
   return {
-    mentions: [...mentions, ...targets].sort(
-      (a, b) => order.indexOf(a.role) - order.indexOf(b.role),
-    ),
+    mentions: [...mentions, ...targets]
+      .filter((mention) => !isRepeat(mention))
+      .sort((a, b) => order.indexOf(a.role) - order.indexOf(b.role)),
     looseQuotes,
   };
 }
@@ -158,7 +163,8 @@ function pathsIn(line: string, nextLine = ""): Pick<Mention, "file" | "line">[] 
     const file = normalizePath(word.replace(/\.+$/, ""));
     const number = LINE_NUMBER.exec(text.slice(index + word.length, index + word.length + 20));
     const isUrl = word.startsWith("//") && /https?:$/.test(text.slice(0, index));
+    const isCall = number === null && text[index + word.length] === "(" && isBareName(file);
     const isFile = FILE_NAME.test(file) || (number !== null && /[a-z]\/\w+$/i.test(file));
-    return isFile && !isUrl ? { file, line: number ? Number(number[1]) : null } : [];
+    return isFile && !isUrl && !isCall ? { file, line: number ? Number(number[1]) : null } : [];
   });
 }
