@@ -4,7 +4,7 @@ import { allMarks } from "../store/marks.js";
 import { inSnapshot } from "../store/open-database.js";
 import { allOutcomes } from "../store/outcomes.js";
 import { allReports } from "../store/reports.js";
-import { listRepositories, type Repository } from "../store/repositories.js";
+import { formerNamesOf, listRepositories, type Repository } from "../store/repositories.js";
 import type { Database } from "../store/tables.js";
 import { getChange, getThread, threadsWithState } from "../store/threads.js";
 import { postedOf } from "../app/sync/posted.js";
@@ -39,7 +39,11 @@ async function* exportRepository(
     config_text: config,
   } = repository;
   const isPrivate = is_private === null ? null : is_private === 1;
-  yield { fact: "repository", repo, githubId, installation, isPrivate, config };
+  const formerNames = await formerNamesOf(db, id);
+  yield {
+    ...{ fact: "repository", repo, githubId, installation, isPrivate, config },
+    ...(formerNames.length > 0 && { formerNames }),
+  };
 
   const facts = [
     ...(await allOutcomes(db, id)).map((outcome) => ({

@@ -4,7 +4,12 @@ import { relandedBy } from "../history/claims.js";
 import { saveMark } from "../store/marks.js";
 import { saveMergeCommit, saveOutcome } from "../store/outcomes.js";
 import { commentKey, reportsOf } from "../store/reports.js";
-import { ensureRepository, updateRepository, type Repository } from "../store/repositories.js";
+import {
+  ensureRepository,
+  saveFormerName,
+  updateRepository,
+  type Repository,
+} from "../store/repositories.js";
 import { flag } from "../store/tables.js";
 import {
   ensureThread,
@@ -85,6 +90,7 @@ export async function importFact(archive: Archive, line: FactLine): Promise<void
   };
   switch (line.fact) {
     case "repository":
+      for (const name of line.formerNames ?? []) await saveFormerName(db, repository.id, name);
       return updateRepository(db, repository.id, {
         config_text: repository.config_text ?? line.config,
       });

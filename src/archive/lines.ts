@@ -77,6 +77,7 @@ export const factSchema = z.discriminatedUnion("fact", [
     installation: maybe(z.number()),
     isPrivate: maybe(z.boolean()),
     config: maybe(text),
+    formerNames: z.array(text).optional(),
   }),
   z.object({
     fact: z.literal("thread"),

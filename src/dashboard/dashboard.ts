@@ -11,19 +11,21 @@ interface Options {
   db: Database;
   token: string | null;
   catalogue: readonly Signature[];
+  /** Where the App is installed on GitHub, if that is known. */
+  installUrl?: () => Promise<string | null>;
 }
 
 const API_PREFIX = /^\/api\/v1(?=\/|$)/;
 const TRAILING_SLASH = /\/$/;
 
 /** Serves each page as HTML, and its data as JSON at the same path under `/api/v1`. */
-export function createDashboard({ db, token: given, catalogue }: Options) {
+export function createDashboard({ db, token: given, catalogue, installUrl }: Options) {
   const token = given?.trim() || null;
 
   async function answer(request: IncomingMessage, viewer: Viewer): Promise<Reply> {
     const url = URL.parse(`http://dashboard${request.url ?? "/"}`);
     if (!url) throw notFound();
-    const session = token === null ? null : await answerSession(request, url, token);
+    const session = token === null ? null : await answerSession(db, request, url, token);
     if (session) return session;
     if (request.method !== "GET" && request.method !== "HEAD") {
       throw new Problem(405, "The dashboard is read-only.", { allow: "GET, HEAD" });
@@ -32,12 +34,12 @@ export function createDashboard({ db, token: given, catalogue }: Options) {
     if (asset) return asset;
 
     const path = url.pathname.replace(API_PREFIX, "").replace(TRAILING_SLASH, "");
-    const view = await route(path, { db, catalogue, viewer, url });
+    const view = await route(path, { db, catalogue, viewer, url, installUrl });
     return wantsJson(request) ? jsonReply(view.data) : htmlReply(layout(view.page(), viewer, url));
   }
 
   return async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
-    const viewer = identifyViewer(request, token);
+    const viewer = await identifyViewer(db, request, token);
     const reply = await answer(request, viewer).catch((error: unknown) => {
       if (!(error instanceof Problem)) throw error;
       const { status, message, headers } = error;

@@ -7,10 +7,10 @@ export interface Reply {
   body: string;
 }
 
-/** A request that cannot be answered, with the reason in words for its sender. */
+/** A request that has no page at its address, with the reason in words for its sender. */
 export class Problem extends Error {
   constructor(
-    readonly status: 400 | 404 | 405 | 413,
+    readonly status: 302 | 400 | 404 | 405 | 413,
     message: string,
     readonly headers: OutgoingHttpHeaders = {},
   ) {

@@ -1,6 +1,7 @@
 import type { Signature } from "../signatures/signature.js";
 import type { Repository } from "../store/repositories.js";
 import type { Database } from "../store/tables.js";
+import { repositoryPath } from "./links.js";
 import { homePage } from "./pages/home.js";
 import { incidentPage } from "./pages/incident.js";
 import type { Page } from "./pages/layout.js";
@@ -14,12 +15,13 @@ import { resolveScope } from "./queries/period.js";
 import { topIncidents, unexplainedIncidents } from "./queries/rank-incidents.js";
 import {
   describeRepository,
+  findNewName,
   findVisibleRepository,
   listRepositories,
 } from "./queries/repositories.js";
 import { search } from "./queries/search.js";
 import { findShownThread } from "./queries/thread.js";
-import { notFound } from "./reply.js";
+import { notFound, Problem } from "./reply.js";
 import type { Viewer } from "./session.js";
 import * as lists from "./pages/lists.js";
 
@@ -28,6 +30,7 @@ interface Visit {
   catalogue: readonly Signature[];
   viewer: Viewer;
   url: URL;
+  installUrl?: () => Promise<string | null>;
 }
 
 /** A page is made from its data alone, so the JSON holds all that it shows. */
@@ -46,11 +49,9 @@ export async function route(path: string, visit: Visit): Promise<View> {
   const paging = readParameters(pagingSchema, url);
   const includesPrivate = viewer === "signed-in";
   if (path === "" || path === "/repos") {
-    return view(
-      { includesPrivate, ...(await listRepositories(db, viewer, paging)) },
-      homePage,
-      url,
-    );
+    const list = await listRepositories(db, viewer, paging);
+    const installUrl = (list.items.length === 0 && (await visit.installUrl?.())) || null;
+    return view({ includesPrivate, installUrl, ...list }, homePage, url);
   }
   if (path === "/search") {
     const asked = readParameters(searchSchema, url);
@@ -58,9 +59,16 @@ export async function route(path: string, visit: Visit): Promise<View> {
     return view({ includesPrivate, search: asked, ...found }, searchPage, url);
   }
   const [, name, rest = ""] = REPOSITORY_PATH.exec(path.toLowerCase()) ?? [];
-  const repository = name && (await findVisibleRepository(db, viewer, name));
-  if (!repository) throw notFound();
-  return routeInRepository(rest, repository, visit);
+  if (!name) throw notFound();
+  const repository = await findVisibleRepository(db, viewer, name);
+  if (repository) return routeInRepository(rest, repository, visit);
+
+  const newName = await findNewName(db, viewer, name);
+  if (!newName) throw notFound();
+  // Not a permanent redirect, since another repository may take the old name.
+  const prefix = url.pathname.slice(0, url.pathname.toLowerCase().indexOf("/repos/"));
+  const location = prefix + repositoryPath(newName) + rest + url.search;
+  throw new Problem(302, `The repository is now called ${newName}.`, { location });
 }
 
 async function routeInRepository(path: string, repository: Repository, visit: Visit) {

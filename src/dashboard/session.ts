@@ -1,7 +1,10 @@
-import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import { createHash, createHmac, randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { html } from "@remix-run/html-template";
 import { parseCookie, stringifySetCookie } from "cookie";
+import getRawBody from "raw-body";
+import { deleteSession, isSessionOpen, saveSession } from "../store/sessions.js";
+import type { Database } from "../store/tables.js";
 import { layout, type Page } from "./pages/layout.js";
 import { htmlReply, Problem, type Reply } from "./reply.js";
 
@@ -12,47 +15,25 @@ const COOKIE = "triage_session";
 const COOKIE_OPTIONS = { httpOnly: true, sameSite: "lax", path: "/" } as const;
 const SESSION_SECONDS = 14 * 24 * 60 * 60;
 const BEARER = /^bearer\s+(.+)$/i;
-
-export const ENDED_SESSION = stringifySetCookie(COOKIE, "", { ...COOKIE_OPTIONS, maxAge: 0 });
-
-export function identifyViewer({ headers }: IncomingMessage, token: string | null): Viewer {
-  if (token === null) return "public";
-  const bearer = BEARER.exec(headers.authorization ?? "")?.[1] ?? "";
-  const session = parseCookie(headers.cookie ?? "")[COOKIE] ?? "";
-  const endsAt = Number.parseInt(session);
-  const hasSession = endsAt > Date.now() && isSame(session, sessionUntil(endsAt, token));
-  return isSame(bearer, token) || hasSession ? "signed-in" : "anonymous";
-}
-
-/** The cookie that `given` earns, if it is the token. */
-export function startSession(given: string, token: string, secure: boolean): string | null {
-  if (!isSame(given.trim(), token)) return null;
-  const session = sessionUntil(Date.now() + SESSION_SECONDS * 1000, token);
-  return stringifySetCookie(COOKIE, session, {
-    ...COOKIE_OPTIONS,
-    secure,
-    maxAge: SESSION_SECONDS,
-  });
-}
-
-/** Signed with the token, so that any replica can check it and a new token ends it. */
-function sessionUntil(time: number, token: string): string {
-  return `${time}.${createHmac("sha256", token).update(`session ${time}`).digest("base64url")}`;
-}
-
-function isSame(given: string, expected: string): boolean {
-  const digest = (text: string) => createHash("sha256").update(text).digest();
-  return timingSafeEqual(digest(given), digest(expected));
-}
-
-import getRawBody from "raw-body";
-
 const MAX_FORM_BYTES = 16_384;
 /** A second slash or a backslash would make a browser read the rest as another host. */
 const LOCAL_PATH = /^\/(?![/\\]|sign-)[!-~]*$/;
 
+export async function identifyViewer(
+  db: Database,
+  request: IncomingMessage,
+  token: string | null,
+): Promise<Viewer> {
+  if (token === null) return "public";
+  if (isSame(BEARER.exec(request.headers.authorization ?? "")?.[1] ?? "", token))
+    return "signed-in";
+  const session = sessionOf(request);
+  return session && (await isSessionOpen(db, digestOf(session, token))) ? "signed-in" : "anonymous";
+}
+
 /** Signs a browser in or out. Null for a request about anything else. */
 export async function answerSession(
+  db: Database,
   request: IncomingMessage,
   url: URL,
   token: string,
@@ -67,16 +48,36 @@ export async function answerSession(
     case "POST /sign-in": {
       const form = await readForm(request);
       const next = localPath(form.get("next"));
-      const isSecure = request.headers.origin?.startsWith("https:") ?? false;
-      const cookie = startSession(form.get("token") ?? "", token, isSecure);
-      if (cookie === null) return htmlReply(layout(signInPage(next, true), "public"), 403);
-      return redirect(next, cookie);
+      if (!isSame(form.get("token")?.trim() ?? "", token))
+        return htmlReply(layout(signInPage(next, true), "public"), 403);
+      const session = randomBytes(32).toString("base64url");
+      await saveSession(db, digestOf(session, token), Date.now() + SESSION_SECONDS * 1000);
+      const secure = request.headers.origin?.startsWith("https:") ?? false;
+      const options = { ...COOKIE_OPTIONS, secure, maxAge: SESSION_SECONDS };
+      return redirect(next, stringifySetCookie(COOKIE, session, options));
     }
-    case "POST /sign-out":
-      return redirect("/", ENDED_SESSION);
+    case "POST /sign-out": {
+      const session = sessionOf(request);
+      if (session) await deleteSession(db, digestOf(session, token));
+      return redirect("/", stringifySetCookie(COOKIE, "", { ...COOKIE_OPTIONS, maxAge: 0 }));
+    }
     default:
       return null;
   }
+}
+
+function sessionOf({ headers }: IncomingMessage): string | undefined {
+  return parseCookie(headers.cookie ?? "")[COOKIE];
+}
+
+/** Only this is stored, so a copy of the database opens nothing, and a new token ends every session. */
+function digestOf(session: string, token: string): string {
+  return createHmac("sha256", token).update(session).digest("base64url");
+}
+
+function isSame(given: string, expected: string): boolean {
+  const hash = (text: string) => createHash("sha256").update(text).digest();
+  return timingSafeEqual(hash(given), hash(expected));
 }
 
 async function readForm(request: IncomingMessage): Promise<URLSearchParams> {
@@ -95,7 +96,7 @@ function redirect(location: string, cookie: string): Reply {
   return { status: 303, headers: { location, "set-cookie": cookie }, body: "" };
 }
 
-export function signInPage(next: string, wasRefused: boolean): Page {
+function signInPage(next: string, wasRefused: boolean): Page {
   const body = html`<section class="card narrow">
     <h1>Sign in</h1>
     <p>Private repositories open with the <code>DASHBOARD_TOKEN</code> that this server's operator has set.</p>

@@ -88,6 +88,7 @@ export const CONTENT_STYLES = `
 .tiles dd > span { display: inline-block; }
 .nothing { color: var(--muted); }
 .notice, .alert { background: var(--warn-well); color: var(--warn); border-radius: 8px; padding: 0.6rem 1.25rem; }
+.notice ul { padding-left: 1.25rem; }
 .notice code { background: none; padding: 0; }
 .steps { display: grid; grid-template-columns: minmax(0, 1fr); gap: 1rem; padding: 0; list-style: none; }
 .steps pre { margin-top: 0.5rem; }

@@ -25,6 +25,7 @@ export type RepositoryEvent = { repository: RepositoryName } & (
   | CommentEvent
   | { type: "issue"; action: string; details: ThreadDetails }
   | { type: "merge"; details: ThreadDetails }
+  | { type: "retitle"; thread: ThreadDetails["thread"] }
   | { type: "push"; commits: PushedCommit[]; mayChangeConfig: boolean }
   | { type: "repository"; action: string }
   | { type: "install" }
@@ -56,6 +57,7 @@ const repository = repositorySchema;
 const repositories = z.array(repository).default([]);
 const defaultBranch = z.object({ repository: z.object({ default_branch: z.string().optional() }) });
 const paths = z.array(z.string()).default([]);
+const titleChange = z.object({ title: z.object({}).optional() }).optional();
 const pushedCommit = z.object({
   id: z.string(),
   message: storableText,
@@ -98,8 +100,11 @@ export const issue = reader(
 );
 
 export const pullRequest = reader(
-  z.object({ action, repository, pull_request: threadSchema }),
+  z.object({ action, repository, pull_request: threadSchema, changes: titleChange }),
   (it, payload) => {
+    if (it.changes?.title) {
+      return [{ type: "retitle", repository: it.repository, thread: it.pull_request.thread }];
+    }
     const { base, mergedAt } = it.pull_request;
     // A backport's revert says nothing about the branch that the bots build.
     const isOnMain = base === null || base === (branchOf(payload) ?? base);

@@ -23,7 +23,7 @@ export function createProbot(credentials: Credentials): Probot {
 /** The App's identity, with one connection, and so one rate limit, for each installation. */
 export class GitHubApp {
   private id: number | undefined;
-  private login: string | undefined;
+  private profile: { slug?: string; html_url: string } | null = null;
   private readonly connections = new LRUCache<number, Connection>({
     max: 2000,
     memoMethod: (installation) => this.open(installation),
@@ -51,8 +51,13 @@ export class GitHubApp {
       return appId === this.id;
     }
     if (!isBot) return false;
-    this.login ??= `${(await this.connect().client.request("GET /app")).data?.slug ?? ""}[bot]`;
-    return author === this.login;
+    return author === `${(await this.readProfile())?.slug ?? ""}[bot]`;
+  }
+
+  /** The page on GitHub at which an owner installs the App. */
+  async installUrl(): Promise<string | null> {
+    const profile = await this.readProfile();
+    return profile && `${profile.html_url}/installations/new`;
   }
 
   lowestQuota(): number | null {
@@ -60,6 +65,10 @@ export class GitHubApp {
       quota && quota.resetAt > Date.now() ? quota.remaining : [],
     );
     return quotas.length > 0 ? Math.min(...quotas) : null;
+  }
+
+  private async readProfile() {
+    return (this.profile ??= (await this.connect().client.request("GET /app")).data);
   }
 
   private open(installationId: number): Connection {

@@ -14,7 +14,13 @@ export function isOwnPath(path: string): boolean {
 export function createRoutes(runtime: Runtime): RequestHandler {
   const { services, settings, queue, metrics, readiness } = runtime;
   const { db, catalogue, github } = services;
-  const dashboard = createDashboard({ db, catalogue, token: settings.DASHBOARD_TOKEN });
+  const dashboard = createDashboard({
+    db,
+    catalogue,
+    token: settings.DASHBOARD_TOKEN,
+    // The page is of use without the link, so it does not wait long for GitHub.
+    installUrl: () => within(2000, github.installUrl()).catch(() => null),
+  });
 
   return async (request, response) => {
     switch (pathOf(request)) {

@@ -5,6 +5,7 @@ import { createDashboardIndexes } from "./migrations/003-dashboard.js";
 import { addEffectColumns } from "./migrations/004-effects.js";
 import { createBuildTables } from "./migrations/005-builds.js";
 import { addWitnessColumn } from "./migrations/006-witnesses.js";
+import { createSessionsAndNames } from "./migrations/007-sessions-and-names.js";
 import type { Database } from "./tables.js";
 
 /** A released migration never changes: add the next number. */
@@ -15,6 +16,7 @@ const MIGRATIONS = {
   "004-effects": addEffectColumns,
   "005-builds": createBuildTables,
   "006-witnesses": addWitnessColumn,
+  "007-sessions-and-names": createSessionsAndNames,
 };
 
 export function isPostgres(db: Database): boolean {

@@ -62,11 +62,26 @@ export async function ensureRepository(
       .execute();
     return ensureRepository(db, seen);
   }
+  if (values.name_key !== known.name_key) await saveFormerName(db, known.id, known.name_key);
   const columns = Object.keys(values) as (keyof typeof values)[];
   if (columns.some((column) => values[column] !== known[column])) {
     await updateRepository(db, known.id, values);
   }
   return { ...known, ...values };
+}
+
+/** If two repositories once had a name, it leads to the later one, as on GitHub. */
+export async function saveFormerName(db: Database, repository_id: number, name: string) {
+  await db
+    .insertInto("former_names")
+    .values({ name_key: name.toLowerCase(), repository_id })
+    .onConflict((conflict) => conflict.column("name_key").doUpdateSet({ repository_id }))
+    .execute();
+}
+
+export async function formerNamesOf(db: Database, id: number): Promise<string[]> {
+  const query = db.selectFrom("former_names").select("name_key").where("repository_id", "=", id);
+  return (await query.orderBy("name_key").execute()).map(({ name_key }) => name_key);
 }
 
 export async function updateRepository(

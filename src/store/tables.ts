@@ -28,6 +28,10 @@ export interface Tables {
     config_checked_at: number | null;
     backfill: Json | null;
   };
+  /** What repositories were called before a rename, as the links in old comments use those names. */
+  former_names: { name_key: string; repository_id: number };
+  /** The browsers that are signed in to the dashboard. */
+  sessions: { digest: string; ends_at: number };
   threads: {
     id: Generated<number>;
     repository_id: number;

@@ -60,6 +60,16 @@ export const updateThread = prepared((db, id: number, values: Updateable<Tables[
   db.updateTable("threads").set(values).where("id", "=", id),
 );
 
+/** Does nothing for a thread that is not stored. */
+export async function saveTitle(db: Database, repositoryId: number, thread: ThreadIdentity) {
+  await db
+    .updateTable("threads")
+    .set({ title: thread.title })
+    .where("repository_id", "=", repositoryId)
+    .where("number", "=", thread.number)
+    .execute();
+}
+
 export async function deleteThread(db: Database, id: number): Promise<void> {
   await db.deleteFrom("threads").where("id", "=", id).execute();
 }

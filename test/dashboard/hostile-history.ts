@@ -1,3 +1,4 @@
+import { NOTHING_POSTED } from "../../src/decide/plan.js";
 import { crashLog, REPO, type Dashboard } from "./start-dashboard.js";
 
 export const MARKUP = `'"><img src=x onerror=alert(1)><script>alert(1)</script></title></svg>`;
@@ -33,7 +34,10 @@ export async function fillHostile({ db, report, mark, fact }: Dashboard) {
   await mark("same-as", 1, at, { ...said, other });
   await fact({ fact: "outcome", kind: "reverted", number: 1, at, byCommit: text, url: SCRIPT_URL });
 
-  const posted = { comment: { id: 1, url: SCRIPT_URL, digest: "", blame: "unclear" } };
+  const posted = {
+    ...NOTHING_POSTED,
+    comment: { id: 1, url: SCRIPT_URL, digest: "", blame: "unclear" },
+  };
   await db
     .updateTable("threads")
     .set({ posted: JSON.stringify(posted) })

@@ -147,6 +147,8 @@ describe("signing in", () => {
   test("lasts until the token changes, or for two weeks", async () => {
     const init = withCookieOf(await signIn({ token: TOKEN }));
     const other = await startDashboard({ token: "another-token" });
+    const sessions = await dashboard.db.selectFrom("sessions").selectAll().execute();
+    await other.db.insertInto("sessions").values(sessions).execute();
     expect((await other.json("/repos", init).finally(other.close)).includesPrivate).toBe(false);
 
     const now = Date.now();
@@ -158,6 +160,14 @@ describe("signing in", () => {
     const open = [await isOpenAfter(13), await isOpenAfter(15)];
     clock.mockRestore();
     expect(open).toEqual([true, false]);
+  });
+
+  test("ends for every copy of the cookie on signing out, and for no other browser", async () => {
+    const leaving = withCookieOf(await signIn({ token: TOKEN }));
+    const staying = withCookieOf(await signIn({ token: TOKEN }));
+    await dashboard.get("/sign-out", { method: "POST", ...leaving });
+    expect((await dashboard.json("/repos", leaving)).includesPrivate).toBe(false);
+    expect((await dashboard.json("/repos", staying)).includesPrivate).toBe(true);
   });
 
   test("refuses a wrong token without repeating it", async () => {

@@ -23,6 +23,13 @@ async function failingPull(repo) {
   return pull;
 }
 
+test("the empty dashboard links to the App's installation", async () => {
+  const page = await (await fetch(app.url)).text();
+  expect(page).toMatch(
+    /href="https:[^"]+\/apps\/[^"]+\/installations\/new"[^]*npx buildbot-triage/,
+  );
+});
+
 test("a repository that turns private vanishes, and returns when it turns public", async () => {
   const repo = github.addRepo(REPO);
   const pull = await failingPull(repo);
@@ -43,6 +50,39 @@ test("a repository that turns private vanishes, and returns when it turns public
   await repo.makePublic();
   await app.idle();
   expect(await statuses()).toEqual(new Set([200]));
+});
+
+test("an old name leads to the renamed repository, unless that is hidden", async () => {
+  const repo = github.addRepo("example/old-name");
+  const { number } = await failingPull(repo);
+  await repo.rename("new-name");
+  await app.idle();
+  const path = `/repos/Example/Old-Name/threads/${number}?perPage=3`;
+  expect(await json(path)).toMatchObject({
+    repository: { name: "example/new-name" },
+    sightings: { perPage: 3 },
+  });
+
+  await repo.makePrivate();
+  await app.idle();
+  expect((await fetch(app.url + path, { redirect: "manual" })).status).toBe(404);
+});
+
+test("an edited title is shown", async () => {
+  const pull = await failingPull(github.addRepo("example/titles"));
+  await pull.edit({ title: "A better title" });
+  await app.idle();
+  expect((await json(`/repos/example/titles/threads/${pull.number}`)).title).toBe("A better title");
+});
+
+test("the overview says what is wrong with the config, until it is mended", async () => {
+  const repo = github.addRepo("example/typo", { config: "mode: dry-run\nlables: {}" });
+  await failingPull(repo);
+  const page = async () => (await fetch(`${app.url}/repos/example/typo`)).text();
+  expect(await page()).toMatch(/config is broken[^]*dry-run[^]*line 2, lables/);
+  await repo.pushConfig("mode: dry-run");
+  await app.idle();
+  expect(await page()).not.toContain("config is broken");
 });
 
 test("the token stays out of the log", async () => {

@@ -8,7 +8,7 @@ import {
   updateRepository,
   type Repository,
 } from "../../store/repositories.js";
-import { deleteThread, findThread } from "../../store/threads.js";
+import { deleteThread, findThread, saveTitle } from "../../store/threads.js";
 import { applyComment } from "./apply-comment.js";
 import { beginBackfill } from "./backfill.js";
 import { recordClosing, recordCommit, recordMerge } from "./record-outcomes.js";
@@ -50,6 +50,9 @@ async function applyToRepository(
       return applyIssue(services, repository, event);
     case "merge":
       return recordMerge(db, repository, event.details);
+    case "retitle":
+      await saveTitle(db, repository.id, event.thread);
+      return [];
     case "push": {
       const touched = [];
       for (const commit of event.commits)
@@ -99,6 +102,7 @@ async function applyIssue(
     });
     return [];
   }
+  if (action === "edited") await saveTitle(db, repository.id, details.thread);
   if (action === "reopened") await deleteOutcomes(db, repository.id, number);
   const thread = await recordIssue(db, repository.id, details);
   if (thread && action === "closed") await recordClosing(db, repository, details);

@@ -1,5 +1,5 @@
 import { html } from "@remix-run/html-template";
-import { repositoryPath } from "../links.js";
+import { outsideLink, repositoryPath } from "../links.js";
 import { card, withPager } from "../parts/cards.js";
 import { legend, sparkline, verdictBar } from "../parts/charts.js";
 import { longDate, number } from "../parts/words.js";
@@ -7,16 +7,19 @@ import { countFailures } from "../queries/period.js";
 import type { listRepositories } from "../queries/repositories.js";
 import type { Page } from "./layout.js";
 
-type Repositories = Awaited<ReturnType<typeof listRepositories>>;
+type Repositories = Awaited<ReturnType<typeof listRepositories>> & { installUrl: string | null };
 
-const GETTING_STARTED = html`<section class="card narrow">
+const gettingStarted = (installUrl: string | null) => html`<section class="card narrow">
   <h1>Nothing to show yet</h1>
   <ul class="steps">
-    <li><strong>Install the App on a repository.</strong> Its failures appear here as Buildbot reports them.</li>
+    <li>
+      <p><strong>${outsideLink("Install the App on a repository", installUrl)}.</strong>
+        Its failures appear here as Buildbot reports them.</p>
+    </li>
     <li>
       <strong>Or bring in its history.</strong>
-      <pre><code>buildbot-triage backfill OWNER/REPO
-buildbot-triage import --public FILE</code></pre>
+      <pre><code>npx buildbot-triage backfill OWNER/REPO
+npx buildbot-triage import --public FILE</code></pre>
     </li>
     <li>
       <strong>Expected to see something?</strong> Private repositories, and those imported without
@@ -28,7 +31,7 @@ buildbot-triage import --public FILE</code></pre>
 export function homePage(repositories: Repositories, url: URL): Page {
   const title = "Repositories";
   if (repositories.items.length === 0 && repositories.page === 1)
-    return { title, body: GETTING_STARTED };
+    return { title, body: gettingStarted(repositories.installUrl) };
   const table = html`<table class="stacking">
     <thead><tr>
       <th scope="col">Repository</th>

@@ -1,4 +1,6 @@
 import { html } from "@remix-run/html-template";
+import { CONFIG_PATH } from "../../config/config.js";
+import { describeProblem } from "../../config/parse-config.js";
 import { BLAMES } from "../../verdict/evidence.js";
 import { inPeriod, repositoryPath, withParameters } from "../links.js";
 import { card, emptyNote, periodHeader, tile } from "../parts/cards.js";
@@ -25,9 +27,19 @@ export function repositoryPage(overview: Overview & InPeriod, url: URL): Page {
   const { name } = overview.repository;
   const body = html`
     ${periodHeader(name, overview.period, url)}
+    ${configNotice(overview)}
     ${overview.mode === "dry-run" ? DRY_RUN : null}
     ${countFailures(overview.verdicts) > 0 ? sections(overview, url) : emptyState(overview)}`;
   return { title: name, repository: name, body };
+}
+
+function configNotice({ configProblems, mode }: Overview) {
+  if (configProblems.length === 0) return null;
+  return html`<div class="notice">
+    <p><strong>The config is broken.</strong> Until <code>${CONFIG_PATH}</code> is mended, the App
+      runs in the mode <code>${mode}</code> with the last settings that were valid.</p>
+    <ul>${configProblems.map((problem) => html`<li>${describeProblem(problem)}</li>`)}</ul>
+  </div>`;
 }
 
 function sections(overview: Overview & InPeriod, url: URL) {
@@ -67,6 +79,6 @@ function emptyState({ repository, period }: InPeriod) {
     return card({ title: "No failures in this period" }, emptyNote(advice));
   }
   const advice = html`They appear here as Buildbot reports them. To bring in earlier ones, run
-    <code>buildbot-triage backfill ${repository.name}</code>.`;
+    <code>npx buildbot-triage backfill ${repository.name}</code>.`;
   return card({ title: "No failures yet" }, emptyNote(advice));
 }

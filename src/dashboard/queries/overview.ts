@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { configOf } from "../../app/repository-config.js";
+import { configOf, configProblemsOf } from "../../app/repository-config.js";
 import type { Mark } from "../../history/mark.js";
 import {
   isWithin,
@@ -22,6 +22,7 @@ export async function loadOverview(scope: Scope) {
   const days = await countVerdictsByDay(scope);
   return {
     mode: configOf(scope.repository).mode,
+    configProblems: configProblemsOf(scope.repository),
     verdicts: sumVerdicts(days.map((day) => day.verdicts)),
     days,
     incidents: await topIncidents(scope, first(6)),

@@ -15,6 +15,16 @@ export function findVisibleRepository(db: Database, viewer: Viewer, name: string
   return query.selectAll().executeTakeFirst();
 }
 
+/** Today's name of the visible repository that once had this one. */
+export async function findNewName(db: Database, viewer: Viewer, formerName: string) {
+  const renamed = await visibleRepositories(db, viewer)
+    .innerJoin("former_names", "repository_id", "id")
+    .where("former_names.name_key", "=", formerName.toLowerCase())
+    .select("name")
+    .executeTakeFirst();
+  return renamed?.name;
+}
+
 export function describeRepository({ name, is_private }: Repository) {
   return { name, isPublic: is_private === 0 };
 }
