@@ -9,6 +9,7 @@ import { loadCatalogue } from "../app/load-catalogue.js";
 import { filesOfDiff, UNKNOWN_CHANGE, type Change } from "../verdict/change.js";
 import { readConfig } from "./read-config.js";
 import { nameOf, readText } from "./read-input.js";
+import { readRange, type Revisions } from "./read-range.js";
 import { heading, renderTerminal } from "./render-terminal.js";
 import { complain, harmless, print, tell } from "./terminal.js";
 import { settingsFor, withDatabase, type DatabaseOptions } from "./with-database.js";
@@ -16,6 +17,8 @@ import { settingsFor, withDatabase, type DatabaseOptions } from "./with-database
 export interface ExplainOptions extends DatabaseOptions {
   json?: boolean;
   diff?: string;
+  git?: string;
+  range?: Revisions;
   author?: string;
   config?: string;
   repo?: string;
@@ -56,9 +59,11 @@ async function explainEach(
     ...(options.config !== undefined && { config: await readConfig(options.config) }),
     ...(options.diff !== undefined && { change: await readChange(options.diff) }),
   };
+  const build = options.range && (await readRange(options.git ?? ".", options.range, options.repo));
   for (const source of sources) {
     try {
       const facts = { ...NO_FACTS, ...(await readSource(source, given, settings)), ...given };
+      if (build) facts.reports = facts.reports.map((report) => ({ ...report, build }));
       const decision = decide({ ...facts, ...(await recall(facts)) });
       if (options.json) {
         await print(

@@ -1,9 +1,10 @@
 import { createRequire } from "node:module";
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import type { BackfillOptions } from "./backfill.js";
 import type { ExplainOptions } from "./explain.js";
 import type { ImportOptions } from "./import.js";
 import { keepHeapSmall } from "./keep-heap-small.js";
+import type { Revisions } from "./read-range.js";
 import type { DatabaseOptions } from "./with-database.js";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json") as Record<
@@ -45,6 +46,12 @@ export function createProgram(): Command {
     )
     .option(...JSON_OPTION)
     .option("--diff <file>", "the change, as a unified diff")
+    .option("--git <dir>", "read commits from this checkout (default with --range: .)")
+    .addOption(
+      new Option("--range <good..bad>", "rank these commits as suspects")
+        .argParser(revisions)
+        .conflicts("diff"),
+    )
     .option("--author <login>", "the change's author")
     .option("--config <file>", "a repository's config")
     .option(
@@ -130,6 +137,15 @@ function repositoryName(value: string): string {
   if (name === undefined)
     throw new InvalidArgumentError("Give OWNER/REPO, as in llvm/llvm-project.");
   return name;
+}
+
+/** As in git, a side that is left out means `HEAD`. */
+function revisions(value: string): Revisions {
+  const sides = value.split("..").map((side) => side.trim());
+  const [good = "", bad = ""] = sides;
+  if (sides.length !== 2 || bad.startsWith(".") || good + bad === "")
+    throw new InvalidArgumentError("Give GOOD..BAD with two dots, as in v1.2..HEAD.");
+  return { good: good || "HEAD", bad: bad || "HEAD" };
 }
 
 function pastDate(value: string): number {

@@ -1,0 +1,25 @@
+import { LocalHistory } from "../git/local-history.js";
+import type { Build } from "../verdict/build.js";
+import { tell } from "./terminal.js";
+
+export interface Revisions {
+  good: string;
+  bad: string;
+}
+
+/** Reads `--range` from a checkout, as the build that held those commits. */
+export async function readRange(folder: string, { good, bad }: Revisions, repository?: string) {
+  const history = await LocalHistory.open(folder, repository);
+  const { commits, isWhole } = await history.readRange(good, bad);
+  if (!isWhole) tell(`The range is partial, as ${good} is not in the history of ${bad}.`);
+  const cut = commits.filter(({ filesComplete }) => !filesComplete);
+  for (const { sha } of cut.slice(0, 10)) tell(`Not all files of ${sha} could be read.`);
+  return {
+    revision: commits.at(-1)?.sha ?? null,
+    logsComplete: true,
+    // Without a last good build, the commits from git are a range that has no known start.
+    timeline: { commits, source: isWhole ? "given" : "git", builds: [] },
+    before: [],
+    after: [],
+  } satisfies Omit<Build, "logs">;
+}
