@@ -67,7 +67,7 @@ export function reasonBlocks(entry: Entry, triage: Triage): Block[] {
     ...labelled("Known signature", signature ? describeSignature(signature) : []),
     ...labelled("Advice", signature && needsAdvice ? describeAdvice(signature) : []),
     ...evidenceBlocks(entry, triage),
-    ...labelled("Commits", triage.firstSuspect ? [] : describeRange(entry)),
+    ...labelled("Commits", (triage.firstSuspect ?? triage.premerge) ? [] : describeRange(entry)),
     ...similarBlocks(entry, triage),
     ...labelled("Fix", sentences(fixes.slice(-1).map(describeMark))),
   ];

@@ -2,6 +2,7 @@ import { CONFIG_PATH } from "../config/config.js";
 import { describeProblem, type ConfigProblem } from "../config/parse-config.js";
 import { sources, whatHappened } from "./describe-failure.js";
 import { suspectBlocks } from "./describe-builds.js";
+import { checksBlocks, checksHeadline, hasLogProblem } from "./describe-checks.js";
 import { causeBlocks, detailBlocks, reasonBlocks } from "./entry-blocks.js";
 import { hasChangeToJudge, headline, stateAndNextStep, VERDICTS } from "./headline.js";
 import {
@@ -52,7 +53,8 @@ export function renderAlert(triage: Triage, commentUrl: string): string {
 }
 
 export function commentBlocks(triage: Triage, detail = FULL): Block[] {
-  const { entries, blankReports } = triage;
+  const { entries, premerge } = triage;
+  const blankReports = triage.blankReports.filter((report) => !hasLogProblem(report));
   const told = entries
     .slice(0, detail.entries)
     .flatMap((entry) => [
@@ -64,9 +66,10 @@ export function commentBlocks(triage: Triage, detail = FULL): Block[] {
   const blank = sources(blankReports).map((source) =>
     paragraph(md`The report ${source} shows no failure, so only its full log can tell the cause.`),
   );
-  const state = stateAndNextStep(triage);
+  const state = premerge ? [] : stateAndNextStep(triage);
   return [
-    paragraph(headline(triage)),
+    paragraph(checksHeadline(triage) ?? headline(triage)),
+    ...(premerge ? checksBlocks(triage, premerge) : []),
     ...(state.length > 0 ? [paragraph(state)] : []),
     ...told,
     ...listBlocks(entries.slice(detail.entries), triage),

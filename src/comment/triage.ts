@@ -5,6 +5,7 @@ import type { Mark } from "../history/mark.js";
 import type { Similar } from "../history/similar.js";
 import type { SignatureMatch } from "../signatures/match-signature.js";
 import type { Change } from "../verdict/change.js";
+import type { HeadChecks } from "../verdict/checks.js";
 import type { Blame, Evidence } from "../verdict/evidence.js";
 import type { Gap } from "../verdict/proofs/proof.js";
 import type { Course } from "../verdict/range.js";
@@ -42,6 +43,15 @@ export interface Entry {
   similar: Similar[];
 }
 
+/** Where the checks of an open pull request stand. */
+export interface PremergeState extends Pick<HeadChecks, "runs" | "jobs"> {
+  head: string | null;
+  /** The platforms whose comment is from before the last push. */
+  awaited: string[];
+  /** Every check has passed, perhaps only on a re-run. */
+  isGreen: boolean;
+}
+
 /** Everything that there is to say about a thread. */
 export interface Triage {
   thread: Thread | null;
@@ -55,6 +65,8 @@ export interface Triage {
   firstSuspect: Commit | null;
   /** Those in which no failure was found. */
   blankReports: ReportFacts[];
+  /** Null unless the comment is about the checks before a merge. */
+  premerge: PremergeState | null;
   /** A person's word on the whole thread, where there is no entry to carry it. */
   word: Mark | null;
   /** The repository's page on the dashboard. */

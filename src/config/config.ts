@@ -1,5 +1,6 @@
 import { RE2JS } from "re2js";
 import { z } from "zod";
+import { hasPremergeMarker } from "../report/llvm-premerge.js";
 import { signatureSchema, type Signature } from "../signatures/signature.js";
 import { BLAMES } from "../verdict/evidence.js";
 
@@ -14,6 +15,7 @@ const listOf = <T extends z.ZodType>(item: T, most = 200) =>
     z.array(item).max(most),
   );
 
+const login = name.overwrite((each) => each.replace(/^@/, ""));
 const path = name.overwrite((each) => each.replace(/^\.?\//, "").replace(/\/\*{0,2}$/, ""));
 
 const component = z.strictObject({
@@ -63,12 +65,22 @@ export const configSchema = z
       .preprocess(inUsualSpelling, z.enum(MODES))
       .default("comment")
       .describe("Answer every report, answer only /triage, or decide and store but post nothing"),
-    reporters: listOf(name.overwrite((login) => login.replace(/^@/, "")))
+    reporters: listOf(login)
       .default(["llvm-ci", "bedevere-bot"])
       .describe("The logins whose comments are reports"),
     ignoreBuilders: listOf(name)
       .default([])
       .describe("Builders whose reports are left out; * stands for any text"),
+    actions: orUnset(z.boolean().default(false))
+      .default(false)
+      .describe("Also triage failed GitHub Actions runs"),
+    workflows: listOf(name)
+      .default([])
+      .describe("The only workflows to triage, by name or file name; * stands for any text"),
+    ignoreWorkflows: listOf(name).default([]).describe("Workflows to leave out, named likewise"),
+    premergeReporters: listOf(login)
+      .default([])
+      .describe("The logins whose comments are reports if they carry LLVM's pre-merge marker"),
     signatures: signatures.default([]).describe("The repository's own signatures"),
     disabledSignatures: listOf(name)
       .default([])
@@ -90,18 +102,36 @@ export function configJsonSchema(): unknown {
   return z.toJSONSchema(configSchema, { io: "input" });
 }
 
-export function isReporter({ reporters }: Config, login: string): boolean {
+/** One account posts many checks' comments, so a pre-merge report takes its marker too. */
+export function isReporter(config: Config, { author, body }: { author: string; body: string }) {
+  if (isListed(config.reporters, author)) return true;
+  return isListed(config.premergeReporters, author) && hasPremergeMarker(body);
+}
+
+function isListed(reporters: string[], login: string): boolean {
   // An App's login is `name[bot]`, which GitHub's pages show as `name`.
   const spellings = [login, login.replace(/\[bot\]$/, "")].map((each) => each.toLowerCase());
   return reporters.some((reporter) => spellings.includes(reporter.toLowerCase()));
 }
 
 export function isIgnoredBuilder({ ignoreBuilders }: Config, builder: string | null): boolean {
-  if (builder === null) return false;
-  return ignoreBuilders.some((glob) => {
+  return builder !== null && matchesAny(ignoreBuilders, builder);
+}
+
+/** `file` is such as `ci.yml`. */
+export function isWatchedWorkflow(config: Config, workflow: { name: string; file: string }) {
+  const { actions, workflows, ignoreWorkflows } = config;
+  const { name, file } = workflow;
+  const isIn = (globs: string[]) =>
+    [name, file, `.github/workflows/${file}`].some((each) => matchesAny(globs, each));
+  return actions && (workflows.length === 0 || isIn(workflows)) && !isIn(ignoreWorkflows);
+}
+
+function matchesAny(globs: string[], text: string): boolean {
+  return globs.some((glob) => {
     const parts = glob.toLowerCase().split("*");
-    if (parts.length === 1) return parts[0] === builder.toLowerCase();
-    return RE2JS.matches(parts.map((part) => RE2JS.quote(part)).join(".*"), builder.toLowerCase());
+    if (parts.length === 1) return parts[0] === text.toLowerCase();
+    return RE2JS.matches(parts.map((part) => RE2JS.quote(part)).join(".*"), text.toLowerCase());
   });
 }
 

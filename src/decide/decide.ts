@@ -1,4 +1,5 @@
 import { isIgnoredBuilder, signatureSets } from "../config/config.js";
+import { hasLogProblem } from "../comment/describe-checks.js";
 import type { Entry, EntryVerdict, Triage } from "../comment/triage.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { NO_HISTORY } from "../history/incident.js";
@@ -17,6 +18,7 @@ import type { Facts, Numbered } from "./facts.js";
 import { accuse, judgeSuspects } from "./judge-suspects.js";
 import { numberFailures } from "./number-failures.js";
 import { mergeFailures } from "./read-report.js";
+import { selectReports } from "./select-reports.js";
 
 export interface Decision extends Triage {
   numbering: Numbered[];
@@ -29,8 +31,9 @@ type NonEmpty<T> = [T, ...T[]];
 /** Everything that there is to say about a thread, from everything that is known about it. */
 export function decide(facts: Facts): Decision {
   const { repository, thread, change, config } = facts;
-  const reports = facts.reports.filter(
-    ({ header }) => !isIgnoredBuilder(config, header?.builder ?? null),
+  const { reports, premerge } = selectReports(
+    facts.reports.filter(({ header }) => !isIgnoredBuilder(config, header?.builder ?? null)),
+    facts,
   );
   const inLlvm = isLlvm(repository, reports, change);
   const components = config.components ?? (inLlvm ? LLVM_COMPONENTS : {});
@@ -38,7 +41,7 @@ export function decide(facts: Facts): Decision {
     describeGroup(group, facts, components),
   );
 
-  const ranged = reports.findLast(({ build }) => build?.timeline);
+  const ranged = premerge ? undefined : reports.findLast(({ build }) => build?.timeline);
   const ofRanged = groups.flat().filter(({ report }) => report === ranged);
   const suspects = ranged ? judgeSuspects(ranged, ofRanged) : [];
   const hasOwnChange = thread ? thread.type === "pull" : change.files.length > 0;
@@ -67,12 +70,13 @@ export function decide(facts: Facts): Decision {
   const blankReports = reports.filter(({ failures }) => failures.length === 0);
   const word = lastWordOnThread(facts.marks);
   return {
-    ...{ thread, entries, suspects, firstSuspect, blankReports, word, numbering },
+    ...{ thread, entries, suspects, firstSuspect, blankReports, premerge, word, numbering },
     change: accused.change,
     blame: blameThread(entries, blankReports, word),
     dashboardUrl: facts.dashboardUrl,
     configProblems: facts.configProblems,
-    isWorthSaying: entries.some(hasSomethingToOffer) || firstSuspect !== null,
+    isWorthSaying:
+      entries.some(hasSomethingToOffer) || firstSuspect !== null || reports.some(hasLogProblem),
   };
 }
 

@@ -4,6 +4,7 @@ import type { History, Thread } from "../history/incident.js";
 import type { Anchor, PlacedMark } from "../history/mark.js";
 import type { Signature } from "../signatures/signature.js";
 import type { Change } from "../verdict/change.js";
+import type { Checks } from "../verdict/checks.js";
 import type { ReportFacts, RevertedChange } from "../verdict/scene.js";
 
 /** The failure that holds a number in the comment. */
@@ -23,6 +24,8 @@ export interface Facts {
   mergeCommit: string | null;
   /** Oldest first. */
   reports: ReportFacts[];
+  /** Of a pull request that was checked before its merge. */
+  checks?: Checks | null;
   /** By fingerprint. */
   histories: Record<string, History>;
   /** The reverted pull requests among those histories. */

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { Block } from "../comment/markdown.js";
 import { renderMarked, statedBlame } from "../comment/markers.js";
 import { configBlocks, renderAlert } from "../comment/render-comment.js";
+import { hasReports } from "../comment/triage.js";
 import type { Config } from "../config/config.js";
 import type { ConfigProblem } from "../config/parse-config.js";
 import type { Blame } from "../verdict/evidence.js";
@@ -94,7 +95,8 @@ function planComment(
   const { comment, label } = posted;
   if (body === null) return comment ? [{ type: "delete-comment", id: comment.id, label }] : [];
 
-  const wanted = decision.thread?.type === "pull" ? (config.labels[blame] ?? null) : null;
+  const isJudged = decision.thread?.type === "pull" && hasReports(decision);
+  const wanted = isJudged ? (config.labels[blame] ?? null) : null;
   const labelling: Effect[] =
     wanted === label ? [] : [{ type: "change-label", from: label, to: wanted }];
   const isCommanded = trigger === "command" || trigger === "triage";

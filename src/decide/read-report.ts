@@ -18,15 +18,16 @@ export const DERIVATION_VERSION = 2;
 
 /** Reads a message, and in place of its excerpt the full logs, if Buildbot gave any. */
 export function readReport(message: string, logs: StepLog[] = []): Reading {
-  const { header, owner, commit, isOneCommit, log, firstLine } = parseReport(message);
+  const { header, owner, commit, isOneCommit, premerge, log, firstLine } = parseReport(message);
   const excerpt = findFailures(log, firstLine, projectOf(owner));
   const failures = excerpt.failures.map(fingerprinted);
   const reading = {
     header: header && maskHeader(header),
-    ...{ owner, commit, isOneCommit },
+    ...{ owner, commit, isOneCommit, premerge },
     failures: distinct(failures),
-    hasUnread: excerpt.hasUnread,
-    logUrl: null,
+    hasUnread: excerpt.hasUnread || (premerge !== undefined && premerge.log !== "whole"),
+    // A job's report holds its log, and not an excerpt.
+    logUrl: premerge?.head ? (header?.url ?? null) : null,
     passages: cutPassages(log, failures, firstLine),
   };
   return logs.length > 0 ? withFullLogs(reading, logs) : reading;
@@ -34,7 +35,10 @@ export function readReport(message: string, logs: StepLog[] = []): Reading {
 
 /** The build that a message is about: its header's, or else the first that it links to. */
 export function buildUrlOf(message: string): string | null {
-  return parseReport(message).header?.url ?? findBuildUrl(message.slice(0, 65_536));
+  const { header, premerge } = parseReport(message);
+  // A pull request's author can print any build's link.
+  if (premerge) return null;
+  return header?.url ?? findBuildUrl(message.slice(0, 65_536));
 }
 
 /** For a message that links to a build, and has no header of its own. */

@@ -61,6 +61,7 @@ export const threadSchema = z
     state_reason: z.string().nullish(),
     pull_request: z.object({ merged_at: time }).nullish(),
     base: z.object({ ref: z.string().optional() }).optional(),
+    head: z.object({ sha: z.string().optional() }).optional(),
     merged_at: time,
     merge_commit_sha: z.string().nullish(),
     changed_files: z.number().optional(),
@@ -83,6 +84,7 @@ export const threadSchema = z
       editedAt: it.updated_at ?? at,
       completedAt: isDone ? it.closed_at : null,
       base: it.base?.ref ?? null,
+      head: it.head?.sha ?? null,
       mergedAt,
       // Before the merge, this names a trial commit.
       mergeCommit: mergedAt === null ? null : (it.merge_commit_sha ?? null),

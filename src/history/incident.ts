@@ -27,7 +27,8 @@ export interface Thread {
 export interface Sighting {
   thread: Thread;
   at: number;
-  source: Source;
+  /** A check before a merge ran code that may never land, so it says nothing of other changes. */
+  source: Source | "premerge";
   builder: string | null;
   worker: string | null;
   buildUrl: string | null;

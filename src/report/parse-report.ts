@@ -1,10 +1,14 @@
+import { actionsJob } from "./actions-job.js";
 import { cpython } from "./cpython.js";
 import { llvm } from "./llvm.js";
+import { llvmPremerge } from "./llvm-premerge.js";
 import { mail } from "./mail.js";
 import type { Report } from "./report.js";
 import { headOf } from "./wrapped-text.js";
 
-const LAYOUTS = [llvm, mail, cpython];
+/** These are known by their first line, so no log that they quote can pass for a Buildbot's word. */
+const PREMERGE_LAYOUTS = [actionsJob, llvmPremerge];
+const LAYOUTS = [...PREMERGE_LAYOUTS, llvm, mail, cpython];
 const NAMES_BUILDBOT = /buildbot/i;
 const FENCE = /^[ \t]*(?:```|~~~)/m;
 
@@ -23,8 +27,7 @@ export function hasFence(message: string): boolean {
 }
 
 function inKnownLayout(message: string): Report | null {
-  if (!NAMES_BUILDBOT.test(headOf(message))) return null;
-  for (const layout of LAYOUTS) {
+  for (const layout of NAMES_BUILDBOT.test(headOf(message)) ? LAYOUTS : PREMERGE_LAYOUTS) {
     const report = layout(message);
     if (report) return report;
   }

@@ -18,9 +18,23 @@ export interface Report {
   commit?: string;
   /** Its bot speaks only of a single commit after a green build. */
   isOneCommit?: boolean;
+  premerge?: Premerge;
   log: string;
   /** The line of the message on which the log starts, from 1. */
   firstLine: number;
+}
+
+/** Anything but `whole` leaves failures unread. Of an oversized log, the end may have been read. */
+export const LOG_STATES = ["whole", "missing", "expired", "oversized", "skipped"] as const;
+export type LogState = (typeof LOG_STATES)[number];
+
+/** A check of a pull request before its merge. The change's author can make its log say anything. */
+export interface Premerge {
+  /** The pull request's commit that was checked, where the report names it. */
+  head: string | null;
+  /** A comment that is edited in place may turn into word of success. */
+  hasPassed: boolean;
+  log: LogState;
 }
 
 export type Layout = (message: string) => Report | null;

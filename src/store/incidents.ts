@@ -55,7 +55,7 @@ export async function indexFailures(
       thread_id: thread.id,
       report_id: report.id,
       created_at: report.at,
-      source: report.source,
+      source: reading.premerge && report.source === "reporter" ? "premerge" : report.source,
       builder: reading.header?.builder ?? null,
       worker: reading.header?.worker ?? null,
       subjects: JSON.stringify(subjectsOf(failure).slice(0, MOST_SUBJECTS)),

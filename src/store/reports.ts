@@ -44,14 +44,14 @@ const findWording = preparedRow((db, repositoryId: number, key: string) =>
 );
 
 const upsertReport = preparedInsert((db, row: Insertable<Tables["reports"]>) => {
-  const { body, build_url, edited_at, version, reading } = row;
+  const { body, build_url, created_at, edited_at, version, reading } = row;
   return db
     .insertInto("reports")
     .values(row)
     .onConflict((conflict) =>
       conflict
         .columns(["repository_id", "key"])
-        .doUpdateSet({ body, build_url, edited_at, version, reading }),
+        .doUpdateSet({ body, build_url, created_at, edited_at, version, reading }),
     )
     .returning("id");
 });

@@ -156,7 +156,7 @@ export interface Tables {
     thread_id: number;
     report_id: number;
     created_at: number;
-    source: Source;
+    source: Source | "premerge";
     builder: string | null;
     worker: string | null;
     subjects: Json;

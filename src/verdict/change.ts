@@ -17,6 +17,8 @@ export interface Change extends Diff {
   /** The pull requests that it says it relands. */
   relands: number[];
   mergedAt: number | null;
+  /** Of an open pull request: the commit whose files these are. */
+  head?: string;
 }
 
 export const UNKNOWN_CHANGE: Change = {

@@ -50,6 +50,7 @@ export function isSuspected({ blame, evidence }: Pick<Verdict, "blame" | "eviden
 export function isWitness(scene: Scene, verdict: Verdict): boolean {
   const { report, course, change } = scene;
   if (report.source !== "reporter" || isSuspected(verdict) || notBuilt(scene)) return false;
+  if (report.premerge) return false;
   if (!course?.range.isWhole) return scene.thread?.type === "pull" && knownFiles(change) !== null;
   return course.ranking.suspects.every(
     ({ commit, signals }) => knownFiles(commit) && signals.length === 0,

@@ -8,7 +8,7 @@ import type { ComponentMap } from "./components.js";
 import type { Course } from "./range.js";
 
 /** All that is derived from a report's text, and from Buildbot's logs where those were read. */
-export interface Reading extends Pick<Report, "commit" | "isOneCommit"> {
+export interface Reading extends Pick<Report, "commit" | "isOneCommit" | "premerge"> {
   header: Header | null;
   owner: string | null;
   failures: Fingerprinted[];

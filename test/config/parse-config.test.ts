@@ -28,11 +28,11 @@ test("a config as people type it", () => {
   );
 
   expect(config.mode).toBe("dry-run");
-  expect(["our-ci", "our-ci[bot]", "llvm-ci"].map((login) => isReporter(config, login))).toEqual([
-    true,
-    true,
-    false,
-  ]);
+  expect(
+    ["our-ci", "our-ci[bot]", "llvm-ci"].map((login) =>
+      isReporter(config, { author: login, body: "" }),
+    ),
+  ).toEqual([true, true, false]);
   expect(["Staging-arm", "arm-staging"].map((name) => isIgnoredBuilder(config, name))).toEqual([
     true,
     false,

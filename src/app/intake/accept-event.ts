@@ -75,8 +75,9 @@ async function commentMayMatter(
   if (thread.type !== "pull" || !(mayBeReport(comment.body) || mayBeReport(previousBody ?? "")))
     return false;
   const repository = await findRepository(db, name);
-  return (
-    !repository || !hasFreshConfig(repository) || isReporter(configOf(repository), comment.author)
+  if (!repository || !hasFreshConfig(repository)) return true;
+  return [comment.body, previousBody ?? ""].some((body) =>
+    isReporter(configOf(repository), { ...comment, body }),
   );
 }
 

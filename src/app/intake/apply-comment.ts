@@ -36,7 +36,8 @@ export async function applyComment(
   const { db } = services;
   const repository = await withFreshConfig(db, stored, remoteOf(services, stored));
   const config = configOf(repository);
-  if (!isReporter(config, event.comment.author))
+  const wasReport = isReporter(config, { ...event.comment, body: event.previousBody ?? "" });
+  if (!isReporter(config, event.comment) && !wasReport)
     return queueCommands(services, origin, repository, event);
 
   const recorded = await recordComment(db, repository.id, config, event.thread, event.comment);

@@ -14,6 +14,7 @@ export async function fetchChange(remote: RemoteRepository, number: number) {
     ...(await pull.files(details?.fileCount ?? null)),
     relands: relandedBy(message, remote.name, number),
     mergedAt: details?.mergedAt ?? null,
+    ...(details?.head && details.mergedAt === null && { head: details.head }),
   };
   return { change, details };
 }

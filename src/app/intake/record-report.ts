@@ -55,7 +55,7 @@ export function recordReport(
 }
 
 export function isFromReporter(comment: Comment, config: Config): boolean {
-  return isReporter(config, comment.author) && mayBeReport(comment.body);
+  return isReporter(config, comment) && mayBeReport(comment.body);
 }
 
 /** "Build done." is a reporter's comment too, but no report. */
@@ -79,7 +79,8 @@ export async function recordComment(
     key: reports.commentKey(id),
     source: "reporter" as const,
     url: url || null,
-    at,
+    // Each wording of a pre-merge comment tells of a new run.
+    at: derived.reading.premerge ? editedAt : at,
     editedAt,
     body,
   };

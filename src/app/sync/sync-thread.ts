@@ -84,7 +84,7 @@ async function syncOnce(services: Services, origin: Origin, row: ThreadRow): Pro
   await refreshChange(context);
   const witnessed = row.blame === null ? [] : await witnessedOn(db, row.id);
   const decision = await judgeThread(services, repository, current);
-  const body = hasReports(decision) ? renderComment(decision) : null;
+  const body = hasReports(decision) || decision.premerge ? renderComment(decision) : null;
   await saveComment(db, row.id, body);
   const isNewlyBlamed =
     row.blame !== null && row.blame !== "this-change" && decision.blame === "this-change";
@@ -121,8 +121,13 @@ async function publish(
 async function refreshChange({ services: { db }, remote, row }: SyncContext): Promise<void> {
   if (row.type !== "pull") return;
   const known = await getChange(db, row.id);
-  if (known && (known.mergedAt !== null || row.invited_at === null)) return;
-  if ((await reportsOf(db, row.id)).length === 0) return;
+  if (known && known.mergedAt !== null) return;
+  const reports = await reportsOf(db, row.id);
+  // What was fetched for a check before the merge is not what a later build held.
+  const isOutgrown =
+    known?.head !== undefined &&
+    reports.some(({ premerge, source }) => !premerge && source === "reporter");
+  if (reports.length === 0 || (known && row.invited_at === null && !isOutgrown)) return;
   await storeChange(db, row, await fetchChange(remote, row.number));
 }
 

@@ -1,3 +1,5 @@
+import { withoutRunnerLines } from "./actions-log.js";
+
 export interface Line {
   /** Without prefixes and gutters. */
   text: string;
@@ -50,7 +52,8 @@ export class Log {
   ) {}
 
   static of(text: string): Log {
-    const plain = text.includes("\x1b") ? text.replace(TERMINAL_ESCAPE, "") : text;
+    const uncoloured = text.includes("\x1b") ? text.replace(TERMINAL_ESCAPE, "") : text;
+    const plain = withoutRunnerLines(uncoloured);
     const isOneLine = !plain.trimEnd().includes("\n");
     const source = isOneLine ? plain.replaceAll("\r", "\n") : plain;
     const offsets = lineOffsets(source);

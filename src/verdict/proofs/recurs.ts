@@ -38,8 +38,9 @@ export function recurs(scene: Scene): Grounds | null {
  * Recent sightings in builds that surely lacked the change, whose own changes are known and have no
  * signal, and since which nothing was reverted or fixed for the failure.
  */
-export function witnessesOf({ incident, failure, change, report }: Scene): Sighting[] {
-  const { mergedAt } = change;
+export function witnessesOf(scene: Scene): Sighting[] {
+  const { incident, failure, report } = scene;
+  const mergedAt = firstBuiltAt(scene);
   if (!incident || !specificFailure(failure) || mergedAt === null) return [];
   const since = Math.max(report.at - RECENT, lastMendedAt(incident, report.at) + SLOWEST_BUILD);
   // One build is one sighting, and counts only if none of the threads that heard of it is suspected.
@@ -47,6 +48,7 @@ export function witnessesOf({ incident, failure, change, report }: Scene): Sight
   return incident.sightings.filter(
     (sighting) =>
       sighting.isWitness &&
+      sighting.source === "reporter" &&
       sighting.buildUrl !== null &&
       sighting.at >= since &&
       sighting.at < mergedAt &&
@@ -55,12 +57,20 @@ export function witnessesOf({ incident, failure, change, report }: Scene): Sight
   );
 }
 
-function isRecurrence(sightings: Sighting[], { change }: Scene): boolean {
+/** The branch's builds before this time lack the change. Until its merge, all of them do. */
+function firstBuiltAt({ change, report }: Scene): number | null {
+  return report.premerge ? Math.min(report.at, change.mergedAt ?? Infinity) : change.mergedAt;
+}
+
+function isRecurrence(sightings: Sighting[], scene: Scene): boolean {
   if (new Set(sightings.map(buildOf)).size < ENOUGH_BUILDS) return false;
   // One burst of sightings that ended well before the merge was a breakage, and it was mended.
   const times = sightings.map(({ at }) => at);
   const [first, last] = [Math.min(...times), Math.max(...times)];
-  return last - first >= SLOWEST_BUILD / 2 || (change.mergedAt ?? Infinity) - last < SLOWEST_BUILD;
+  if (last - first >= SLOWEST_BUILD / 2) return true;
+  // So was one that a pull request's base is free of.
+  if (scene.report.premerge && scene.course?.range.isWhole) return false;
+  return (firstBuiltAt(scene) ?? Infinity) - last < SLOWEST_BUILD;
 }
 
 /** The builder was green before the change, and has failed in each build since. */
