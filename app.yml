@@ -11,6 +11,8 @@ default_permissions:
   pull_requests: write
   # To read .github/buildbot-triage.yml, and to hear of reverts that are pushed directly.
   contents: read
+  # To read failed runs and their logs, where the config says `actions: true`. All else works without.
+  actions: read
   # Every App has this. It is used to look up the role of whoever gives a command.
   metadata: read
 

@@ -10,6 +10,7 @@ export class Refused extends Error {
   constructor(
     message: string,
     readonly reason: "not-found" | "forbidden" | "revoked",
+    readonly status: number | null = null,
   ) {
     super(message);
   }
@@ -45,7 +46,7 @@ export function classify(error: unknown): unknown {
     return new Refused(`The installation is revoked or suspended (${said})`, "revoked");
   }
   if (status === 404 || status === 410)
-    return new Refused(`Not found, or deleted (${said})`, "not-found");
+    return new Refused(`Not found, or deleted (${said})`, "not-found", status);
   if (status === 403 || status === 451 || (status === 422 && /locked/i.test(error.message))) {
     const why = /not accessible/i.test(error.message)
       ? "A permission is missing"

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { CONFIG_PATH } from "../config/config.js";
 import type { Connection } from "./connection.js";
 import { nullIfNotFound } from "./errors.js";
+import { RemoteActions } from "./remote-actions.js";
 import { RemoteThread } from "./remote-thread.js";
 import {
   commentSchema,
@@ -35,6 +36,10 @@ export class RemoteRepository {
 
   thread(number: number): RemoteThread {
     return new RemoteThread(this.connection.client, this.repo, number);
+  }
+
+  actions(): RemoteActions {
+    return new RemoteActions(this.connection.client, this.name);
   }
 
   async identity() {

@@ -60,8 +60,8 @@ export const threadSchema = z
     closed_at: time,
     state_reason: z.string().nullish(),
     pull_request: z.object({ merged_at: time }).nullish(),
-    base: z.object({ ref: z.string().optional() }).optional(),
-    head: z.object({ sha: z.string().optional() }).optional(),
+    base: z.object({ ref: z.string().optional(), sha: z.string().optional() }).optional(),
+    head: z.object({ label: storableText.nullish(), sha: z.string().optional() }).optional(),
     merged_at: time,
     merge_commit_sha: z.string().nullish(),
     changed_files: z.number().optional(),
@@ -84,7 +84,10 @@ export const threadSchema = z
       editedAt: it.updated_at ?? at,
       completedAt: isDone ? it.closed_at : null,
       base: it.base?.ref ?? null,
+      baseCommit: it.base?.sha ?? null,
       head: it.head?.sha ?? null,
+      /** As `owner:branch`. */
+      branch: it.head?.label ?? null,
       mergedAt,
       // Before the merge, this names a trial commit.
       mergeCommit: mergedAt === null ? null : (it.merge_commit_sha ?? null),

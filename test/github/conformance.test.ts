@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { GitHubHistory } from "../../src/github/commit-history.js";
 import { tokenConnection } from "../../src/github/connection.js";
+import { RemoteActions } from "../../src/github/remote-actions.js";
 import { readManifest } from "../../src/server/manifest.js";
 import { triageOf } from "../app/running-app.js";
 import { Deployment, report } from "../server/deployment.js";
@@ -19,6 +20,14 @@ const NEEDS = {
   "repos/get-commit": ["contents read"],
   "repos/compare-commits-with-basehead": ["contents read"],
   "repos/list-pull-requests-associated-with-commit": ["pull_requests read"],
+  "actions/get-workflow-run": ["actions read"],
+  "actions/list-workflow-runs": ["actions read"],
+  "actions/list-workflow-runs-for-repo": ["actions read"],
+  "actions/list-jobs-for-workflow-run-attempt": ["actions read"],
+  "actions/download-job-logs-for-workflow-run": ["actions read"],
+  // It needs Actions write, which an operator adds only to allow re-runs.
+  "actions/re-run-workflow-failed-jobs": [],
+  "pulls/list": ["pull_requests read"],
   "pulls/get": ["pull_requests read"],
   "pulls/list-files": ["pull_requests read"],
   "issues/get": ["issues read"],
@@ -83,6 +92,17 @@ test("every call in the source, and the stand-in's answer to it, is as GitHub's 
   const history = new GitHubHistory(tokenConnection(github.apiUrl, null).client, repo.fullName);
   await history.listCommits(earlier.mergeCommit, pull.mergeCommit);
   await history.readCommit(pull.mergeCommit);
+
+  const run = repo.startRun();
+  await run.finish([{ output: LOGS.assertion }]);
+  const { client } = tokenConnection(github.apiUrl, github.userToken("operator"));
+  const actions = new RemoteActions(client, repo.fullName);
+  await actions.openPullsOf("visitor:fix");
+  await actions.runsOfCommit(run.sha);
+  await actions.runsOfBranch(run.workflow.id, "main");
+  await actions.log((await actions.jobsOfAttempt(run.id, 1))[0].id);
+  await actions.rerunFailedJobs(run.id);
+  await actions.run(run.id);
 
   const { violations, operationIds } = checkAgainstSpec(github.requests);
   expect(violations).toEqual([]);

@@ -121,6 +121,24 @@ test("every route answers as GitHub's spec says", async () => {
   await issues.deleteComment(onComment);
   expect((await issues.listCommentsForRepo(at)).data).toMatchObject([{ body: "It failed." }]);
 
+  const { actions } = asInstallation.rest;
+  const open = repo.addPull({ merged: false, fork: "visitor", branch: "fix" });
+  const run = repo.startRun({ pull: open });
+  await run.finish([{ output: "It failed." }]);
+  const onRun = { ...at, run_id: run.id };
+  expect((await pulls.list({ ...at, head: "visitor:fix" })).data).toMatchObject([{ number: 2 }]);
+  const ofCommit = await actions.listWorkflowRunsForRepo({ ...at, head_sha: open.head });
+  expect(ofCommit.data.workflow_runs).toMatchObject([{ conclusion: "failure" }]);
+  const onMain = { ...at, workflow_id: run.workflow.id, branch: "main" };
+  expect((await actions.listWorkflowRuns(onMain)).data.total_count).toBe(0);
+  const { data } = await actions.listJobsForWorkflowRunAttempt({ ...onRun, attempt_number: 1 });
+  const log = await actions.downloadJobLogsForWorkflowRun({ ...at, job_id: data.jobs[0].id });
+  expect(log.data).toContain("Z It failed.");
+  expect(await statusOf(actions.reRunWorkflowFailedJobs(onRun))).toBe(403);
+  github.registration.permissions.actions = "write";
+  await actions.reRunWorkflowFailedJobs(onRun);
+  expect((await actions.getWorkflowRun(onRun)).data).toMatchObject({ run_attempt: 2 });
+
   const called = new Set(github.requests.map(({ operation }) => operation));
   expect([...called].sort()).toEqual(operations.toSorted());
 });

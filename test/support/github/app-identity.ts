@@ -24,7 +24,13 @@ export interface Registration {
 
 export function defaultRegistration(): Registration {
   return {
-    permissions: { contents: "read", issues: "write", metadata: "read", pull_requests: "write" },
+    permissions: {
+      actions: "read",
+      contents: "read",
+      issues: "write",
+      metadata: "read",
+      pull_requests: "write",
+    },
     events: ["issue_comment", "issues", "pull_request", "push", "repository"],
   };
 }

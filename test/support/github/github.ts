@@ -52,10 +52,12 @@ export class GitHub {
     this.#server.keepAliveTimeout = 0;
     await once(this.#server.listen(0, "127.0.0.1"), "listening");
     this.#host = `127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+    await this.#state.logHost.listen();
     return this;
   }
 
   async close(): Promise<void> {
+    this.#state.logHost.close();
     this.#server.close().closeAllConnections();
     await once(this.#server, "close");
   }
@@ -85,6 +87,11 @@ export class GitHub {
 
   get requests(): RecordedRequest[] {
     return this.#api.requests;
+  }
+
+  /** What the host of the jobs' logs was asked for. */
+  get logRequests() {
+    return this.#state.logHost.requests;
   }
 
   requestsTo(operation: Operation): RecordedRequest[] {

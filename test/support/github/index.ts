@@ -1,3 +1,4 @@
+export { runnerLog, type JobOptions, type Run } from "./actions.js";
 export type { RecordedRequest } from "./api.js";
 export { appIdentity } from "./app-identity.js";
 export { faults } from "./faults.js";

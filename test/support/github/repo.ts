@@ -1,3 +1,4 @@
+import { Run, type RunOptions } from "./actions.js";
 import { userJson, WEB } from "./json/user-json.js";
 import type { Webhook } from "./sign-webhook.js";
 import type { Comment, Commit, Installation, Role, State } from "./state.js";
@@ -37,6 +38,8 @@ export class Repo {
   readonly commits: Commit[] = [];
   /** Of all branches, parents first. */
   readonly commitsBySha = new Map<string, Commit>();
+  /** Oldest first. */
+  readonly runs: Run[] = [];
   readonly #heads = new Map<string, string>();
   installation: Installation | null = null;
   private: boolean;
@@ -74,6 +77,12 @@ export class Repo {
 
   addIssue(options: ThreadOptions = {}): Thread {
     return this.#addThread("issue", options);
+  }
+
+  startRun(options: RunOptions = {}): Run {
+    const run = new Run(this, options);
+    this.runs.push(run);
+    return run;
   }
 
   thread(number: number): Thread {

@@ -83,7 +83,10 @@ function requestViolations(request: RecordedRequest, operation: SpecOperation, i
   const parameters = (operation.parameters ?? []).map(resolve);
   const violations = Object.entries({ ...inPath, ...request.query }).flatMap(([name, value]) => {
     const parameter = parameters.find((candidate) => candidate.name === name);
-    return parameter ? validateText(parameter.schema, value, name) : [`no parameter ${name}`];
+    if (!parameter) return [`no parameter ${name}`];
+    // In a URL, a number fits both choices of "a number or a string".
+    const { oneOf } = parameter.schema as { oneOf?: object[] };
+    return validateText(oneOf ? { anyOf: oneOf } : parameter.schema, value, name);
   });
   const { content, required } = operation.requestBody ?? {};
   const schema = content?.["application/json"]?.schema;

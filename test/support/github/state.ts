@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { defaultRegistration } from "./app-identity.js";
+import { LogHost } from "./log-host.js";
 import { Quotas } from "./quotas.js";
 import type { Repo } from "./repo.js";
 import { Webhooks } from "./webhooks.js";
@@ -47,6 +48,7 @@ export class State {
   readonly registration = defaultRegistration();
   readonly webhooks: Webhooks;
   readonly quotas = new Quotas();
+  readonly logHost = new LogHost();
   /** By lower-case full name, former names included. */
   readonly repos = new Map<string, Repo>();
   /** By owner. */

@@ -18,15 +18,24 @@ export interface PullOptions extends ThreadOptions {
   merged?: boolean;
   mergeCommit?: string;
   base?: string;
+  /** The owner of the fork that holds its branch. */
+  fork?: string;
+  branch?: string;
+  head?: string;
 }
 
 /** A pull request or an issue. Methods that return a promise deliver a webhook, as in `Repo`. */
 export class Thread {
   readonly id: number;
   readonly author: string;
-  readonly files: ChangedFile[];
+  files: ChangedFile[];
   readonly mergeCommit: string;
   readonly base: string;
+  readonly fork: string | null;
+  readonly branch: string;
+  head: string;
+  /** The head of the default branch when it was last pushed to. */
+  baseCommit: string;
   readonly createdAt: string;
   readonly labels = new Set<string>();
   comments: Comment[] = [];
@@ -49,9 +58,14 @@ export class Thread {
     this.title = options.title ?? `Thread ${number}`;
     this.body = options.body ?? "";
     this.author = options.author ?? `author-${number}`;
-    this.files = (options.files ?? []).map((path) => (typeof path === "string" ? { path } : path));
+    this.files = (options.files ?? []).map(toChangedFile);
     this.mergeCommit = options.mergeCommit ?? repo.state.nextSha();
     this.base = options.base ?? repo.defaultBranch;
+    this.fork = options.fork ?? null;
+    this.branch = options.branch ?? `change-${number}`;
+    this.head =
+      options.head ?? (options.merged === false ? repo.state.nextSha() : this.mergeCommit);
+    this.baseCommit = repo.commits.at(-1)?.sha ?? this.mergeCommit;
     this.createdAt = this.updatedAt = timestamp(options.createdAt);
   }
 
@@ -95,6 +109,16 @@ export class Thread {
     this.comments = this.comments.filter((other) => other !== comment);
     this.repo.comments.delete(comment.id);
     return this.repo.deliver(commentWebhook("deleted", this, comment, { sender }));
+  }
+
+  /** Gives a pull request a new head. `files` are those of the whole change. */
+  push(files: PullOptions["files"] = this.files, at?: string): Promise<number> {
+    return this.#change("synchronize", {
+      files: files.map(toChangedFile),
+      head: this.repo.state.nextSha(),
+      baseCommit: this.repo.commits.at(-1)?.sha ?? this.baseCommit,
+      updatedAt: timestamp(at),
+    });
   }
 
   /** Squashes it: `pull_request` and `push`, in no fixed order. Resolves to the first status that is not 2xx. */
@@ -141,4 +165,8 @@ export class Thread {
     Object.assign(this, { updatedAt: timestamp() }, fields);
     return this.repo.deliver(threadWebhook(action, this, changes));
   }
+}
+
+function toChangedFile(file: string | ChangedFile): ChangedFile {
+  return typeof file === "string" ? { path: file } : file;
 }

@@ -40,6 +40,13 @@ export function repoJson(repo: Repo) {
   };
 }
 
+/** The repository that holds a pull request's branch. `fork` is its owner, if it is another. */
+export function headRepoJson(repo: Repo, fork: string | null) {
+  if (fork === null) return repoJson(repo);
+  const names = { id: idOf(fork), full_name: `${fork}/${repo.name}`, owner: userJson(fork) };
+  return { ...repoJson(repo), ...names, fork: true };
+}
+
 export function contentJson(repo: Repo, path: string, text: string) {
   const url = `${API}/repos/${repo.fullName}/contents/${encodeURI(path)}`;
   const bytes = Buffer.from(text);

@@ -2,7 +2,7 @@ import { appIdentity } from "../app-identity.js";
 import type { ChangedFile, Comment } from "../state.js";
 import type { Thread } from "../thread.js";
 import { appJson } from "./app-json.js";
-import { repoJson } from "./repo-json.js";
+import { headRepoJson } from "./repo-json.js";
 import { API, idOf, linkFields, userJson, WEB } from "./user-json.js";
 
 const issueUrl = ({ repo, number }: Thread) => `${API}/repos/${repo.fullName}/issues/${number}`;
@@ -64,16 +64,24 @@ export function issueJson(thread: Thread) {
 export function pullJson(thread: Thread) {
   const { repo, mergedAt, mergeCommit: sha } = thread;
   const links = "comments commits html issue review_comment review_comments self statuses";
-  const side = { sha, repo: repoJson(repo), user: userJson(repo.owner) };
-  const branch = (ref: string) => ({ ...side, ref, label: `${repo.owner}:${ref}` });
+  const branch = (ref: string, sha: string, fork: string | null) => {
+    const owner = fork ?? repo.owner;
+    return {
+      ref,
+      sha,
+      label: `${owner}:${ref}`,
+      repo: headRepoJson(repo, fork),
+      user: userJson(owner),
+    };
+  };
   return {
     ...linkFields(pullUrl(thread), "comments commits review_comment review_comments statuses"),
     ...commonJson(thread),
     ...pullLinks(thread),
     _links: Object.fromEntries(links.split(" ").map((name) => [name, { href: thread.url }])),
     issue_url: issueUrl(thread),
-    base: branch(thread.base),
-    head: branch(`change-${thread.number}`),
+    base: branch(thread.base, thread.baseCommit, null),
+    head: branch(thread.branch, thread.head, thread.fork),
     merged: mergedAt !== null,
     merged_by: mergedAt ? userJson(thread.author) : null,
     merge_commit_sha: sha,

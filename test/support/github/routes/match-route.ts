@@ -1,4 +1,5 @@
 import { found, Refusal, type Answer } from "../answer.js";
+import { actionsRoutes } from "./actions-routes.js";
 import { appRoutes } from "./app-routes.js";
 import { commentRoutes } from "./comment-routes.js";
 import { commitRoutes } from "./commit-routes.js";
@@ -7,7 +8,13 @@ import type { Call, RepoCall, Route } from "./route.js";
 import { threadRoutes } from "./thread-routes.js";
 
 // Comments come first, since `/issues/comments` also fits `/issues/:number`.
-const routesInRepo = { ...commentRoutes, ...threadRoutes, ...repoRoutes, ...commitRoutes };
+const routesInRepo = {
+  ...commentRoutes,
+  ...threadRoutes,
+  ...repoRoutes,
+  ...commitRoutes,
+  ...actionsRoutes,
+};
 
 export type Operation = keyof typeof appRoutes | keyof typeof routesInRepo;
 

@@ -14,6 +14,20 @@ function pullOf(call: RepoCall): Thread {
 export const threadRoutes = {
   "pulls/get": ["GET /pulls/:number", (call) => ({ status: 200, body: pullJson(pullOf(call)) })],
 
+  "pulls/list": [
+    "GET /pulls",
+    ({ repo, url }) => {
+      const [head, state] = [url.searchParams.get("head"), url.searchParams.get("state") ?? "open"];
+      const pulls = [...repo.threads.values()].filter(
+        ({ type, closedAt, fork, branch }) =>
+          type === "pull" &&
+          [closedAt ? "closed" : "open", "all"].includes(state) &&
+          [null, `${fork ?? repo.owner}:${branch}`].includes(head),
+      );
+      return page(url, pulls, pullJson);
+    },
+  ],
+
   "pulls/list-files": [
     "GET /pulls/:number/files",
     (call) => {
