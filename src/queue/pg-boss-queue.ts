@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
 import { CompiledQuery, sql } from "kysely";
 import PgBoss from "pg-boss";
+import { z } from "zod";
+import { withAdvisoryLock } from "../store/postgres-dialect.js";
 import type { Database } from "../store/tables.js";
-import { inGroups } from "./in-groups.js";
 import {
-  afresh,
+  batchWrites,
+  freshTicket,
   LANES,
   SET_ASIDE,
   toClaim,
@@ -14,69 +16,105 @@ import {
   type Ticket,
 } from "./queue.js";
 
+// Every write goes through pg-boss. Its API cannot list jobs or tell the due ones from the delayed
+// ones, so those questions are asked of its documented job table.
+
 const SET_UP_LOCK = 7_180_419;
-/** A replica that has not renewed its claims for this long is taken for dead. */
-const EXPIRY_SECONDS = 10;
+/**
+ * After this long, pg-boss offers an unfinished job to the other replicas. That is how a dead
+ * replica's work resumes. A job that is only slow may then run twice, which is harmless.
+ */
+const EXPIRY_SECONDS = 15;
 const YEAR_IN_MINUTES = 365 * 24 * 60;
 
+/** pg-boss's types leave out what `deleteJob` returns. */
+const deletion = z.object({ affected: z.number() });
+
+/** The queue on PostgreSQL, which any number of replicas can share. */
 export async function pgBossQueue<Job>(
   db: Database,
   onError: (error: Error) => void,
 ): Promise<Queue<Job>> {
-  const boss = new PgBoss({ db: lend(db), schedule: false, maintenanceIntervalSeconds: 3 });
+  const boss = new PgBoss({ db: poolOf(db), schedule: false, maintenanceIntervalSeconds: 3 });
   boss.on("error", onError);
-  await setUp(db, boss);
+  // Two replicas that set pg-boss up together can deadlock.
+  await withAdvisoryLock(db, SET_UP_LOCK, () => createQueues(boss));
 
-  const claimed = new Set<string>();
-  const heartbeat = setInterval(() => void renew(db, claimed).catch(onError), EXPIRY_SECONDS * 250);
-  const insert = inGroups((jobs: PgBoss.JobInsert[]) => boss.insert(jobs));
-  /** A job that is gone was discarded, or settled by the replica that took it over. */
-  const settle = async (from: string, { id }: Claim<Job>, next: PgBoss.JobInsert | null) => {
-    const remove = sql`delete from pgboss.job where name = ${from} and id = ${id} returning id`;
-    await (next === null
-      ? remove.execute(db)
-      : db.transaction().execute(async (on) => {
-          const { rows } = await remove.execute(on);
-          if (rows.length > 0) await boss.insert([next], { db: { executeSql: queryOn(on) } });
-        }));
-    claimed.delete(id);
+  const inHand = new Set<string>();
+  const insert = batchWrites((jobs: PgBoss.JobInsert[]) => boss.insert(jobs));
+  /** A job that is gone was discarded, or another replica has finished it. */
+  const swap = (from: string, { id }: Claim<Job>, next: PgBoss.JobInsert) => {
+    inHand.delete(id);
+    return db.transaction().execute(async (on) => {
+      const options = { db: { executeSql: queryOn(on) } };
+      const { affected } = await boss.deleteJob(from, id, options).then((it) => deletion.parse(it));
+      if (affected > 0) await boss.insert([next], options);
+    });
   };
 
   return {
     add: (ticket) => insert(toJob(ticket)),
-    async take(lane, batchSize) {
-      const jobs = await boss.fetch<{ ticket: string }>(lane, { batchSize, priority: false });
-      for (const { id } of jobs) claimed.add(id);
+    async take(lane, most) {
+      const jobs = (await fetchJobs(boss, db, lane, most)).filter(({ id }) => !inHand.has(id));
+      for (const { id } of jobs) inHand.add(id);
       return jobs.map(({ id, data }) => toClaim<Job>({ id, ticket: data.ticket }));
     },
-    finish: (claim) => settle(claim.lane, claim, null),
-    replace: (claim, next) => settle(claim.lane, claim, toJob(next)),
-    setAside: (claim) => settle(claim.lane, claim, toJob(claim, SET_ASIDE)),
+    async finish({ lane, id }) {
+      await boss.deleteJob(lane, id);
+      inHand.delete(id);
+    },
+    replace: (claim, next) => swap(claim.lane, claim, toJob(next)),
+    setAside: (claim) => swap(claim.lane, claim, toJob(claim, SET_ASIDE)),
     async listSetAside() {
       const { rows } = await sql<{ id: string; ticket: string }>`
         select id, data->>'ticket' as ticket from pgboss.job
         where name = ${SET_ASIDE} order by created_on`.execute(db);
       return rows.map(toClaim<Job>);
     },
-    retry: (claim) => settle(SET_ASIDE, claim, toJob(afresh(claim))),
+    retry: (claim) => swap(SET_ASIDE, claim, toJob(freshTicket(claim))),
     async discard(installation) {
-      const isTheirs = sql`data->>'installation' = ${String(installation)}`;
-      await sql`delete from pgboss.job where ${isTheirs}`.execute(db);
+      const { rows } = await sql<{ name: string; ids: string[] }>`
+        select name, array_agg(id::text) as ids from pgboss.job
+        where data->>'installation' = ${String(installation)} group by name`.execute(db);
+      for (const { name, ids } of rows) await boss.deleteJob(name, ids);
     },
-    stats: () => statsOf(db),
-    close() {
-      clearInterval(heartbeat);
-      return boss.stop({ graceful: false });
-    },
+    stats: () => countJobs(db),
+    close: () => boss.stop({ graceful: false }),
   };
+}
+
+async function createQueues(boss: PgBoss): Promise<void> {
+  await boss.start();
+  for (const name of [SET_ASIDE, ...LANES]) {
+    await boss.createQueue(name, {
+      name,
+      // pg-boss counts only expiries. The workers retry a job that throws, alike on both databases.
+      retryLimit: 100,
+      retentionMinutes: YEAR_IN_MINUTES,
+      ...(name !== SET_ASIDE && { deadLetter: SET_ASIDE }),
+    });
+  }
+}
+
+/** pg-boss's `fetch` turns every SQL error into "no jobs", so the error is caught on its way there. */
+async function fetchJobs(boss: PgBoss, db: Database, lane: string, batchSize: number) {
+  let query: ReturnType<PgBoss.Db["executeSql"]> | undefined;
+  const jobs = await boss.fetch<{ ticket: string }>(lane, {
+    batchSize,
+    priority: false,
+    db: { executeSql: (text, values) => (query = queryOn(db)(text, values)) },
+  });
+  await query;
+  return jobs;
 }
 
 function toJob<Job>(ticket: Ticket<Job>, name: string = ticket.lane): PgBoss.JobInsert {
   return {
     name,
+    expireInSeconds: EXPIRY_SECONDS,
     // pg-boss ignores a job whose id it already has.
     ...(ticket.key !== undefined && { id: uuidOf(ticket.key) }),
-    // As text, for `jsonb` refuses some characters that JSON allows.
+    // The ticket is stored as text, because `jsonb` refuses some characters that JSON allows.
     data: { installation: ticket.installation, ticket: JSON.stringify(ticket) },
     // A job that is due now has no start time, so that the two clocks need not agree.
     ...(ticket.runAt > Date.now() && { startAfter: new Date(ticket.runAt) }),
@@ -91,8 +129,11 @@ function queryOn(db: Database): PgBoss.Db["executeSql"] {
   return (text, values) => db.executeQuery(CompiledQuery.raw(text, values));
 }
 
-/** pg-boss sends whole transactions as one text, which a failure leaves open on the connection. */
-function lend(db: Database): PgBoss.Db {
+/**
+ * Shares the App's connections with pg-boss. It sends a whole transaction as one text, which a
+ * failure would leave open on the connection.
+ */
+function poolOf(db: Database): PgBoss.Db {
   return {
     executeSql: (text, values) =>
       db.connection().execute((connection) =>
@@ -104,35 +145,7 @@ function lend(db: Database): PgBoss.Db {
   };
 }
 
-/** One replica at a time, as pg-boss's own set-up can deadlock against itself. */
-function setUp(db: Database, boss: PgBoss): Promise<void> {
-  return db.connection().execute(async (connection) => {
-    await sql`select pg_advisory_lock(${SET_UP_LOCK})`.execute(connection);
-    try {
-      await boss.start();
-      for (const name of [SET_ASIDE, ...LANES]) {
-        await boss.createQueue(name, {
-          name,
-          expireInSeconds: EXPIRY_SECONDS,
-          retryLimit: 100,
-          retentionMinutes: YEAR_IN_MINUTES,
-          ...(name !== SET_ASIDE && { deadLetter: SET_ASIDE }),
-        });
-      }
-    } finally {
-      await sql`select pg_advisory_unlock(${SET_UP_LOCK})`.execute(connection);
-    }
-  });
-}
-
-/** pg-boss has no heartbeat, and would hand a slow job to a second worker. */
-async function renew(db: Database, ids: Set<string>): Promise<void> {
-  if (ids.size === 0) return;
-  await sql`update pgboss.job set started_on = now()
-    where name = any(${LANES}) and id = any(${[...ids]}) and state = 'active'`.execute(db);
-}
-
-async function statsOf(db: Database): Promise<QueueStats> {
+async function countJobs(db: Database): Promise<QueueStats> {
   const isWaiting = sql`name <> ${SET_ASIDE} and state < 'active'`;
   const isReady = sql`${isWaiting} and start_after <= now()`;
   const age = sql`extract(epoch from now() - min(start_after) filter (where ${isReady}))`;

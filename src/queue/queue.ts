@@ -1,12 +1,16 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { z } from "zod";
+
 /**
  * Each lane has workers of its own. An installation with a backlog overflows from `live` into
  * `crowded`, which keeps `live` free for the others.
  */
 export const LANES = ["live", "crowded", "buildbot", "background"] as const;
 export type Lane = (typeof LANES)[number];
-/** Where jobs that kept failing lie, with no workers. */
+/** Holds the jobs that kept failing. It has no workers. */
 export const SET_ASIDE = "set-aside";
 
+/** A job, with what the queue needs to know about it. */
 export interface Ticket<Job> {
   job: Job;
   lane: Lane;
@@ -23,6 +27,7 @@ export interface Ticket<Job> {
   error: string | null;
 }
 
+/** A ticket that a worker has taken. */
 export interface Claim<Job> extends Ticket<Job> {
   id: string;
 }
@@ -36,7 +41,7 @@ export interface QueueStats {
   oldestAge: number;
 }
 
-/** Durable, and at least once: a claim that is never settled comes round again. */
+/** A durable queue. A job that is taken and never finished or replaced is given out again. */
 export interface Queue<Job> {
   add(ticket: Ticket<Job>): Promise<void>;
   take(lane: Lane, most: number): Promise<Claim<Job>[]>;
@@ -52,10 +57,49 @@ export interface Queue<Job> {
   close(): Promise<void>;
 }
 
-export function toClaim<Job>({ id, ticket }: { id: number | string; ticket: string }): Claim<Job> {
-  return { ...(JSON.parse(ticket) as Ticket<Job>), id: String(id) };
+const ticketSchema = z.object({
+  job: z.unknown(),
+  lane: z.enum(LANES),
+  installation: z.number(),
+  runAt: z.number(),
+  key: z.string().optional(),
+  attempts: z.number(),
+  error: z.string().nullable(),
+});
+
+export function toClaim<Job>(row: { id: number | string; ticket: string }): Claim<Job> {
+  const { job, ...ticket } = ticketSchema.parse(JSON.parse(row.ticket));
+  // The queue does not look inside a job. It gives back what it was given.
+  return { ...ticket, job: job as Job, id: String(row.id) };
 }
 
-export function afresh<Job>({ id, ...ticket }: Claim<Job>): Ticket<Job> {
+/** The same job, due now and with its failures forgotten. */
+export function freshTicket<Job>({ id, ...ticket }: Claim<Job>): Ticket<Job> {
   return { ...ticket, runAt: Date.now(), attempts: 0, error: null };
+}
+
+/**
+ * Collects what arrives in one turn of the event loop, or during the last write, into one write.
+ * A commit that waits for the disk costs the same for one job as for fifty.
+ */
+export function batchWrites<T>(write: (items: T[]) => Promise<unknown>) {
+  let open: { items: T[]; written: Promise<unknown> } | null = null;
+  let previous: Promise<unknown> = Promise.resolve();
+
+  return async (item: T): Promise<void> => {
+    if (!open) {
+      const items: T[] = [];
+      const written = previous
+        .then(() => nextTurn())
+        .then(() => {
+          open = null;
+          return write(items);
+        });
+      // A failed write is reported to its own callers. The next batch only waits for it.
+      previous = written.catch(() => undefined);
+      open = { items, written };
+    }
+    open.items.push(item);
+    await open.written;
+  };
 }

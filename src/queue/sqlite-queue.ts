@@ -1,15 +1,22 @@
 import { sql, type Compilable } from "kysely";
 import type { Database } from "../store/tables.js";
-import { inGroups } from "./in-groups.js";
-import { afresh, SET_ASIDE, toClaim, type Claim, type Queue, type Ticket } from "./queue.js";
+import {
+  batchWrites,
+  freshTicket,
+  SET_ASIDE,
+  toClaim,
+  type Claim,
+  type Queue,
+  type Ticket,
+} from "./queue.js";
 
 /**
- * For one server. What it has claimed is known only in memory, so after a crash every unfinished
- * job is simply ready again.
+ * The queue on SQLite, for one server. What it has claimed is known only in memory, so after a
+ * crash every unfinished job is simply ready again.
  */
 export function sqliteQueue<Job>(db: Database): Queue<Job> {
   const claimed = new Set<number>();
-  const commit = inGroups((statements: Compilable[]) => commitToDisk(db, statements));
+  const commit = batchWrites((statements: Compilable[]) => commitToDisk(db, statements));
   const row = (ticket: Ticket<Job>, lane: string = ticket.lane) => ({
     lane,
     installation: ticket.installation,
@@ -50,7 +57,7 @@ export function sqliteQueue<Job>(db: Database): Queue<Job> {
     replace: (claim, next) => settle(claim, row(next)),
     setAside: (claim) => settle(claim, row(claim, SET_ASIDE)),
     listSetAside: async () => (await inLane(SET_ASIDE).execute()).map(toClaim<Job>),
-    retry: (claim) => settle(claim, row(afresh(claim))),
+    retry: (claim) => settle(claim, row(freshTicket(claim))),
     discard: (installation) =>
       commit(db.deleteFrom("jobs").where("installation", "=", installation)),
     async stats() {

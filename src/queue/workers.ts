@@ -32,8 +32,8 @@ type Settlement = () => Promise<void>;
 export class Workers<Job> {
   private readonly inHand = new Map<Claim<Job>, Promise<void>>();
   private readonly turns = new Turns();
-  private readonly wakers = new Map<Lane, () => void>();
-  private readonly woken = new Set<Lane>();
+  private readonly listeners = new Map<Lane, () => void>();
+  private readonly notified = new Set<Lane>();
   private loops: Promise<void>[] = [];
   private isStopping = false;
 
@@ -45,7 +45,7 @@ export class Workers<Job> {
   async add(ticket: NewTicket<Job>): Promise<void> {
     const lane = this.overflows(ticket) ? "crowded" : ticket.lane;
     await this.queue.add({ ...ticket, lane, attempts: 0, error: null });
-    this.wake(lane);
+    this.notify(lane);
   }
 
   start(): void {
@@ -55,7 +55,7 @@ export class Workers<Job> {
   /** Lets the running jobs finish, and gives back those that take longer than `grace`. */
   async stop(grace: number): Promise<void> {
     this.isStopping = true;
-    for (const lane of LANES) this.wake(lane);
+    for (const lane of LANES) this.notify(lane);
     await Promise.all(this.loops);
     await Promise.race([Promise.all(this.inHand.values()), sleep(grace, null, { ref: false })]);
     await Promise.allSettled([...this.inHand.keys()].map((claim) => this.putBack(claim)()));
@@ -63,11 +63,11 @@ export class Workers<Job> {
 
   private async serve(lane: Lane): Promise<void> {
     while (!this.isStopping) {
-      this.woken.delete(lane);
+      this.notified.delete(lane);
       const held = [...this.inHand.keys()].filter((claim) => claim.lane === lane).length;
       const claims = await this.take(lane, MOST_IN_HAND[lane] - held);
       for (const claim of claims) this.begin(claim);
-      if (claims.length === 0 && !this.woken.has(lane)) await this.rest(lane);
+      if (claims.length === 0 && !this.notified.has(lane)) await this.waitForJobs(lane);
     }
   }
 
@@ -88,10 +88,10 @@ export class Workers<Job> {
         ? this.turns.inTurn(claim.installation, run)
         : run();
     const settled = outcome
-      .then((settle) => this.insist(settle, log))
+      .then((settle) => this.settleWithRetries(settle, log))
       .finally(() => {
         this.inHand.delete(claim);
-        this.wake(claim.lane);
+        this.notify(claim.lane);
       });
     this.inHand.set(claim, settled);
   }
@@ -128,12 +128,12 @@ export class Workers<Job> {
     const { id, ...ticket } = claim;
     return async () => {
       await this.queue.replace(claim, { ...ticket, ...changes });
-      this.wake(changes.lane ?? claim.lane);
+      this.notify(changes.lane ?? claim.lane);
     };
   }
 
-  /** Were the claim dropped, its job would call GitHub over and over while the disk is full. */
-  private async insist(settle: Settlement, log: Logger): Promise<void> {
+  /** Keeps the claim while the disk is full, or its job would call GitHub over and over. */
+  private async settleWithRetries(settle: Settlement, log: Logger): Promise<void> {
     for (let tries = 0; ; tries++) {
       try {
         await settle();
@@ -150,17 +150,17 @@ export class Workers<Job> {
     return lane === "live" && key === undefined && this.turns.isCrowded(installation);
   }
 
-  private wake(lane: Lane): void {
-    this.woken.add(lane);
-    this.wakers.get(lane)?.();
+  private notify(lane: Lane): void {
+    this.notified.add(lane);
+    this.listeners.get(lane)?.();
   }
 
-  /** Until there is news, or it is time to look for what came due or what another process added. */
-  private rest(lane: Lane): Promise<void> {
+  /** Ends when this process adds a job. Delayed jobs and other processes' jobs need a poll. */
+  private waitForJobs(lane: Lane): Promise<void> {
     return new Promise((resolve) => {
       // Idle workers must not keep the process alive, or `probot receive` would never end.
       const timer = setTimeout(resolve, POLL_INTERVAL).unref();
-      this.wakers.set(lane, () => {
+      this.listeners.set(lane, () => {
         clearTimeout(timer);
         resolve();
       });

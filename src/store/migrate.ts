@@ -6,6 +6,7 @@ import { addEffectColumns } from "./migrations/004-effects.js";
 import { createBuildTables } from "./migrations/005-builds.js";
 import { addWitnessColumn } from "./migrations/006-witnesses.js";
 import { createSessionsAndNames } from "./migrations/007-sessions-and-names.js";
+import { withAdvisoryLock } from "./postgres-dialect.js";
 import type { Database } from "./tables.js";
 
 /** A released migration never changes: add the next number. */
@@ -19,11 +20,13 @@ const MIGRATIONS = {
   "007-sessions-and-names": createSessionsAndNames,
 };
 
+const MIGRATION_LOCK = 7_180_418;
+
 export function isPostgres(db: Database): boolean {
   return db.getExecutor().adapter instanceof PostgresAdapter;
 }
 
-/** Safe when replicas start together: the migrator holds the database's own lock. */
+/** Brings the schema up to date. It is safe when several processes start together. */
 export async function migrate(db: Database): Promise<void> {
   const schema = await currentSchema(db);
   const applied = await appliedMigrations(db, schema);
@@ -40,11 +43,8 @@ export async function migrate(db: Database): Promise<void> {
       [name, { up: (on: Kysely<unknown>) => create(on, isPostgres(db)) }] as const,
   );
   const provider = { getMigrations: () => Promise.resolve(Object.fromEntries(migrations)) };
-  const { error } = await new Migrator({
-    db,
-    provider,
-    migrationTableSchema: schema,
-  }).migrateToLatest();
+  const run = () => new Migrator({ db, provider, migrationTableSchema: schema }).migrateToLatest();
+  const { error } = await (isPostgres(db) ? withAdvisoryLock(db, MIGRATION_LOCK, run) : run());
   if (error) throw error as Error;
 }
 

@@ -9,19 +9,31 @@ const postgres = usePostgres();
 
 describe("the queue's contract", () => queueContract(() => postgres.createDatabase()));
 
-test("a slow job stays with its replica, while a dead replica's passes to another", async () => {
+test("a job that takes too long passes to another replica, and ends as one job", async () => {
   const url = await postgres.createDatabase();
-  const [slow, dead, other] = await Promise.all([url, url, url].map(connect));
-  for (const [job, { queue }] of Object.entries({ slow, dead })) {
-    await queue.add(ticket(job));
-    expect(await queue.take("live", 1)).toHaveLength(1);
-  }
-  await dead.close();
+  const [slow, other] = await Promise.all([url, url].map(connect));
+  await Promise.all(["a", "b"].map((job) => slow.queue.add(ticket(job))));
+  const held = await slow.queue.take("live", 2);
+  await waitFor(async () => (await other.queue.stats()).ready === 2, { timeoutMs: 40_000 });
 
-  const hasExpired = async () => (await other.queue.stats()).ready > 0;
-  await waitFor(hasExpired, { timeoutMs: 40_000 });
-  expect(jobsOf(await other.queue.take("live", 5))).toEqual(["dead"]);
+  // The replica that is still working on a job does not begin it a second time.
+  expect(await slow.queue.take("live", 1)).toEqual([]);
+  const [taken] = await other.queue.take("live", 5);
+  await other.queue.replace(taken, ticket("next"));
+  await slow.queue.replace(
+    held.find(({ id }) => id === taken.id),
+    ticket("next"),
+  );
+  expect(jobsOf(await other.queue.take("live", 5))).toEqual(["next"]);
   await Promise.all([slow.close(), other.close()]);
+});
+
+test("a query that fails is an error, and not an empty queue", async () => {
+  const { db, queue, close } = await connect(await postgres.createDatabase());
+  await queue.add(ticket("a"));
+  await sql`alter table pgboss.job rename to moved`.execute(db);
+  await expect(queue.take("live", 1)).rejects.toMatchObject({ code: "42P01" });
+  await close();
 });
 
 test("upkeep that fails leaves no broken connection in the pool", async () => {

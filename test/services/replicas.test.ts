@@ -33,6 +33,20 @@ test("replicas start together, and survive kill -9 during 500 deliveries", async
   expect(deployment.replicas.flatMap(linesOf).filter(({ err }) => err)).toEqual([]);
 }, 300_000);
 
+test("replicas work behind PgBouncer in transaction mode, and leave no lock behind", async () => {
+  const DATABASE_URL = await postgres.throughPgBouncer(env.DATABASE_URL);
+  await deployment.startGitHub();
+  await Promise.all([1, 2].map(() => deployment.addReplica({ DATABASE_URL })));
+  await deployment.app.restart();
+  const pulls = await Promise.all([1, 2, 3, 4].map(() => deployment.answeredPull()));
+  await deployment.drained();
+
+  expect(pulls.map(({ appComments }) => appComments.length)).toEqual([1, 1, 1, 1]);
+  expect(deployment.replicas.flatMap(linesOf).filter(({ err }) => err)).toEqual([]);
+  const locks = () => postgres.query("select 1 from pg_locks where locktype = 'advisory'");
+  await waitFor(async () => (await locks()).length === 0, { what: "no advisory lock" });
+}, 120_000);
+
 test("the twin that a stalled worker posts is deleted", async () => {
   await deployment.addReplica(env);
   const pull = deployment.newPull();

@@ -1,6 +1,6 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { chownSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
@@ -41,6 +41,7 @@ export async function startPostgres() {
   };
   await start();
 
+  const poolers: ChildProcess[] = [];
   let databases = 0;
   return {
     query,
@@ -51,7 +52,30 @@ export async function startPostgres() {
       await query(`create database ${name}`);
       return urlOf(name);
     },
+    /** Starts PgBouncer in transaction mode, and gives the database's URL through it. */
+    async throughPgBouncer(url: string): Promise<string> {
+      const pooled = new URL(url);
+      pooled.port = String(await freePort());
+      const settings = `[databases]
+* = host=127.0.0.1 port=${port} user=triage
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = ${pooled.port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+server_round_robin = 1
+`;
+      writeFileSync(join(folder, "pgbouncer.ini"), settings);
+      const program = process.env.PGBOUNCER ?? "/usr/sbin/pgbouncer";
+      const pooler = spawn(program, ["pgbouncer.ini"], { ...options, stdio: "ignore" });
+      poolers.push(pooler);
+      await once(pooler, "spawn");
+      await waitFor(() => query("select 1", pooled.href).catch(() => null), { what: "PgBouncer" });
+      return pooled.href;
+    },
     async close(): Promise<void> {
+      for (const pooler of poolers) pooler.kill("SIGKILL");
       await stop();
       rmSync(folder, { recursive: true, force: true });
     },
