@@ -89,7 +89,7 @@ function scoreSimilar(cases: Case[], method: Method) {
     if (sightings.length > 0) {
       score.found.push([
         current,
-        offered.slice(0, 3).some(({ number }) => sightings.includes(number)),
+        offered.slice(0, 3).some(({ number }) => sightings.includes(number ?? 0)),
       ]);
       return;
     }

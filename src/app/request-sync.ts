@@ -20,7 +20,7 @@ export async function requestSync(
 }
 
 export function enqueueSync(services: Services, origin: Origin, thread: ThreadRow, runAt?: number) {
-  const about = `${origin.about?.split("#")[0] ?? ""}#${thread.number}`;
+  const about = `${origin.about?.split("#")[0] ?? ""}#${thread.number ?? thread.url}`;
   return services.enqueue(
     { ...originOf(origin), about, type: "thread", threadId: thread.id },
     { runAt },

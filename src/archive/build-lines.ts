@@ -1,8 +1,12 @@
 import type { BuildFacts, UnversionedFacts, VersionedFacts } from "../store/build-schemas.js";
-import { findBuild, saveBuild, type StoredBuild } from "../store/builds.js";
+import { awaitedBuild, findBuild, saveBuild, type StoredBuild } from "../store/builds.js";
 import type { Database } from "../store/tables.js";
-import type { OtherBuild } from "../verdict/timeline.js";
-import type { FactLine } from "./lines.js";
+import { buildKey } from "../store/reports.js";
+import { findBuildThread } from "../store/threads.js";
+import { recordBuildReport } from "../app/intake/record-report.js";
+import type { Reading } from "../verdict/scene.js";
+import type { Commit, OtherBuild } from "../verdict/timeline.js";
+import type { BuildRecord, FactLine } from "./lines.js";
 
 type BuildLine = Extract<FactLine, { fact: "build" }>;
 
@@ -20,6 +24,46 @@ export async function importBuildFacts(db: Database, repositoryId: number, line:
   if (known?.facts.version && !known.facts.isAwaited && (!facts.version || known.round > round))
     return;
   await saveBuild(db, repositoryId, { url, round, header, logs, facts });
+}
+
+/** A build that is known already keeps its text and its range. */
+export async function storeBuildRecord(
+  db: Database,
+  repositoryId: number,
+  { url, createdAt: at, body, builder, worker, commits }: BuildRecord,
+  reading?: Reading,
+) {
+  const key = buildKey(url);
+  const thread = await findBuildThread(db, repositoryId, url);
+  if (thread) return { thread, key, isNew: false };
+
+  const known = await findBuild(db, repositoryId, url);
+  const { header, facts, ...build } = awaitedBuild(url);
+  const range = commits?.map(toCommit) ?? [];
+  if (!known || (range.length > 0 && !(known.facts.version && known.facts.timeline))) {
+    await saveBuild(db, repositoryId, {
+      ...build,
+      header: known?.header ?? { ...header, builder, worker },
+      logs: known?.logs ?? [],
+      facts: {
+        ...facts,
+        revision: range.at(-1)?.sha ?? null,
+        logsComplete: true,
+        isAwaited: false,
+        timeline: range.length > 0 ? { source: "given" as const, commits: range, builds: [] } : null,
+      },
+    });
+  }
+  return { ...(await recordBuildReport(db, repositoryId, { url, at, body }, reading)), key };
+}
+
+function toCommit(given: NonNullable<BuildRecord["commits"]>[number]): Commit {
+  const { sha, title, author, number, files, filesComplete } = given;
+  return {
+    ...{ sha, author, number, message: title ?? "", url: null, committedAt: null },
+    files: files ?? [],
+    filesComplete: files !== null && (filesComplete ?? true),
+  };
 }
 
 /** The builder's own builds as `before` and `after`, which readers of an export rely on. */

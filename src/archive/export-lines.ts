@@ -3,10 +3,10 @@ import { findBuild } from "../store/builds.js";
 import { allMarks } from "../store/marks.js";
 import { inSnapshot } from "../store/open-database.js";
 import { allOutcomes } from "../store/outcomes.js";
-import { allReports } from "../store/reports.js";
+import { allReports, isBuildKey } from "../store/reports.js";
 import { formerNamesOf, listRepositories, type Repository } from "../store/repositories.js";
 import type { Database } from "../store/tables.js";
-import { getChange, getThread, threadsWithState } from "../store/threads.js";
+import { getChange, getThread, isOnGitHub, threadsWithState } from "../store/threads.js";
 import { postedOf } from "../app/sync/posted.js";
 import { toBuildLine } from "./build-lines.js";
 import type { WrittenLine } from "./lines.js";
@@ -71,6 +71,12 @@ async function* exportRepository(
     const build = await findBuild(db, id, report.build_url);
     if (build) yield toBuildLine(repo, build);
 
+    if (!isOnGitHub(thread)) {
+      const createdAt = iso(report.created_at);
+      yield { repo, type: "build", url: thread.url, createdAt, body: report.body };
+      continue;
+    }
+
     const { number, type, title, author, url, merge_commit: mergeCommit } = thread;
     const {
       files,
@@ -91,6 +97,7 @@ async function* exportRepository(
         editedAt: iso(report.edited_at),
         mergeCommit,
         relands,
+        ...(isBuildKey(report.key) && { buildUrl: report.build_url ?? undefined }),
       },
     };
   }

@@ -24,9 +24,9 @@ import { gather } from "../app/sync/gather.js";
 import { recordClaims } from "../app/intake/record-outcomes.js";
 import { derive, recordReport } from "../app/intake/record-report.js";
 import type { Archive } from "../app/services.js";
-import { importBuildFacts } from "./build-lines.js";
+import { importBuildFacts, storeBuildRecord } from "./build-lines.js";
 import { storeVerdict, judgeThread } from "../app/sync/store-verdict.js";
-import type { FactLine, RecordLine } from "./lines.js";
+import type { FactLine, RecordLine, ThreadRecord } from "./lines.js";
 
 export interface Imported {
   decision: Decision;
@@ -43,11 +43,32 @@ export async function importRecord(
   reading?: Reading,
 ): Promise<Imported> {
   const { db } = archive;
-  const { number, title, author, body, createdAt: at, stored } = record;
   const repository = await ensureRepository(db, {
     name: record.repo,
     isPrivate: isPublic ? false : null,
   });
+  const { thread, isNew, key } =
+    record.type === "build"
+      ? await storeBuildRecord(db, repository.id, record, reading)
+      : await storeThreadRecord(archive, repository, record, reading);
+
+  const reports = await reportsOf(db, thread.id);
+  const report = reports.find((each) => each.key === key);
+  const earlier = reports.filter(({ id }) => id <= (report?.id ?? Infinity));
+  const decision = decide(await gather(archive, repository, thread, earlier));
+  if (isNew && earlier.length === reports.length) await storeVerdict(db, thread, decision);
+  else if (isNew) await judgeThread(archive, repository, thread);
+  return { decision, report, isNew };
+}
+
+async function storeThreadRecord(
+  archive: Archive,
+  repository: Repository,
+  record: ThreadRecord,
+  reading?: Reading,
+) {
+  const { db } = archive;
+  const { number, title, author, body, createdAt: at, stored } = record;
   const type = record.type ?? "pull";
   const url =
     record.url?.replace(/#.*/, "") ??
@@ -59,9 +80,10 @@ export async function importRecord(
     url: stored ? stored.url : (record.url ?? url),
     at,
     editedAt: stored?.editedAt ?? at,
+    buildUrl: stored?.buildUrl,
     body,
   };
-  const derived = await derive(db, repository.id, body, reading);
+  const derived = await derive(db, repository.id, body, reading, stored?.buildUrl);
   const { thread, isNew } = await recordReport(
     db,
     repository.id,
@@ -70,14 +92,7 @@ export async function importRecord(
     derived,
   );
   if (isNew && type === "pull") await importChange(archive, repository, thread, record);
-
-  const reports = await reportsOf(db, thread.id);
-  const report = reports.find(({ key }) => key === text.key);
-  const earlier = reports.filter(({ id }) => id <= (report?.id ?? Infinity));
-  const decision = decide(await gather(archive, repository, thread, earlier));
-  if (isNew && earlier.length === reports.length) await storeVerdict(db, thread, decision);
-  else if (isNew) await judgeThread(archive, repository, thread);
-  return { decision, report, isNew };
+  return { thread, isNew, key: text.key };
 }
 
 export async function importFact(archive: Archive, line: FactLine): Promise<void> {
@@ -119,7 +134,7 @@ async function importChange(
   { db }: Archive,
   repository: Repository,
   thread: ThreadRow,
-  record: RecordLine,
+  record: ThreadRecord,
 ) {
   const { files, stored, number, createdAt, mergedAt } = record;
   const title = record.title ?? "";
@@ -146,7 +161,7 @@ async function importChange(
     });
 }
 
-function keyOf({ stored, commentId, number, createdAt, body }: RecordLine): string {
+function keyOf({ stored, commentId, number, createdAt, body }: ThreadRecord): string {
   if (stored) return stored.key;
   if (commentId !== null) return commentKey(commentId);
   return `record ${createHash("sha256").update(`${number} ${createdAt} ${body}`).digest("base64url")}`;

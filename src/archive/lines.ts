@@ -31,20 +31,24 @@ const word = <const T extends string>(...words: [T, ...T[]]) =>
   z.string().trim().toLowerCase().pipe(z.enum(words));
 const sha = z.string().regex(/^[0-9a-f]{7,64}$/);
 
+const files = z.array(
+  z.object({ path: text, patch: text.nullish().transform((it) => it ?? undefined) }),
+);
+
+const MOST_COMMITS = 5000;
+
 export const recordSchema = z.object({
   repo,
   number,
   createdAt: time,
   body: text,
-  type: maybe(word("pull", "issue")),
+  type: maybe(word("pull", "issue", "build").pipe(z.enum(["pull", "issue"]))),
   title: maybe(text),
   author: maybe(text),
   url: maybe(text),
   source: maybe(word("reporter", "person")),
   commentId: maybe(z.union([z.number(), text.max(200)])),
-  files: maybe(
-    z.array(z.object({ path: text, patch: text.nullish().transform((it) => it ?? undefined) })),
-  ),
+  files: maybe(files),
   filesComplete: maybe(z.boolean()),
   mergedAt: maybe(time),
   /** What only an export knows. */
@@ -55,7 +59,33 @@ export const recordSchema = z.object({
       editedAt: time,
       mergeCommit: maybe(sha),
       relands: z.array(number),
+      buildUrl: text.optional(),
     }),
+  ),
+});
+
+const buildRecordSchema = z.object({
+  repo,
+  type: word("build"),
+  url: text.trim().min(1).max(2000),
+  createdAt: time,
+  body: text,
+  builder: maybe(text),
+  worker: maybe(text),
+  /** The range, oldest first. */
+  commits: maybe(
+    z
+      .array(
+        z.object({
+          sha: text.trim().toLowerCase().min(1).max(200),
+          title: maybe(text),
+          author: maybe(text),
+          number: maybe(number),
+          files: maybe(files),
+          filesComplete: maybe(z.boolean()),
+        }),
+      )
+      .max(MOST_COMMITS),
   ),
 });
 
@@ -121,9 +151,11 @@ export const factSchema = z.discriminatedUnion("fact", [
   ]),
 ]);
 
-export type RecordLine = z.output<typeof recordSchema>;
+export type ThreadRecord = z.output<typeof recordSchema>;
+export type BuildRecord = z.output<typeof buildRecordSchema>;
+export type RecordLine = ThreadRecord | BuildRecord;
 export type FactLine = z.output<typeof factSchema>;
-export type WrittenLine = z.input<typeof recordSchema> | z.input<typeof factSchema>;
+export type WrittenLine = z.input<typeof recordSchema | typeof buildRecordSchema | typeof factSchema>;
 
 /** Its message says, in one line, what is wrong. */
 export class MalformedLine extends Error {}
@@ -138,8 +170,7 @@ export function parseLine(line: string): RecordLine | FactLine {
       : "each line must hold one whole object";
     throw new MalformedLine(`not JSON; ${hint}`, { cause });
   }
-  const isFact = typeof json === "object" && json !== null && "fact" in json && !("body" in json);
-  const parsed = (isFact ? factSchema : recordSchema).safeParse(json, {
+  const parsed = schemaFor(json).safeParse(json, {
     error: ({ input }) => (input === undefined ? "This is required" : undefined),
   });
   if (parsed.success) return parsed.data;
@@ -147,4 +178,11 @@ export function parseLine(line: string): RecordLine | FactLine {
     [path.join("."), message].filter(Boolean).join(": "),
   );
   throw new MalformedLine(problems.slice(0, 3).join("; "));
+}
+
+function schemaFor(json: unknown) {
+  if (typeof json !== "object" || json === null) return recordSchema;
+  if ("fact" in json && !("body" in json)) return factSchema;
+  const isBuild = "type" in json && buildRecordSchema.shape.type.safeParse(json.type).success;
+  return isBuild ? buildRecordSchema : recordSchema;
 }

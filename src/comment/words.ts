@@ -37,6 +37,7 @@ export function testName(test: string): Phrase {
 
 /** Never `#123`, which would link back wherever the link around it is lost, as in a quote. */
 export function threadLink({ type, number, url }: Pick<Thread, "type" | "number" | "url">): Phrase {
+  if (number === null) return link(md`a failed build`, url);
   return link(own(`${type === "pull" ? "PR" : "issue"} ${number}`), url);
 }
 

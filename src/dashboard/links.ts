@@ -10,8 +10,8 @@ export function incidentPath(repository: string, fingerprint: string): string {
   return `/repos/${repository}/incidents/${fingerprint}`;
 }
 
-export function threadPath(repository: string, number: number): string {
-  return `/repos/${repository}/threads/${number}`;
+export function threadPath(repository: string, number: number | null): string {
+  return `/repos/${repository}${number === null ? "" : `/threads/${number}`}`;
 }
 
 export function withParameters(path: string, parameters: Parameters): string {

@@ -16,8 +16,9 @@ export interface Outcome {
 }
 
 export interface Thread {
-  number: number;
-  type: "pull" | "issue";
+  /** Null for a failed build, whose `url` is its identity. */
+  number: number | null;
+  type: "pull" | "issue" | "build";
   title: string | null;
   author: string | null;
   url: string;

@@ -73,7 +73,7 @@ function toCommit(row: CommitRow): GitCommit {
   return { sha, parent, message, author, number, url, committedAt, ...diff };
 }
 
-function* inChunks<T>(items: T[]): Generator<T[]> {
+export function* inChunks<T>(items: T[]): Generator<T[]> {
   for (let start = 0; start < items.length; start += ROWS_PER_QUERY) {
     yield items.slice(start, start + ROWS_PER_QUERY);
   }

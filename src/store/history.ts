@@ -19,6 +19,8 @@ const MOST_JOINED = 10;
 export interface Viewpoint {
   repositoryId: number;
   number: number | null;
+  /** For a failed build's thread, which has no number. */
+  threadId?: number;
   at: number;
 }
 
@@ -167,7 +169,11 @@ async function sightingRows(
       case failures.blame when 'this-change' then 1 else 0 end as is_blamed,
       number, type, title, author, url
     from failures join threads on threads.id = thread_id
-    where incident_id = ${id} and created_at <= ${view.at} and number <> ${view.number ?? 0}
+    where incident_id = ${id} and created_at <= ${view.at} and coalesce(number, -1) <> ${view.number ?? 0}
+      and thread_id <> ${view.threadId ?? 0}
+      -- A build that the pull request may have broken says nothing of the time before it.
+      and not exists (
+        select 1 from suspects where suspects.thread_id = threads.id and suspects.number = ${view.number ?? 0})
     order by created_at ${sql.raw(order)}, failures.id ${sql.raw(order)} limit ${sql.lit(limit)}
   `.execute(db);
   return rows;

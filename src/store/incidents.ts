@@ -170,7 +170,7 @@ export async function clearedAlike(db: Database, repositoryId: number, number: n
       .where("failures.repository_id", "=", repositoryId)
       .where("worker", "=", worker);
     for (const query of [cleared.where("incident_id", "=", incident_id), onWorker])
-      numbers.push(...(await query.execute()).map((row) => row.number));
+      numbers.push(...(await query.execute()).flatMap((row) => row.number ?? []));
   }
   return numbers;
 }

@@ -90,6 +90,7 @@ export async function reanchorMarks(
   report: string,
   failures: Fingerprinted[],
 ) {
+  if (thread.number === null) return;
   for (const row of await selectNamingThread(db, thread.repository_id, thread.number)) {
     const { anchor, other } = JSON.parse(row.mark) as Mark;
     const placed = (each: Anchor | null | undefined, current: string | null) =>

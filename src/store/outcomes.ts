@@ -57,10 +57,10 @@ export async function deleteOutcomes(db: Database, repositoryId: number, number:
 }
 
 /** By thread. One revert is heard of several times, and is best told as its pull request. */
-export async function outcomesOf(db: Database, repositoryId: number, numbers: number[]) {
-  const byThread = new Map<number, Outcome[]>();
-  if (numbers.length === 0) return byThread;
-  const distinct = [...new Set(numbers)];
+export async function outcomesOf(db: Database, repositoryId: number, numbers: (number | null)[]) {
+  const byThread = new Map<number | null, Outcome[]>();
+  const distinct = [...new Set(numbers)].filter((number) => number !== null);
+  if (distinct.length === 0) return byThread;
   const { rows } = await sql<Selectable<Tables["outcomes"]>>`
     select * from outcomes where repository_id = ${repositoryId} and number in (${sql.join(distinct)})
   `.execute(db);

@@ -39,6 +39,15 @@ export function issueKey(number: number): string {
   return `issue ${number}`;
 }
 
+/** Of a report that the App made of a build: on the build's own thread, or on a suspect's. */
+export function buildKey(url: string, number: number | null = null): string {
+  return `build ${number ?? "-"} ${url}`;
+}
+
+export function isBuildKey(key: string): boolean {
+  return key.startsWith("build ");
+}
+
 const findWording = preparedRow((db, repositoryId: number, key: string) =>
   byKey(db, repositoryId, key).select(["id", "edited_at", "body"]),
 );

@@ -35,7 +35,8 @@ export interface Tables {
   threads: {
     id: Generated<number>;
     repository_id: number;
-    number: number;
+    /** Null for a thread of type `build`. */
+    number: number | null;
     type: Thread["type"];
     title: string | null;
     author: string | null;

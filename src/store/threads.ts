@@ -6,6 +6,12 @@ import type { Database, Tables } from "./tables.js";
 
 export type ThreadRow = Selectable<Tables["threads"]>;
 export type ThreadIdentity = Omit<Thread, "outcomes">;
+/** A pull request or an issue. The other kind of thread is a failed build, which GitHub lacks. */
+export type GitHubThreadRow = ThreadRow & { number: number; type: "pull" | "issue" };
+
+export function isOnGitHub(row: ThreadRow): row is GitHubThreadRow {
+  return row.number !== null;
+}
 
 export const findThread = preparedRow((db, repositoryId: number, number: number) =>
   db
@@ -14,6 +20,16 @@ export const findThread = preparedRow((db, repositoryId: number, number: number)
     .where("repository_id", "=", repositoryId)
     .where("number", "=", number),
 );
+
+export function findBuildThread(db: Database, repositoryId: number, url: string) {
+  return db
+    .selectFrom("threads")
+    .selectAll()
+    .where("repository_id", "=", repositoryId)
+    .where("url", "=", url)
+    .where("number", "is", null)
+    .executeTakeFirst();
+}
 
 export function getThread(db: Database, id: number): Promise<ThreadRow | undefined> {
   return db.selectFrom("threads").selectAll().where("id", "=", id).executeTakeFirst();
@@ -30,14 +46,15 @@ export function threadsOfBuild(db: Database, repositoryId: number, url: string) 
 }
 
 /** Those that were commented on or muted, which their reports alone do not tell. */
-export function threadsWithState(db: Database, repositoryId: number): Promise<ThreadRow[]> {
-  return db
+export async function threadsWithState(db: Database, repositoryId: number) {
+  const rows = await db
     .selectFrom("threads")
     .selectAll()
     .where("repository_id", "=", repositoryId)
     .where((it) => it.or([it("posted", "is not", null), it("is_muted", "=", 1)]))
     .orderBy("number")
     .execute();
+  return rows.filter(isOnGitHub);
 }
 
 /** Inside a transaction this also takes the thread's row, so that its facts change in turn. */
@@ -47,7 +64,10 @@ export const ensureThread = preparedInsert((db, repositoryId: number, thread: Th
     .insertInto("threads")
     .values({ repository_id: repositoryId, number, type, title, author, url })
     .onConflict((conflict) =>
-      conflict.columns(["repository_id", "number"]).doUpdateSet({
+      (number === null
+        ? conflict.columns(["repository_id", "url"]).where("number", "is", null)
+        : conflict.columns(["repository_id", "number"])
+      ).doUpdateSet({
         url,
         title: sql`coalesce(excluded.title, threads.title)`,
         author: sql`coalesce(excluded.author, threads.author)`,

@@ -8,7 +8,7 @@ import { DAY } from "../../history/incident.js";
 import type { VersionedFacts } from "../../store/build-schemas.js";
 import * as builds from "../../store/builds.js";
 import { getRepository, type Repository } from "../../store/repositories.js";
-import { getThread, threadsOfBuild, type ThreadRow } from "../../store/threads.js";
+import { getThread, isOnGitHub, threadsOfBuild, type ThreadRow } from "../../store/threads.js";
 import { originOf, requestSync, requestSyncByNumber } from "../request-sync.js";
 import { remoteOf, type FollowUp, type Origin, type Services } from "../services.js";
 import { fetchChange, storeChange } from "./fetch-change.js";
@@ -132,7 +132,8 @@ async function storeTimeline(
 ): Promise<boolean> {
   const { db, buildbot } = services;
   const remote = await remoteOf(services, repository);
-  if (thread.type === "pull" && thread.merge_commit === null && known.facts.isAwaited) {
+  const isPull = isOnGitHub(thread) && thread.type === "pull";
+  if (isPull && thread.merge_commit === null && known.facts.isAwaited) {
     await storeChange(db, thread, await fetchChange(remote, thread.number));
   }
   const threads = await threadsOfBuild(db, repository.id, known.url);

@@ -28,8 +28,9 @@ export async function derive(
   repositoryId: number,
   body: string,
   alone?: Reading,
+  buildUrl = buildUrlOf(body),
 ): Promise<reports.Derived> {
-  const stored = await findBuild(db, repositoryId, buildUrlOf(body));
+  const stored = await findBuild(db, repositoryId, buildUrl);
   const build =
     stored && (stored.logs.length > 0 || stored.header.builder !== null) ? stored : null;
   const reading = alone && !build ? alone : await readReportAside(body, build?.logs);
@@ -43,15 +44,29 @@ export function recordReport(
   db: Database,
   repositoryId: number,
   identity: ThreadIdentity,
-  text: Omit<reports.ReportText, "buildUrl">,
+  text: Omit<reports.ReportText, "buildUrl"> & { buildUrl?: string },
   derived: reports.Derived,
 ): Promise<Recorded> {
-  const buildUrl = buildUrlOf(text.body);
+  const buildUrl = text.buildUrl ?? buildUrlOf(text.body);
   return atomically(db, async (on) => {
     const thread = await ensureThread(on, repositoryId, identity);
     const isNew = await reports.saveReport(on, thread, { ...text, buildUrl }, derived);
     return { thread, reading: derived.reading, buildUrl, isNew };
   });
+}
+
+/** Gives a failed build a thread of its own. Store the build first. */
+export async function recordBuildReport(
+  db: Database,
+  repositoryId: number,
+  { url, at, body }: { url: string; at: number; body: string },
+  alone?: Reading,
+): Promise<Recorded> {
+  const derived = await derive(db, repositoryId, body, alone, url);
+  const title = derived.reading.header?.builder ?? null;
+  const identity = { number: null, type: "build", title, author: null, url } as const;
+  const text = { key: reports.buildKey(url), url, buildUrl: url, at, editedAt: at, body };
+  return recordReport(db, repositoryId, identity, { ...text, source: "reporter" }, derived);
 }
 
 export function isFromReporter(comment: Comment, config: Config): boolean {
@@ -123,7 +138,7 @@ export async function rereadReports(
 ) {
   for (const report of (await reports.reportsOf(db, thread.id)).filter(isStale)) {
     const body = await reports.bodyOf(db, report.id);
-    const derived = await derive(db, thread.repository_id, body);
+    const derived = await derive(db, thread.repository_id, body, undefined, report.buildUrl);
     await atomically(db, (on) => reports.replaceReading(on, thread, report, derived));
   }
 }

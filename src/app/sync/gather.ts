@@ -32,7 +32,7 @@ export async function gather(
     change: (await getChange(db, row.id)) ?? UNKNOWN_CHANGE,
     mergeCommit: row.merge_commit,
     reports,
-    ...(await recall(db, repository.id, number, reports)),
+    ...(await recall(db, repository.id, number, reports, row.id)),
     numbering: JSON.parse(row.numbering) as Numbered[],
     config: configOf(repository),
     configProblems: configProblemsOf(repository),
@@ -47,6 +47,7 @@ export async function recall(
   repositoryId: number,
   number: number | null,
   reports: ReportFacts[],
+  threadId = 0,
 ) {
   const latest = new Map<string, { failure: Fingerprinted; at: number }>();
   for (const { failures, at } of reports) {
@@ -54,7 +55,7 @@ export async function recall(
   }
   const histories: Facts["histories"] = {};
   for (const [fingerprint, { failure, at }] of latest) {
-    histories[fingerprint] = await historyOf(db, { repositoryId, number, at }, failure);
+    histories[fingerprint] = await historyOf(db, { repositoryId, number, threadId, at }, failure);
   }
   const workers = new Set(reports.flatMap(({ header }) => header?.worker ?? []));
   return {
@@ -69,7 +70,7 @@ async function revertedChangesIn(db: Database, repositoryId: number, histories: 
   const reverted = histories
     .flatMap(({ own }) => own?.sightings ?? [])
     .filter(({ thread }) => thread.outcomes.some(({ kind }) => kind === "reverted"))
-    .flatMap(({ thread }) => thread.number);
+    .flatMap(({ thread }) => thread.number ?? []);
   const changes: RevertedChange[] = [];
   for (const number of new Set(reverted)) {
     const thread = await findThread(db, repositoryId, number);

@@ -3,6 +3,7 @@ import type { Again } from "../../queue/workers.js";
 import { getRepository } from "../../store/repositories.js";
 import {
   getThread,
+  isOnGitHub,
   requestCommentCheck,
   updateThread,
   type ThreadRow,
@@ -39,7 +40,7 @@ export async function recheckThread(
   const startedAt = Date.now();
   const row = await getThread(db, job.threadId);
   const repository = row && (await getRepository(db, row.repository_id));
-  if (!repository?.installation || !row) return null;
+  if (!repository?.installation || !row || !isOnGitHub(row)) return null;
 
   const thread = remoteOf(services, repository).thread(row.number);
   const listed = await ownCommentsIn(await thread.comments(), github);

@@ -3,6 +3,7 @@ import { decide, type Decision } from "../../decide/decide.js";
 import { saveJudgement } from "../../store/incidents.js";
 import { atomically } from "../../store/open-database.js";
 import type { Repository } from "../../store/repositories.js";
+import { saveSuspects } from "../../store/suspects.js";
 import type { Database } from "../../store/tables.js";
 import { updateThread, type ThreadRow } from "../../store/threads.js";
 import { isSuspected } from "../../verdict/judge.js";
@@ -27,6 +28,7 @@ export async function storeVerdict(
       blame: hasReports(decision) ? blame : null,
       numbering: JSON.stringify(numbering),
     });
+    if (row.type === "build") await saveSuspects(on, row, decision.suspects);
     for (const { failure, verdict, signature } of entries) {
       await saveJudgement(on, row, {
         fingerprint: failure.fingerprint,

@@ -3,7 +3,7 @@ import type { RemoteRepository } from "../../github/remote-repository.js";
 import type { RemoteThread } from "../../github/remote-thread.js";
 import type { Comment } from "../../github/schemas.js";
 import type { Repository } from "../../store/repositories.js";
-import type { ThreadRow } from "../../store/threads.js";
+import type { GitHubThreadRow } from "../../store/threads.js";
 import type { Origin, Services } from "../services.js";
 
 /** What the worker that holds a thread's lock has at hand during one sync. */
@@ -12,7 +12,7 @@ export interface SyncContext {
   origin: Origin;
   repository: Repository;
   config: Config;
-  row: ThreadRow;
+  row: GitHubThreadRow;
   remote: RemoteRepository;
   thread: RemoteThread;
   /** Everybody's comments on the thread, fetched at most once. */

@@ -14,6 +14,7 @@ import {
   finishGeneration,
   getChange,
   getThread,
+  isOnGitHub,
   isUpToDate,
   saveComment,
   updateThread,
@@ -72,6 +73,7 @@ async function syncOnce(services: Services, origin: Origin, row: ThreadRow): Pro
   if (!stored?.installation) return null;
   const remote = remoteOf(services, stored);
   const repository = await withFreshConfig(db, stored, remote);
+  if (!isOnGitHub(row)) return judgeThread(services, repository, row).then(() => null);
   const config = configOf(repository);
   const thread = remote.thread(row.number);
   let comments: Promise<Comment[]> | undefined;
@@ -80,7 +82,8 @@ async function syncOnce(services: Services, origin: Origin, row: ThreadRow): Pro
 
   await scheduleRecheck(services, origin, row);
   const answers = await runCommands(context);
-  const current = answers.length > 0 ? ((await getThread(db, row.id)) ?? row) : row;
+  const reread = answers.length > 0 ? await getThread(db, row.id) : row;
+  const current = reread && isOnGitHub(reread) ? reread : row;
   await refreshChange(context);
   const witnessed = row.blame === null ? [] : await witnessedOn(db, row.id);
   const decision = await judgeThread(services, repository, current);

@@ -49,6 +49,7 @@ export function verdictBadge(blame: Blame) {
   return html`<span class="verdict ${blame}">${VERDICT_NAMES[blame]}</span>`;
 }
 
-export function threadName({ type, number }: { type: "pull" | "issue"; number: number }): string {
+export function threadName({ type, number }: { type: string; number: number | null }): string {
+  if (number === null) return "A failed build";
   return `${type === "pull" ? "PR" : "Issue"} ${number}`;
 }
