@@ -50,7 +50,8 @@ export async function storeBuildRecord(
         revision: range.at(-1)?.sha ?? null,
         logsComplete: true,
         isAwaited: false,
-        timeline: range.length > 0 ? { source: "given" as const, commits: range, builds: [] } : null,
+        timeline:
+          range.length > 0 ? { source: "given" as const, commits: range, builds: [] } : null,
       },
     });
   }

@@ -155,7 +155,9 @@ export type ThreadRecord = z.output<typeof recordSchema>;
 export type BuildRecord = z.output<typeof buildRecordSchema>;
 export type RecordLine = ThreadRecord | BuildRecord;
 export type FactLine = z.output<typeof factSchema>;
-export type WrittenLine = z.input<typeof recordSchema | typeof buildRecordSchema | typeof factSchema>;
+export type WrittenLine = z.input<
+  typeof recordSchema | typeof buildRecordSchema | typeof factSchema
+>;
 
 /** Its message says, in one line, what is wrong. */
 export class MalformedLine extends Error {}

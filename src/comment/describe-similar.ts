@@ -33,7 +33,7 @@ export function describeMatch({ thread, match, shared, sightings, outcomes }: Si
 
 /** For an incident that has more sightings than the comment lists. */
 export function describeTotal({ sightings, isTruncated }: Incident): Phrase {
-  const threads = new Set(sightings.map(({ thread }) => thread.number));
+  const threads = new Set(sightings.map(({ thread }) => thread.url));
   const builders = new Set(sightings.flatMap(({ builder }) => builder ?? []));
   const where = builders.size > 0 ? md`, from ${counted(builders.size, "builder")}` : md``;
   const since = date(sightings[0]?.at ?? 0);

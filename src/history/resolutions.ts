@@ -2,7 +2,7 @@ import type { Incident, Outcome, Sighting, Thread } from "./incident.js";
 
 /** What ended an incident, and on which thread. */
 export interface Resolution extends Outcome {
-  thread: number;
+  thread: number | null;
 }
 
 export function isMended(thread: Thread): boolean {
@@ -28,7 +28,7 @@ export function resolutionsOf({ sightings, marks }: Pick<Incident, "sightings" |
         ]
       : [],
   );
-  const visited = new Set<number>();
+  const visited = new Set<number | null>();
   let previous: Sighting | undefined;
   for (const sighting of sightings) {
     const { thread } = sighting;

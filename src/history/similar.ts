@@ -47,9 +47,9 @@ export function bestPerThread(entries: Similar[]): Similar[] {
       Number(b.outcomes.length > 0) - Number(a.outcomes.length > 0) ||
       lastSeen(b) - lastSeen(a),
   );
-  const best = new Map<number, Similar>();
+  const best = new Map<string, Similar>();
   for (const entry of ranked) {
-    if (!best.has(entry.thread.number)) best.set(entry.thread.number, entry);
+    if (!best.has(entry.thread.url)) best.set(entry.thread.url, entry);
   }
   return [...best.values()];
 }
@@ -68,14 +68,14 @@ function holdsOn(sightings: Sighting[], { aspect, label }: Feature): boolean {
 
 function byThread(incident: Incident): Omit<Similar, "match" | "score" | "shared">[] {
   const resolutions = resolutionsOf(incident);
-  const threads = new Map(incident.sightings.map(({ thread }) => [thread.number, thread]));
+  const threads = new Map(incident.sightings.map(({ thread }) => [thread.url, thread]));
   return [...threads.values()].map((thread) => {
     const endings = resolutions.filter((resolution) => resolution.thread === thread.number);
     const reland = thread.outcomes.filter(({ kind }) => kind === "relanded").slice(0, 1);
     return {
       thread,
       incident,
-      sightings: incident.sightings.filter((each) => each.thread.number === thread.number),
+      sightings: incident.sightings.filter((each) => each.thread.url === thread.url),
       outcomes: endings.length > 0 ? [...endings, ...reland] : [],
     };
   });

@@ -124,3 +124,40 @@ describe("export", () => {
     expect(results).toBe(await resultsIn(original));
   });
 });
+
+describe("a record of a failed build", () => {
+  const commit = (sha, number, path) => ({ sha, number, title: `Edit ${path}`, files: [{ path }] });
+  const build = (number, more) => ({
+    repo: "llvm/llvm-project",
+    type: " Build",
+    url: `https://ci.example.org/#/builders/1/builds/${number}`,
+    createdAt: `2026-01-0${number}T00:00:00Z`,
+    body: LOGS.assertion,
+    commits: [commit("aaaaaaa", 1, "README.md"), commit("bbbbbbb", 2, GVN), { sha: "ccccccc" }],
+    ...more,
+  });
+
+  test("ranks its commits, is seen by later records, and survives an export", async () => {
+    write("records.jsonl", toLines([build(1), build(2, { commits: undefined }), record(3)]));
+    const [ranged, bare, pull] = jsonLines((await run("import --json records.jsonl")).stdout);
+
+    expect(ranged.suspects.map(({ sha }) => sha).sort()).toEqual(["aaaaaaa", "bbbbbbb", "ccccccc"]);
+    expect(ranged.suspects[0]).toMatchObject({ number: 2, blame: ranged.verdict.blame });
+    expect(bare).toMatchObject({ suspects: [], similar: [{ number: null, url: build(1).url }] });
+    expect(pull.similar.map(({ url }) => url)).toEqual([build(2).url, build(1).url]);
+    expect((await run("import records.jsonl")).stderr).toContain("0 new records; 3 already known");
+
+    const { stdout } = await run("export");
+    write("export.jsonl", stdout);
+    const [again] = jsonLines((await run("import --db copy.db --json export.jsonl")).stdout);
+    expect(again).toEqual(ranged);
+    expect((await run("export --db copy.db")).stdout).toBe(stdout);
+  });
+
+  test("needs a URL, and a SHA for each commit", async () => {
+    write("records.jsonl", toLines([build(1, { url: undefined, commits: [{ title: "Edit" }] })]));
+    expect((await run("import records.jsonl")).stderr).toContain(
+      "records.jsonl:1: url: This is required; commits.0.sha: This is required",
+    );
+  });
+});
