@@ -1,5 +1,6 @@
 import type { Logger } from "pino";
 import type { BuildbotClient } from "../ci/buildbot/buildbot-client.js";
+import type { CiProvider } from "../ci/provider.js";
 import type { Event } from "../github/events.js";
 import type { GitHubApp } from "../github/github-app.js";
 import { RemoteRepository } from "../github/remote-repository.js";
@@ -67,4 +68,9 @@ export type Job = Origin &
 
 export function remoteOf({ github }: Services, repository: Repository): RemoteRepository {
   return new RemoteRepository(github.connect(repository.installation ?? 0), repository.name);
+}
+
+/** The CI system that ran a build. Null if the App may not call it. */
+export function ciFor(services: Services, _repository: Repository, url: string): CiProvider | null {
+  return services.buildbot.knows(url) ? services.buildbot : null;
 }

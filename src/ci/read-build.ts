@@ -58,5 +58,5 @@ export async function readWholeBuild(
     });
   const { revision = null, timeline = null, harmlessSteps } = around ?? {};
   const logs = await readBuildLogs(ci, url, harmlessSteps);
-  return { ...logs, revision, timeline, isAwaited: around === null, before: [], after: [] };
+  return { ...logs, revision, timeline, isAwaited: around === null };
 }

@@ -19,7 +19,5 @@ export async function readRange(folder: string, { good, bad }: Revisions, reposi
     logsComplete: true,
     // Without a last good build, the commits from git are a range that has no known start.
     timeline: { commits, source: isWhole ? "given" : "git", builds: [] },
-    before: [],
-    after: [],
   } satisfies Omit<Build, "logs">;
 }

@@ -53,7 +53,7 @@ function onItsBase(report: ReportFacts, job: FailedJob | undefined, facts: Facts
   const revision = report.premerge?.head;
   if (!job || !revision) return report;
   const timeline = timelineOf(job, revision, facts);
-  return { ...report, build: { revision, logsComplete: true, timeline, before: [], after: [] } };
+  return { ...report, build: { revision, logsComplete: true, timeline } };
 }
 
 /** An open pull request is one more commit on top of its base, so the usual proofs apply to it. */

@@ -3,7 +3,7 @@ import { DERIVATION_VERSION } from "../decide/read-report.js";
 import type { BuildStep, BuildSummary } from "../verdict/build.js";
 import type { ShownFailure } from "../verdict/timeline.js";
 import { stepFailuresSchema, stepsSchema } from "./build-schemas.js";
-import type { Database, Tables } from "./tables.js";
+import { flag, type Database, type Tables } from "./tables.js";
 
 // Every finished build that the App has heard of, green or red. None of it can change.
 
@@ -24,11 +24,12 @@ export function keyOfSteps(steps: BuildStep[]): string {
 export async function saveResults(db: Database, repositoryId: number, builds: BuildSummary[]) {
   const rows = builds
     .filter(({ result }) => result !== "running")
-    .map(({ builderUrl, finishedAt, ...build }) => ({
-      ...build,
+    .map(({ url, builder, worker, number, revision, branch, result, ...build }) => ({
+      ...{ url, builder, worker, number, revision, branch, result },
       repository_id: repositoryId,
-      builder_url: builderUrl,
-      finished_at: finishedAt ?? Date.now(),
+      builder_url: build.builderUrl,
+      finished_at: build.finishedAt ?? Date.now(),
+      is_trial: flag(build.isTrial ?? false),
     }));
   if (rows.length === 0) return;
   await db
@@ -84,10 +85,10 @@ function updateResult(db: Database, repositoryId: number, url: string) {
 }
 
 function toResult(row: Selectable<Tables["build_results"]>): StoredResult {
-  const { repository_id, builder_url, finished_at, steps, failures, ...build } = row;
+  const { repository_id, builder_url, finished_at, is_trial, steps, failures, ...build } = row;
   const read = failures === null ? null : stepFailuresSchema.parse(JSON.parse(failures));
   return {
-    build: { ...build, builderUrl: builder_url, finishedAt: finished_at },
+    build: { ...build, builderUrl: builder_url, finishedAt: finished_at, isTrial: is_trial === 1 },
     steps: steps === null ? null : stepsSchema.parse(JSON.parse(steps)),
     failures: read?.fingerprintVersion === DERIVATION_VERSION ? read.bySteps : {},
   };

@@ -106,14 +106,13 @@ export async function parseBuildFacts(
 /** What a verdict may rest on. Facts and fingerprints of another version prove nothing. */
 export function trustedFacts(facts: BuildFacts): Omit<Build, "logs"> {
   const { logsComplete } = facts;
-  const old = { before: [], after: [] };
-  if (!facts.version) return { revision: null, logsComplete, timeline: null, ...old };
+  if (!facts.version) return { revision: null, logsComplete, timeline: null };
   const { revision, isAwaited, timeline } = facts;
   if (!timeline || facts.fingerprintVersion === DERIVATION_VERSION) {
-    return { revision, logsComplete, isAwaited, timeline, ...old };
+    return { revision, logsComplete, isAwaited, timeline };
   }
   const builds = timeline.builds.map((build) => ({ ...build, failures: null }));
-  return { revision, logsComplete, isAwaited, timeline: { ...timeline, builds }, ...old };
+  return { revision, logsComplete, isAwaited, timeline: { ...timeline, builds } };
 }
 
 export function isOutdated(facts: BuildFacts): boolean {

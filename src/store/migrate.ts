@@ -6,6 +6,7 @@ import { addEffectColumns } from "./migrations/004-effects.js";
 import { createBuildTables } from "./migrations/005-builds.js";
 import { addWitnessColumn } from "./migrations/006-witnesses.js";
 import { createSessionsAndNames } from "./migrations/007-sessions-and-names.js";
+import { createWatchTables } from "./migrations/008-watch.js";
 import { withAdvisoryLock } from "./postgres-dialect.js";
 import type { Database } from "./tables.js";
 
@@ -18,6 +19,7 @@ const MIGRATIONS = {
   "005-builds": createBuildTables,
   "006-witnesses": addWitnessColumn,
   "007-sessions-and-names": createSessionsAndNames,
+  "008-watch": createWatchTables,
 };
 
 const MIGRATION_LOCK = 7_180_418;

@@ -75,6 +75,29 @@ export async function outcomesOf(db: Database, repositoryId: number, numbers: (n
   return byThread;
 }
 
+/** What became of these commits, each named by its pull request or by its SHA. */
+export async function outcomesOfCommits(
+  db: Database,
+  repositoryId: number,
+  commits: { sha: string; number: number | null }[],
+) {
+  const outcomes: (Outcome & { of: string })[] = [];
+  for (const { sha, number } of commits) {
+    const query = db.selectFrom("outcomes").selectAll().where("repository_id", "=", repositoryId);
+    const rows = [
+      ...(number === null ? [] : await query.where("number", "=", number).execute()),
+      ...(await query
+        .where("number", "is", null)
+        .where("commit_sha", ">=", sha.slice(0, 7))
+        .where("commit_sha", "<=", sha)
+        .execute()),
+    ];
+    const own = rows.filter((row) => row.number !== null || sha.startsWith(row.commit_sha ?? ""));
+    outcomes.push(...own.map((row) => ({ ...parse(row), of: sha })));
+  }
+  return outcomes;
+}
+
 export async function allOutcomes(db: Database, repositoryId: number): Promise<OutcomeOf[]> {
   const query = db.selectFrom("outcomes").selectAll().where("repository_id", "=", repositoryId);
   return (await query.orderBy("at").orderBy("key").execute()).map(parse);

@@ -1,4 +1,4 @@
-import type { Insertable } from "kysely";
+import { sql, type Insertable } from "kysely";
 import type { Source } from "../report/report.js";
 import type { Reading, ReportFacts } from "../verdict/scene.js";
 import { parseBuildFacts, trustedFacts } from "./builds.js";
@@ -92,7 +92,7 @@ export async function saveReport(
     reading: JSON.stringify(derived.reading),
   });
   if (known) await unindexFailures(db, id);
-  await indexFailures(db, thread, { id, source, at: text.at }, derived.reading);
+  await indexReport(db, thread, { ...text, id }, derived.reading);
   await reanchorMarks(db, thread, key, derived.reading.failures);
   return true;
 }
@@ -110,9 +110,55 @@ export async function replaceReading(
     .where("id", "=", report.id)
     .execute();
   await unindexFailures(db, report.id);
-  await indexFailures(db, thread, report, derived.reading);
+  await indexReport(db, thread, report, derived.reading);
   await reanchorMarks(db, thread, report.key, derived.reading.failures);
 }
+
+/**
+ * A build is one sighting, however many threads hear of it. A bot's report of it holds the sighting,
+ * and else the first report that the App made.
+ */
+async function indexReport(
+  db: Database,
+  thread: ThreadRow,
+  report: Pick<StoredReport, "id" | "key" | "source" | "at" | "buildUrl">,
+  reading: Reading,
+) {
+  const holders = await otherSightingsOf(db, thread, report);
+  if (isBuildKey(report.key) && holders.length > 0) return;
+  await indexFailures(db, thread, report, reading);
+  for (const { id, key } of holders) if (isBuildKey(key)) await unindexFailures(db, id);
+}
+
+/** Moves a build's sighting from its own thread to a pull request's. Call it in a transaction. */
+export async function takeOverSighting(db: Database, thread: ThreadRow, key: string) {
+  const report = (await reportsOf(db, thread.id)).find((each) => each.key === key);
+  const [holder] = report ? await otherSightingsOf(db, thread, report) : [];
+  if (!report?.buildUrl || holder?.key !== buildKey(report.buildUrl)) return;
+  await indexFailures(db, thread, report, report);
+  await unindexFailures(db, holder.id);
+}
+
+/** The other reports that stand for this report's build in history. */
+async function otherSightingsOf(
+  db: Database,
+  { repository_id }: ThreadRow,
+  { id, source, buildUrl }: Pick<StoredReport, "id" | "source" | "buildUrl">,
+) {
+  if (buildUrl === null || source !== "reporter") return [];
+  return selectSightingReports(db, repository_id, buildUrl, id);
+}
+
+const selectSightingReports = prepared((db, repositoryId: number, url: string, except: number) =>
+  db
+    .selectFrom("reports")
+    .select(["id", "key"])
+    .where("repository_id", "=", repositoryId)
+    .where("build_url", "=", url)
+    .where("source", "=", "reporter")
+    .where("id", "!=", except)
+    .where(sql<boolean>`exists (select 1 from failures where report_id = reports.id)`),
+);
 
 /** Call it in a transaction. False if there was no such report, or only a later wording. */
 export async function withdrawReport(db: Database, repositoryId: number, key: string, at: number) {

@@ -102,10 +102,42 @@ export interface Tables {
     branch: string | null;
     result: BuildResult;
     finished_at: number;
+    /** Somebody asked for it, so it says nothing about the state of its branch. */
+    is_trial: Generated<Flag>;
     /** Null until a timeline has needed them, so that a green build costs no request. */
     steps: Json | null;
     failures: Json | null;
   };
+  /** How far each watched master has been followed. */
+  watches: { master: string; cursor: Json; caught_up_at: number };
+  /** The builds of a watched branch that have yet to be looked at. */
+  finished_builds: {
+    repository_id: number;
+    url: string;
+    finished_at: number;
+    due_at: number;
+    /** How many looks have failed. */
+    misses: number;
+    build: Json;
+  };
+  /** One builder's run of builds that show one failure. A breakage is a set of these. */
+  streaks: {
+    id: Generated<number>;
+    repository_id: number;
+    /** Of the first build in which the App saw the failure. */
+    thread_id: number;
+    breakage_id: number | null;
+    builder_url: string;
+    ended_at: number | null;
+    is_settled: Flag;
+    review_at: number | null;
+    tell_at: number | null;
+    streak: Json;
+  };
+  /** Who was told of a breakage: `#12` for a pull request, or the SHA of a direct push. */
+  notices: { repository_id: number; breakage_id: number; recipient: string; created_at: number };
+  /** The workers whose latest build ended in a fault of the machine. */
+  worker_faults: { repository_id: number; worker: string; faults: Json };
   /** Git history, as far as timelines have needed it. */
   commits: {
     repository_id: number;

@@ -11,8 +11,6 @@ export interface Build {
   /** Its master is listed and has not yet given both the logs and the builds around it. */
   isAwaited?: boolean;
   timeline?: Timeline | null;
-  before: OtherBuild[];
-  after: LaterBuild[];
 }
 
 export interface StepLog {
@@ -56,6 +54,16 @@ export interface BuildSummary extends BuildStatus {
   /** Null for a build of a patch, of several codebases, or of whatever a branch held. */
   revision: string | null;
   branch: string | null;
+  /** It was forced, or is of a patch or a pull request. It never turns a branch red or green. */
+  isTrial?: boolean;
+}
+
+/** A build as the App first hears of it from a CI system that it watches. */
+export interface FinishedBuild extends BuildSummary {
+  /** False for a build from before the App began to watch. Nobody is told of its failures. */
+  isLive: boolean;
+  /** Its builder must notify nobody. */
+  isSilent: boolean;
 }
 
 export interface BuildStep {
@@ -64,21 +72,4 @@ export interface BuildStep {
   result: BuildResult;
   /** The CI system's own words for how it ended. */
   description: string;
-}
-
-export interface OtherBuild {
-  number: number;
-  url: string;
-  outcome: "passed" | "failed";
-  fingerprints: string[] | null;
-}
-
-export interface LaterBuild extends OtherBuild {
-  commits: Commit[] | null;
-}
-
-export interface Commit {
-  revision: string;
-  message: string;
-  files: string[];
 }

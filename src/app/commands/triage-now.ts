@@ -65,7 +65,12 @@ async function recordPasted(
   let linkProblem = url !== null && !buildbot.knows(url) ? replies.unknownMaster() : null;
   if (url !== null && !linkProblem) {
     try {
-      await storeLogs(services, repository.id, url, await findBuild(db, repository.id, url));
+      await storeLogs(
+        { db, ci: buildbot },
+        repository.id,
+        url,
+        await findBuild(db, repository.id, url),
+      );
     } catch (error) {
       if (!(error instanceof CiError)) throw error;
       linkProblem = replies.unreadableBuild(error.message);

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { CiError } from "../../ci/provider.js";
+import { CiError, type CiProvider } from "../../ci/provider.js";
 import { readBuildLogs } from "../../ci/read-build.js";
 import { readSurroundings, sourcesOf } from "../../ci/read-timeline.js";
 import { DERIVATION_VERSION } from "../../decide/read-report.js";
@@ -8,9 +8,10 @@ import { DAY } from "../../history/incident.js";
 import type { VersionedFacts } from "../../store/build-schemas.js";
 import * as builds from "../../store/builds.js";
 import { getRepository, type Repository } from "../../store/repositories.js";
+import type { Database } from "../../store/tables.js";
 import { getThread, isOnGitHub, threadsOfBuild, type ThreadRow } from "../../store/threads.js";
 import { originOf, requestSync, requestSyncByNumber } from "../request-sync.js";
-import { remoteOf, type FollowUp, type Origin, type Services } from "../services.js";
+import { ciFor, remoteOf, type FollowUp, type Origin, type Services } from "../services.js";
 import { fetchChange, storeChange } from "./fetch-change.js";
 import { recordCommit } from "./record-outcomes.js";
 import { rereadReports, type Recorded } from "./record-report.js";
@@ -32,7 +33,8 @@ export async function beginFollowUp(
   { thread, buildUrl: url }: Recorded,
   isLive: boolean,
 ) {
-  if (url === null || !services.buildbot.knows(url)) return false;
+  const repository = await getRepository(services.db, thread.repository_id);
+  if (url === null || !repository || !ciFor(services, repository, url)) return false;
   await builds.expectBuild(services.db, thread.repository_id, url);
   await enqueueFirstLook(services, origin, { threadId: thread.id, url, round: 0, isLive });
   return true;
@@ -42,10 +44,9 @@ export async function beginFollowUp(
 export async function rereadOutdatedBuilds(services: Services): Promise<void> {
   const outdated = await builds.findOutdatedBuilds(services.db, Date.now() - REREAD_BUILDS_OF_LAST);
   for (const { repositoryId, threadId, url, round } of outdated) {
-    if (!services.buildbot.knows(url)) continue;
-    const { installation = null, name = null } =
-      (await getRepository(services.db, repositoryId)) ?? {};
-    if (installation === null) continue;
+    const repository = await getRepository(services.db, repositoryId);
+    if (!repository?.installation || !ciFor(services, repository, url)) continue;
+    const { installation, name } = repository;
     const origin = { installation, delivery: null, about: name, receivedAt: Date.now() };
     await enqueueFirstLook(services, origin, { threadId, url, round, isLive: false });
   }
@@ -68,7 +69,8 @@ export async function followBuild(services: Services, job: Origin & FollowUp): P
   const { db } = services;
   const thread = await getThread(db, job.threadId);
   const repository = thread && (await getRepository(db, thread.repository_id));
-  if (!repository) return;
+  const ci = repository && ciFor(services, repository, job.url);
+  if (!ci) return;
   const known = await builds.findBuild(db, repository.id, job.url);
   // A second report of the build starts a second chain of looks, which ends here.
   if (known && known.round > job.round + 1 && !builds.isOutdated(known.facts)) return;
@@ -80,13 +82,13 @@ export async function followBuild(services: Services, job: Origin & FollowUp): P
   };
   try {
     const hasLogs = known && isCurrent(known) && known.facts.logsComplete;
-    const build = hasLogs ? known : await storeLogs(services, repository.id, job.url, known);
+    const build = hasLogs ? known : await storeLogs({ db, ci }, repository.id, job.url, known);
     const round = job.round + 1;
-    if (await storeTimeline(services, job, repository, thread, { ...build, round })) return;
+    if (await storeTimeline(services, ci, job, repository, thread, { ...build, round })) return;
     await lookAgain({ round, misses: 0 }, services.followUpDelay * GAP_GROWTH ** job.round);
   } catch (error) {
     if (!(error instanceof CiError)) throw error;
-    services.log.warn(`Buildbot did not answer as it should: ${error.message}`);
+    services.log.warn(`The CI system did not answer as it should: ${error.message}`);
     if (error.permanent) return;
     const delay = Math.min(FIRST_RETRY, services.followUpDelay) * 2 ** job.misses;
     await lookAgain({ misses: job.misses + 1 }, delay, error.retryAt ?? 0);
@@ -97,14 +99,14 @@ export async function followBuild(services: Services, job: Origin & FollowUp): P
 
 /** Stores a build's logs, and reads the reports of it again. */
 export async function storeLogs(
-  { db, buildbot }: Services,
+  { db, ci }: { db: Database; ci: CiProvider },
   repositoryId: number,
   url: string,
   known: builds.StoredBuild | null,
 ): Promise<CurrentBuild> {
   const before = known && isCurrent(known) ? known : builds.awaitedBuild(url);
   const { harmlessSteps } = before.facts;
-  const read = await readBuildLogs(buildbot, url, harmlessSteps);
+  const read = await readBuildLogs(ci, url, harmlessSteps);
   // The master may have deleted logs that were stored whole.
   const kept = known?.logs.filter(({ stepName }) => !harmlessSteps.includes(stepName)) ?? [];
   const isPruned = !read.logsComplete && known?.facts.logsComplete === true && kept.length > 0;
@@ -125,12 +127,13 @@ export async function storeLogs(
 /** True when later builds can add nothing. */
 async function storeTimeline(
   services: Services,
+  ci: CiProvider,
   origin: Origin,
   repository: Repository,
   thread: ThreadRow,
   known: CurrentBuild,
 ): Promise<boolean> {
-  const { db, buildbot } = services;
+  const { db } = services;
   const remote = await remoteOf(services, repository);
   const isPull = isOnGitHub(thread) && thread.type === "pull";
   if (isPull && thread.merge_commit === null && known.facts.isAwaited) {
@@ -139,8 +142,8 @@ async function storeTimeline(
   const threads = await threadsOfBuild(db, repository.id, known.url);
   const git = new GitHubHistory(remote.connection.client, repository.name);
   const { isSettled, ...surroundings } = await readSurroundings(
-    withStore(db, repository.id, sourcesOf(buildbot, git)),
-    await buildbot.readStatus(known.url),
+    withStore(db, repository.id, sourcesOf(ci, git)),
+    await ci.readStatus(known.url),
     threads.flatMap(({ merge_commit }) => merge_commit ?? []),
   );
   const facts = { ...surroundings, isAwaited: false, fingerprintVersion: DERIVATION_VERSION };
@@ -148,7 +151,7 @@ async function storeTimeline(
   if (isDeepStrictEqual(facts.harmlessSteps, known.facts.harmlessSteps)) {
     await builds.saveBuild(db, repository.id, build);
   } else {
-    await storeLogs(services, repository.id, build.url, build);
+    await storeLogs({ db, ci }, repository.id, build.url, build);
   }
   await recordLaterCommits(services, origin, repository, build.facts, known.facts);
   return isSettled;

@@ -5,7 +5,7 @@ import type { History } from "../../history/incident.js";
 import { historyOf } from "../../store/history.js";
 import { marksOnThread } from "../../store/marks.js";
 import { outcomesOf } from "../../store/outcomes.js";
-import { reportsOf, type StoredReport } from "../../store/reports.js";
+import { isBuildKey, reportsOf, type StoredReport } from "../../store/reports.js";
 import type { Repository } from "../../store/repositories.js";
 import type { Database } from "../../store/tables.js";
 import { findThread, getChange, type ThreadRow } from "../../store/threads.js";
@@ -23,7 +23,7 @@ export async function gather(
   shown?: StoredReport[],
 ): Promise<Facts> {
   const { db, catalogue, publicUrl } = archive;
-  const reports = shown ?? (await currentReports(db, row));
+  const reports = withoutEchoes(shown ?? (await currentReports(db, row)));
   const { number, type, title, author, url } = row;
   const outcomes = (await outcomesOf(db, repository.id, [number])).get(number) ?? [];
   return {
@@ -78,6 +78,14 @@ async function revertedChangesIn(db: Database, repositoryId: number, histories: 
     if (change) changes.push({ ...change, number });
   }
   return changes;
+}
+
+/** Where a bot has reported a build too, the App's own report of it adds nothing. */
+function withoutEchoes(reports: StoredReport[]): StoredReport[] {
+  const reported = reports.filter(({ key, source }) => !isBuildKey(key) && source === "reporter");
+  return reports.filter(
+    ({ key, buildUrl }) => !isBuildKey(key) || !reported.some((it) => it.buildUrl === buildUrl),
+  );
 }
 
 async function currentReports(db: Database, row: ThreadRow): Promise<StoredReport[]> {

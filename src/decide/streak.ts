@@ -1,0 +1,126 @@
+import type { Fingerprinted } from "../history/fingerprint.js";
+import { subjectsOf } from "../history/subjects.js";
+import type { BuildStep, BuildSummary } from "../verdict/build.js";
+import { isBuildError } from "../verdict/range.js";
+import type { Result } from "./result.js";
+
+const MOST_TESTS_KEPT = 50;
+
+export type StreakFailure = Pick<
+  Fingerprinted,
+  | "fingerprint"
+  | "generic"
+  | "kind"
+  | "summary"
+  | "cause"
+  | "location"
+  | "tests"
+  | "targets"
+  | "workerFault"
+>;
+
+/** One builder's run of builds that show one failure. */
+export interface Streak {
+  failure: StreakFailure;
+  /** The steps that failed in `opened`. */
+  steps: string[];
+  /** The first build in which the App saw the failure. It has a thread, which is judged. */
+  opened: BuildSummary;
+  /** The newest build that shows the failure. */
+  last: BuildSummary;
+  /** The first build without it. Null while the builder is red. */
+  end: BuildSummary | null;
+  /** Set if the newest build stopped before it could show the failure. */
+  hiddenBy: BuildSummary | null;
+  /** What failed in the same place until this took over. */
+  formerCause: string | null;
+  /** It ended only because another cause took over. */
+  isReplaced: boolean;
+  /** False if the builder was red already when the App began to watch. */
+  isLive: boolean;
+  /** The builder is tagged `silent`. */
+  isSilent: boolean;
+  /** Null until the builds and commits around it have been read. */
+  review: StreakReview | null;
+}
+
+/** What the builds and commits around a streak say about its failure. */
+export interface StreakReview {
+  /** The builder's oldest build with the failure, which may be from before the App looked. */
+  first: { number: number; url: string; finishedAt: number | null };
+  suspects: Result["suspects"];
+  /** False when the culprit may be missing from the suspects. */
+  isRangeWhole: boolean;
+  /** It follows from the code, or has shown twice. */
+  isRepeatable: boolean;
+  signature: string | null;
+  /** Later builds can add nothing. */
+  isSettled: boolean;
+}
+
+/** What a failed build showed. */
+export interface FailedBuild {
+  /** Without those that cannot fail the build. */
+  steps: BuildStep[];
+  failures: StreakFailure[];
+  logsComplete: boolean;
+}
+
+/** Stands in for the failure of a build whose logs show none. */
+export const UNREAD_FAILURE: StreakFailure = {
+  ...{ fingerprint: "unread", generic: true, kind: "unknown" },
+  summary: "The build failed, and its logs do not say why",
+  ...{ cause: null, location: null, tests: [], targets: [], workerFault: null },
+};
+
+export function toStreakFailure(failure: Fingerprinted): StreakFailure {
+  const { fingerprint, generic, kind, summary, cause, location, workerFault } = failure;
+  return {
+    ...{ fingerprint, generic, kind, summary, cause, location, workerFault },
+    tests: failure.tests.slice(0, MOST_TESTS_KEPT),
+    targets: failure.targets.slice(0, MOST_TESTS_KEPT),
+  };
+}
+
+/** A generic fingerprint fits unrelated faults, so then the tests or targets must agree too. */
+export function isSameFailure(one: StreakFailure, other: StreakFailure): boolean {
+  if (one.fingerprint !== other.fingerprint) return false;
+  const isBare = subjectsOf(one).length === 0 || subjectsOf(other).length === 0;
+  return !one.generic || isBare || sharesSubject(one, other);
+}
+
+export function sharesSubject(one: StreakFailure, other: StreakFailure): boolean {
+  const subjects = subjectsOf(other);
+  return subjectsOf(one).some((subject) => subjects.includes(subject));
+}
+
+export type Fate =
+  { is: "shown" | "gone" | "hidden" } | { is: "replaced"; successor: StreakFailure };
+
+/** What became of a streak's failure in a later failed build. */
+export function fateOf(streak: Streak, { steps, failures, logsComplete }: FailedBuild): Fate {
+  const { failure } = streak;
+  if (failures.some((each) => isSameFailure(each, failure))) return { is: "shown" };
+
+  const resultOf = (name: string) => steps.find((step) => step.name === name)?.result;
+  const results = streak.steps.map(resultOf);
+  const hasPassed = results.every((result) => result === "success" || result === "warnings");
+  if (results.length > 0 && hasPassed) return { is: "gone" };
+  const own = failures.filter(({ workerFault }) => workerFault === null);
+  // A fault of the machine is over once the build fails for a reason of its own.
+  if (failure.workerFault && own.length > 0) return { is: "gone" };
+  if (results.length > 0 && !results.includes("failure")) return { is: "hidden" };
+
+  const successor = own.find((each) => sharesSubject(each, failure));
+  if (successor) return { is: "replaced", successor };
+  const [first] = failure.workerFault ? failures : own;
+  if (!first || !logsComplete) return { is: "hidden" };
+  // One step may both build and test. Only a failed test shows that it got as far as the tests.
+  if (own.length > 0 && own.every(hasTests)) return { is: "gone" };
+  const isHidden = hasTests(failure) || (isBuildError(failure) && first === UNREAD_FAILURE);
+  return isHidden ? { is: "hidden" } : { is: "replaced", successor: first };
+}
+
+function hasTests({ tests }: StreakFailure): boolean {
+  return tests.length > 0;
+}

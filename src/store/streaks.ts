@@ -1,0 +1,94 @@
+import type { Selectable } from "kysely";
+import type { Streak } from "../decide/streak.js";
+import { flag, type Database, type Tables } from "./tables.js";
+
+export interface StoredStreak extends Streak {
+  id: number;
+  threadId: number;
+  /** The id of the breakage's first streak. Null until it has been compared with the others. */
+  breakageId: number | null;
+}
+
+export async function addStreak(
+  db: Database,
+  repositoryId: number,
+  threadId: number,
+  streak: Streak,
+): Promise<void> {
+  const identity = { repository_id: repositoryId, thread_id: threadId };
+  await db
+    .insertInto("streaks")
+    .values({ ...identity, builder_url: streak.opened.builderUrl, ...toRow(streak) })
+    .execute();
+}
+
+export async function saveStreak(db: Database, stored: StoredStreak): Promise<void> {
+  const { id, threadId, breakageId, ...streak } = stored;
+  const values = { ...toRow(streak), breakage_id: breakageId };
+  await db.updateTable("streaks").set(values).where("id", "=", id).execute();
+}
+
+/** Those that a further build of the builder can still change. */
+export function activeStreaksOf(db: Database, repositoryId: number, builderUrl: string) {
+  return toStreaks(
+    streaksIn(db, repositoryId).where("builder_url", "=", builderUrl).where("is_settled", "=", 0),
+  );
+}
+
+export function streaksOfThread(db: Database, repositoryId: number, threadId: number) {
+  return toStreaks(streaksIn(db, repositoryId).where("thread_id", "=", threadId));
+}
+
+export function streaksOfBreakages(db: Database, repositoryId: number, ids: number[]) {
+  if (ids.length === 0) return Promise.resolve([]);
+  return toStreaks(streaksIn(db, repositoryId).where("breakage_id", "in", ids));
+}
+
+/** Those that are still red, or ended after `since`. */
+export function recentStreaks(db: Database, repositoryId: number, since = Number.MAX_SAFE_INTEGER) {
+  return toStreaks(
+    streaksIn(db, repositoryId).where((it) =>
+      it.or([it("ended_at", "is", null), it("ended_at", ">", since)]),
+    ),
+  );
+}
+
+/** `review_at` asks for a thread's timeline to be read again, and `tell_at` for its suspects to hear. */
+export type StreakTask = "review_at" | "tell_at";
+
+/** Null takes the task back. */
+export async function scheduleStreaks(
+  db: Database,
+  threadIds: number[],
+  task: StreakTask,
+  at: number | null,
+): Promise<void> {
+  if (threadIds.length === 0) return;
+  await db.updateTable("streaks").set(task, at).where("thread_id", "in", threadIds).execute();
+}
+
+export function dueStreaks(db: Database, repositoryId: number, task: StreakTask) {
+  return toStreaks(streaksIn(db, repositoryId).where(task, "<=", Date.now()));
+}
+
+function streaksIn(db: Database, repositoryId: number) {
+  const query = db.selectFrom("streaks").selectAll().orderBy("id");
+  return query.where("repository_id", "=", repositoryId);
+}
+
+function toRow(streak: Streak) {
+  return {
+    ended_at: streak.end && (streak.end.finishedAt ?? Date.now()),
+    is_settled: flag(streak.end !== null && streak.review?.isSettled === true),
+    streak: JSON.stringify(streak),
+  };
+}
+
+async function toStreaks(query: { execute(): Promise<Selectable<Tables["streaks"]>[]> }) {
+  return (await query.execute()).map((row): StoredStreak => ({
+    ...(JSON.parse(row.streak) as Streak),
+    id: row.id,
+    threadId: row.thread_id,
+    breakageId: row.breakage_id,
+  }));
+}
