@@ -1,23 +1,41 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { Command } from "commander";
 import { measureCauses } from "./causes.js";
+import { readBreakages } from "./culprits/cases.js";
+import { measureCulprits, measureSingleChanges } from "./culprits/measure.js";
 import { measureHistory } from "./history.js";
 import { measureLogChunks } from "./logchunks.js";
 
 const CASES = "llvm-cases.jsonl";
 const LOG_CHUNKS = "logchunks.jsonl.gz";
+const TOOL_LOGS = "tool-logs.jsonl";
+const CULPRITS = "culprits.jsonl";
+const FILES = [CASES, LOG_CHUNKS, TOOL_LOGS, CULPRITS];
 
-const given = resolve(process.env.INIT_CWD ?? ".", process.argv[2] ?? "");
-const corpus = [given, join(given, "corpus"), join(given, "..")].find((folder) =>
-  [CASES, LOG_CHUNKS].some((name) => existsSync(join(folder, name))),
-);
-if (process.argv[2] === undefined || corpus === undefined) {
-  console.error(`Usage: npm run eval -- PATH, a folder that holds ${CASES} or ${LOG_CHUNKS}`);
-  process.exit(2);
-}
+const fromCaller = (path: string) => resolve(process.env.INIT_CWD ?? ".", path);
+const command = new Command("npm run eval --")
+  .argument("<path>", `a folder that holds any of ${FILES.join(", ")}`, fromCaller)
+  .option("--clones <folder>", `git clones of the repositories in ${CULPRITS}`, fromCaller)
+  .option("--baseline <folder>", "a built checkout of release 6d15055", fromCaller)
+  .showHelpAfterError()
+  .parse();
+const { clones, baseline } = command.opts<{ clones?: string; baseline?: string }>();
 
-if (existsSync(join(corpus, CASES))) {
+const [given] = command.processedArgs as [string];
+const corpus =
+  [given, join(given, "corpus"), join(given, "..")].find((folder) =>
+    FILES.some((name) => existsSync(join(folder, name))),
+  ) ?? command.error(`${given} holds no labelled data`);
+const holds = (name: string) => existsSync(join(corpus, name));
+
+if (holds(CASES)) {
   measureCauses(corpus);
   await measureHistory(corpus);
 }
-if (existsSync(join(corpus, LOG_CHUNKS))) measureLogChunks(corpus);
+if (holds(LOG_CHUNKS)) measureLogChunks(corpus);
+if (holds(TOOL_LOGS)) measureSingleChanges(join(corpus, TOOL_LOGS));
+if (holds(CULPRITS)) {
+  if (clones === undefined) console.log(`\n${CULPRITS} was left out, as it needs --clones.`);
+  else await measureCulprits(await readBreakages(join(corpus, CULPRITS), clones), baseline);
+}
