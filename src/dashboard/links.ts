@@ -1,5 +1,11 @@
 import { html, type SafeHtml } from "@remix-run/html-template";
 
+/** What a page about one repository and one period has in its data. */
+export interface InPeriod {
+  repository: { name: string };
+  period: { days: number; until: string };
+}
+
 type Parameters = Record<string, string | number | null | undefined>;
 
 export function repositoryPath(repository: string): string {
@@ -21,14 +27,16 @@ export function withParameters(path: string, parameters: Parameters): string {
   return given.length > 0 ? `${path}?${new URLSearchParams(given).toString()}` : path;
 }
 
-/** The same page with some parameters changed, or removed by null. */
+/** The same page with some parameters changed, or removed by null. Its list starts anew. */
 export function changeParameters(url: URL, parameters: Parameters): string {
-  return withParameters(url.pathname, { ...Object.fromEntries(url.searchParams), ...parameters });
+  const kept = { ...Object.fromEntries(url.searchParams), page: null, asOf: null };
+  return withParameters(url.pathname, { ...kept, ...parameters });
 }
 
-/** Another of the repository's pages, for the period that this one shows. */
-export function inPeriod(path: string, { searchParams }: URL): string {
-  return withParameters(path, { days: searchParams.get("days"), until: searchParams.get("until") });
+/** One of a repository's lists, for the same period. */
+export function listPath({ repository, period }: InPeriod, list: string, filter: Parameters = {}) {
+  const { days, until } = period;
+  return withParameters(`${repositoryPath(repository.name)}/${list}`, { ...filter, days, until });
 }
 
 /** Plain text, when there is no web address. */

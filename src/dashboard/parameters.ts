@@ -24,6 +24,11 @@ const text = z
 export const pagingSchema = z.object({
   page: wholeNumber(10_000).default(1),
   perPage: wholeNumber(100).default(25),
+  asOf: z.iso
+    .datetime("must be a time such as 2026-03-31T12:00:00Z")
+    .transform((time) => new Date(time))
+    .refine((time) => time.getTime() >= 0, "must be in 1970 or later")
+    .optional(),
 });
 
 export const periodSchema = z.object({
@@ -34,12 +39,22 @@ export const periodSchema = z.object({
     .optional(),
 });
 
+const verdict = z.enum(BLAMES, `must be one of ${BLAMES.join(", ")}`).optional();
+
+export const failureFilterSchema = z.object({
+  incident: text,
+  builder: text,
+  worker: text,
+  verdict,
+});
+export const threadFilterSchema = z.object({ incident: text, verdict });
+
 export const searchSchema = z.object({
   q: text,
   repo: text,
   builder: text,
   worker: text,
-  verdict: z.enum(BLAMES, `must be one of ${BLAMES.join(", ")}`).optional(),
+  verdict,
 });
 
 /** A blank value counts as none, since that is how a form sends an empty field. */

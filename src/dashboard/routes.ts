@@ -8,10 +8,18 @@ import type { Page } from "./pages/layout.js";
 import { repositoryPage } from "./pages/repository.js";
 import { searchPage } from "./pages/search.js";
 import { threadPage } from "./pages/thread.js";
-import { pagingSchema, periodSchema, readParameters, searchSchema } from "./parameters.js";
+import {
+  failureFilterSchema,
+  pagingSchema,
+  periodSchema,
+  readParameters,
+  searchSchema,
+  threadFilterSchema,
+} from "./parameters.js";
 import { findIncident } from "./queries/incident.js";
+import { listFailures, listThreads } from "./queries/listings.js";
 import { listOverrules, loadOverview, rankMachines } from "./queries/overview.js";
-import { resolveScope } from "./queries/period.js";
+import { resolveScope, type Scope } from "./queries/period.js";
 import { topIncidents, unexplainedIncidents } from "./queries/rank-incidents.js";
 import {
   describeRepository,
@@ -20,6 +28,7 @@ import {
   listRepositories,
 } from "./queries/repositories.js";
 import { search } from "./queries/search.js";
+import type { Paging } from "./queries/sightings.js";
 import { findShownThread } from "./queries/thread.js";
 import { notFound, Problem } from "./reply.js";
 import type { Viewer } from "./session.js";
@@ -89,33 +98,39 @@ async function routeInRepository(path: string, repository: Repository, visit: Vi
     return view({ ...named, ...thread }, threadPage, url);
   }
 
-  const scope = await resolveScope(db, repository, readParameters(periodSchema, url));
-  const head = { ...named, period: scope.period };
+  const asked = { ...readParameters(periodSchema, url), asOf: paging.asOf };
+  return routeInPeriod(path, await resolveScope(db, repository, asked), paging, url);
+}
+
+async function routeInPeriod(path: string, scope: Scope, asked: Paging, url: URL): Promise<View> {
+  const paging = { ...asked, asOf: scope.asOf };
+  const head = { repository: describeRepository(scope.repository), period: scope.period };
+  const show = async <Data extends object>(
+    data: Promise<Data>,
+    page: (data: Data & typeof head, url: URL) => Page,
+  ) => view({ ...head, ...(await data) }, page, url);
+
   switch (path) {
     case "":
-      return view({ ...head, ...(await loadOverview(scope)) }, repositoryPage, url);
+      return show(loadOverview(scope), repositoryPage);
     case "/incidents":
-      return view({ ...head, ...(await topIncidents(scope, paging)) }, lists.incidentsPage, url);
+      return show(topIncidents(scope, paging), lists.incidentsPage);
     case "/unexplained":
-      return view(
-        { ...head, ...(await unexplainedIncidents(scope, paging)) },
-        lists.unexplainedPage,
-        url,
-      );
+      return show(unexplainedIncidents(scope, paging), lists.unexplainedPage);
     case "/builders":
-      return view(
-        { ...head, ...(await rankMachines(scope, "builder", paging)) },
-        lists.buildersPage,
-        url,
-      );
+      return show(rankMachines(scope, "builder", paging), lists.buildersPage);
     case "/workers":
-      return view(
-        { ...head, ...(await rankMachines(scope, "worker", paging)) },
-        lists.workersPage,
-        url,
-      );
+      return show(rankMachines(scope, "worker", paging), lists.workersPage);
     case "/overrules":
-      return view({ ...head, ...(await listOverrules(scope, paging)) }, lists.overrulesPage, url);
+      return show(listOverrules(scope, paging), lists.overrulesPage);
+    case "/failures": {
+      const filter = readParameters(failureFilterSchema, url);
+      return show(listFailures(scope, filter, paging), lists.failuresPage);
+    }
+    case "/threads": {
+      const filter = readParameters(threadFilterSchema, url);
+      return show(listThreads(scope, filter, paging), lists.threadsPage);
+    }
     default:
       throw notFound();
   }

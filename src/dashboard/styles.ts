@@ -111,6 +111,7 @@ tbody tr { border-top: 1px solid var(--line); }
 .when { color: var(--muted); }
 .trend { width: 9rem; min-width: 9rem; }
 .share { width: 32%; }
+.total { text-decoration: underline; text-decoration-color: var(--line); text-underline-offset: 0.2em; }
 .machine { width: 27%; }
 
 .facts { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 0.35rem 1rem; }
@@ -165,7 +166,7 @@ svg text { fill: var(--muted); font-size: 0.72rem; }
 .numbers { font-size: 0.8rem; }
 .numbers :is(th, td) { padding-block: 0.2rem; }
 .sparkline { height: 1.6rem; border-bottom: 1px solid var(--line); }
-.bar { height: 0.6rem; }
+.bar { height: 0.6rem; margin-block: 0.3rem 0.1rem; }
 
 .timeline { padding: 0; list-style: none; }
 .timeline li { display: grid; grid-template-columns: minmax(0, 1fr) minmax(0, 2.4fr); align-items: center; gap: 0 1.5rem; padding-right: 0.5rem; }

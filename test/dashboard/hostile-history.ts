@@ -26,6 +26,7 @@ export async function fillHostile({ db, report, mark, fact }: Dashboard) {
   };
   const first = await report(1, at, crashLog(`first ${text}`, `LLVM :: ${text}`), names);
   const second = await report(2, at, crashLog(`second ${text}`), names);
+  await report(3, at, crashLog(`third ${text}`), names);
 
   const said = { author: text, note: text, url: SCRIPT_URL, anchor: first.anchor };
   const other = { number: 2, url: SCRIPT_URL, anchor: second.anchor };

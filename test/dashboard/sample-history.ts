@@ -36,7 +36,15 @@ export async function fillSample({ report, mark, fact }: Dashboard) {
 
 /** Every kind of page that a repository has. */
 export function pathsOf(repository: string, fingerprint: string | undefined, thread: number) {
-  const lists = ["incidents", "unexplained", "builders", "workers", "overrules"];
+  const lists = [
+    "incidents",
+    "unexplained",
+    "builders",
+    "workers",
+    "overrules",
+    "failures",
+    "threads",
+  ];
   return ["", ...lists, `incidents/${fingerprint}`, `threads/${thread}`].map((rest) =>
     `/repos/${repository}/${rest}`.replace(/\/$/, ""),
   );

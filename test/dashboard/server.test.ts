@@ -2,7 +2,7 @@ import { startGitHub } from "../support/github/index.js";
 import { llvmComment } from "../support/llvm-comment.js";
 import { startApp } from "../support/start-app.js";
 import { pathsOf } from "./sample-history.js";
-import { crashLog, REPO, TOKEN, WITH_TOKEN } from "./start-dashboard.js";
+import { crashLog, DISK_FULL, REPO, TOKEN, WITH_TOKEN } from "./start-dashboard.js";
 
 let github, app;
 beforeAll(async () => {
@@ -108,9 +108,46 @@ test("a thread shows the comment that was posted, and says when it was deleted",
   expect(await comment()).toMatchObject({ state: "deleted", url: null });
 });
 
-test("in dry-run, a thread shows the comment that would have been posted", async () => {
-  const pull = await failingPull(github.addRepo("example/trial", { config: "mode: dry-run" }));
-  const page = await (await fetch(`${app.url}/repos/example/trial/threads/${pull.number}`)).text();
-  expect(pull.appComments).toEqual([]);
-  expect(page).toMatch(/is in dry-run[^]*<strong>Likely caused by this change<\/strong>/);
+describe("in dry-run, a thread's page", () => {
+  const config = "mode: dry-run\nlabels: { this-change: broke-the-build }";
+  const pathOf = (repo, { number }) => `/repos/${repo.fullName}/threads/${number}`;
+  const pageOf = async (repo, thread) => (await fetch(app.url + pathOf(repo, thread))).text();
+
+  test("shows all that the same events do on a live repository", async () => {
+    const play = async (repo) => {
+      const pull = repo.addPull({ files: ["llvm/lib/CodeGen/Widen.cpp"] });
+      for (const log of [DISK_FULL, crashLog("The mask is too wide")]) {
+        await pull.comment("llvm-ci", llvmComment(log));
+        await app.idle();
+      }
+      await pull.comment(pull.author, "/triage nonsense");
+      await app.idle();
+      return pull;
+    };
+    const trial = github.addRepo("example/trial", { config });
+    const live = await play(github.addRepo("example/live", { config: config.split("\n")[1] }));
+    const dry = await play(trial);
+
+    const { dryRun } = await json(pathOf(trial, dry));
+    const firstLine = ({ body }) =>
+      body
+        .replace(/<!--.*?-->|\(https?:.*?\)/g, "")
+        .trim()
+        .split("\n")[0];
+    expect(dry.appComments).toEqual([]);
+    expect(dryRun.comments).toHaveLength(3);
+    expect(dryRun.comments.map(firstLine)).toEqual(live.appComments.map(firstLine));
+    expect(await pageOf(trial, dry)).toMatch(
+      /Post this comment[^]*second comment[^]*Reply to a command[^]*broke-the-build[^]*React to/,
+    );
+  });
+
+  test("says so when the App would stay silent", async () => {
+    const repo = github.addRepo("example/quiet-trial", { config });
+    const pull = repo.addPull({ files: ["llvm/lib/CodeGen/Widen.cpp"] });
+    await pull.comment("llvm-ci", llvmComment("Nothing here names a cause"));
+    await app.idle();
+    expect((await json(pathOf(repo, pull))).comment.state).toBe("not-posted");
+    expect(await pageOf(repo, pull)).toContain("It would stay silent");
+  });
 });

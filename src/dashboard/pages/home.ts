@@ -1,8 +1,8 @@
 import { html } from "@remix-run/html-template";
-import { outsideLink, repositoryPath } from "../links.js";
-import { card, withPager } from "../parts/cards.js";
+import { listPath, outsideLink, repositoryPath } from "../links.js";
+import { card, total, withPager } from "../parts/cards.js";
 import { legend, sparkline, verdictBar } from "../parts/charts.js";
-import { longDate, number } from "../parts/words.js";
+import { longDate } from "../parts/words.js";
 import { countFailures } from "../queries/period.js";
 import type { listRepositories } from "../queries/repositories.js";
 import type { Page } from "./layout.js";
@@ -55,14 +55,16 @@ export function homePage(repositories: Repositories, url: URL): Page {
 
 function row({ name, isPublic, period, verdicts, days }: Repositories["items"][number]) {
   const failures = countFailures(verdicts);
+  const path = (verdict?: string) =>
+    listPath({ repository: { name }, period }, "failures", { verdict });
   return html`<tr>
     <th scope="row">
       <a href="${repositoryPath(name)}"><strong>${name}</strong></a>
       ${isPublic ? null : html`<span class="tag">not public</span>`}
     </th>
     <td class="trend">${sparkline(days.map((day) => countFailures(day.verdicts)))}</td>
-    <td class="trend">${failures > 0 ? verdictBar(verdicts, failures) : null}</td>
-    <td class="count" data-label="Failures">${number(failures)}</td>
+    <td class="trend">${failures > 0 ? verdictBar(verdicts, failures, path) : null}</td>
+    <td class="count" data-label="Failures">${total(failures, path(), "failures")}</td>
     <td class="when">${period.history ? longDate(period.history.until) : "None yet"}</td>
   </tr>`;
 }

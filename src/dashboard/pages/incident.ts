@@ -1,27 +1,30 @@
 import { html } from "@remix-run/html-template";
 import type { Frame, Location } from "../../log/failure.js";
-import { incidentPath, threadPath } from "../links.js";
-import { card, emptyNote, tile, withPager } from "../parts/cards.js";
-import { legend, timelineChart } from "../parts/charts.js";
+import { incidentPath, listPath, threadPath } from "../links.js";
+import { card, emptyNote, names, tile, total, withPager } from "../parts/cards.js";
+import { legend } from "../parts/charts.js";
 import { eventList, markEvent, outcomeWords } from "../parts/events.js";
 import { markdown } from "../parts/markdown.js";
 import { sightingTable, THREAD_COLUMN } from "../parts/tables.js";
-import { counted, longDate, number } from "../parts/words.js";
+import { timelineChart } from "../parts/timeline.js";
+import { counted, longDate } from "../parts/words.js";
 import type { ShownIncident } from "../queries/incident.js";
-import { countFailures } from "../queries/period.js";
+import { countFailures, periodBetween } from "../queries/period.js";
 import type { Page } from "./layout.js";
 
 type Incident = ShownIncident & { repository: { name: string } };
 
-const MAX_NAMES = 5;
 const GENERIC = html`<p class="notice">
   Unrelated faults look just like this one, so these sightings need not share a cause.
 </p>`;
 
 export function incidentPage(incident: Incident, url: URL): Page {
   const { summary, kind, fingerprint, timeline, sightings, verdicts } = incident;
-  const builders =
-    timeline.builders.filter(({ name }) => name !== null).length + timeline.moreBuilders;
+  const builders = [...timeline.builders, ...timeline.otherBuilders].filter(({ name }) => name);
+  const at = { ...incident, period: periodBetween(timeline.from, timeline.until) };
+  const path = (list: string, builder?: string) =>
+    listPath(at, list, { incident: fingerprint, builder });
+  const chart = timelineChart(timeline, (builder) => path("failures", builder));
   const body = html`
     <div>
       <h1 class="long">${summary}</h1>
@@ -31,8 +34,8 @@ export function incidentPage(incident: Incident, url: URL): Page {
     </div>
     ${incident.isGeneric ? GENERIC : null}
     <dl class="tiles">
-      ${tile("Sightings", number(countFailures(verdicts)), `on ${counted(builders, "builder")}`)}
-      ${tile("Threads", number(incident.threads), "")}
+      ${tile("All sightings", total(countFailures(verdicts), path("failures")), `on ${counted(builders.length, "builder")}`)}
+      ${tile("Threads", total(incident.threads, path("threads")), "")}
       ${tile("First seen", longDate(incident.firstSeenAt), "")}
       ${tile("Last seen", longDate(incident.lastSeenAt), "")}
     </dl>
@@ -41,7 +44,7 @@ export function incidentPage(incident: Incident, url: URL): Page {
       ${signatureCard(incident)}
       ${card({ title: "Marks and resolution" }, events(incident))}
     </div>
-    ${card({ title: "Sightings by builder", aside: legend() }, timelineChart(timeline))}
+    ${card({ title: "Sightings by builder", aside: legend() }, chart)}
     ${card({ title: "Latest sightings" }, withPager(sightings, url, sightingTable(sightings.items, THREAD_COLUMN)))}`;
   return { title: summary, repository: incident.repository.name, body };
 }
@@ -54,21 +57,10 @@ function status({ resolutions }: Incident) {
     : html`<span class="tag known">resolved</span>`;
 }
 
-function cause({
-  cause,
-  location,
-  tests,
-  targets,
-  frames,
-  reproduce,
-  joined,
-  repository,
-}: Incident) {
-  const fact = (label: string, names: string[]) => {
-    if (names.length === 0) return null;
-    const shown = names.slice(0, MAX_NAMES).map((name) => html`<code>${name}</code> `);
-    return html`<dt>${label}</dt><dd>${shown}${names.length > MAX_NAMES ? "and more" : null}</dd>`;
-  };
+function cause(incident: Incident) {
+  const { cause, location, tests, targets, frames, reproduce, joined, repository } = incident;
+  const fact = (label: string, list: string[]) =>
+    list.length > 0 ? html`<dt>${label}</dt><dd>${names(list)}</dd>` : null;
   const folded = (label: string, text: string | null) =>
     text
       ? html`<details><summary>${label}</summary><pre><code>${text}</code></pre></details>`
@@ -80,7 +72,7 @@ function cause({
   return html`
     ${cause ? html`<pre><code>${cause}</code></pre>` : emptyNote("The log does not show the cause. Each sighting below links to its build.")}
     <dl class="facts">
-      ${fact("Location", location ? [place(location)] : [])}${fact("Tests", tests)}${fact("Targets", targets)}${others}
+      ${fact("Location", location ? [place(location)] : [])}${fact(incident.mayHaveMoreTests ? "Commonest tests" : "Tests", tests)}${fact("Targets", targets)}${others}
     </dl>
     ${folded("Reproduce", reproduce)}
     ${folded("Stack", frames.map(describeFrame).join("\n"))}`;

@@ -1,16 +1,25 @@
 import { html, type SafeHtml } from "@remix-run/html-template";
-import { card, emptyNote, periodHeader, withPager } from "../parts/cards.js";
+import type { InPeriod } from "../links.js";
+import { card, emptyNote, filterTags, periodHeader, withPager } from "../parts/cards.js";
+import { legend } from "../parts/charts.js";
 import { eventList, markEvent } from "../parts/events.js";
-import { incidentTable, machineTable, type NoisyMachine } from "../parts/tables.js";
+import {
+  FAILURE_AND_THREAD_COLUMN,
+  incidentTable,
+  machineTable,
+  sightingTable,
+  threadTable,
+  type NoisyMachine,
+} from "../parts/tables.js";
 import { counted, number } from "../parts/words.js";
+import type { FailureListing, ThreadListing } from "../queries/listings.js";
 import type { Machine, Overview } from "../queries/overview.js";
 import type { Period } from "../queries/period.js";
 import type { RankedIncident } from "../queries/rank-incidents.js";
 import type { Paged } from "../queries/sightings.js";
 import type { Page } from "./layout.js";
 
-export interface InPeriod {
-  repository: { name: string };
+export interface ListData extends InPeriod {
   period: Period;
 }
 
@@ -21,42 +30,40 @@ export interface List {
   body: SafeHtml;
 }
 
-export function topIncidents(repository: string, { items }: Paged<RankedIncident>): List {
+const NO_MATCH = "Nothing matches in this period.";
+
+export function topIncidents(at: InPeriod, { items }: Paged<RankedIncident>): List {
   return {
     title: "Top incidents",
-    note: "By innocent PRs hit, which are those whose verdict was “not this change”",
-    body: incidentTable(repository, items, "Nothing failed in this period."),
+    note: "By innocent PRs hit, which are those that were cleared of every failure",
+    body: incidentTable(at, items, "Nothing failed in this period."),
   };
 }
 
-export function unexplained(repository: string, { items }: Paged<RankedIncident>): List {
+export function unexplained(at: InPeriod, { items }: Paged<RankedIncident>): List {
   return {
     title: "Still unexplained",
     note: html`No signature matches these. For a draft of one, say <code>/triage signature</code> on a thread`,
-    body: incidentTable(repository, items, "No failure of this period lacks a signature."),
+    body: incidentTable(at, items, "No failure of this period lacks a signature."),
   };
 }
 
-export function noisiest(
-  repository: string,
-  machine: Machine,
-  { items }: Paged<NoisyMachine>,
-): List {
+export function noisiest(at: InPeriod, machine: Machine, { items }: Paged<NoisyMachine>): List {
   return {
     title: `Noisiest ${machine}s`,
     note: "By failures reported",
-    body: machineTable(repository, machine, items),
+    body: html`${items.length > 0 ? legend() : null}${machineTable(at, machine, items)}`,
   };
 }
 
-export function overruled(repository: string, overrules: Overview["overrules"]): List {
+export function overruled(at: InPeriod, overrules: Overview["overrules"]): List {
   const { threads, caused, unrelated, items } = overrules;
   return {
     title: "Overruled verdicts",
     note: `Of ${counted(threads, "thread")} with a report, maintainers blamed ${number(caused)} and cleared ${number(unrelated)}`,
     body:
       items.length > 0
-        ? eventList(items.map((mark) => markEvent(repository, mark)))
+        ? eventList(items.map((mark) => markEvent(at.repository.name, mark)))
         : emptyNote(
             html`To overrule a verdict, say <code>/triage caused</code> or <code>/triage unrelated</code>.`,
           ),
@@ -66,18 +73,31 @@ export function overruled(repository: string, overrules: Overview["overrules"]):
 export const incidentsPage = listPage(topIncidents);
 export const unexplainedPage = listPage(unexplained);
 export const overrulesPage = listPage(overruled);
-export const buildersPage = listPage((name, list: Paged<NoisyMachine>) =>
-  noisiest(name, "builder", list),
+export const buildersPage = listPage((at, list: Paged<NoisyMachine>) =>
+  noisiest(at, "builder", list),
 );
-export const workersPage = listPage((name, list: Paged<NoisyMachine>) =>
-  noisiest(name, "worker", list),
+export const workersPage = listPage((at, list: Paged<NoisyMachine>) =>
+  noisiest(at, "worker", list),
 );
+export const failuresPage = listPage((_at, { total, items }: FailureListing) => ({
+  title: counted(total, "failure"),
+  note: "Newest first",
+  body: total > 0 ? sightingTable(items, FAILURE_AND_THREAD_COLUMN) : emptyNote(NO_MATCH),
+}));
+export const threadsPage = listPage(({ repository }, { total, items }: ThreadListing) => ({
+  title: counted(total, "thread"),
+  note: "By their latest report",
+  body: total > 0 ? threadTable(repository.name, items) : emptyNote(NO_MATCH),
+}));
 
-function listPage<Data extends Paged<unknown>>(make: (repository: string, data: Data) => List) {
-  return (data: Data & InPeriod, url: URL): Page => {
+export function listPage<Data extends Paged<unknown>>(make: (at: InPeriod, data: Data) => List) {
+  return (data: Data & ListData & { filter?: object }, url: URL): Page => {
     const { name } = data.repository;
-    const list = make(name, data);
-    const body = html`${periodHeader(name, data.period, url)}${card(list, withPager(data, url, list.body))}`;
+    const list = make(data, data);
+    const body = html`
+      ${periodHeader(name, data.period, url)}
+      ${filterTags(data.filter ?? {}, url)}
+      ${card(list, withPager(data, url, list.body))}`;
     return { title: `${list.title} · ${name}`, repository: name, body };
   };
 }

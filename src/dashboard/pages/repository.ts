@@ -1,11 +1,11 @@
 import { html } from "@remix-run/html-template";
 import { CONFIG_PATH } from "../../config/config.js";
 import { describeProblem } from "../../config/parse-config.js";
-import { BLAMES } from "../../verdict/evidence.js";
-import { inPeriod, repositoryPath, withParameters } from "../links.js";
-import { card, emptyNote, periodHeader, tile } from "../parts/cards.js";
+import { BLAMES, type Blame } from "../../verdict/evidence.js";
+import { listPath } from "../links.js";
+import { card, emptyNote, periodHeader, tile, total } from "../parts/cards.js";
 import { dailyChart, legend, stepFor } from "../parts/charts.js";
-import { counted, number, share, verdictBadge } from "../parts/words.js";
+import { share, verdictBadge } from "../parts/words.js";
 import type { Overview } from "../queries/overview.js";
 import { countFailures } from "../queries/period.js";
 import type { Paged } from "../queries/sightings.js";
@@ -15,21 +15,21 @@ import {
   overruled,
   topIncidents,
   unexplained,
-  type InPeriod,
   type List,
+  type ListData,
 } from "./lists.js";
 
 const DRY_RUN = html`<p class="notice">
   This repository is in <code>dry-run</code>: nothing is posted, and each thread's page shows what would have been.
 </p>`;
 
-export function repositoryPage(overview: Overview & InPeriod, url: URL): Page {
+export function repositoryPage(overview: Overview & ListData, url: URL): Page {
   const { name } = overview.repository;
   const body = html`
     ${periodHeader(name, overview.period, url)}
     ${configNotice(overview)}
     ${overview.mode === "dry-run" ? DRY_RUN : null}
-    ${countFailures(overview.verdicts) > 0 ? sections(overview, url) : emptyState(overview)}`;
+    ${countFailures(overview.verdicts) > 0 ? sections(overview) : emptyState(overview)}`;
   return { title: name, repository: name, body };
 }
 
@@ -42,38 +42,41 @@ function configNotice({ configProblems, mode }: Overview) {
   </div>`;
 }
 
-function sections(overview: Overview & InPeriod, url: URL) {
+function sections(overview: Overview & ListData) {
   const { repository, days, incidents, builders, workers, overrules } = overview;
-  const { name } = repository;
   const head = (path: string, { nextPage }: Paged<unknown>, list: List) => {
-    const href = inPeriod(`${repositoryPath(name)}/${path}`, url);
-    const all = html`<a href="${href}" aria-label="See all: ${list.title}">See all</a>`;
+    const all = html`<a href="${listPath(overview, path)}" aria-label="See all: ${list.title}">See all</a>`;
     return card({ ...list, aside: nextPage ? all : null }, list.body);
   };
   return html`
     ${tiles(overview)}
-    ${card({ title: `Failures per ${stepFor(days).name}`, aside: legend() }, dailyChart(days))}
-    ${head("incidents", incidents, topIncidents(name, incidents))}
+    ${card({ title: `Failures per ${stepFor(days).name}`, aside: legend() }, dailyChart(repository, days))}
+    ${head("incidents", incidents, topIncidents(overview, incidents))}
     <div class="pair">
-      ${head("builders", builders, noisiest(name, "builder", builders))}
-      ${head("workers", workers, noisiest(name, "worker", workers))}
+      ${head("builders", builders, noisiest(overview, "builder", builders))}
+      ${head("workers", workers, noisiest(overview, "worker", workers))}
     </div>
-    ${head("unexplained", overview.unexplained, unexplained(name, overview.unexplained))}
-    ${head("overrules", overrules, overruled(name, overrules))}`;
+    ${head("unexplained", overview.unexplained, unexplained(overview, overview.unexplained))}
+    ${head("overrules", overrules, overruled(overview, overrules))}`;
 }
 
-function tiles({ repository, verdicts, overrules }: Overview & InPeriod) {
+function tiles(overview: Overview & ListData) {
+  const { verdicts, overrules } = overview;
   const failures = countFailures(verdicts);
   const { threads, caused, unrelated } = overrules;
-  const latest = html`<a href="${withParameters("/search", { repo: repository.name })}">see the latest</a>`;
+  const verdictTile = (verdict: Blame) => {
+    const count = total(verdicts[verdict], listPath(overview, "failures", { verdict }));
+    return tile(verdictBadge(verdict), count, share(verdicts[verdict], failures));
+  };
+  const ofThreads = html`of ${total(threads, listPath(overview, "threads"))} ${threads === 1 ? "thread" : "threads"}`;
   return html`<dl class="tiles">
-    ${tile("Failures", number(failures), latest)}
-    ${BLAMES.map((blame) => tile(verdictBadge(blame), number(verdicts[blame]), share(verdicts[blame], failures)))}
-    ${tile("Overruled", number(caused + unrelated), `of ${counted(threads, "thread")}`)}
+    ${tile("Failures", total(failures, listPath(overview, "failures")), "")}
+    ${BLAMES.map(verdictTile)}
+    ${tile("Overruled", total(caused + unrelated, listPath(overview, "overrules")), ofThreads)}
   </dl>`;
 }
 
-function emptyState({ repository, period }: InPeriod) {
+function emptyState({ repository, period }: ListData) {
   if (period.history) {
     const advice = "Choose a longer period above, or go to the latest failure.";
     return card({ title: "No failures in this period" }, emptyNote(advice));

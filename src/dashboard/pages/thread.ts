@@ -1,4 +1,5 @@
 import { html, type SafeHtml } from "@remix-run/html-template";
+import { TRIAGE_KEY } from "../../decide/plan.js";
 import { outsideLink } from "../links.js";
 import { card, emptyNote, withPager } from "../parts/cards.js";
 import { eventList, markEvent, outcomeWords } from "../parts/events.js";
@@ -13,7 +14,7 @@ const STATES: Record<CommentState, SafeHtml | string> = {
   outdated: "GitHub still shows an earlier wording",
   deleted: html`It was posted, and a maintainer deleted it. <code>/triage</code> brings it back`,
   muted: "Not posted, as the thread is muted. This is what it would say",
-  "dry-run": "Not posted, as the repository is in dry-run. This is what it would say",
+  "dry-run": "Not posted, as the repository is in dry-run",
   "not-posted": html`Not posted. This is what <code>/triage</code> on the thread would answer`,
 };
 
@@ -39,10 +40,37 @@ export function threadPage(thread: ShownThread & { repository: { name: string } 
         <span>${outsideLink(name, thread.url)}${author ? ` by ${author}` : null}</span>
       </p>
     </div>
-    ${commentCard(thread)}
+    ${dryRunCard(thread)}
+    ${thread.comment?.state === "dry-run" ? null : commentCard(thread)}
     ${card({ title: "Failures" }, withPager(sightings, url, failures))}
     ${events.length > 0 ? card({ title: "Marks and outcome" }, eventList(events)) : null}`;
   return { title: title ? `${name}: ${title}` : name, repository: repository.name, body };
+}
+
+function dryRunCard({ dryRun }: ShownThread) {
+  if (!dryRun) return null;
+  const { comments, label, reactions } = dryRun;
+  const nameOf = (key: string) => {
+    if (key === TRIAGE_KEY) return "Post this comment";
+    return key.startsWith("reply")
+      ? "Reply to a command"
+      : "Post a second comment, to notify the author";
+  };
+  const steps = [
+    ...comments.map(
+      ({ key, body }) => html`<h3>${nameOf(key)}</h3><div class="comment">${markdown(body)}</div>`,
+    ),
+    ...(label === null ? [] : [html`<h3>Add the label <span class="tag">${label}</span></h3>`]),
+    ...reactions.map(
+      ({ reaction, url }) =>
+        html`<h3>React to ${outsideLink("a command", url)} with <code>${reaction}</code></h3>`,
+    ),
+  ];
+  const note = "The repository is in dry-run, so none of this reached GitHub";
+  return card(
+    { title: "What the App would do", note },
+    steps.length > 0 ? html`${steps}` : emptyNote("Nothing. It would stay silent on this thread."),
+  );
 }
 
 function commentCard({ comment }: ShownThread) {

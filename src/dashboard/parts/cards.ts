@@ -1,9 +1,8 @@
 import { html, type SafeHtml } from "@remix-run/html-template";
-import { DAY } from "../../history/incident.js";
 import { changeParameters } from "../links.js";
-import { MAX_DAYS, type Period } from "../queries/period.js";
+import { periodBetween, type Period } from "../queries/period.js";
 import type { Paged } from "../queries/sightings.js";
-import { longDate } from "./words.js";
+import { longDate, number } from "./words.js";
 
 interface Card {
   title: string;
@@ -22,7 +21,7 @@ export function card({ title, note, aside }: Card, body: SafeHtml) {
   </section>`;
 }
 
-export function tile(label: SafeHtml | string, value: string, note: SafeHtml | string) {
+export function tile(label: SafeHtml | string, value: SafeHtml | string, note: SafeHtml | string) {
   return html`<div><dt>${label}</dt><dd><strong>${value}</strong> <span class="muted">${note}</span></dd></div>`;
 }
 
@@ -30,9 +29,40 @@ export function emptyNote(words: SafeHtml | string) {
   return html`<p class="nothing">${words}</p>`;
 }
 
-export function withPager({ items, page, nextPage }: Paged<unknown>, url: URL, list: SafeHtml) {
+/** A number, as a link to the list that has so many rows. */
+export function total(count: number, href: string, label?: string) {
+  if (count === 0) return html`0`;
+  const name = label && html`aria-label="${number(count)} ${label}"`;
+  return html`<a class="total" href="${href}" ${name}>${number(count)}</a>`;
+}
+
+const MAX_NAMES = 5;
+
+/** The first few, and the rest in a fold. */
+export function names(list: string[]) {
+  const all = list.map((name) => html`<code>${name}</code> `);
+  const rest = all.slice(MAX_NAMES);
+  const fold = html`<details><summary>And ${number(rest.length)} more</summary>${rest}</details>`;
+  return html`${all.slice(0, MAX_NAMES)}${rest.length > 0 ? fold : null}`;
+}
+
+/** The filters that narrow a list, each as a link that removes it. */
+export function filterTags(filter: object, url: URL) {
+  const tags = Object.entries(filter).map(
+    ([name, value]: [
+      string,
+      string,
+    ]) => html`<a class="tag" href="${changeParameters(url, { [name]: null })}"
+      aria-label="Remove the filter ${name}: ${value}">${name}: ${value} ×</a>`,
+  );
+  return tags.length > 0 ? html`<p class="details">${tags}</p>` : null;
+}
+
+export function withPager(paged: Paged<unknown>, url: URL, list: SafeHtml) {
+  const { items, page, nextPage, asOf } = paged;
   if (page === 1 && nextPage === null) return list;
-  const to = (number: number) => changeParameters(url, { page: number === 1 ? null : number });
+  const to = (other: number) =>
+    changeParameters(url, other === 1 ? {} : { page: other, asOf: asOf?.toISOString() });
   if (items.length === 0) {
     return emptyNote(
       html`The list ends before page ${page}. <a href="${to(1)}">Go to its start</a>.`,
@@ -57,15 +87,17 @@ const PRESETS = [
 export function periodHeader(title: string, period: Period, url: URL) {
   const { from, until, days, history } = period;
   if (!history) return html`<h1>${title}</h1>`;
-  const allDays = (Date.parse(history.until) - Date.parse(history.from)) / DAY + 1;
-  const all = { name: "All", days: Math.min(allDays, MAX_DAYS), until: null };
+  const all = { name: "All", days: periodBetween(history.from, history.until).days, until: null };
   const current = PRESETS.find((each) => each.days === days) ?? (days === all.days ? all : null);
   const choice = (preset: { name: string; days: number }) => {
     const { name, ...parameters } = preset;
-    const href = changeParameters(url, { ...parameters, page: null });
+    const href = changeParameters(url, parameters);
     return html`<a href="${href}" aria-current="${preset === current}">${name}</a>`;
   };
-  const latest = html`<a href="${changeParameters(url, { until: null, page: null })}">${longDate(history.until)}</a>`;
+  const latest = html`<a href="${changeParameters(url, { until: null })}">${longDate(history.until)}</a>`;
+  const kept = [...url.searchParams]
+    .filter(([name]) => !["days", "until", "page", "asOf"].includes(name))
+    .map(([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`);
   return html`<div class="title">
     <div>
       <h1>${title}</h1>
@@ -75,7 +107,7 @@ export function periodHeader(title: string, period: Period, url: URL) {
     </div>
     <form class="period" action="${url.pathname}">
       <nav class="choices" aria-label="Period">${[...PRESETS, all].map(choice)}</nav>
-      <input type="hidden" name="days" value="${days}">
+      <input type="hidden" name="days" value="${days}">${kept}
       <label><span class="muted">until</span> <input type="date" name="until" value="${until}" min="1970-01-01"></label>
       <button>Show</button>
     </form>

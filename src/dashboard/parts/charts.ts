@@ -1,8 +1,17 @@
 import { html } from "@remix-run/html-template";
-import { BLAMES } from "../../verdict/evidence.js";
-import type { Timeline } from "../queries/incident.js";
+import { BLAMES, type Blame } from "../../verdict/evidence.js";
+import { listPath, type InPeriod } from "../links.js";
 import { sumVerdicts, countFailures, type Day, type Verdicts } from "../queries/period.js";
-import { counted, describeVerdicts, longDate, number, shortDate, verdictBadge } from "./words.js";
+import { total } from "./cards.js";
+import {
+  counted,
+  describeVerdicts,
+  longDate,
+  number,
+  shortDate,
+  VERDICT_NAMES,
+  verdictBadge,
+} from "./words.js";
 
 export function percent(fraction: number): string {
   return `${(fraction * 100).toFixed(2)}%`;
@@ -25,15 +34,19 @@ export function sparkline(counts: number[]) {
   return html`<svg class="sparkline" role="img" aria-label="${label}">${bars}</svg>`;
 }
 
-/** As wide as its share of `highest`. */
-export function verdictBar(verdicts: Verdicts, highest: number) {
+/** As wide as its share of `highest`. Below it stand its values, which link to their failures. */
+export function verdictBar(verdicts: Verdicts, highest: number, pathOf: (blame: Blame) => string) {
   let end = 0;
   const parts = BLAMES.map((blame) => {
     const width = verdicts[blame] / highest;
     end += width;
     return html`<rect class="${blame}" x="${percent(end - width)}" width="${percent(width)}" height="100%"/>`;
   });
-  return html`<svg class="bar" role="img"><title>${describeVerdicts(verdicts)}</title>${parts}</svg>`;
+  const values = BLAMES.filter((blame) => verdicts[blame] > 0).map((blame) => {
+    const link = total(verdicts[blame], pathOf(blame), VERDICT_NAMES[blame].toLowerCase());
+    return html`<span class="verdict ${blame}">${link}</span>`;
+  });
+  return html`<svg class="bar" aria-hidden="true">${parts}</svg><p class="details">${values}</p>`;
 }
 
 const MAX_BARS = 120;
@@ -49,7 +62,7 @@ export function stepFor(days: Day[]) {
 }
 
 /** Laid out in percentages with no viewBox, so that the text keeps its size on a phone. */
-export function dailyChart(days: Day[]) {
+export function dailyChart(repository: InPeriod["repository"], days: Day[]) {
   const step = stepFor(days);
   const bars = inSteps(days, step.days);
   const top = roundUp(Math.max(...bars.map((bar) => countFailures(bar.verdicts))));
@@ -76,24 +89,28 @@ export function dailyChart(days: Day[]) {
       ${index % labelled === Math.floor(labelled / 2) ? label : null}`;
   };
 
-  const total = counted(
-    countFailures(sumVerdicts(bars.map(({ verdicts }) => verdicts))),
-    "failure",
-  );
+  const all = counted(countFailures(sumVerdicts(bars.map(({ verdicts }) => verdicts))), "failure");
   return html`
     <div class="chart">
-      <svg role="img" aria-label="${total} by ${step.name} and verdict; the numbers follow in a table">
+      <svg role="img" aria-label="${all} by ${step.name} and verdict; the numbers follow in a table">
         ${[0, 0.5, 1].map(gridLine)}${bars.map(bar)}
       </svg>
     </div>
-    <details class="numbers"><summary>As a table</summary>${table(bars)}</details>`;
+    <details class="numbers"><summary>As a table</summary>${dailyTable(repository, bars)}</details>`;
 }
 
-function table(bars: Day[]) {
-  const row = ({ date, verdicts }: Day) => html`<tr>
-    <th scope="row">${longDate(date)}</th>
-    ${BLAMES.map((blame) => html`<td class="count">${number(verdicts[blame])}</td>`)}
-  </tr>`;
+/** Some days in a row, from `date`. */
+type Bar = Day & { period: InPeriod["period"] };
+
+function dailyTable(repository: InPeriod["repository"], bars: Bar[]) {
+  const row = ({ date, verdicts, period }: Bar) => {
+    const link = (verdict: Blame) =>
+      total(verdicts[verdict], listPath({ repository, period }, "failures", { verdict }));
+    return html`<tr>
+      <th scope="row">${longDate(date)}</th>
+      ${BLAMES.map((blame) => html`<td class="count">${link(blame)}</td>`)}
+    </tr>`;
+  };
   return html`<table>
     <thead><tr>
       <th scope="col">From</th>
@@ -104,12 +121,13 @@ function table(bars: Day[]) {
 }
 
 /** Counted back from the end, so that the latest bar is a full one and not a false drop. */
-function inSteps(days: Day[], size: number): Day[] {
-  const bars: Day[] = [];
+function inSteps(days: Day[], size: number): Bar[] {
+  const bars: Bar[] = [];
   for (let end = days.length; end > 0; end -= size) {
     const part = days.slice(Math.max(0, end - size), end);
     bars.unshift({
       date: part[0]?.date ?? "",
+      period: { days: part.length, until: part.at(-1)?.date ?? "" },
       verdicts: sumVerdicts(part.map((day) => day.verdicts)),
     });
   }
@@ -120,37 +138,4 @@ function inSteps(days: Day[], size: number): Day[] {
 function roundUp(highest: number): number {
   const unit = 2 * 10 ** Math.max(0, Math.floor(Math.log10(highest / 4)));
   return Math.max(2, Math.ceil(highest / unit) * unit);
-}
-
-export function timelineChart({ from, until, builders, moreBuilders }: Timeline) {
-  const start = Date.parse(from);
-  const span = Date.parse(until) - start;
-  const highest = Math.max(
-    ...builders.flatMap(({ steps }) => steps.map((it) => countFailures(it.verdicts))),
-  );
-
-  const dot = ({ date, verdicts }: Day) => {
-    const place = span === 0 ? 0.5 : (Date.parse(date) - start) / span;
-    const radius = 3.5 + 3.5 * Math.sqrt(countFailures(verdicts) / Math.max(highest, 4));
-    const commonest = BLAMES.reduce((best, blame) =>
-      verdicts[blame] > verdicts[best] ? blame : best,
-    );
-    return html`<circle class="${commonest}" cx="${percent(place)}" cy="50%" r="${radius.toFixed(1)}">
-      <title>${longDate(date)}: ${describeVerdicts(verdicts)}</title></circle>`;
-  };
-  const row = ({ name, failures, steps }: Timeline["builders"][number]) => {
-    const label = `${counted(failures, "sighting")}, from ${longDate(steps[0]?.date ?? from)}`;
-    return html`<li>
-      <span class="name">${name ?? "No builder named"} <span class="muted">${number(failures)}</span></span>
-      <svg role="img" aria-label="${label}"><line x2="100%" y1="50%" y2="50%"/>${steps.map(dot)}</svg>
-    </li>`;
-  };
-  const ends = [...new Set([from, until])].map((day) => html`<span>${longDate(day)}</span>`);
-  return html`<ul class="timeline">
-    ${builders.map(row)}
-    <li class="muted">
-      <span>${moreBuilders > 0 ? `And ${counted(moreBuilders, "more builder")}` : null}</span>
-      <span class="ends">${ends}</span>
-    </li>
-  </ul>`;
 }

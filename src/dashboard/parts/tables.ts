@@ -1,12 +1,13 @@
 import { html, type SafeHtml } from "@remix-run/html-template";
-import { incidentPath, outsideLink, threadPath, withParameters } from "../links.js";
+import { incidentPath, listPath, outsideLink, threadPath, type InPeriod } from "../links.js";
+import type { ListedThread } from "../queries/listings.js";
 import type { Machine } from "../queries/overview.js";
 import type { Verdicts } from "../queries/period.js";
 import type { RankedIncident } from "../queries/rank-incidents.js";
 import type { ShownSighting } from "../queries/sightings.js";
-import { emptyNote } from "./cards.js";
+import { emptyNote, total } from "./cards.js";
 import { sparkline, verdictBar } from "./charts.js";
-import { date, number, threadName, verdictBadge } from "./words.js";
+import { date, dateAndTime, number, threadName, verdictBadge } from "./words.js";
 
 export interface NoisyMachine {
   name: string;
@@ -14,23 +15,26 @@ export interface NoisyMachine {
   verdicts: Verdicts;
 }
 
-export function incidentTable(repository: string, incidents: RankedIncident[], ifNone: string) {
+export function incidentTable(at: InPeriod, incidents: RankedIncident[], ifNone: string) {
   if (incidents.length === 0) return emptyNote(ifNone);
   const row = (incident: RankedIncident) => {
-    const { fingerprint, summary, kind, subject, signature, hasCause } = incident;
+    const { fingerprint, summary, kind, subject, signature, hasCause, joined } = incident;
+    const innocent = listPath(at, "threads", { incident: fingerprint, verdict: "not-this-change" });
+    const failures = listPath(at, "failures", { incident: fingerprint });
     return html`<tr>
       <th scope="row">
-        <a class="summary" href="${incidentPath(repository, fingerprint)}">${summary}</a>
+        <a class="summary" href="${incidentPath(at.repository.name, fingerprint)}">${summary}</a>
         <p class="details">
           <span class="tag">${kind}</span>
           ${signature ? html`<span class="tag known">${signature}</span>` : null}
+          ${joined > 0 ? html`<span class="tag">joined with ${number(joined)} more</span>` : null}
           ${hasCause ? null : html`<span class="tag missing">no cause in the log</span>`}
           ${subject && !summary.includes(subject) ? html`<span>${subject}</span>` : null}
         </p>
       </th>
       <td class="trend">${sparkline(incident.trend)}</td>
-      <td class="count" data-label="Innocent PRs">${number(incident.innocentPulls)}</td>
-      <td class="count" data-label="Failures">${number(incident.failures)}</td>
+      <td class="count" data-label="Innocent PRs">${total(incident.innocentPulls, innocent, "innocent PRs")}</td>
+      <td class="count" data-label="Failures">${total(incident.failures, failures, "failures")}</td>
       <td class="when">${date(incident.lastSeenAt)}</td>
     </tr>`;
   };
@@ -46,14 +50,17 @@ export function incidentTable(repository: string, incidents: RankedIncident[], i
   </table>`;
 }
 
-export function machineTable(repository: string, machine: Machine, machines: NoisyMachine[]) {
+export function machineTable(at: InPeriod, machine: Machine, machines: NoisyMachine[]) {
   if (machines.length === 0) return emptyNote(`No report of this period names a ${machine}.`);
   const highest = Math.max(...machines.map(({ failures }) => failures));
-  const row = ({ name, failures, verdicts }: NoisyMachine) => html`<tr>
-    <th scope="row"><a href="${withParameters("/search", { repo: repository, [machine]: name })}">${name}</a></th>
-    <td class="share">${verdictBar(verdicts, highest)}</td>
-    <td class="count">${number(failures)}</td>
-  </tr>`;
+  const row = ({ name, failures, verdicts }: NoisyMachine) => {
+    const path = (verdict?: string) => listPath(at, "failures", { [machine]: name, verdict });
+    return html`<tr>
+      <th scope="row">${name}</th>
+      <td class="share">${verdictBar(verdicts, highest, path)}</td>
+      <td class="count">${total(failures, path(), `failures on ${name}`)}</td>
+    </tr>`;
+  };
   return html`<table>
     <thead><tr>
       <th scope="col">Name</th>
@@ -74,9 +81,7 @@ const SUITE = /^[^:]*:/;
 
 export const THREAD_COLUMN: Column = {
   title: "Thread",
-  cell: ({ repository, thread }) => html`
-    <a class="summary" href="${threadPath(repository, thread.number)}">${thread.title ?? threadName(thread)}</a>
-    <p class="details">${threadName(thread)}${thread.author ? ` by ${thread.author}` : null}</p>`,
+  cell: ({ repository, thread }) => threadCell(repository, thread),
 };
 
 export const FAILURE_COLUMN: Column = {
@@ -102,7 +107,7 @@ export function sightingTable(sightings: ShownSighting[], first: Column) {
       <th scope="row">${first.cell(sighting)}</th>
       <td class="machine">${outsideLink(origin, buildUrl)}<p class="details">${worker}</p></td>
       <td class="judged">${verdictBadge(verdict)}</td>
-      <td class="when">${date(at)}</td>
+      <td class="when">${dateAndTime(at)}</td>
     </tr>`;
   };
   return html`<table class="stacking">
@@ -114,6 +119,28 @@ export function sightingTable(sightings: ShownSighting[], first: Column) {
     </tr></thead>
     <tbody>${sightings.map(row)}</tbody>
   </table>`;
+}
+
+export function threadTable(repository: string, threads: ListedThread[]) {
+  const row = (thread: ListedThread) => html`<tr>
+    <th scope="row">${threadCell(repository, thread)}</th>
+    <td class="judged">${thread.verdict && verdictBadge(thread.verdict)}</td>
+    <td class="when">${dateAndTime(thread.lastReportAt)}</td>
+  </tr>`;
+  return html`<table class="stacking">
+    <thead><tr>
+      <th scope="col">Thread</th>
+      <th scope="col">Verdict</th>
+      <th scope="col" class="when">Last reported</th>
+    </tr></thead>
+    <tbody>${threads.map(row)}</tbody>
+  </table>`;
+}
+
+function threadCell(repository: string, thread: ShownSighting["thread"]) {
+  return html`
+    <a class="summary" href="${threadPath(repository, thread.number)}">${thread.title ?? threadName(thread)}</a>
+    <p class="details">${threadName(thread)}${thread.author ? ` by ${thread.author}` : null}</p>`;
 }
 
 function failureCell(sighting: ShownSighting, thread: SafeHtml | null) {

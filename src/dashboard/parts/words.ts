@@ -1,6 +1,6 @@
 import { html } from "@remix-run/html-template";
 import { BLAMES, type Blame } from "../../verdict/evidence.js";
-import { dayOf, type Verdicts } from "../queries/period.js";
+import type { Verdicts } from "../queries/period.js";
 
 export const VERDICT_NAMES: Record<Blame, string> = {
   "this-change": "This change",
@@ -34,9 +34,12 @@ export function longDate(day: string | Date): string {
 }
 
 export function date(time: Date) {
+  return html`<time datetime="${time.toISOString()}">${longDate(time)}</time>`;
+}
+
+export function dateAndTime(time: Date) {
   const exact = time.toISOString();
-  const title = `${dayOf(time)} ${exact.slice(-13, -8)} UTC`;
-  return html`<time datetime="${exact}" title="${title}">${longDate(time)}</time>`;
+  return html`<time datetime="${exact}">${longDate(time)}, ${exact.slice(-13, -8)}</time>`;
 }
 
 export function describeVerdicts(verdicts: Verdicts): string {

@@ -6,11 +6,15 @@ import { signatureSets } from "../../config/config.js";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import { DAY, type Incident } from "../../history/incident.js";
 import { resolutionsOf } from "../../history/resolutions.js";
+import { testKey } from "../../history/test-name.js";
 import { matchSignature } from "../../signatures/match-signature.js";
 import type { Signature } from "../../signatures/signature.js";
-import { historyOf, joinedIncidents } from "../../store/history.js";
+import { historyOf } from "../../store/history.js";
+import { marksOnIncidents } from "../../store/marks.js";
 import type { Repository } from "../../store/repositories.js";
 import type { Database } from "../../store/tables.js";
+import type { Reading } from "../../verdict/scene.js";
+import { isAmong, membersOf } from "./joins.js";
 import {
   bigint,
   dayOf,
@@ -38,18 +42,18 @@ export async function findIncident(
   fingerprint: string,
   paging: Paging,
 ) {
-  const { fingerprints, marks } = await joinedIncidents(db, repository.id, fingerprint);
+  const ids = await membersOf(db, repository.id, fingerprint);
   const members = await db
     .selectFrom("incidents")
-    .select(["id", "fingerprint", "summary", "example"])
-    .where("repository_id", "=", repository.id)
-    .where("fingerprint", "in", fingerprints)
+    .select(["fingerprint", "summary", "example"])
+    .where(isAmong(ids, "id"))
     .execute();
   const named = members.find((member) => member.fingerprint === fingerprint);
   if (!named) return null;
 
-  const ids = members.map(({ id }) => id);
-  const isMember = sql<boolean>`incident_id in (${sql.join(ids)})`;
+  const fingerprints = members.map((member) => member.fingerprint);
+  const marks = await marksOnIncidents(db, repository.id, fingerprints);
+  const isMember = isAmong(ids);
   const { rows } = await sql<Totals>`
     select ${VERDICT_COUNTS}, count(distinct thread_id) as threads, max(signature) as signature,
       min(created_at) as earliest, max(created_at) as latest
@@ -59,12 +63,13 @@ export async function findIncident(
   if (!totals?.threads) return null;
 
   const failure = JSON.parse(named.example) as Fingerprinted;
-  const { kind, summary, generic, cause, location, tests, targets, frames, reproduce } = failure;
+  const { kind, summary, generic, cause, location, frames, reproduce } = failure;
   const view = { repositoryId: repository.id, number: null, at: totals.latest };
   const { own } = await historyOf(db, view, failure);
   const signatures = signatureSets(configOf(repository), catalogue).flat();
   return {
-    ...{ fingerprint, kind, summary, location, tests, targets, frames, reproduce },
+    ...{ fingerprint, kind, summary, location, frames, reproduce },
+    ...(await testsAndTargetsOf(db, ids, fingerprints)),
     cause: cause?.text ?? null,
     isGeneric: generic,
     signature: explain(totals.signature, failure, signatures),
@@ -80,6 +85,29 @@ export async function findIncident(
     resolutions: own && !generic ? describeResolutions(own) : [],
     timeline: await loadTimeline(db, ids, totals.earliest, totals.latest),
     sightings: await listSightings(db, isMember, paging),
+  };
+}
+
+const MOST_READINGS = 100;
+
+/** Those of all sightings, the commonest first. Only a report's reading has their full names. */
+async function testsAndTargetsOf(db: Database, ids: number[], fingerprints: string[]) {
+  const { rows } = await sql<{ reading: string }>`
+    select reading from reports join (
+      select min(report_id) as report_id, count(*) as sightings from failures where ${isAmong(ids)}
+      group by incident_id, subjects order by 2 desc, 1 limit ${MOST_READINGS}
+    ) as kinds on report_id = reports.id order by sightings desc, reports.id
+  `.execute(db);
+  const failures = rows
+    .flatMap(({ reading }) => (JSON.parse(reading) as Reading).failures)
+    .filter(({ fingerprint }) => fingerprints.includes(fingerprint));
+  const tests = failures.flatMap(({ tests }) =>
+    tests.map((test) => [testKey(test), test] as const),
+  );
+  return {
+    tests: [...new Map(tests).values()],
+    targets: [...new Set(failures.flatMap(({ targets }) => targets))],
+    mayHaveMoreTests: rows.length === MOST_READINGS,
   };
 }
 
@@ -116,14 +144,14 @@ const MAX_BUILDERS = 12;
 
 export type Timeline = Awaited<ReturnType<typeof loadTimeline>>;
 
-/** Sightings from the first to the last, for the builders that had the most. */
+/** Sightings from the first to the last. The builders that had the most come first. */
 export async function loadTimeline(db: Database, incidents: number[], first: number, last: number) {
   const start = Date.parse(dayOf(first));
   const daysPerStep = Math.ceil((last + 1 - start) / DAY / MAX_STEPS);
   const step = daysPerStep * DAY;
   const { rows } = await sql<Verdicts & { builder: string | null; step: number }>`
     select builder, (created_at - ${bigint(start)}) / ${bigint(step)} as step, ${VERDICT_COUNTS}
-    from failures where incident_id in (${sql.join(incidents)}) group by 1, 2 order by 1, 2
+    from failures where ${isAmong(incidents)} group by 1, 2 order by 1, 2
   `.execute(db);
 
   const byBuilder = new Map<string | null, Day[]>();
@@ -144,6 +172,7 @@ export async function loadTimeline(db: Database, incidents: number[], first: num
     until: dayOf(last),
     daysPerStep,
     builders: builders.slice(0, MAX_BUILDERS),
+    otherBuilders: builders.slice(MAX_BUILDERS),
     moreBuilders: Math.max(0, builders.length - MAX_BUILDERS),
   };
 }

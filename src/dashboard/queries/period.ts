@@ -22,24 +22,38 @@ export interface Scope {
   db: Database;
   repository: Repository;
   period: Period;
+  /** The period's first and last millisecond. */
+  start: number;
+  end: number;
+  /** No failure of the repository lies outside it. */
+  isAll: boolean;
+  /** The time of the latest failure that counts. A list's further pages ask for the same one. */
+  asOf: Date | null;
 }
 
 /** By default it ends at the latest failure, since imported history may be years old. */
 export async function resolveScope(
   db: Database,
   repository: Repository,
-  asked: { days: number; until?: string },
+  asked: { days: number; until?: string; asOf?: Date | null },
 ): Promise<Scope> {
   const { rows } = await sql<{ earliest: number | null; latest: number }>`
     select (select min(created_at) from failures where repository_id = ${repository.id}) as earliest,
       (select max(created_at) from failures where repository_id = ${repository.id}) as latest
   `.execute(db);
-  const [ends] = rows;
-  const history =
-    ends?.earliest == null ? null : { from: dayOf(ends.earliest), until: dayOf(ends.latest) };
-  const until = asked.until ?? history?.until ?? dayOf(Date.now());
+  const { earliest = null, latest = 0 } = rows[0] ?? {};
+  const history = earliest === null ? null : { from: dayOf(earliest), until: dayOf(latest) };
+  const asOf = history && new Date(Math.min(latest, asked.asOf?.getTime() ?? latest));
+  const until = asked.until ?? dayOf(asOf ?? Date.now());
   const period = { from: addDays(until, 1 - asked.days), until, days: asked.days, history };
-  return { db, repository, period };
+  const start = Date.parse(period.from);
+  const end = Math.min(start + period.days * DAY - 1, asked.asOf?.getTime() ?? Infinity);
+  const isAll = earliest !== null && start <= earliest && end >= latest;
+  return { db, repository, period, start, end, isAll, asOf };
+}
+
+export function periodBetween(from: string, until: string) {
+  return { days: Math.min((Date.parse(until) - Date.parse(from)) / DAY + 1, MAX_DAYS), until };
 }
 
 export function dayOf(time: number | Date): string {
@@ -55,17 +69,14 @@ export function bigint(value: number) {
   return sql<number>`cast(${value} as bigint)`;
 }
 
-export function isWithin({ repository, period }: Scope, time = sql`created_at`) {
-  const start = Date.parse(period.from);
+export function isWithin({ repository, start, end }: Scope, time = sql`created_at`) {
   return sql<boolean>`repository_id = ${repository.id}
-    and ${time} between ${bigint(start)} and ${bigint(start + period.days * DAY - 1)}`;
+    and ${time} between ${bigint(start)} and ${bigint(end)}`;
 }
 
 /** For failures. The longest period is the slowest, and needs no look at any row's time. */
 export function isWithinForGrouping(scope: Scope) {
-  const { from, until, history } = scope.period;
-  const isAll = history !== null && from <= history.from && until >= history.until;
-  return isAll
+  return scope.isAll
     ? sql<boolean>`repository_id = ${scope.repository.id}`
     : isWithin(scope, UNINDEXED_TIME);
 }

@@ -7,6 +7,8 @@ import { webUrl } from "../links.js";
 export interface Paging {
   page: number;
   perPage: number;
+  /** Later failures are left out, so that they do not push a row on to the next page. */
+  asOf?: Date | null;
 }
 
 export interface Paged<T> extends Paging {
@@ -16,30 +18,31 @@ export interface Paged<T> extends Paging {
 
 /** Asks for one row more than the page holds, to learn whether another page follows. */
 export async function paged<Row, Item>(
-  { page, perPage }: Paging,
+  { page, perPage, asOf = null }: Paging,
   fetch: (limit: number, offset: number) => Promise<Row[]>,
   describe: (rows: Row[]) => Item[] | Promise<Item[]>,
 ): Promise<Paged<Item>> {
   const rows = await fetch(perPage + 1, (page - 1) * perPage);
   const items = rows.length > 0 ? await describe(rows.slice(0, perPage)) : [];
-  return { items, page, perPage, nextPage: rows.length > perPage ? page + 1 : null };
+  return { items, page, perPage, nextPage: rows.length > perPage ? page + 1 : null, asOf };
 }
 
 export type ShownSighting = Awaited<ReturnType<typeof describeSightings>>[number];
 
 /** The rows of `failures` that meet a condition, newest first. */
-export function listSightings(db: Database, condition: Expression<SqlBool>, paging: Paging) {
-  const query = db
-    .selectFrom("failures")
-    .select("id")
-    .where(condition)
+export async function listSightings(db: Database, condition: Expression<SqlBool>, paging: Paging) {
+  const { asOf } = paging;
+  const matching = db.selectFrom("failures").select("id").where(condition);
+  const query = (asOf ? matching.where("created_at", "<=", asOf.getTime()) : matching)
     .orderBy("created_at", "desc")
     .orderBy("id", "desc");
-  return paged(
+  const list = await paged(
     paging,
     (limit, offset) => query.limit(limit).offset(offset).execute(),
     (rows) => describeSightings(db, rows),
   );
+  const newest = paging.page === 1 ? list.items[0]?.at : null;
+  return { ...list, asOf: asOf ?? newest ?? null };
 }
 
 async function describeSightings(db: Database, found: { id: number }[]) {

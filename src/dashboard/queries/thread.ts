@@ -2,10 +2,11 @@ import { sql } from "kysely";
 import { configOf } from "../../app/repository-config.js";
 import type { Archive } from "../../app/services.js";
 import { gather } from "../../app/sync/gather.js";
-import { digestOf, postedOf } from "../../app/sync/posted.js";
+import { digestOf, dryRunOf, postedOf } from "../../app/sync/posted.js";
 import { renderComment } from "../../comment/render-comment.js";
 import { hasReports } from "../../comment/triage.js";
 import { decide } from "../../decide/decide.js";
+import { TRIAGE_KEY } from "../../decide/plan.js";
 import { marksOnThread } from "../../store/marks.js";
 import { outcomesOf } from "../../store/outcomes.js";
 import { reportsOf } from "../../store/reports.js";
@@ -16,7 +17,10 @@ import { describeMark, describeOutcome, listSightings, type Paging } from "./sig
 
 export type ShownThread = NonNullable<Awaited<ReturnType<typeof findShownThread>>>;
 
-/** `outdated`: GitHub still shows an earlier wording. */
+/**
+ * `outdated`: GitHub still shows an earlier wording. `dry-run`: it would stand on the thread but for
+ * that mode. `not-posted`: nothing has asked for it, in any mode.
+ */
 export type CommentState = "posted" | "outdated" | "deleted" | "muted" | "dry-run" | "not-posted";
 
 export async function findShownThread(
@@ -29,7 +33,10 @@ export async function findShownThread(
   const row = await findThread(db, repository.id, number);
   if (!row) return null;
   const { type, title, author } = row;
-  const body = (await getComment(db, row.id)) ?? (await wouldSay(archive, repository, row));
+  const dryRun = configOf(repository).mode === "dry-run" ? describeDryRun(row) : null;
+  const planned = dryRun?.comments.find(({ key }) => key === TRIAGE_KEY)?.body;
+  const body =
+    planned ?? (await getComment(db, row.id)) ?? (await wouldSay(archive, repository, row));
   const outcomes = (await outcomesOf(db, repository.id, [number])).get(number) ?? [];
   return {
     ...{ number, type, title, author },
@@ -37,14 +44,28 @@ export async function findShownThread(
     verdict: row.blame,
     comment: body
       ? {
-          state: stateOf(row, repository, body),
+          state: planned ? "dry-run" : stateOf(row, body),
           url: webUrl(postedOf(row)?.comment?.url),
           body,
         }
       : null,
+    dryRun,
     marks: (await marksOnThread(db, repository.id, number, [])).map(describeMark),
     outcomes: outcomes.map(describeOutcome),
     sightings: await listSightings(db, sql<boolean>`thread_id = ${row.id}`, paging),
+  };
+}
+
+/** What the executor recorded instead of calling GitHub. */
+function describeDryRun(row: ThreadRow) {
+  const { comments = [], reactions = [], posted } = dryRunOf(row) ?? {};
+  return {
+    comments,
+    label: posted?.label ?? null,
+    reactions: reactions.map(({ commentId, reaction }) => ({
+      reaction,
+      url: webUrl(`${row.url}#issuecomment-${commentId}`),
+    })),
   };
 }
 
@@ -56,10 +77,9 @@ async function wouldSay(archive: Archive, repository: Repository, row: ThreadRow
   return hasReports(decision) ? renderComment(decision) : null;
 }
 
-function stateOf(row: ThreadRow, repository: Repository, body: string): CommentState {
+function stateOf(row: ThreadRow, body: string): CommentState {
   const posted = postedOf(row);
   if (posted?.comment) return posted.comment.digest === digestOf(body) ? "posted" : "outdated";
   if (posted) return "deleted";
-  if (row.is_muted) return "muted";
-  return configOf(repository).mode === "dry-run" ? "dry-run" : "not-posted";
+  return row.is_muted ? "muted" : "not-posted";
 }
