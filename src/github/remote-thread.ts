@@ -35,7 +35,7 @@ export class RemoteThread {
     return { ...details, thread: { ...details.thread, type: "pull" } };
   }
 
-  /** Incomplete when GitHub cuts the list short, or withholds the patch of a file that has one. */
+  /** Incomplete when GitHub cuts the list short. A file whose patch is withheld is still listed. */
   async files(expected: number | null): Promise<{ files: ChangedFile[]; filesComplete: boolean }> {
     const route = "GET /repos/{owner}/{repo}/pulls/{pull_number}/files";
     const listed = await this.client
@@ -47,17 +47,14 @@ export class RemoteThread {
     if (!listed) return { files: [], filesComplete: false };
 
     let room = MOST_PATCH_TEXT;
-    let filesComplete =
+    const filesComplete =
       listed.length > 0 && listed.length < MOST_LISTED_FILES && listed.length >= (expected ?? 0);
-    const files = listed.flatMap(
-      ({ filename, previous_filename, patch, changes }): ChangedFile[] => {
-        room -= patch?.length ?? 0;
-        const kept = room >= 0 ? patch : undefined;
-        if (kept === undefined && changes > 0) filesComplete = false;
-        const formerName = previous_filename === undefined ? [] : [{ path: previous_filename }];
-        return [{ path: filename, patch: kept }, ...formerName];
-      },
-    );
+    const files = listed.flatMap(({ filename, previous_filename, patch }): ChangedFile[] => {
+      room -= patch?.length ?? 0;
+      const kept = room >= 0 ? patch : undefined;
+      const formerName = previous_filename === undefined ? [] : [{ path: previous_filename }];
+      return [{ path: filename, patch: kept }, ...formerName];
+    });
     return { files, filesComplete };
   }
 

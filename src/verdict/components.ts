@@ -4,17 +4,17 @@ import type { Component, ComponentMap } from "../projects/project.js";
 export type { Component, ComponentMap };
 
 export function componentOfPath(map: ComponentMap, path: string): string | null {
-  return longestMatch(map, ({ paths }) =>
-    paths.filter((prefix) => `${path}/`.startsWith(prefix.replace(/\/?$/, "/"))),
-  );
+  const isUnder = (folder: string) =>
+    path.startsWith(folder) && (folder.endsWith("/") || (path[folder.length] ?? "/") === "/");
+  return longestMatch(map, "paths", isUnder);
 }
 
 export function componentOfTest(map: ComponentMap, test: string): string | null {
   const suite = splitTestName(test).suite?.toLowerCase();
   if (suite === undefined) return null;
-  return longestMatch(map, ({ suites }) =>
-    suites.filter((name) => `${suite}-`.startsWith(`${name.toLowerCase()}-`)),
-  );
+  const isOfFamily = (name: string) =>
+    (suite[name.length] ?? "-") === "-" && suite.startsWith(name.toLowerCase());
+  return longestMatch(map, "suites", isOfFamily);
 }
 
 /** Every component whose change can alter the test's result. Null if it is not on the map. */
@@ -29,9 +29,15 @@ export function componentsReaching(map: ComponentMap, test: string): Set<string>
   return reaching;
 }
 
-function longestMatch(map: ComponentMap, matches: (component: Component) => string[]) {
-  const found = Object.entries(map).flatMap(([name, component]) =>
-    matches(component).map(({ length }) => ({ name, length })),
-  );
-  return found.sort((a, b) => b.length - a.length)[0]?.name ?? null;
+function longestMatch(
+  map: ComponentMap,
+  list: "paths" | "suites",
+  matches: (entry: string) => boolean,
+): string | null {
+  let best = { name: null as string | null, length: -1 };
+  for (const name in map) {
+    for (const entry of map[name]?.[list] ?? [])
+      if (entry.length > best.length && matches(entry)) best = { name, length: entry.length };
+  }
+  return best.name;
 }

@@ -256,8 +256,7 @@ describe("a clearing is taken back when its grounds go", () => {
     ],
   ])("a witness %s", async (_, discredit) => {
     const repo = newRepo();
-    const witness = await failedPull(repo, "assertion", { author: "first-author" });
-    await failedPull(repo, "assertion", { author: "second-author" });
+    const [witness] = await running.failedBefore(repo, "assertion", 2);
     const later = await failedPull(repo, "assertion");
     expect(verdictOf(later)).toBe("not-this-change");
 

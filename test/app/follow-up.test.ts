@@ -58,7 +58,7 @@ test("a pass with the change still in clears it, also if the App restarts meanwh
   expect(verdictOf(pull)).toBe("unclear");
   await running.app.stop();
   land(repo);
-  master.build({ result: "cancelled" });
+  master.build({ result: "cancelled", steps: [{ name: "test", result: "cancelled" }] });
   master.build();
   await running.app.restart();
 

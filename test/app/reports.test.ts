@@ -100,11 +100,11 @@ describe("the change's files", () => {
 
   test.each([
     ["not-this-change", "whole", many(2)],
+    ["not-this-change", "whole but for a patch", [{ path: "llvm/lib/Huge.cpp" }]],
     ["unclear", "cut short by GitHub", many(3001)],
   ])("give %s for a recurring failure when their list is %s", async (verdict, _, files) => {
     const repo = newRepo();
-    await failedPull(repo, "assertion");
-    await failedPull(repo, "assertion");
+    await running.failedBefore(repo, "assertion", 2);
     expect(verdictOf(await failedPull(repo, "assertion", { files }))).toBe(verdict);
   });
 });

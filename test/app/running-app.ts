@@ -1,4 +1,5 @@
 import { markerOf, statedBlame } from "../../src/comment/markers.js";
+import { DAY } from "../../src/history/incident.js";
 import { startGitHub, waitFor } from "../support/github/index.js";
 import { llvmComment } from "../support/llvm-comment.js";
 import { LOGS } from "../support/sample-logs.js";
@@ -30,6 +31,19 @@ export function useApp(envOf = () => ({})) {
       const pull = repo.addPull({ files: ["llvm/lib/Support/Path.cpp"], ...options });
       await running.report(pull, log);
       return pull;
+    },
+
+    /** Pull requests of the last days, on each of which another build failed. */
+    async failedBefore(repo, log, count) {
+      const pulls = [];
+      for (let daysAgo = count; daysAgo > 0; daysAgo--) {
+        const createdAt = new Date(Date.now() - daysAgo * DAY).toISOString();
+        const pull = repo.addPull({ files: ["llvm/lib/Support/Path.cpp"], createdAt });
+        const url = `https://buildbot.example.org/#/builders/2/builds/${pull.number}`;
+        await running.say(pull, "llvm-ci", llvmComment(LOGS[log], { url }), createdAt);
+        pulls.push(pull);
+      }
+      return pulls;
     },
   };
   beforeAll(async () => {
