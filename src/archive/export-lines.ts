@@ -38,7 +38,9 @@ async function* exportRepository(
     is_private,
     config_text: config,
   } = repository;
-  const isPrivate = is_private === null ? null : is_private === 1;
+  // An import hides the records of a repository that is neither, so what was hidden stays hidden.
+  const isPublic = is_private === 0 && !repository.has_hidden_records;
+  const isPrivate = isPublic || is_private === 1 ? !isPublic : null;
   const formerNames = await formerNamesOf(db, id);
   yield {
     ...{ fact: "repository", repo, githubId, installation, isPrivate, config },

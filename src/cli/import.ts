@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { toResult } from "../decide/result.js";
 import { atomically } from "../store/open-database.js";
+import { setHiddenRecords } from "../store/repositories.js";
 import { loadCatalogue } from "../app/load-catalogue.js";
 import { startReader, type Reader } from "../app/intake/read-aside.js";
 import { importFact, importRecord } from "../archive/import-line.js";
@@ -37,10 +38,11 @@ export async function importFile(file: string, options: ImportOptions): Promise<
     };
     while (await reindexSome(archive));
     const counts = { new: 0, known: 0 };
+    const declared = new Set<string>();
     for (; !next.done; next = await batches.next()) {
       const lines = next.value;
       const results = await atomically(db, (on) =>
-        importBatch({ ...archive, db: on }, lines, reader, options),
+        importBatch({ ...archive, db: on }, lines, reader, options, declared),
       );
       for (const { isNew, json } of results) {
         counts[isNew ? "new" : "known"]++;
@@ -59,19 +61,26 @@ async function importBatch(
   lines: Line[],
   reader: Reader<"readReport">,
   options: ImportOptions,
+  /** The repositories that an export's own line has called public or private. */
+  declared: Set<string>,
 ) {
   for (const line of lines) if (!("fact" in line)) reader.give(line.body);
   const isPublic = options.public ?? false;
   const results = [];
+  const affected = new Set<string>();
   for (const line of lines) {
     if ("fact" in line) {
+      if (line.fact === "repository" && line.isPrivate !== null) declared.add(line.repo);
       await importFact(archive, line);
       continue;
     }
     const reading = await reader.take();
     const { decision, report, isNew } = await importRecord(archive, line, isPublic, reading);
+    if (isPublic || (isNew && !declared.has(line.repo))) affected.add(line.repo);
     results.push({ isNew, json: options.json ? JSON.stringify(toResult(decision, report)) : null });
   }
+  for (const name of await setHiddenRecords(archive.db, [...affected], !isPublic))
+    tell(`${name} now needs the dashboard's token. To show it to all, import again with --public.`);
   return results;
 }
 

@@ -32,7 +32,10 @@ export type RepositoryEvent = { repository: RepositoryName } & (
 );
 
 /** A webhook, cut down to what the App acts on. */
-export type Event = RepositoryEvent | { type: "uninstall"; repositories: string[] | null };
+export type Event =
+  | RepositoryEvent
+  /** `repositories` is null if the whole installation is gone. */
+  | { type: "uninstall"; repositories: string[] | null; githubIds?: number[] };
 
 /** Reads a webhook's payload, and throws if a field that the App needs is missing. */
 export type PayloadReader = (payload: unknown) => Event[];
@@ -158,9 +161,7 @@ export const installationRepositories = reader(
   z.object({ repositories_added: repositories, repositories_removed: repositories }),
   ({ repositories_added: added, repositories_removed: removed }) => [
     ...added.map(installed),
-    ...(removed.length > 0
-      ? [{ type: "uninstall" as const, repositories: removed.map(({ name }) => name) }]
-      : []),
+    ...(removed.length > 0 ? [uninstalled(removed)] : []),
   ],
 );
 
@@ -182,4 +183,12 @@ function branchOf(payload: unknown): string | undefined {
 
 function installed(repository: RepositoryName): Event {
   return { type: "install", repository };
+}
+
+function uninstalled(removed: RepositoryName[]): Event {
+  return {
+    type: "uninstall",
+    repositories: removed.map(({ name }) => name),
+    githubIds: removed.flatMap(({ githubId }) => githubId ?? []),
+  };
 }

@@ -6,6 +6,7 @@ import { prune } from "../store/prune.js";
 import { rereadOutdatedBuilds } from "../app/intake/follow-build.js";
 import { reindexSome } from "../app/sync/reindex.js";
 import type { Services } from "../app/services.js";
+import { refreshAllVisibility } from "../app/visibility.js";
 import type { Readiness } from "./readiness.js";
 import type { Settings } from "./settings.js";
 
@@ -44,6 +45,9 @@ export function startChores(
     "ask for failed deliveries",
     settings.REDELIVERY_SECONDS * 1000,
     redelivery(services, readiness),
+  );
+  void repeat("check which repositories are public", HOUR, () =>
+    refreshAllVisibility(services, signal),
   );
   void repeat("re-index", HOUR, () => exhaust(() => reindexSome(services)));
   void repeat("read builds again", DAY, () => rereadOutdatedBuilds(services));

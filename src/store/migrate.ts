@@ -7,6 +7,7 @@ import { createBuildTables } from "./migrations/005-builds.js";
 import { addWitnessColumn } from "./migrations/006-witnesses.js";
 import { createSessionsAndNames } from "./migrations/007-sessions-and-names.js";
 import { createWatchTables } from "./migrations/008-watch.js";
+import { addVisibility } from "./migrations/009-visibility.js";
 import { withAdvisoryLock } from "./postgres-dialect.js";
 import type { Database } from "./tables.js";
 
@@ -20,6 +21,7 @@ const MIGRATIONS = {
   "006-witnesses": addWitnessColumn,
   "007-sessions-and-names": createSessionsAndNames,
   "008-watch": createWatchTables,
+  "009-visibility": addVisibility,
 };
 
 const MIGRATION_LOCK = 7_180_418;

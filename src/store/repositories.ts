@@ -23,6 +23,10 @@ export function getRepository(db: Database, id: number): Promise<Repository | un
   return allRepositories(db).where("id", "=", id).executeTakeFirst();
 }
 
+export function findByGitHubId(db: Database, githubId: number): Promise<Repository | undefined> {
+  return allRepositories(db).where("github_id", "=", githubId).executeTakeFirst();
+}
+
 export function listRepositories(db: Database): Promise<Repository[]> {
   return allRepositories(db).orderBy("id").execute();
 }
@@ -38,7 +42,7 @@ export async function ensureRepository(
   const byId =
     githubId === null || byName?.github_id === githubId
       ? undefined
-      : await allRepositories(db).where("github_id", "=", githubId).executeTakeFirst();
+      : await findByGitHubId(db, githubId);
   const known = byId ?? (isSame ? byName : undefined);
 
   // The name has passed to another repository, which must not inherit the history.
@@ -92,24 +96,37 @@ export async function updateRepository(
   await db.updateTable("repositories").set(values).where("id", "=", id).execute();
 }
 
-/** With everything that belongs to them. `names` null means all of the installation's. */
+/** Returns the names of those that visitors could see until now. */
+export async function setHiddenRecords(db: Database, names: string[], areHidden: boolean) {
+  if (names.length === 0) return [];
+  const changed = await db
+    .updateTable("repositories")
+    .set({ has_hidden_records: flag(areHidden) })
+    .where(
+      "name_key",
+      "in",
+      names.map((name) => name.toLowerCase()),
+    )
+    .where("has_hidden_records", "=", flag(!areHidden))
+    .returning(["name", "is_private"])
+    .execute();
+  return changed.filter(({ is_private }) => areHidden && is_private === 0).map(({ name }) => name);
+}
+
+/**
+ * Deletes repositories with everything that belongs to them. Without `only`, it deletes all of the
+ * installation's. A repository that was transferred has a new name, and is found by its id.
+ */
 export async function deleteRepositories(
   db: Database,
   installation: number,
-  names: string[] | null,
+  only: { names: string[]; githubIds: number[] } | null,
 ) {
-  if (names?.length === 0) return;
-  await db
-    .deleteFrom("repositories")
-    .where("installation", "=", installation)
-    .$if(names !== null, (query) =>
-      query.where(
-        "name_key",
-        "in",
-        (names ?? []).map((name) => name.toLowerCase()),
-      ),
-    )
-    .execute();
+  const all = db.deleteFrom("repositories").where("installation", "=", installation);
+  if (only === null) await all.execute();
+  for (const name of only?.names ?? [])
+    await all.where("name_key", "=", name.toLowerCase()).execute();
+  for (const id of only?.githubIds ?? []) await all.where("github_id", "=", id).execute();
 }
 
 function allRepositories(db: Database) {

@@ -22,6 +22,8 @@ export interface Tables {
     installation: number | null;
     /** Null until GitHub or the operator has said. Only 0 is shown to everyone. */
     is_private: Flag | null;
+    /** Records were imported without `--public`, which hides it whatever GitHub says. */
+    has_hidden_records: Generated<Flag>;
     /** The last config that was valid. */
     config_text: string | null;
     config_problems: Generated<Json>;
@@ -30,6 +32,8 @@ export interface Tables {
   };
   /** What repositories were called before a rename, as the links in old comments use those names. */
   former_names: { name_key: string; repository_id: number };
+  /** What the App was removed from. A `github_id` of 0 stands for the whole installation. */
+  uninstalls: { installation: number; github_id: number };
   /** The browsers that are signed in to the dashboard. */
   sessions: { digest: string; ends_at: number };
   threads: {

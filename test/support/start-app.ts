@@ -69,10 +69,13 @@ export class App {
 
   /** Starts it on the same port and database, after stopping it if it runs. */
   async restart(env: Env = {}): Promise<void> {
+    const isRestart = this.#server !== undefined;
     await this.stop();
     Object.assign(this.env, env);
     const write = (text: string) => void (this.output += text);
     this.#server = await (this.ownProcess ? spawnServer(this, write) : serveHere(this.env, write));
+    // `fetch` may still hold connections to the former server.
+    if (isRestart) await waitFor(() => this.metrics().catch(() => null));
   }
 
   /** Resolves to its exit code. */

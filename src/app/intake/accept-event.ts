@@ -6,6 +6,7 @@ import type { Comment } from "../../github/schemas.js";
 import { claimsIn } from "../../history/claims.js";
 import { mayBeReport } from "../../report/parse-report.js";
 import { findRepository, updateRepository } from "../../store/repositories.js";
+import { forgetUninstall, saveUninstall } from "../../store/uninstalls.js";
 import { configOf, hasFreshConfig } from "../repository-config.js";
 import type { Services } from "../services.js";
 
@@ -23,6 +24,7 @@ export async function acceptEvent(
   delivery: Delivery,
   event: Event,
 ): Promise<boolean> {
+  await noteInstallation(services, delivery.installation, event);
   if (event.type !== "uninstall" && !(await mayMatter(services, event))) {
     await hideIfPrivate(services, event);
     return false;
@@ -41,6 +43,14 @@ export async function acceptEvent(
     { runAt: Date.now() + (isEcho ? ECHO_DELAY : 0) },
   );
   return true;
+}
+
+/** This cannot wait for the job, as jobs run side by side and a report's might come first. */
+async function noteInstallation({ db }: Services, installation: number, event: Event) {
+  if (event.type === "uninstall")
+    await saveUninstall(db, installation, event.repositories && (event.githubIds ?? []));
+  if (event.type === "install" && event.repository.githubId !== null)
+    await forgetUninstall(db, installation, event.repository.githubId);
 }
 
 async function mayMatter(services: Services, event: RepositoryEvent): Promise<boolean> {

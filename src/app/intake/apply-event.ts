@@ -5,10 +5,13 @@ import { deleteReport, reportsOf } from "../../store/reports.js";
 import {
   deleteRepositories,
   ensureRepository,
+  findByGitHubId,
   updateRepository,
   type Repository,
 } from "../../store/repositories.js";
 import { deleteThread, findThread, saveTitle } from "../../store/threads.js";
+import { wasUninstalled } from "../../store/uninstalls.js";
+import { refreshVisibility } from "../visibility.js";
 import { applyComment } from "./apply-comment.js";
 import { beginBackfill } from "./backfill.js";
 import { recordClosing, recordCommit, recordMerge } from "./record-outcomes.js";
@@ -21,11 +24,17 @@ import { originOf, requestSyncOfCleared, requestSyncByNumber } from "../request-
 export async function applyEvent(services: Services, origin: Origin, event: Event): Promise<void> {
   const { db } = services;
   if (event.type === "uninstall") {
-    await deleteRepositories(db, origin.installation, event.repositories);
-    if (event.repositories === null) await services.discardJobs(origin.installation);
+    const { repositories: names, githubIds = [] } = event;
+    await deleteRepositories(db, origin.installation, names && { names, githubIds });
+    if (names === null) await services.discardJobs(origin.installation);
     services.log.info("Deleted the data of what was uninstalled");
     return;
   }
+  if (await wasUninstalled(db, origin.installation, event.repository.githubId)) {
+    services.log.info("Dropped a webhook that came after the App was uninstalled");
+    return;
+  }
+  if (await hideIfTransferredAway(services, origin, event)) return;
   const repository = await ensureRepository(db, {
     ...event.repository,
     installation: origin.installation,
@@ -63,13 +72,14 @@ async function applyToRepository(
     }
     case "repository":
       if (event.action === "deleted")
-        await deleteRepositories(db, origin.installation, [repository.name]);
+        await deleteRepositories(db, origin.installation, {
+          names: [repository.name],
+          githubIds: [],
+        });
       // Any of these may come with another default branch, and so with another config.
-      await updateRepository(db, repository.id, {
-        config_checked_at: null,
-        ...(event.action === "publicized" &&
-          (await isStillPublic(services, repository)) && { is_private: 0 }),
-      });
+      await updateRepository(db, repository.id, { config_checked_at: null });
+      // A redelivery may bring `publicized` after a later `privatized`, so GitHub is asked.
+      if (event.action === "publicized") await refreshVisibility(services, repository);
       return [];
     case "install":
       await beginBackfill(db, repository, null);
@@ -81,9 +91,15 @@ async function applyToRepository(
   }
 }
 
-/** A redelivery may bring `publicized` after a later `privatized`. */
-async function isStillPublic(services: Services, repository: Repository): Promise<boolean> {
-  return (await remoteOf(services, repository).identity()).isPrivate === false;
+/** A transfer that the old owner's installation tells of is the last that the App will hear. */
+async function hideIfTransferredAway({ db }: Services, origin: Origin, event: RepositoryEvent) {
+  const { githubId, name } = event.repository;
+  if (event.type !== "repository" || event.action !== "transferred" || !githubId) return false;
+  const known = await findByGitHubId(db, githubId);
+  // Under its new name, it has already followed the transfer and this is a redelivery.
+  if (known?.installation !== origin.installation || known.name === name) return false;
+  if (known.is_private === 0) await updateRepository(db, known.id, { is_private: null });
+  return true;
 }
 
 async function applyIssue(

@@ -7,7 +7,9 @@ import { paged, type Paging } from "./sightings.js";
 /** Every query of the dashboard starts from a repository that this has let through. */
 export function visibleRepositories(db: Database, viewer: Viewer) {
   const all = db.selectFrom("repositories");
-  return viewer === "signed-in" ? all : all.where("is_private", "=", 0);
+  return viewer === "signed-in"
+    ? all
+    : all.where("is_private", "=", 0).where("has_hidden_records", "=", 0);
 }
 
 export function findVisibleRepository(db: Database, viewer: Viewer, name: string) {
@@ -25,8 +27,8 @@ export async function findNewName(db: Database, viewer: Viewer, formerName: stri
   return renamed?.name;
 }
 
-export function describeRepository({ name, is_private }: Repository) {
-  return { name, isPublic: is_private === 0 };
+export function describeRepository({ name, is_private, has_hidden_records }: Repository) {
+  return { name, isPublic: is_private === 0 && has_hidden_records === 0 };
 }
 
 export function listRepositories(db: Database, viewer: Viewer, paging: Paging) {

@@ -38,7 +38,7 @@ export function threadsContract(store) {
     await store.report(1, compileError("Width"));
     await deleteRepositories(db, 8, null);
     expect(await store.counts()).toMatchObject({ repositories: 1, reports: 1 });
-    await deleteRepositories(db, 7, ["ACME/compiler"]);
+    await deleteRepositories(db, 7, { names: ["ACME/compiler"], githubIds: [] });
     expect(await store.counts()).toEqual({});
   });
 
