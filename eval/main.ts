@@ -6,23 +6,32 @@ import { readBreakages } from "./culprits/cases.js";
 import { measureCulprits, measureSingleChanges } from "./culprits/measure.js";
 import { measureHistory } from "./history.js";
 import { measureLogChunks } from "./logchunks.js";
+import { measureSimulation, VERDICTS } from "./simulation/measure.js";
+import { checkSamples, checkStories } from "./stories.js";
 
 const CASES = "llvm-cases.jsonl";
 const LOG_CHUNKS = "logchunks.jsonl.gz";
 const TOOL_LOGS = "tool-logs.jsonl";
 const CULPRITS = "culprits.jsonl";
-const FILES = [CASES, LOG_CHUNKS, TOOL_LOGS, CULPRITS];
+const STORIES = "stories.jsonl";
+const SAMPLES = "../samples/records.jsonl";
+const FILES = [CASES, LOG_CHUNKS, TOOL_LOGS, CULPRITS, STORIES];
 
 const fromCaller = (path: string) => resolve(process.env.INIT_CWD ?? ".", path);
 const command = new Command("npm run eval --")
-  .argument("<path>", `a folder that holds any of ${FILES.join(", ")}`, fromCaller)
+  .description("Measures the App on labelled data. With no path, it runs the long simulation.")
+  .argument("[path]", `a folder that holds any of ${FILES.join(", ")}`, fromCaller)
   .option("--clones <folder>", `git clones of the repositories in ${CULPRITS}`, fromCaller)
   .option("--baseline <folder>", "a built checkout of release 6d15055", fromCaller)
   .showHelpAfterError()
   .parse();
 const { clones, baseline } = command.opts<{ clones?: string; baseline?: string }>();
 
-const [given] = command.processedArgs as [string];
+const [given] = command.processedArgs as [string?];
+if (given === undefined) {
+  const holdsTargets = await measureSimulation({ firstSeed: 1, verdicts: VERDICTS, baseline });
+  process.exit(holdsTargets ? 0 : 1);
+}
 const corpus =
   [given, join(given, "corpus"), join(given, "..")].find((folder) =>
     FILES.some((name) => existsSync(join(folder, name))),
@@ -33,6 +42,8 @@ if (holds(CASES)) {
   measureCauses(corpus);
   await measureHistory(corpus);
 }
+if (holds(STORIES) && !(await checkStories(join(corpus, STORIES)))) process.exitCode = 1;
+if (holds(SAMPLES) && !(await checkSamples(join(corpus, SAMPLES)))) process.exitCode = 1;
 if (holds(LOG_CHUNKS)) measureLogChunks(corpus);
 if (holds(TOOL_LOGS)) measureSingleChanges(join(corpus, TOOL_LOGS));
 if (holds(CULPRITS)) {

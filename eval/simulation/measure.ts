@@ -1,7 +1,9 @@
 import { releaseIn, startCurrent } from "./apps.js";
 import { replayWorld, type App, type Surroundings } from "./replay.js";
 import { describeScenario, makeScenario } from "./scenario.js";
-import { judgeReplay, tally, type Case, type Share } from "./score.js";
+import { judgeReplay, missedTargets, tally, type Case, type Share } from "./score.js";
+
+export const VERDICTS = 10_000;
 
 export interface MeasureOptions {
   firstSeed: number;
@@ -23,7 +25,8 @@ const ROWS = {
 } as const;
 const KEYS = Object.keys(ROWS) as (keyof typeof ROWS)[];
 
-export async function measureSimulation(options: MeasureOptions): Promise<void> {
+/** True if every target holds. */
+export async function measureSimulation(options: MeasureOptions): Promise<boolean> {
   const { firstSeed, verdicts, baseline } = options;
   const current: Judged[] = [];
   const release: Judged[] = [];
@@ -61,9 +64,13 @@ export async function measureSimulation(options: MeasureOptions): Promise<void> 
 
   listCases("Wrongly cleared", current, (each) => each.wasWronglyCleared);
   listCases("Wrongly blamed", current, (each) => each.wasWronglyBlamed);
-  if (!options.listsUndecided) return;
-  listCases("Not blamed in time", current, (each) => each.wasBlamedInTime === false);
-  listCases("Never cleared", current, (each) => !each.isGuilty && !each.isClearedInTheEnd);
+  if (options.listsUndecided) {
+    listCases("Not blamed in time", current, (each) => each.wasBlamedInTime === false);
+    listCases("Never cleared", current, (each) => !each.isGuilty && !each.isClearedInTheEnd);
+  }
+  const missed = missedTargets(current);
+  for (const key of missed) console.log(`Target missed: ${ROWS[key]}`);
+  return missed.length === 0;
 }
 
 function groupBy(cases: Judged[], nameOf: (each: Judged) => string): Record<string, Judged[]> {

@@ -120,3 +120,19 @@ export function tally(cases: Case[]) {
     ),
   };
 }
+
+type Row = keyof ReturnType<typeof tally>;
+
+const TARGETS: Record<Row, (share: number) => boolean> = {
+  guiltyCleared: (share) => share === 0,
+  innocentCleared: (share) => share >= 0.7,
+  guiltyBlamed: (share) => share >= 0.7,
+  blameRight: (share) => share >= 0.95,
+};
+
+/** A row with no cases is missed too. */
+export function missedTargets(cases: Case[]): Row[] {
+  const shares = tally(cases);
+  const rows = Object.keys(TARGETS) as Row[];
+  return rows.filter((row) => !TARGETS[row](shares[row].count / shares[row].of));
+}
