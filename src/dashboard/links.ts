@@ -1,8 +1,11 @@
 import { html, type SafeHtml } from "@remix-run/html-template";
 
-/** What a page about one repository and one period has in its data. */
-export interface InPeriod {
+/** What every page about one repository has in its data. */
+export interface Named {
   repository: { name: string };
+}
+
+export interface InPeriod extends Named {
   period: { days: number; until: string };
 }
 
@@ -16,8 +19,20 @@ export function incidentPath(repository: string, fingerprint: string): string {
   return `/repos/${repository}/incidents/${fingerprint}`;
 }
 
-export function threadPath(repository: string, number: number | null): string {
-  return `/repos/${repository}${number === null ? "" : `/threads/${number}`}`;
+export function threadPath(repository: string, number: number): string {
+  return `/repos/${repository}/threads/${number}`;
+}
+
+/** For a thread that may be a failed build, which has an id instead of a number. */
+export function anyThreadPath(repository: string, thread: { number: number | null; id?: number }) {
+  const { number, id } = thread;
+  return number === null
+    ? `/repos/${repository}/builds/${id ?? 0}`
+    : threadPath(repository, number);
+}
+
+export function breakagePath(repository: string, id: number): string {
+  return `/repos/${repository}/breakages/${id}`;
 }
 
 export function withParameters(path: string, parameters: Parameters): string {

@@ -49,6 +49,8 @@ export const failureFilterSchema = z.object({
 });
 export const threadFilterSchema = z.object({ incident: text, verdict });
 
+export const flakeFilterSchema = z.object({ test: text, builder: text });
+
 export const searchSchema = z.object({
   q: text,
   repo: text,

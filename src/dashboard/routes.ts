@@ -1,25 +1,33 @@
 import type { Signature } from "../signatures/signature.js";
 import type { Repository } from "../store/repositories.js";
 import type { Database } from "../store/tables.js";
-import { repositoryPath } from "./links.js";
+import { repositoryPath, type Named } from "./links.js";
+import { breakagePage } from "./pages/breakage.js";
+import { flakesPage, flakyBuildersPage, flakyTestsPage } from "./pages/flakes.js";
 import { homePage } from "./pages/home.js";
 import { incidentPage } from "./pages/incident.js";
 import type { Page } from "./pages/layout.js";
+import { breakagesPage, nowPage } from "./pages/now.js";
+import { pullBuildsPage } from "./pages/pull-builds.js";
 import { repositoryPage } from "./pages/repository.js";
 import { searchPage } from "./pages/search.js";
-import { threadPage } from "./pages/thread.js";
+import { buildPage, threadPage } from "./pages/thread.js";
 import {
   failureFilterSchema,
+  flakeFilterSchema,
   pagingSchema,
   periodSchema,
   readParameters,
   searchSchema,
   threadFilterSchema,
 } from "./parameters.js";
+import { breakagesIn, findShownBreakage, loadNow } from "./queries/breakages.js";
+import { listFlakes, rankFlaky } from "./queries/flakes.js";
 import { findIncident } from "./queries/incident.js";
 import { listFailures, listThreads } from "./queries/listings.js";
 import { listOverrules, loadOverview, rankMachines } from "./queries/overview.js";
 import { resolveScope, type Scope } from "./queries/period.js";
+import { findPullBuilds } from "./queries/pull-builds.js";
 import { topIncidents, unexplainedIncidents } from "./queries/rank-incidents.js";
 import {
   describeRepository,
@@ -29,7 +37,7 @@ import {
 } from "./queries/repositories.js";
 import { search } from "./queries/search.js";
 import type { Paging } from "./queries/sightings.js";
-import { findShownThread } from "./queries/thread.js";
+import { findShownBuild, findShownThread } from "./queries/thread.js";
 import { notFound, Problem } from "./reply.js";
 import type { Viewer } from "./session.js";
 import * as lists from "./pages/lists.js";
@@ -49,8 +57,8 @@ interface View {
 }
 
 const REPOSITORY_PATH = /^\/repos\/([\w.-]+\/[\w.~-]+)(.*)$/;
-const INCIDENT_PATH = /^\/incidents\/([0-9a-f]{1,64})$/;
-const THREAD_PATH = /^\/threads\/(\d+)$/;
+/** One thing of a repository, such as `/threads/12/builds`. */
+const ITEM_PATH = /^(\/\w+\/)([0-9a-f]{1,64})(\/builds)?$/;
 const HIGHEST_NUMBER = 2 ** 31 - 1;
 
 export async function route(path: string, visit: Visit): Promise<View> {
@@ -82,24 +90,46 @@ export async function route(path: string, visit: Visit): Promise<View> {
 
 async function routeInRepository(path: string, repository: Repository, visit: Visit) {
   const { db, url } = visit;
+  const [, folder, id, rest = ""] = ITEM_PATH.exec(path) ?? [];
+  if (folder && id) return routeToItem(`${folder}ID${rest}`, id, repository, visit);
+  if (path === "/now") {
+    const named = { repository: describeRepository(repository) };
+    return view({ ...named, ...(await loadNow(db, repository)) }, nowPage, url);
+  }
   const paging = readParameters(pagingSchema, url);
-  const named = { repository: describeRepository(repository) };
-
-  const fingerprint = INCIDENT_PATH.exec(path)?.[1];
-  if (fingerprint) {
-    const incident = await findIncident(visit, repository, fingerprint, paging);
-    if (!incident) throw notFound();
-    return view({ ...named, ...incident }, incidentPage, url);
-  }
-  const number = Number(THREAD_PATH.exec(path)?.[1]);
-  if (number <= HIGHEST_NUMBER) {
-    const thread = await findShownThread({ ...visit, publicUrl: null }, repository, number, paging);
-    if (!thread) throw notFound();
-    return view({ ...named, ...thread }, threadPage, url);
-  }
-
   const asked = { ...readParameters(periodSchema, url), asOf: paging.asOf };
   return routeInPeriod(path, await resolveScope(db, repository, asked), paging, url);
+}
+
+async function routeToItem(pattern: string, id: string, repository: Repository, visit: Visit) {
+  const { db, url } = visit;
+  const paging = readParameters(pagingSchema, url);
+  const archive = { ...visit, publicUrl: null };
+  const show = async <Data extends object>(
+    found: Promise<Data | null>,
+    page: (data: Data & Named, url: URL) => Page,
+  ) => {
+    const data = await found;
+    if (!data) throw notFound();
+    return view({ repository: describeRepository(repository), ...data }, page, url);
+  };
+
+  if (pattern === "/incidents/ID")
+    return show(findIncident(visit, repository, id, paging), incidentPage);
+  const number = Number(id);
+  if (/\D/.test(id) || number > HIGHEST_NUMBER) throw notFound();
+  switch (pattern) {
+    case "/threads/ID":
+      return show(findShownThread(archive, repository, number, paging), threadPage);
+    case "/threads/ID/builds":
+      return show(findPullBuilds(db, repository, number), pullBuildsPage);
+    case "/builds/ID":
+      return show(findShownBuild(archive, repository, number, paging), buildPage);
+    case "/breakages/ID":
+      return show(findShownBreakage(db, repository, number), breakagePage);
+    default:
+      throw notFound();
+  }
 }
 
 async function routeInPeriod(path: string, scope: Scope, asked: Paging, url: URL): Promise<View> {
@@ -123,6 +153,14 @@ async function routeInPeriod(path: string, scope: Scope, asked: Paging, url: URL
       return show(rankMachines(scope, "worker", paging), lists.workersPage);
     case "/overrules":
       return show(listOverrules(scope, paging), lists.overrulesPage);
+    case "/breakages":
+      return show(breakagesIn(scope, paging), breakagesPage);
+    case "/flaky-tests":
+      return show(rankFlaky(scope, "test", paging), flakyTestsPage);
+    case "/flaky-builders":
+      return show(rankFlaky(scope, "builder", paging), flakyBuildersPage);
+    case "/flakes":
+      return show(listFlakes(scope, readParameters(flakeFilterSchema, url), paging), flakesPage);
     case "/failures": {
       const filter = readParameters(failureFilterSchema, url);
       return show(listFailures(scope, filter, paging), lists.failuresPage);

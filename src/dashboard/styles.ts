@@ -5,6 +5,7 @@ export const BASE_STYLES = `
   --page: #f5f6f8; --card: #ffffff; --well: #f1f3f6; --line: #dde1e7;
   --text: #1b222c; --muted: #586372; --link: #0b5cb8;
   --good: #17653a; --good-well: #e2f4e8; --warn: #7a4a00; --warn-well: #fdf1d6;
+  --bad: #a3200f; --bad-well: #fde7e3;
   --this-change: #d9532c; --not-this-change: #2f7fd1; --unclear: #b4bcc7;
 }
 @media (prefers-color-scheme: dark) {
@@ -12,6 +13,7 @@ export const BASE_STYLES = `
     --page: #0f1319; --card: #171c24; --well: #212833; --line: #2d3643;
     --text: #e4e9f0; --muted: #9ba7b7; --link: #7ab8fb;
     --good: #86d9a6; --good-well: #15301f; --warn: #eec374; --warn-well: #352a12;
+    --bad: #ffa595; --bad-well: #3d1a15;
     --this-change: #f0784f; --not-this-change: #4c9be8; --unclear: #5d6979;
   }
 }
@@ -46,7 +48,7 @@ input[type="search"], input[type="password"] { flex: 1 1 10rem; min-width: 0; }
 button { background: var(--well); cursor: pointer; }
 .muted { color: var(--muted); }
 
-.top, footer, main { padding-inline: max(1rem, 50% - 36rem); }
+.top, .tabs, footer, main { padding-inline: max(1rem, 50% - 36rem); }
 .top {
   display: flex; flex-wrap: wrap; align-items: center; gap: 0.6rem 1rem; padding-block: 0.65rem;
   min-height: 3.4rem; background: var(--card); border-bottom: 1px solid var(--line);
@@ -54,6 +56,9 @@ button { background: var(--well); cursor: pointer; }
 .top nav { display: flex; flex-wrap: wrap; align-items: center; gap: 0 0.6rem; flex: 1 1 11rem; }
 .top nav a + a::before { content: "/" / ""; color: var(--muted); margin-right: 0.6rem; display: inline-block; }
 .top [role="search"] { flex: 0 1 24rem; }
+.tabs { display: flex; flex-wrap: wrap; gap: 0 1.25rem; background: var(--card); border-bottom: 1px solid var(--line); }
+.tabs a { color: var(--muted); padding-block: 0.5rem; border-bottom: 2px solid transparent; }
+.tabs [aria-current="page"] { color: var(--text); border-color: var(--link); }
 .brand { display: flex; align-items: center; gap: 0.5rem; color: inherit; font-weight: 650; }
 .skip { position: absolute; top: -4rem; left: 1rem; padding: 0.5rem 1rem; background: var(--card); }
 .skip:focus { top: 0.5rem; }
@@ -71,6 +76,8 @@ footer a { text-decoration: underline; }
 /** Cards, tables and text. */
 export const CONTENT_STYLES = `
 .title { display: flex; flex-wrap: wrap; justify-content: space-between; align-items: end; gap: 0.75rem; }
+.title h2 { font-size: 1.2rem; }
+.card + .title { margin-top: 1rem; }
 .choices { display: flex; background: var(--card); border: 1px solid var(--line); border-radius: 6px; padding: 2px; }
 .choices a { padding: 0.15rem 0.6rem; border-radius: 4px; color: inherit; white-space: nowrap; text-align: center; }
 .choices [aria-current="true"] { background: var(--text); color: var(--card); }
@@ -99,6 +106,8 @@ export const CONTENT_STYLES = `
 .tag { background: var(--well); color: var(--muted); border-radius: 0.7rem; padding: 0.05rem 0.55rem; font-size: 0.75rem; }
 a.tag { background: var(--card); color: var(--link); border: 1px solid var(--line); font-size: inherit; }
 .known { background: var(--good-well); color: var(--good); }
+.red { background: var(--bad-well); color: var(--bad); }
+.tag a { color: inherit; text-decoration: underline; }
 .missing { background: var(--warn-well); color: var(--warn); }
 
 table { width: 100%; border-collapse: collapse; }
@@ -113,6 +122,12 @@ tbody tr { border-top: 1px solid var(--line); }
 .share { width: 32%; }
 .total { text-decoration: underline; text-decoration-color: var(--line); text-underline-offset: 0.2em; }
 .machine { width: 27%; }
+.breakages :is(th, td) { vertical-align: top; }
+.suspects { width: 42%; }
+.suspects > * + :not(.details), .suspects > div + .details { margin-top: 0.5rem; }
+.when .details { justify-content: end; }
+.suspect-list { display: grid; gap: 0.75rem; padding-left: 1.75rem; }
+.suspect-list ul { padding-left: 1.25rem; margin-top: 0.25rem; list-style: disc; }
 
 .facts { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 0.35rem 1rem; }
 .facts dt, .events time { color: var(--muted); }
@@ -136,7 +151,7 @@ blockquote { border-left: 3px solid var(--line); margin-top: 0.2rem; padding-lef
   .stacking thead { display: none; }
   .stacking tbody tr { display: flex; flex-wrap: wrap; align-items: center; gap: 0.35rem 0.9rem; padding-block: 0.65rem; }
   .stacking :is(th, td) { width: auto; padding: 0; }
-  .stacking :is(th, .machine) { flex: 1 1 100%; min-width: 0; }
+  .stacking :is(th, .machine, .suspects) { flex: 1 1 100%; min-width: 0; }
   .stacking td { font-size: 0.8rem; }
   .stacking .trend { flex: 1 1 100%; }
   .stacking .when { margin-left: auto; }

@@ -26,7 +26,7 @@ export type RepositoryEvent = { repository: RepositoryName } & (
   | { type: "issue"; action: string; details: ThreadDetails }
   | { type: "merge"; details: ThreadDetails }
   | { type: "retitle"; thread: ThreadDetails["thread"] }
-  | { type: "push"; commits: PushedCommit[]; mayChangeConfig: boolean }
+  | { type: "push"; before?: string; commits: PushedCommit[]; mayChangeConfig: boolean }
   | { type: "repository"; action: string }
   | { type: "install" }
 );
@@ -120,10 +120,11 @@ export const push = reader(
   z.object({
     repository,
     ref: z.string(),
+    before: z.string().optional(),
     forced: z.boolean().optional(),
     commits: z.array(pushedCommit).default([]),
   }),
-  ({ ref, forced, commits, ...rest }, payload) => {
+  ({ ref, before, forced, commits, ...rest }, payload) => {
     if (ref !== `refs/heads/${branchOf(payload) ?? "main"}`) return [];
     const files = commits.flatMap(({ added, modified, removed }) => [
       ...added,
@@ -140,6 +141,7 @@ export const push = reader(
     return [
       {
         type: "push",
+        before: forced ? undefined : before,
         commits: pushed,
         mayChangeConfig: isUnsure || files.includes(CONFIG_PATH),
         ...rest,

@@ -8,6 +8,7 @@ import { addWitnessColumn } from "./migrations/006-witnesses.js";
 import { createSessionsAndNames } from "./migrations/007-sessions-and-names.js";
 import { createWatchTables } from "./migrations/008-watch.js";
 import { addVisibility } from "./migrations/009-visibility.js";
+import { createLandings } from "./migrations/010-landings.js";
 import { withAdvisoryLock } from "./postgres-dialect.js";
 import type { Database } from "./tables.js";
 
@@ -22,6 +23,7 @@ const MIGRATIONS = {
   "007-sessions-and-names": createSessionsAndNames,
   "008-watch": createWatchTables,
   "009-visibility": addVisibility,
+  "010-landings": createLandings,
 };
 
 const MIGRATION_LOCK = 7_180_418;

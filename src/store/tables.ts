@@ -34,6 +34,14 @@ export interface Tables {
   former_names: { name_key: string; repository_id: number };
   /** What the App was removed from. A `github_id` of 0 stands for the whole installation. */
   uninstalls: { installation: number; github_id: number };
+  /** The commits that were lately pushed to the default branch, each with the one before it. */
+  landings: {
+    repository_id: number;
+    sha: string;
+    previous: string | null;
+    number: number | null;
+    at: number;
+  };
   /** The browsers that are signed in to the dashboard. */
   sessions: { digest: string; ends_at: number };
   threads: {

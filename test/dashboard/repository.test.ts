@@ -163,3 +163,9 @@ test("it is read-only", async () => {
   const response = await dashboard.get(`/api/v1${PATH}`, { method: "DELETE" });
   expect([response.status, response.headers.get("allow")]).toEqual([405, "GET, HEAD"]);
 });
+
+test("a repository that is not watched does not pass for green", async () => {
+  expect(await dashboard.json(`${PATH}/now`)).toMatchObject({ isWatched: false, breakages: [] });
+  expect(await dashboard.text(`${PATH}/now`)).toContain("BUILDBOT_WATCH");
+  expect(await dashboard.text(PATH)).not.toContain("Nothing is red");
+});

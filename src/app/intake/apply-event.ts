@@ -1,5 +1,6 @@
 import type { Event, RepositoryEvent } from "../../github/events.js";
 import { atomically } from "../../store/open-database.js";
+import { saveLandings } from "../../store/landings.js";
 import { deleteOutcomes } from "../../store/outcomes.js";
 import { deleteReport, reportsOf } from "../../store/reports.js";
 import {
@@ -63,6 +64,7 @@ async function applyToRepository(
       await saveTitle(db, repository.id, event.thread);
       return [];
     case "push": {
+      await saveLandings(db, repository.id, event.before ?? null, event.commits, origin.receivedAt);
       const touched = [];
       for (const commit of event.commits)
         touched.push(...(await recordCommit(db, repository, commit)));

@@ -1,13 +1,13 @@
 import { html } from "@remix-run/html-template";
-import type { Frame, Location } from "../../log/failure.js";
+import type { Frame } from "../../log/failure.js";
 import { incidentPath, listPath, threadPath } from "../links.js";
-import { card, emptyNote, names, tile, total, withPager } from "../parts/cards.js";
+import { card, emptyNote, fact, tile, total, withPager } from "../parts/cards.js";
 import { legend } from "../parts/charts.js";
 import { eventList, markEvent, outcomeWords } from "../parts/events.js";
 import { markdown } from "../parts/markdown.js";
 import { sightingTable, THREAD_COLUMN } from "../parts/tables.js";
 import { timelineChart } from "../parts/timeline.js";
-import { counted, longDate } from "../parts/words.js";
+import { counted, longDate, place } from "../parts/words.js";
 import type { ShownIncident } from "../queries/incident.js";
 import { countFailures, periodBetween } from "../queries/period.js";
 import type { Page } from "./layout.js";
@@ -59,8 +59,6 @@ function status({ resolutions }: Incident) {
 
 function cause(incident: Incident) {
   const { cause, location, tests, targets, frames, reproduce, joined, repository } = incident;
-  const fact = (label: string, list: string[]) =>
-    list.length > 0 ? html`<dt>${label}</dt><dd>${names(list)}</dd>` : null;
   const folded = (label: string, text: string | null) =>
     text
       ? html`<details><summary>${label}</summary><pre><code>${text}</code></pre></details>`
@@ -92,20 +90,18 @@ function signatureCard({ signature }: Incident) {
 
 function events({ marks, resolutions, repository: { name } }: Incident) {
   const isMarked = (at: Date) => marks.some((mark) => mark.kind === "fixed-by" && +mark.at === +at);
+  const subject = (thread: number | null) =>
+    thread === null ? "A commit" : html`<a href="${threadPath(name, thread)}">#${thread}</a>`;
   const endings = resolutions
     .filter(({ at }) => !isMarked(at))
     .map((ending) => ({
       at: ending.at,
-      words: html`<a href="${threadPath(name, ending.thread)}">#${ending.thread}</a> was ${outcomeWords(ending)}`,
+      words: html`${subject(ending.thread)} was ${outcomeWords(ending)}`,
     }));
   const all = [...marks.map((mark) => markEvent(name, mark)), ...endings];
   if (all.length > 0) return eventList(all);
   return emptyNote(html`None yet. On one of its threads, a maintainer can say <code>/triage flaky</code>,
     <code>/triage infra</code> or <code>/triage fixed-by</code>.`);
-}
-
-function place({ file, line }: Location): string {
-  return line === null ? file : `${file}:${line}`;
 }
 
 function describeFrame({ function: name, file, line }: Frame): string {

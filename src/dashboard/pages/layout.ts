@@ -20,6 +20,14 @@ const SESSION: Record<Viewer, SafeHtml | null> = {
   public: null,
 };
 
+const TABS = {
+  Overview: "",
+  Breakages: "/breakages",
+  Incidents: "/incidents",
+  "Flaky tests": "/flaky-tests",
+  "Flaky builders": "/flaky-builders",
+};
+
 /** With `url`, it links to the same data as JSON. */
 export function layout({ title, repository, isSearch, body }: Page, viewer: Viewer, url?: URL) {
   const json = url && html` · <a href="/api/v1${url.pathname}${url.search}">This page as JSON</a>`;
@@ -42,10 +50,20 @@ export function layout({ title, repository, isSearch, body }: Page, viewer: View
       ${isSearch ? null : searchBox(repository)}
       ${SESSION[viewer]}
     </header>
+    ${repository && url ? tabs(repository, url) : null}
     <main id="content" tabindex="-1">${body}</main>
     <footer class="muted">Dates are in UTC${json}</footer>
   </body>
 </html>`;
+}
+
+function tabs(repository: string, { pathname }: URL) {
+  const links = Object.entries(TABS).map(([name, rest]) => {
+    const href = repositoryPath(repository) + rest;
+    const isCurrent = href.toLowerCase() === pathname.toLowerCase().replace(/\/$/, "");
+    return html`<a href="${href}" aria-current="${isCurrent ? "page" : "false"}">${name}</a>`;
+  });
+  return html`<nav class="tabs" aria-label="Repository">${links}</nav>`;
 }
 
 function searchBox(repository: string | undefined) {

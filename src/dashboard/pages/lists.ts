@@ -95,7 +95,7 @@ export function listPage<Data extends Paged<unknown>>(make: (at: InPeriod, data:
     const { name } = data.repository;
     const list = make(data, data);
     const body = html`
-      ${periodHeader(name, data.period, url)}
+      ${periodHeader(html`<h1>${name}</h1>`, data.period, url)}
       ${filterTags(data.filter ?? {}, url)}
       ${card(list, withPager(data, url, list.body))}`;
     return { title: `${list.title} · ${name}`, repository: name, body };

@@ -18,17 +18,24 @@ import {
   type List,
   type ListData,
 } from "./lists.js";
+import { nowCards } from "./now.js";
 
+const MOST_BREAKAGES = 10;
 const DRY_RUN = html`<p class="notice">
   This repository is in <code>dry-run</code>: nothing is posted, and each thread's page shows what would have been.
 </p>`;
 
 export function repositoryPage(overview: Overview & ListData, url: URL): Page {
   const { name } = overview.repository;
+  const { period, now } = overview;
+  const notices = html`${configNotice(overview)}${overview.mode === "dry-run" ? DRY_RUN : null}`;
+  const watched = html`
+    <h1>${name}</h1>
+    ${notices}
+    ${nowCards(name, now, MOST_BREAKAGES)}
+    ${periodHeader(html`<h2>History</h2>`, period, url)}`;
   const body = html`
-    ${periodHeader(name, overview.period, url)}
-    ${configNotice(overview)}
-    ${overview.mode === "dry-run" ? DRY_RUN : null}
+    ${now.isWatched ? watched : html`${periodHeader(html`<h1>${name}</h1>`, period, url)}${notices}`}
     ${countFailures(overview.verdicts) > 0 ? sections(overview) : emptyState(overview)}`;
   return { title: name, repository: name, body };
 }

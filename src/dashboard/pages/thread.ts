@@ -1,12 +1,13 @@
 import { html, type SafeHtml } from "@remix-run/html-template";
 import { TRIAGE_KEY } from "../../decide/plan.js";
-import { outsideLink } from "../links.js";
+import { outsideLink, threadPath, type Named } from "../links.js";
+import { breakageTable, suspectList } from "../parts/breakages.js";
 import { card, emptyNote, withPager } from "../parts/cards.js";
 import { eventList, markEvent, outcomeWords } from "../parts/events.js";
 import { markdown } from "../parts/markdown.js";
 import { FAILURE_COLUMN, sightingTable } from "../parts/tables.js";
 import { threadName, verdictBadge } from "../parts/words.js";
-import type { CommentState, ShownThread } from "../queries/thread.js";
+import type { CommentState, ShownBuild, ShownThread } from "../queries/thread.js";
 import type { Page } from "./layout.js";
 
 const STATES: Record<CommentState, SafeHtml | string> = {
@@ -18,7 +19,7 @@ const STATES: Record<CommentState, SafeHtml | string> = {
   "not-posted": html`Not posted. This is what <code>/triage</code> on the thread would answer`,
 };
 
-export function threadPage(thread: ShownThread & { repository: { name: string } }, url: URL): Page {
+export function threadPage(thread: ShownThread & Named, url: URL): Page {
   const { title, author, verdict, sightings, repository } = thread;
   const name = threadName(thread);
   const events = [
@@ -38,6 +39,7 @@ export function threadPage(thread: ShownThread & { repository: { name: string } 
       <p class="details">
         ${verdict && thread.type === "pull" ? verdictBadge(verdict) : null}
         <span>${outsideLink(name, thread.url)}${author ? ` by ${author}` : null}</span>
+        ${thread.hasBuilds ? html`<a href="${threadPath(repository.name, thread.number)}/builds">All its builds</a>` : null}
       </p>
     </div>
     ${dryRunCard(thread)}
@@ -45,6 +47,25 @@ export function threadPage(thread: ShownThread & { repository: { name: string } 
     ${card({ title: "Failures" }, withPager(sightings, url, failures))}
     ${events.length > 0 ? card({ title: "Marks and outcome" }, eventList(events)) : null}`;
   return { title: title ? `${name}: ${title}` : name, repository: repository.name, body };
+}
+
+export function buildPage(build: ShownBuild & Named, url: URL): Page {
+  const { builder, suspects, breakages, sightings, repository } = build;
+  const title = builder ? `A failed build of ${builder}` : "A failed build";
+  const failures = withPager(sightings, url, sightingTable(sightings.items, FAILURE_COLUMN));
+  const commits =
+    suspects.length > 0
+      ? suspectList(repository.name, suspects)
+      : emptyNote("The commits that can have caused it are not known.");
+  const body = html`
+    <div>
+      <h1 class="long">${title}</h1>
+      <p class="details">${build.url && outsideLink("See the build", build.url)}</p>
+    </div>
+    ${breakages.length > 0 ? card({ title: "Breakages" }, breakageTable(repository.name, breakages)) : null}
+    ${sightings.items.length > 0 ? card({ title: "Failures" }, failures) : null}
+    ${card({ title: "Suspects", note: "Likeliest first" }, commits)}`;
+  return { title, repository: repository.name, body };
 }
 
 function dryRunCard({ dryRun }: ShownThread) {

@@ -46,6 +46,11 @@ export function names(list: string[]) {
   return html`${all.slice(0, MAX_NAMES)}${rest.length > 0 ? fold : null}`;
 }
 
+/** One entry of a list with the class `facts`. */
+export function fact(label: string, list: string[]) {
+  return list.length > 0 ? html`<dt>${label}</dt><dd>${names(list)}</dd>` : null;
+}
+
 /** The filters that narrow a list, each as a link that removes it. */
 export function filterTags(filter: object, url: URL) {
   const tags = Object.entries(filter).map(
@@ -83,10 +88,10 @@ const PRESETS = [
   { name: "1 year", days: 365 },
 ];
 
-/** A page's title, with the period that it shows and the means to choose another. */
-export function periodHeader(title: string, period: Period, url: URL) {
+/** A heading, with the period that it shows and the means to choose another. */
+export function periodHeader(heading: SafeHtml, period: Period, url: URL) {
   const { from, until, days, history } = period;
-  if (!history) return html`<h1>${title}</h1>`;
+  if (!history) return heading;
   const all = { name: "All", days: periodBetween(history.from, history.until).days, until: null };
   const current = PRESETS.find((each) => each.days === days) ?? (days === all.days ? all : null);
   const choice = (preset: { name: string; days: number }) => {
@@ -100,7 +105,7 @@ export function periodHeader(title: string, period: Period, url: URL) {
     .map(([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`);
   return html`<div class="title">
     <div>
-      <h1>${title}</h1>
+      ${heading}
       <p class="muted">
         ${longDate(from)} to ${longDate(until)} (UTC)${until === history.until ? ", ending at the latest failure" : html`. The latest failure was on ${latest}`}
       </p>

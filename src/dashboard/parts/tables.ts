@@ -1,10 +1,10 @@
 import { html, type SafeHtml } from "@remix-run/html-template";
-import { incidentPath, listPath, outsideLink, threadPath, type InPeriod } from "../links.js";
+import { anyThreadPath, incidentPath, listPath, outsideLink, type InPeriod } from "../links.js";
 import type { ListedThread } from "../queries/listings.js";
 import type { Machine } from "../queries/overview.js";
 import type { Verdicts } from "../queries/period.js";
 import type { RankedIncident } from "../queries/rank-incidents.js";
-import type { ShownSighting } from "../queries/sightings.js";
+import type { NamedThread, ShownSighting } from "../queries/sightings.js";
 import { emptyNote, total } from "./cards.js";
 import { sparkline, verdictBar } from "./charts.js";
 import { date, dateAndTime, number, threadName, verdictBadge } from "./words.js";
@@ -94,7 +94,7 @@ export const FAILURE_AND_THREAD_COLUMN: Column = {
   title: "Failure",
   cell: (sighting) => {
     const { repository, thread } = sighting;
-    const path = threadPath(repository, thread.number);
+    const path = anyThreadPath(repository, thread);
     return failureCell(sighting, html`<a href="${path}">${repository} ${threadName(thread)}</a>`);
   },
 };
@@ -137,9 +137,9 @@ export function threadTable(repository: string, threads: ListedThread[]) {
   </table>`;
 }
 
-function threadCell(repository: string, thread: ShownSighting["thread"]) {
+function threadCell(repository: string, thread: NamedThread) {
   return html`
-    <a class="summary" href="${threadPath(repository, thread.number)}">${thread.title ?? threadName(thread)}</a>
+    <a class="summary" href="${anyThreadPath(repository, thread)}">${thread.title ?? threadName(thread)}</a>
     <p class="details">${threadName(thread)}${thread.author ? ` by ${thread.author}` : null}</p>`;
 }
 

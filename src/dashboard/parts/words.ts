@@ -1,4 +1,5 @@
 import { html } from "@remix-run/html-template";
+import type { Location } from "../../log/failure.js";
 import { BLAMES, type Blame } from "../../verdict/evidence.js";
 import type { Verdicts } from "../queries/period.js";
 
@@ -37,9 +38,21 @@ export function date(time: Date) {
   return html`<time datetime="${time.toISOString()}">${longDate(time)}</time>`;
 }
 
-export function dateAndTime(time: Date) {
+export function dateAndTime(at: Date | number) {
+  const time = new Date(at);
   const exact = time.toISOString();
   return html`<time datetime="${exact}">${longDate(time)}, ${exact.slice(-13, -8)}</time>`;
+}
+
+export function duration(milliseconds: number): string {
+  const minutes = Math.max(1, Math.round(milliseconds / 60_000));
+  if (minutes < 120) return counted(minutes, "minute");
+  const hours = Math.round(minutes / 60);
+  return hours < 48 ? counted(hours, "hour") : counted(Math.round(hours / 24), "day");
+}
+
+export function place({ file, line }: Location): string {
+  return line === null ? file : `${file}:${line}`;
 }
 
 export function describeVerdicts(verdicts: Verdicts): string {

@@ -1,10 +1,9 @@
 import { sql } from "kysely";
 import type { ThreadIdentity } from "../../store/threads.js";
 import type { Blame } from "../../verdict/evidence.js";
-import { webUrl } from "../links.js";
 import { isAmong, membersOf } from "./joins.js";
 import { isWithin, UNINDEXED_TIME, type Scope } from "./period.js";
-import { listSightings, paged, type Paging } from "./sightings.js";
+import { describeThread, listSightings, paged, type Paging } from "./sightings.js";
 
 // The lists behind the numbers that the other pages show.
 
@@ -42,8 +41,8 @@ export async function listThreads(scope: Scope, filter: ListFilter, paging: Pagi
     select count(distinct thread_id) as total from ${source}
   `.execute(db);
   const fetch = async (limit: number, offset: number) => {
-    const { rows } = await sql<ThreadIdentity & { verdict: Blame | null; at: number }>`
-      select number, type, title, author, url, blame as verdict, at from threads join (
+    const { rows } = await sql<ThreadIdentity & { id: number; verdict: Blame | null; at: number }>`
+      select id, number, type, title, author, url, blame as verdict, at from threads join (
         select thread_id, max(created_at) as at from ${source}
         group by thread_id order by 2 desc, 1 desc limit ${limit} offset ${offset}
       ) as listed on thread_id = threads.id order by at desc, thread_id desc
@@ -51,7 +50,11 @@ export async function listThreads(scope: Scope, filter: ListFilter, paging: Pagi
     return rows;
   };
   const list = await paged(paging, fetch, (rows) =>
-    rows.map(({ at, url, ...row }) => ({ ...row, url: webUrl(url), lastReportAt: new Date(at) })),
+    rows.map((row) => ({
+      ...describeThread(row),
+      verdict: row.verdict,
+      lastReportAt: new Date(row.at),
+    })),
   );
   return { filter, total: counted.rows[0]?.total ?? 0, ...list };
 }

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { configOf, configProblemsOf } from "../../app/repository-config.js";
 import type { Mark } from "../../history/mark.js";
+import { loadNow } from "./breakages.js";
 import {
   isWithin,
   sumVerdicts,
@@ -12,7 +13,7 @@ import {
   type Verdicts,
 } from "./period.js";
 import { topIncidents, unexplainedIncidents } from "./rank-incidents.js";
-import { describeMark, paged, type Paging } from "./sightings.js";
+import { describeMark, paged, pageOf, type Paging } from "./sightings.js";
 
 export type Overview = Awaited<ReturnType<typeof loadOverview>>;
 
@@ -23,6 +24,7 @@ export async function loadOverview(scope: Scope) {
   return {
     mode: configOf(scope.repository).mode,
     configProblems: configProblemsOf(scope.repository),
+    now: await loadNow(scope.db, scope.repository),
     verdicts: sumVerdicts(days.map((day) => day.verdicts)),
     days,
     incidents: await topIncidents(scope, first(6)),
@@ -89,10 +91,10 @@ export async function listOverrules(scope: Scope, paging: Paging) {
   const lastWords = new Map(marks.map((mark) => [mark.number, mark]));
   const words = marks.filter((mark) => lastWords.get(mark.number) === mark).reverse();
   const caused = words.filter(({ kind }) => kind === "caused").length;
-  const list = await paged(
-    paging,
-    (limit, offset) => Promise.resolve(words.slice(offset, offset + limit)),
-    (rows) => rows.map(({ mark, title }) => ({ ...describeMark(JSON.parse(mark) as Mark), title })),
-  );
+  const described = words.map(({ mark, title }) => ({
+    ...describeMark(JSON.parse(mark) as Mark),
+    title,
+  }));
+  const list = await pageOf(described, paging);
   return { threads, caused, unrelated: words.length - caused, ...list };
 }

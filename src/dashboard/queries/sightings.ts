@@ -2,6 +2,7 @@ import type { Expression, SqlBool } from "kysely";
 import type { Outcome } from "../../history/incident.js";
 import type { Mark } from "../../history/mark.js";
 import type { Database } from "../../store/tables.js";
+import type { ThreadIdentity } from "../../store/threads.js";
 import { webUrl } from "../links.js";
 
 export interface Paging {
@@ -25,6 +26,12 @@ export async function paged<Row, Item>(
   const rows = await fetch(perPage + 1, (page - 1) * perPage);
   const items = rows.length > 0 ? await describe(rows.slice(0, perPage)) : [];
   return { items, page, perPage, nextPage: rows.length > perPage ? page + 1 : null, asOf };
+}
+
+export function pageOf<Item>(all: Item[], paging: Paging): Promise<Paged<Item>> {
+  const fetch = (limit: number, offset: number) =>
+    Promise.resolve(all.slice(offset, offset + limit));
+  return paged(paging, fetch, (rows) => rows);
 }
 
 export type ShownSighting = Awaited<ReturnType<typeof describeSightings>>[number];
@@ -58,6 +65,7 @@ async function describeSightings(db: Database, found: { id: number }[]) {
     .select([
       "failures.created_at",
       "build_url",
+      "failures.thread_id",
       "number",
       "type",
       "title",
@@ -68,13 +76,24 @@ async function describeSightings(db: Database, found: { id: number }[]) {
     .orderBy("failures.created_at", "desc")
     .orderBy("failures.id", "desc")
     .execute();
-  return rows.map(({ number, type, title, author, url, created_at, build_url, ...sighting }) => ({
-    ...sighting,
-    subjects: JSON.parse(sighting.subjects) as string[],
-    at: new Date(created_at),
-    buildUrl: webUrl(build_url),
-    thread: { number, type, title, author, url: webUrl(url) },
-  }));
+  return rows.map((row) => {
+    const { number, type, title, author, url, thread_id, created_at, build_url, ...sighting } = row;
+    return {
+      ...sighting,
+      subjects: JSON.parse(sighting.subjects) as string[],
+      at: new Date(created_at),
+      buildUrl: webUrl(build_url),
+      thread: describeThread({ id: thread_id, number, type, title, author, url }),
+    };
+  });
+}
+
+export type NamedThread = ReturnType<typeof describeThread>;
+
+/** A failed build has no number on GitHub, so its page goes by its id. */
+export function describeThread(row: ThreadIdentity & { id: number }) {
+  const { id, number, type, title, author, url } = row;
+  return { number, type, title, author, url: webUrl(url), ...(number === null && { id }) };
 }
 
 export type ShownMark = ReturnType<typeof describeMark>;

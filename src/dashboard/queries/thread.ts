@@ -7,15 +7,19 @@ import { renderComment } from "../../comment/render-comment.js";
 import { hasReports } from "../../comment/triage.js";
 import { decide } from "../../decide/decide.js";
 import { TRIAGE_KEY } from "../../decide/plan.js";
+import { toResult } from "../../decide/result.js";
 import { marksOnThread } from "../../store/marks.js";
 import { outcomesOf } from "../../store/outcomes.js";
 import { reportsOf } from "../../store/reports.js";
 import type { Repository } from "../../store/repositories.js";
-import { findThread, getComment, type ThreadRow } from "../../store/threads.js";
+import { findThread, getComment, getThread, type ThreadRow } from "../../store/threads.js";
 import { webUrl } from "../links.js";
+import { breakagesOfBuilds } from "./breakages.js";
+import { hasBuilds } from "./pull-builds.js";
 import { describeMark, describeOutcome, listSightings, type Paging } from "./sightings.js";
 
 export type ShownThread = NonNullable<Awaited<ReturnType<typeof findShownThread>>>;
+export type ShownBuild = NonNullable<Awaited<ReturnType<typeof findShownBuild>>>;
 
 /**
  * `outdated`: GitHub still shows an earlier wording. `dry-run`: it would stand on the thread but for
@@ -50,9 +54,29 @@ export async function findShownThread(
         }
       : null,
     dryRun,
+    hasBuilds: await hasBuilds(db, repository.id, number),
     marks: (await marksOnThread(db, repository.id, number, [])).map(describeMark),
     outcomes: outcomes.map(describeOutcome),
     sightings: await listSightings(db, sql<boolean>`thread_id = ${row.id}`, paging),
+  };
+}
+
+/** A failed build that has a thread of its own. */
+export async function findShownBuild(
+  archive: Archive,
+  repository: Repository,
+  id: number,
+  paging: Paging,
+) {
+  const { db } = archive;
+  const row = await getThread(db, id);
+  if (row?.repository_id !== repository.id || row.type !== "build") return null;
+  return {
+    builder: row.title,
+    url: webUrl(row.url),
+    suspects: toResult(await decideNow(archive, repository, row)).suspects,
+    breakages: await breakagesOfBuilds(db, repository, [id]),
+    sightings: await listSightings(db, sql<boolean>`thread_id = ${id}`, paging),
   };
 }
 
@@ -71,10 +95,12 @@ function describeDryRun(row: ThreadRow) {
 
 /** For imported and backfilled threads, which no server has worked on. */
 async function wouldSay(archive: Archive, repository: Repository, row: ThreadRow) {
-  const decision = decide(
-    await gather(archive, repository, row, await reportsOf(archive.db, row.id)),
-  );
+  const decision = await decideNow(archive, repository, row);
   return hasReports(decision) ? renderComment(decision) : null;
+}
+
+async function decideNow(archive: Archive, repository: Repository, row: ThreadRow) {
+  return decide(await gather(archive, repository, row, await reportsOf(archive.db, row.id)));
 }
 
 function stateOf(row: ThreadRow, body: string): CommentState {
