@@ -20,6 +20,7 @@ default_permissions:
 default_events:
   - issue_comment # reports and commands
   - issues # logs that people file, and their closing
-  - pull_request # merged reverts, relands and fixes
+  - pull_request # merged reverts, relands and fixes, and pushes that outdate a check
   - push # direct reverts, and changes to the config
+  - workflow_run # GitHub Actions runs, where the config says `actions: true`
   - repository # renames, and a repository that turns private

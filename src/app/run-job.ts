@@ -2,6 +2,7 @@ import { RateLimited, Refused } from "../github/errors.js";
 import type { Again } from "../queue/workers.js";
 import { getRepository } from "../store/repositories.js";
 import { applyEvent } from "./intake/apply-event.js";
+import { lookAtChecksAgain } from "./intake/apply-run.js";
 import { backfillOf, stepBackfill } from "./intake/backfill.js";
 import { followBuild } from "./intake/follow-build.js";
 import { withFreshConfig } from "./repository-config.js";
@@ -32,6 +33,8 @@ async function dispatch(services: Services, job: Job): Promise<Again> {
       return applyEvent(services, job, job.event).then(() => null);
     case "thread":
       return syncThread(services, job, job.threadId);
+    case "checks":
+      return lookAtChecksAgain(services, job, job.threadId).then(() => null);
     case "recheck":
       return recheckThread(services, job);
     case "build":

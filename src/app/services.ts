@@ -1,4 +1,6 @@
 import type { Logger } from "pino";
+import { ActionsProvider, isJobPage } from "../ci/actions/actions-provider.js";
+import { JobReader } from "../ci/actions/job-reader.js";
 import type { BuildbotClient } from "../ci/buildbot/buildbot-client.js";
 import type { CiProvider } from "../ci/provider.js";
 import type { Event } from "../github/events.js";
@@ -9,6 +11,8 @@ import type { Signature } from "../signatures/signature.js";
 import type { Repository } from "../store/repositories.js";
 import type { Database } from "../store/tables.js";
 import type { Blame } from "../verdict/evidence.js";
+import { digestLogAside } from "./intake/read-aside.js";
+import { configOf } from "./repository-config.js";
 
 /** Enough to store and judge history, which the command line does too. */
 export interface Archive {
@@ -60,6 +64,7 @@ export type Job = Origin &
   (
     | { type: "event"; event: Event }
     | { type: "thread"; threadId: number }
+    | { type: "checks"; threadId: number }
     | { type: "recheck"; threadId: number; since: number }
     | ({ type: "build" } & FollowUp)
     | { type: "backfill"; repositoryId: number }
@@ -71,6 +76,12 @@ export function remoteOf({ github }: Services, repository: Repository): RemoteRe
 }
 
 /** The CI system that ran a build. Null if the App may not call it. */
-export function ciFor(services: Services, _repository: Repository, url: string): CiProvider | null {
+export function ciFor(services: Services, repository: Repository, url: string): CiProvider | null {
+  if (isJobPage(url) && configOf(repository).actions)
+    return new ActionsProvider(jobReaderOf(services, repository));
   return services.buildbot.knows(url) ? services.buildbot : null;
+}
+
+export function jobReaderOf(services: Services, repository: Repository): JobReader {
+  return new JobReader(remoteOf(services, repository).actions(), digestLogAside);
 }

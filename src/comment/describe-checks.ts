@@ -25,6 +25,7 @@ const GROUPS = {
   "not-run": "Not run at its base",
   "base-differs": "Its base fails too, but not known to fail alike",
   "passed-again": "Passed on a re-run",
+  "runner-lost": "The runner was lost or ran out of memory",
   runner: "The runner's fault",
   recurring: "Recurring elsewhere",
   "at-base": "Already failing at its base",
@@ -105,6 +106,8 @@ function groupOf(entry: Entry, { jobs }: PremergeState): { group: Group; why: Ph
   if (atBase.length > 0 && atBase.every((build) => build?.shows === "same"))
     return { group: "at-base", why: [] };
   if (has("recurs")) return { group: "recurring", why: [] };
+  if (entry.failure.workerFault === "lost-worker" || entry.failure.workerFault === "memory")
+    return { group: "runner-lost", why: md`A change can cause that too.` };
   const absent = atBase.find((build) => build?.shows === "absent");
   if (absent) return { group: "new", why: md`Its base did not show it, in ${buildLink(absent)}.` };
   const red = atBase.find((build) => build?.shows === "unknown");
@@ -117,7 +120,7 @@ function groupOf(entry: Entry, { jobs }: PremergeState): { group: Group; why: Ph
       ? md`The log does not say which commit the change was built on.`
       : base.isRunning
         ? md`The run of ${code(base.sha.slice(0, 10))} has not ended yet.`
-        : md`No recent run up to ${code(base.sha.slice(0, 10))} got through the same step.`;
+        : md`No run of ${code(base.sha.slice(0, 10))} got through the same step.`;
   return { group: "not-run", why };
 }
 

@@ -58,9 +58,7 @@ function onItsBase(report: ReportFacts, job: FailedJob | undefined, facts: Facts
 
 /** An open pull request is one more commit on top of its base, so the usual proofs apply to it. */
 function timelineOf({ base, attempts }: FailedJob, head: string, facts: Facts): Timeline {
-  const { thread, change, checks } = facts;
-  const line = base.line.flatMap((sha) => checks?.commits.find((each) => each.sha === sha) ?? []);
-  const baseBuild = line.length === base.line.length ? base.build : null;
+  const { thread, change } = facts;
   const own: Commit = {
     sha: head,
     message: thread?.title ?? "",
@@ -71,7 +69,9 @@ function timelineOf({ base, attempts }: FailedJob, head: string, facts: Facts): 
     files: change.files,
     filesComplete: change.filesComplete,
   };
-  return baseBuild
-    ? { source: "git", commits: [...line, own], builds: [baseBuild, ...attempts] }
-    : { source: "git", commits: [own], builds: attempts };
+  const revision = base?.builds[0]?.revision;
+  if (!base || revision === undefined) return { source: "git", commits: [own], builds: attempts };
+  const unknown = { author: null, number: null, url: null, committedAt: null };
+  const parent = { ...unknown, sha: revision, message: "", files: [], filesComplete: false };
+  return { source: "git", commits: [parent, own], builds: [...base.builds, ...attempts] };
 }

@@ -1,6 +1,7 @@
 import type { Context } from "probot";
 import { z } from "zod";
 import { CONFIG_PATH } from "../config/config.js";
+import { runSchema, type Run } from "./remote-actions.js";
 import {
   commentSchema,
   repositorySchema,
@@ -21,10 +22,14 @@ export type CommentEvent = {
   previousBody: string | null;
 };
 
+export type RunEvent = { type: "run"; run: Run; defaultBranch: string };
+
 export type RepositoryEvent = { repository: RepositoryName } & (
   | CommentEvent
   | { type: "issue"; action: string; details: ThreadDetails }
   | { type: "merge"; details: ThreadDetails }
+  | { type: "new-head"; details: ThreadDetails }
+  | RunEvent
   | { type: "retitle"; thread: ThreadDetails["thread"] }
   | { type: "push"; before?: string; commits: PushedCommit[]; mayChangeConfig: boolean }
   | { type: "repository"; action: string }
@@ -108,12 +113,22 @@ export const pullRequest = reader(
     if (it.changes?.title) {
       return [{ type: "retitle", repository: it.repository, thread: it.pull_request.thread }];
     }
+    if (it.action === "synchronize")
+      return [{ type: "new-head", repository: it.repository, details: it.pull_request }];
     const { base, mergedAt } = it.pull_request;
     // A backport's revert says nothing about the branch that the bots build.
     const isOnMain = base === null || base === (branchOf(payload) ?? base);
     if (it.action !== "closed" || mergedAt === null || !isOnMain) return [];
     return [{ type: "merge", repository: it.repository, details: it.pull_request }];
   },
+);
+
+export const workflowRun = reader(
+  z.object({ action, repository, workflow_run: runSchema }),
+  ({ action, repository, workflow_run: run }, payload) =>
+    action === "completed"
+      ? [{ type: "run", repository, run, defaultBranch: branchOf(payload) ?? "main" }]
+      : [],
 );
 
 export const push = reader(

@@ -10,6 +10,7 @@ import { createWatchTables } from "./migrations/008-watch.js";
 import { addVisibility } from "./migrations/009-visibility.js";
 import { createLandings } from "./migrations/010-landings.js";
 import { withAdvisoryLock } from "./postgres-dialect.js";
+import { createChecks } from "./migrations/011-checks.js";
 import type { Database } from "./tables.js";
 
 /** A released migration never changes: add the next number. */
@@ -24,6 +25,7 @@ const MIGRATIONS = {
   "008-watch": createWatchTables,
   "009-visibility": addVisibility,
   "010-landings": createLandings,
+  "011-checks": createChecks,
 };
 
 const MIGRATION_LOCK = 7_180_418;

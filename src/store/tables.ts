@@ -72,6 +72,20 @@ export interface Tables {
     /** What would have been posted but for dry-run mode. */
     dry_run: Json | null;
   };
+  /** Of a pull request before its merge. */
+  checks: {
+    thread_id: number;
+    /** As `owner:branch`, in lower case. Null until GitHub Actions has been asked. */
+    branch: string | null;
+    pushed_at: number | null;
+    /** Raised by each run and push. `actions` is current when `read_events` has caught up. */
+    events: Generated<number>;
+    read_events: Generated<number>;
+    /** How many looks in a row found a log missing. */
+    misses: Generated<number>;
+    awaits_base: Generated<Flag>;
+    actions: Json | null;
+  };
   changes: { thread_id: number; change: Json };
   /** The comment that a server last wanted on the thread, also where the mode forbade posting it. */
   comments: { thread_id: number; body: string };

@@ -1,4 +1,4 @@
-import type { Commit, OtherBuild } from "./timeline.js";
+import type { OtherBuild } from "./timeline.js";
 
 /** What is known of the checks of a pull request before its merge. */
 export interface Checks {
@@ -6,8 +6,6 @@ export interface Checks {
   pushedAt: number | null;
   /** Null until GitHub Actions has been asked. */
   actions: HeadChecks | null;
-  /** Those that the failed jobs' bases name. */
-  commits: Commit[];
 }
 
 /** What GitHub Actions made of one commit of a pull request. */
@@ -19,17 +17,20 @@ export interface HeadChecks {
   jobs: Record<string, FailedJob | undefined>;
 }
 
+export const CHECK_RESULTS = ["passed", "failed", "cancelled", "running"] as const;
+
 export interface CheckRun {
   id: number;
   attempt: number;
   workflow: string;
   url: string;
-  result: "passed" | "failed" | "cancelled" | "running";
+  result: (typeof CHECK_RESULTS)[number];
   cancelledJobs: number;
 }
 
 export interface FailedJob {
-  base: Base;
+  /** Null for a run that failed before it had a job. */
+  base: Base | null;
   /** The job's other attempts on the same commit. An attempt's number stands for a build's. */
   attempts: OtherBuild[];
 }
@@ -38,10 +39,8 @@ export interface FailedJob {
 export interface Base {
   /** Null if neither the log nor git history tells it. */
   sha: string | null;
-  /** The same job's latest run of that commit or of one shortly before, if it ran the failed steps. */
-  build: OtherBuild | null;
-  /** From that build's commit to the base, oldest first. */
-  line: string[];
+  /** The same job's attempts on that commit which ran the failed steps, oldest first. */
+  builds: OtherBuild[];
   /** The base's own run has not ended. */
   isRunning: boolean;
 }

@@ -11,6 +11,7 @@ import {
   recordIssue,
   recordReport,
 } from "../intake/record-report.js";
+import { readChecksNow } from "../sync/refresh-checks.js";
 import type { SyncContext } from "../sync/sync-context.js";
 import { refuseWith, type CommandAnswer, type CommandContext } from "./answer.js";
 
@@ -22,6 +23,7 @@ export async function triageNow(
   const problem = pasted === null ? null : await recordPasted(context, pasted);
   if (problem) return problem;
   await readThread(context);
+  if (context.row.type === "pull") await readChecksNow(context);
   if ((await reportsOf(context.services.db, context.row.id)).length === 0) {
     return refuseWith(pasted === null ? replies.nothingToTriage() : replies.nothingInPaste());
   }

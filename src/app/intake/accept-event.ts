@@ -1,12 +1,13 @@
 import { mayHoldCommand } from "../../commands/parse-commands.js";
 import { markerOf } from "../../comment/markers.js";
-import { isReporter } from "../../config/config.js";
+import { isReporter, isWatchedWorkflow } from "../../config/config.js";
 import type { CommentEvent, Event, RepositoryEvent } from "../../github/events.js";
 import type { Comment } from "../../github/schemas.js";
 import { claimsIn } from "../../history/claims.js";
 import { mayBeReport } from "../../report/parse-report.js";
 import { findRepository, updateRepository } from "../../store/repositories.js";
 import { forgetUninstall, saveUninstall } from "../../store/uninstalls.js";
+import { findThread } from "../../store/threads.js";
 import { configOf, hasFreshConfig } from "../repository-config.js";
 import type { Services } from "../services.js";
 
@@ -68,6 +69,16 @@ async function mayMatter(services: Services, event: RepositoryEvent): Promise<bo
       return (
         claimsIn(`${event.details.thread.title}\n${event.details.body}`, name, null).length > 0
       );
+    case "new-head": {
+      const known = await findRepository(services.db, name);
+      const { number } = event.details.thread;
+      return known !== undefined && (await findThread(services.db, known.id, number)) !== undefined;
+    }
+    case "run": {
+      const known = await findRepository(services.db, name);
+      if (!known || !hasFreshConfig(known)) return true;
+      return isWatchedWorkflow(configOf(known), event.run.workflow);
+    }
     default:
       return true;
   }

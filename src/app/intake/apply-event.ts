@@ -14,6 +14,7 @@ import { deleteThread, findThread, saveTitle } from "../../store/threads.js";
 import { wasUninstalled } from "../../store/uninstalls.js";
 import { refreshVisibility } from "../visibility.js";
 import { applyComment } from "./apply-comment.js";
+import { applyNewHead, applyRun } from "./apply-run.js";
 import { beginBackfill } from "./backfill.js";
 import { recordClosing, recordCommit, recordMerge } from "./record-outcomes.js";
 import { recordIssue } from "./record-report.js";
@@ -62,6 +63,12 @@ async function applyToRepository(
       return recordMerge(db, repository, event.details);
     case "retitle":
       await saveTitle(db, repository.id, event.thread);
+      return [];
+    case "new-head":
+      await applyNewHead(services, origin, repository, event.details);
+      return [];
+    case "run":
+      await applyRun(services, origin, repository, event);
       return [];
     case "push": {
       await saveLandings(db, repository.id, event.before ?? null, event.commits, origin.receivedAt);

@@ -50,7 +50,7 @@ export function withStore(
   };
 }
 
-function storedHistory(db: Database, repositoryId: number, git: GitHistory): GitHistory {
+export function storedHistory(db: Database, repositoryId: number, git: GitHistory): GitHistory {
   return {
     async listCommits(base, head) {
       const known = await walkCommits(db, repositoryId, base, head);

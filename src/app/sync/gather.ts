@@ -2,6 +2,7 @@ import type { Facts, Numbered } from "../../decide/facts.js";
 import { DERIVATION_VERSION } from "../../decide/read-report.js";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import type { History } from "../../history/incident.js";
+import { getChecks } from "../../store/checks.js";
 import { historyOf } from "../../store/history.js";
 import { marksOnThread } from "../../store/marks.js";
 import { outcomesOf } from "../../store/outcomes.js";
@@ -32,6 +33,7 @@ export async function gather(
     change: (await getChange(db, row.id)) ?? UNKNOWN_CHANGE,
     mergeCommit: row.merge_commit,
     reports,
+    checks: reports.some(({ premerge }) => premerge) ? await getChecks(db, row.id) : null,
     ...(await recall(db, repository.id, number, reports, row.id)),
     numbering: JSON.parse(row.numbering) as Numbered[],
     config: configOf(repository),

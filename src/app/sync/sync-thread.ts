@@ -24,6 +24,7 @@ import { changedMarks, runCommands, triggerOf, type Answered } from "../commands
 import { fetchChange, storeChange } from "../intake/fetch-change.js";
 import { Executor } from "./executor.js";
 import { scheduleRecheck } from "./recheck.js";
+import { refreshChecks } from "./refresh-checks.js";
 import { configOf, withFreshConfig } from "../repository-config.js";
 import { remoteOf, type Origin, type Services } from "../services.js";
 import { judgeThread } from "./store-verdict.js";
@@ -84,7 +85,7 @@ async function syncOnce(services: Services, origin: Origin, row: ThreadRow): Pro
   const answers = await runCommands(context);
   const reread = answers.length > 0 ? await getThread(db, row.id) : row;
   const current = reread && isOnGitHub(reread) ? reread : row;
-  await refreshChange(context);
+  if (!(await refreshChecks(context))) await refreshChange(context);
   const witnessed = row.blame === null ? [] : await witnessedOn(db, row.id);
   const decision = await judgeThread(services, repository, current);
   const body = hasReports(decision) || decision.premerge ? renderComment(decision) : null;

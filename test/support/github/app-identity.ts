@@ -31,6 +31,6 @@ export function defaultRegistration(): Registration {
       metadata: "read",
       pull_requests: "write",
     },
-    events: ["issue_comment", "issues", "pull_request", "push", "repository"],
+    events: ["issue_comment", "issues", "pull_request", "push", "workflow_run", "repository"],
   };
 }
