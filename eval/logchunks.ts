@@ -14,14 +14,17 @@ const caseSchema = z.object({
 });
 type Case = z.infer<typeof caseSchema>;
 
-/** Scores the fallback on LogChunks (Brandt, Panichella, Zaidman and Beller, MSR 2020). */
-export function measureLogChunks(corpusDirectory: string): void {
-  const cases = gunzipSync(readFileSync(join(corpusDirectory, "logchunks.jsonl.gz")))
+export function readLogChunks(corpusDirectory: string): Case[] {
+  return gunzipSync(readFileSync(join(corpusDirectory, "logchunks.jsonl.gz")))
     .toString()
     .split("\n")
     .filter((line) => line.trim() !== "")
     .map((line) => caseSchema.parse(JSON.parse(line)));
+}
 
+/** Scores the fallback on LogChunks (Brandt, Panichella, Zaidman and Beller, MSR 2020). */
+export function measureLogChunks(corpusDirectory: string): void {
+  const cases = readLogChunks(corpusDirectory);
   const missesOf = (causeLine: (log: string) => number) =>
     cases.filter(({ log, ranges }) => {
       const line = causeLine(log);

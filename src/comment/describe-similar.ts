@@ -1,6 +1,7 @@
 import type { Aspect, Feature } from "../history/features.js";
 import type { Incident } from "../history/incident.js";
 import { lastSeen, type Similar } from "../history/similar.js";
+import type { Term } from "../history/terms.js";
 import { code, md, own, type Phrase } from "./markdown.js";
 import { counted, date, describeOutcome, listed, threadLink } from "./words.js";
 
@@ -10,13 +11,9 @@ export function describeSimilar(similar: Similar): Phrase {
 }
 
 /** What matched, how often, where, and how it ended. */
-export function describeMatch({ thread, match, shared, sightings, outcomes }: Similar): Phrase {
-  const what =
-    match === "same"
-      ? md`the same failure`
-      : shared.length === 0
-        ? md`the same kind of worker fault`
-        : listed(distinctAspects(shared).slice(0, 3).map(describeFeature));
+export function describeMatch(similar: Similar): Phrase {
+  const { thread, match, sightings, outcomes } = similar;
+  const what = match === "same" ? md`the same failure` : describeLikeness(similar);
   const places = new Map(
     sightings.flatMap(({ builder, worker }) => {
       if (builder === null) return [];
@@ -38,6 +35,24 @@ export function describeTotal({ sightings, isTruncated }: Incident): Phrase {
   const where = builders.size > 0 ? md`, from ${counted(builders.size, "builder")}` : md``;
   const since = date(sightings[0]?.at ?? 0);
   return md`${own(isTruncated ? "more than " : "")}${counted(sightings.length, "time")} since ${since}, on ${counted(threads.size, "thread")}${where}`;
+}
+
+function describeLikeness({ shared, terms }: Similar): Phrase {
+  const features = distinctAspects(shared).slice(0, 3).map(describeFeature);
+  const text = terms.length > 0 && features.length < 2 ? [describeText(terms, shared)] : [];
+  const all = [...features, ...text];
+  return all.length > 0 ? listed(all) : md`the same kind of worker fault`;
+}
+
+function describeText(terms: Term[], shared: Feature[]): Phrase {
+  if (terms[0]?.type === "addresses") return md`the same addresses in its stack`;
+  const names = terms
+    .filter(
+      ({ type, text }) => type === "name" && !shared.some(({ label }) => label.includes(text)),
+    )
+    .slice(0, 2)
+    .map(({ text }) => code(text));
+  return names.length > 0 ? md`a similar log that also names ${listed(names)}` : md`a similar log`;
 }
 
 function distinctAspects(shared: Feature[]): Feature[] {

@@ -2,9 +2,10 @@ import { isIgnoredBuilder, signatureSets } from "../config/config.js";
 import { hasLogProblem } from "../comment/describe-checks.js";
 import type { Entry, EntryVerdict, Triage } from "../comment/triage.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
+import { FRAGMENT } from "../history/fragment.js";
 import { NO_HISTORY } from "../history/incident.js";
 import type { Mark } from "../history/mark.js";
-import { similarTo } from "../history/similar.js";
+import { similarTo, type Similar } from "../history/similar.js";
 import { matchSignature } from "../signatures/match-signature.js";
 import type { Signature } from "../signatures/signature.js";
 import type { ComponentMap } from "../verdict/components.js";
@@ -22,6 +23,8 @@ import { selectReports } from "./select-reports.js";
 
 export interface Decision extends Triage {
   numbering: Numbered[];
+  /** Earlier threads whose logs read like a short text in which no failure was found. */
+  similarToFragment: Similar[];
   /** False when there is no cause, failing test, evidence or similar incident to offer. */
   isWorthSaying: boolean;
 }
@@ -72,6 +75,11 @@ export function decide(facts: Facts): Decision {
   return {
     ...{ thread, entries, suspects, firstSuspect, blankReports, premerge, word, numbering },
     change: accused.change,
+    similarToFragment: similarTo(
+      FRAGMENT,
+      null,
+      facts.histories[FRAGMENT.fingerprint] ?? NO_HISTORY,
+    ),
     blame: blameThread(entries, blankReports, word),
     dashboardUrl: facts.dashboardUrl,
     configProblems: facts.configProblems,

@@ -23,7 +23,10 @@ export function toResult(decision: Decision, report?: ReportFacts) {
     failure,
     entry: entries.find((entry) => entry.failure.fingerprint === failure.fingerprint),
   }));
-  const similar = bestPerThread(shown.flatMap(({ entry }) => entry?.similar ?? []));
+  const similar =
+    shown.length > 0
+      ? bestPerThread(shown.flatMap(({ entry }) => entry?.similar ?? []))
+      : decision.similarToFragment;
   const evidence = entries.flatMap((entry) =>
     describeAll(entry.verdict.evidence, linksOf(entry, decision)),
   );

@@ -1,9 +1,11 @@
 import { basename, dirname } from "node:path/posix";
 import { denoise } from "../log/denoise.js";
 import type { Failure, Kind } from "../log/failure.js";
+import { demangledName } from "./demangle.js";
 import {
   callers,
   hasGenericMessage,
+  isBugClass,
   isUtilityFile,
   templateArguments,
   toolFamily,
@@ -51,11 +53,12 @@ const FILE_WEIGHTS: Partial<Record<Kind, number>> = { "test-mismatch": 0.8, "com
 
 export function featuresOf(failure: Failure): Feature[] {
   const functions = callers(failure).map((frame) => frame.function);
+  const symbols = failure.symbols.map((name) => demangledName(name) ?? name);
   const isInOwnCode = failure.location !== null && !isUtilityFile(failure.location.file);
   const features = [
     ...messageFeatures(failure),
     ...testFeatures(failure),
-    ...named("symbol", failure.symbols, 1.2),
+    ...named("symbol", symbols, 1.2),
     ...named("type", isInOwnCode ? [] : templateArguments(failure), 0.4),
     ...named("file", [sourceFile(failure)], FILE_WEIGHTS[failure.kind] ?? 0.6),
     ...named("function", [isInOwnCode ? failure.function : null, ...functions], 0.45),
@@ -76,9 +79,7 @@ function messageFeatures(failure: Failure): Feature[] {
 
   const words = message.replace(NAME_OR_NUMBER, " ").match(/[a-z]{2,}/gi) ?? [];
   const wordingWeight = words.length >= DISTINCTIVE_WORDING ? 1.1 : 0.4;
-  // Every use after free reads alike; its stack tells them apart.
-  const isBugClass = failure.kind === "sanitizer" && words.length < DISTINCTIVE_WORDING;
-  if (isBugClass) return [feature("message", message, 0.5)];
+  if (isBugClass(failure)) return [feature("message", message, 0.5)];
   return [
     feature("message", message, 2),
     ...(words.length > 2 ? [feature("wording", words.join(" "), wordingWeight)] : []),

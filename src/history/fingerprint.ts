@@ -2,9 +2,12 @@ import { createHash } from "node:crypto";
 import { basename } from "node:path/posix";
 import { denoise } from "../log/denoise.js";
 import type { Failure } from "../log/failure.js";
+import { demangledName } from "./demangle.js";
 import {
   callers,
   hasGenericMessage,
+  isBareComparison,
+  isBugClass,
   isUtilityFile,
   templateArguments,
   toolFamily,
@@ -18,6 +21,7 @@ export interface Fingerprinted extends Failure {
 }
 
 const DOUBLED_SYMBOL = /duplicate|multiple definition|already defined|redefinition/i;
+const EXCEPTION = /^(?:[\w.]*(?:Error|Exception)\b|panic\b|called `)/;
 const HEADER_NAME = /\.(?:h|hh|hpp|inc|def|td|mod)$/;
 
 export function fingerprinted(failure: Failure): Fingerprinted {
@@ -30,6 +34,8 @@ export function fingerprinted(failure: Failure): Fingerprinted {
 /** What every sighting of this fault shares and no other fault does, if the log shows that. */
 function identify(failure: Failure): string[] | null {
   const message = denoise(failure.message);
+  // A guessed line may only name a file or count failures, as it would for any other fault.
+  if (!failure.certain && hasGenericMessage(failure)) return null;
   switch (failure.kind) {
     case "timeout":
     case "unexpected-pass":
@@ -46,8 +52,13 @@ function identify(failure: Failure): string[] | null {
     case "infrastructure":
       return failure.cause && [message];
     default:
-      return hasGenericMessage(failure) ? null : [message];
+      return hasGenericMessage(failure) ? null : [message, ...raisedIn(failure)];
   }
+}
+
+/** Any code can raise a `KeyError` or read a property of `undefined`, so the place is part of it. */
+function raisedIn({ location, message }: Failure): string[] {
+  return location && EXCEPTION.test(message) ? [basename(location.file)] : [];
 }
 
 function identifyCrash(failure: Failure, message: string): string[] | null {
@@ -69,12 +80,12 @@ function identifySanitizerReport(failure: Failure, message: string): string[] | 
   const place = callers(failure)[0]?.function ?? basename(failure.location?.file ?? "");
   if (place) return [message, place];
   // With no stack, only the sanitizer's complaints about its own set-up are specific.
-  return message.split(" ").length > 6 ? [message] : null;
+  return isBugClass(failure) ? null : [message];
 }
 
 /** Compilers and linkers word one fault differently, but name the same symbol. */
 function identifyBuildError(failure: Failure, message: string): string[] | null {
-  const [symbol] = failure.symbols;
+  const [symbol] = failure.symbols.map((name) => demangledName(name) ?? name);
   const file = basename(failure.location?.file ?? "");
   if (symbol === undefined) return !file && hasGenericMessage(failure) ? null : [message, file];
   const isSeenFromAnywhere = failure.kind === "link-error" || HEADER_NAME.test(symbol);
@@ -86,7 +97,11 @@ function identifyMismatch(failure: Failure, message: string): string[] | null {
   if (!failure.cause) return null;
   // Test files share names such as `basic.ll`, so their directory is part of the place.
   const place = failure.location?.file.split("/").slice(-2) ?? firstTest(failure.tests);
-  return place.length > 0 ? [message, ...place] : null;
+  if (place.length === 0) return null;
+  if (!isBareComparison(failure)) return [message, ...place];
+  // A file holds many tests, and `expected 2, received 1` does not say which one failed.
+  const cases = failure.tests.filter((test) => !isShard(test));
+  return cases.length > 0 ? [message, ...new Set([...place, ...firstTest(cases)])] : null;
 }
 
 /** Keeps unrelated generic failures from pooling in one incident. */

@@ -1,6 +1,6 @@
 import type { Source } from "../report/report.js";
-import type { Feature } from "./features.js";
 import type { Mark } from "./mark.js";
+import type { Likeness } from "./rank-related.js";
 
 export const DAY = 24 * 60 * 60 * 1000;
 export const OUTCOME_KINDS = ["reverted", "relanded", "fixed", "closed"] as const;
@@ -27,6 +27,7 @@ export interface Thread {
 
 export interface Sighting {
   thread: Thread;
+  threadId: number;
   at: number;
   /** A check before a merge ran code that may never land, so it says nothing of other changes. */
   source: Source | "premerge";
@@ -53,10 +54,10 @@ export interface Incident {
   marks: Mark[];
 }
 
-export interface RelatedIncident {
+export interface RelatedIncident extends Likeness {
   incident: Incident;
-  score: number;
-  shared: Feature[];
+  /** Its sightings may be of unrelated faults. */
+  isGeneric: boolean;
 }
 
 /** What a repository remembers about one fingerprint. */

@@ -1,7 +1,9 @@
 import type { Feature } from "./features.js";
 import type { Fingerprinted } from "./fingerprint.js";
-import type { History, Incident, Outcome, Sighting, Thread } from "./incident.js";
+import type { History, Incident, Outcome, RelatedIncident, Sighting, Thread } from "./incident.js";
+import { RELATED_SCORE } from "./rank-related.js";
 import { resolutionsOf } from "./resolutions.js";
+import type { Term } from "./terms.js";
 import { testKey } from "./test-name.js";
 
 /** An earlier thread that failed alike. */
@@ -10,6 +12,8 @@ export interface Similar {
   match: "same" | "related";
   score: number;
   shared: Feature[];
+  /** What the two logs' texts share, if they are much alike. */
+  terms: Term[];
   /** On that thread, oldest first. */
   sightings: Sighting[];
   incident: Incident;
@@ -21,19 +25,14 @@ const SAME_SCORE = 100;
 
 /** One entry a thread, best first. */
 export function similarTo(failure: Fingerprinted, worker: string | null, history: History) {
-  const related = history.related.flatMap(({ incident, score, shared }) =>
-    byThread(incident).flatMap((entry): Similar[] => {
-      const here = shared.filter((feature) => holdsOn(entry.sightings, feature));
-      return here.length > 0 ? [{ ...entry, match: "related", score, shared: here }] : [];
-    }),
-  );
+  const related = history.related.flatMap(relatedThreads);
   const isJoined = history.own?.marks.some(({ kind }) => kind === "same-as") ?? false;
   const own = history.own && (isJoined || !failure.generic) ? byThread(history.own) : [];
   const same = own.map((entry): Similar => {
     // Two full disks are one incident only on one worker.
     const isOnWorker = worker !== null && entry.sightings.some((each) => each.worker === worker);
     const match = failure.workerFault && !isOnWorker && !isJoined ? "related" : "same";
-    return { ...entry, match, score: SAME_SCORE, shared: [] };
+    return { ...entry, match, score: SAME_SCORE, shared: [], terms: [] };
   });
   return bestPerThread([...same, ...related]);
 }
@@ -58,6 +57,21 @@ export function lastSeen({ sightings }: Pick<Similar, "sightings">): number {
   return sightings.at(-1)?.at ?? 0;
 }
 
+function relatedThreads({ incident, isGeneric, ...likeness }: RelatedIncident): Similar[] {
+  return byThread(incident).flatMap((entry): Similar[] => {
+    const shared = likeness.shared.filter((feature) => holdsOn(entry.sightings, feature));
+    const showsText = entry.sightings.some(({ threadId }) =>
+      likeness.termThreads.includes(threadId),
+    );
+    const { score, terms } =
+      showsText || !isGeneric ? likeness : { score: likeness.featureScore, terms: [] };
+    const isAlike = shared.length > 0 || (showsText && terms.length > 0);
+    return isAlike && score >= RELATED_SCORE
+      ? [{ ...entry, match: "related", score, shared, terms }]
+      : [];
+  });
+}
+
 /** An incident may have hit another test on each thread. */
 function holdsOn(sightings: Sighting[], { aspect, label }: Feature): boolean {
   const subjects = sightings.flatMap((sighting) => sighting.subjects);
@@ -66,7 +80,7 @@ function holdsOn(sightings: Sighting[], { aspect, label }: Feature): boolean {
   return subjects.some((subject) => subject.includes(name));
 }
 
-function byThread(incident: Incident): Omit<Similar, "match" | "score" | "shared">[] {
+function byThread(incident: Incident): Omit<Similar, "match" | "score" | "shared" | "terms">[] {
   const resolutions = resolutionsOf(incident);
   const threads = new Map(incident.sightings.map(({ thread }) => [thread.url, thread]));
   return [...threads.values()].map((thread) => {

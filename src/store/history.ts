@@ -1,11 +1,10 @@
 import { sql } from "kysely";
-import { featuresOf } from "../history/features.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import type { History, Incident, Sighting } from "../history/incident.js";
-import { POSTINGS_PER_FEATURE, rankRelated, type Posting } from "../history/rank-related.js";
 import { marksOnIncidents } from "./marks.js";
 import { outcomesOf } from "./outcomes.js";
 import { prepared } from "./prepared.js";
+import { findRelated } from "./related.js";
 import type { Database, Flag } from "./tables.js";
 import type { ThreadIdentity } from "./threads.js";
 
@@ -27,6 +26,7 @@ export interface Viewpoint {
 interface IncidentRow {
   id: number;
   fingerprint: string;
+  is_generic: Flag;
   last_seen: number;
 }
 
@@ -34,6 +34,7 @@ interface SightingRow
   extends ThreadIdentity, Pick<Sighting, "at" | "source" | "builder" | "worker"> {
   id: number;
   incident_id: number;
+  thread_id: number;
   subjects: string;
   is_suspected: Flag;
   is_blamed: Flag;
@@ -45,11 +46,10 @@ export async function historyOf(
   db: Database,
   view: Viewpoint,
   failure: Fingerprinted,
+  passage?: string,
 ): Promise<History> {
   const { fingerprints, marks } = await joinedIncidents(db, view.repositoryId, failure.fingerprint);
-  const features = featuresOf(failure);
-  const keys = features.map(({ key }) => key);
-  const ranked = rankRelated(features, keys.length > 0 ? await postingsOf(db, view, keys) : []);
+  const ranked = await findRelated(db, view, failure, passage);
   const candidates = ranked.slice(0, MOST_RELATED + 1);
 
   const ids = candidates.map(({ incident }) => incident);
@@ -73,11 +73,12 @@ export async function historyOf(
       marks: members === own ? marks : [],
     };
   };
-  const related = candidates.flatMap(({ incident, score, shared }) => {
+  const related = candidates.flatMap(({ incident, ...match }) => {
     const member = incidents.find(({ id }) => id === incident);
     // A generic failure is at most related to those that share its fingerprint.
     const isOwn = !failure.generic && own.some(({ id }) => id === incident);
-    return member && !isOwn ? { incident: assemble([member]), score, shared } : [];
+    if (!member || isOwn) return [];
+    return { ...match, incident: assemble([member]), isGeneric: member.is_generic === 1 };
   });
   return { own: own.length > 0 ? assemble(own) : null, related };
 }
@@ -98,7 +99,8 @@ export async function joinedIncidents(db: Database, repositoryId: number, finger
 
 const findIncidents = prepared(
   (_db, repositoryId: number, fingerprints: string[], ids: number[]) => sql<IncidentRow>`
-    select id, fingerprint, (select max(created_at) from failures where incident_id = incidents.id) as last_seen
+    select id, fingerprint, is_generic,
+      (select max(created_at) from failures where incident_id = incidents.id) as last_seen
     from incidents where id in (
       select id from incidents
       where repository_id = ${repositoryId} and fingerprint in (${sql.join(fingerprints)})
@@ -107,16 +109,6 @@ const findIncidents = prepared(
         sql` `,
       )})`,
 );
-
-const postingsOf = prepared((_db, view: Viewpoint, features: string[]) => {
-  const lookups = features.map(
-    (feature) => sql`select * from (
-      select feature, incident_id as incident from features
-      where repository_id = ${view.repositoryId} and feature = ${feature} and seen_at <= ${view.at}
-      order by incident_id desc limit ${sql.lit(POSTINGS_PER_FEATURE)}) as postings`,
-  );
-  return sql<Posting>`${sql.join(lookups, sql` union all `)}`;
-});
 
 /** Each incident's latest sightings and its very first, oldest first. */
 async function sightingsOf(
@@ -141,6 +133,7 @@ async function sightingsOf(
     const sightings = byIncident.get(incident_id) ?? [];
     sightings.push({
       thread: { number, type, title, author, url, outcomes: outcomes.get(number) ?? [] },
+      threadId: row.thread_id,
       at: row.at,
       source: row.source,
       builder: row.builder,
@@ -164,7 +157,7 @@ async function sightingRows(
   limit: number,
 ) {
   const { rows } = await sql<SightingRow>`
-    select failures.id, incident_id, created_at as at, source, builder, worker, subjects, is_suspected,
+    select failures.id, incident_id, thread_id, created_at as at, source, builder, worker, subjects, is_suspected,
       is_witness, (select build_url from reports where reports.id = report_id) as build_url,
       case failures.blame when 'this-change' then 1 else 0 end as is_blamed,
       number, type, title, author, url

@@ -1,11 +1,11 @@
 import { sql, type Insertable, type Updateable } from "kysely";
-import { featuresOf } from "../history/features.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { subjectsOf } from "../history/subjects.js";
 import type { Source } from "../report/report.js";
 import type { Blame } from "../verdict/evidence.js";
 import type { Reading } from "../verdict/scene.js";
 import { prepared, preparedInsert } from "./prepared.js";
+import { indexForRelated } from "./related.js";
 import { flag, type Database, type Tables } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
 
@@ -20,20 +20,6 @@ interface Sighted {
 
 const insertFailure = prepared((db, row: Insertable<Tables["failures"]>) =>
   db.insertInto("failures").values(row),
-);
-
-/** A feature keeps the time at which the incident first showed it. */
-const upsertFeatures = prepared(
-  (db, repository_id: number, incident_id: number, features: string[], seen_at: number) =>
-    db
-      .insertInto("features")
-      .values(features.map((feature) => ({ repository_id, incident_id, feature, seen_at })))
-      .onConflict((conflict) =>
-        conflict
-          .columns(["repository_id", "feature", "incident_id"])
-          .doUpdateSet({ seen_at })
-          .where("features.seen_at", ">", seen_at),
-      ),
 );
 
 /** Enters a report's failures as sightings of their incidents. */
@@ -60,9 +46,8 @@ export async function indexFailures(
       worker: reading.header?.worker ?? null,
       subjects: JSON.stringify(subjectsOf(failure).slice(0, MOST_SUBJECTS)),
     });
-    const features = featuresOf(failure).map(({ key }) => key);
-    if (features.length > 0)
-      await upsertFeatures(db, repository_id, incident_id, features, report.at);
+    const place = { repository_id, incident_id, thread_id: thread.id, seen_at: report.at };
+    await indexForRelated(db, place, failure, reading.passages?.[failure.fingerprint]);
   }
 }
 

@@ -11,6 +11,7 @@ import { addVisibility } from "./migrations/009-visibility.js";
 import { createLandings } from "./migrations/010-landings.js";
 import { withAdvisoryLock } from "./postgres-dialect.js";
 import { createChecks } from "./migrations/011-checks.js";
+import { createTerms } from "./migrations/012-terms.js";
 import type { Database } from "./tables.js";
 
 /** A released migration never changes: add the next number. */
@@ -26,6 +27,7 @@ const MIGRATIONS = {
   "009-visibility": addVisibility,
   "010-landings": createLandings,
   "011-checks": createChecks,
+  "012-terms": createTerms,
 };
 
 const MIGRATION_LOCK = 7_180_418;

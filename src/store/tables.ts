@@ -228,6 +228,16 @@ export interface Tables {
   };
   /** The index by which related incidents are found. */
   features: { repository_id: number; feature: string; incident_id: number; seen_at: number };
+  /** The same for the text around a failure. See `TermPosting`. */
+  terms: {
+    repository_id: number;
+    term: number;
+    incident_id: number;
+    thread_id: number;
+    seen_at: number;
+    weight: number;
+    total: number;
+  };
   outcomes: {
     repository_id: number;
     key: string;

@@ -31,9 +31,12 @@ export function knownCourse(course: Course | null): Known<Course> | null {
   return course && knownIf(course, course.source === "git");
 }
 
-/** A generic failure looks like many others, so seeing it elsewhere says nothing. */
+/**
+ * A generic failure looks like many others, so seeing it elsewhere says nothing. Nor does a guessed
+ * cause, as the line that tells two faults apart may be another one.
+ */
 export function specificFailure(failure: Fingerprinted): Known<Fingerprinted> | null {
-  return knownIf(failure, !failure.generic);
+  return knownIf(failure, !failure.generic && failure.certain);
 }
 
 /** A reporter's report in which no failure was left unread. */

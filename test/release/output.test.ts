@@ -9,7 +9,9 @@ import {
 } from "./frozen.js";
 
 /** Each fixture log whose fingerprints differ from the release's, with those that it has now. */
-const CHANGED_FINGERPRINTS = {};
+const CHANGED_FINGERPRINTS = {
+  unittest: ["d0f4651c58b6b22d", "8d17a9d55efff6dc"],
+};
 
 test.each(JSON.parse(readFrozen("cli.json")))(
   "$args prints all that the release printed",

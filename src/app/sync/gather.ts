@@ -3,6 +3,7 @@ import { DERIVATION_VERSION } from "../../decide/read-report.js";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import type { History } from "../../history/incident.js";
 import { getChecks } from "../../store/checks.js";
+import { failuresToLookUp } from "../../history/fragment.js";
 import { historyOf } from "../../store/history.js";
 import { marksOnThread } from "../../store/marks.js";
 import { outcomesOf } from "../../store/outcomes.js";
@@ -51,13 +52,15 @@ export async function recall(
   reports: ReportFacts[],
   threadId = 0,
 ) {
-  const latest = new Map<string, { failure: Fingerprinted; at: number }>();
-  for (const { failures, at } of reports) {
-    for (const failure of failures) latest.set(failure.fingerprint, { failure, at });
+  const latest = new Map<string, { failure: Fingerprinted; report: ReportFacts }>();
+  for (const report of reports) {
+    for (const failure of failuresToLookUp(report))
+      latest.set(failure.fingerprint, { failure, report });
   }
   const histories: Facts["histories"] = {};
-  for (const [fingerprint, { failure, at }] of latest) {
-    histories[fingerprint] = await historyOf(db, { repositoryId, number, threadId, at }, failure);
+  for (const [fingerprint, { failure, report }] of latest) {
+    const view = { repositoryId, number, threadId, at: report.at };
+    histories[fingerprint] = await historyOf(db, view, failure, report.passages?.[fingerprint]);
   }
   const workers = new Set(reports.flatMap(({ header }) => header?.worker ?? []));
   return {
