@@ -4,7 +4,7 @@ import { redeliverFailed } from "../github/redeliver.js";
 import { DAY } from "../history/incident.js";
 import { prune } from "../store/prune.js";
 import { rereadOutdatedBuilds } from "../app/intake/follow-build.js";
-import { reindexSome } from "../app/sync/reindex.js";
+import { correctStaleClearings, reindexSome } from "../app/sync/reindex.js";
 import type { Services } from "../app/services.js";
 import { refreshAllVisibility } from "../app/visibility.js";
 import type { Readiness } from "./readiness.js";
@@ -49,7 +49,10 @@ export function startChores(
   void repeat("check which repositories are public", HOUR, () =>
     refreshAllVisibility(services, signal),
   );
-  void repeat("re-index", HOUR, () => exhaust(() => reindexSome(services)));
+  void repeat("re-index", HOUR, async () => {
+    await exhaust(() => reindexSome(services));
+    await correctStaleClearings(services);
+  });
   void repeat("read builds again", DAY, () => rereadOutdatedBuilds(services));
   if (settings.RETENTION_DAYS > 0) {
     void repeat("prune", HOUR, () =>

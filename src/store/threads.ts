@@ -57,6 +57,17 @@ export async function threadsWithState(db: Database, repositoryId: number) {
   return rows.filter(isOnGitHub);
 }
 
+/** Their comment clears the change, and their stored verdict does not. */
+export function threadsNoLongerCleared(db: Database) {
+  return db
+    .selectFrom("threads")
+    .selectAll()
+    .where("blame", "!=", "not-this-change")
+    .where("is_muted", "=", 0)
+    .where("posted", "like", '%"blame":"not-this-change"%')
+    .execute();
+}
+
 /** Inside a transaction this also takes the thread's row, so that its facts change in turn. */
 export const ensureThread = preparedInsert((db, repositoryId: number, thread: ThreadIdentity) => {
   const { number, type, title, author, url } = thread;

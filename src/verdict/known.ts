@@ -39,8 +39,9 @@ export function specificFailure(failure: Fingerprinted): Known<Fingerprinted> | 
   return knownIf(failure, !failure.generic && failure.certain);
 }
 
-/** A reporter's report in which no failure was left unread. */
+/** A reporter's report in which no failure was left unread, and whose build has no more to tell. */
 export function fullyRead(report: ReportFacts): Known<ReportFacts> | null {
   const { source, hasUnread, build } = report;
-  return knownIf(report, source === "reporter" && !hasUnread && build?.logsComplete !== false);
+  const isBuildRead = build === null || (build.logsComplete && !build.isAwaited);
+  return knownIf(report, source === "reporter" && !hasUnread && isBuildRead);
 }

@@ -1,5 +1,7 @@
 import Database from "better-sqlite3";
 import { waitFor } from "../support/github/index.js";
+import { llvmComment } from "../support/llvm-comment.js";
+import { LOGS } from "../support/sample-logs.js";
 import { triageOf, useApp, verdictOf } from "./running-app.js";
 
 const running = useApp();
@@ -44,4 +46,26 @@ test("what an older release derived is read anew, and marks survive it", async (
   expect(triageOf(await failedPull(repo, "link error")).body).toMatch(
     /\[PR 3\].*: the same failure/,
   );
+});
+
+test("a clearing that an older release posted is taken back if it is recent", async () => {
+  const repo = newRepo();
+  const [old, recent] = [await failedPull(repo, "full disk"), await failedPull(repo, "full disk")];
+  await running.app.stop();
+
+  // That release took these logs for a worker's fault.
+  onDatabase((db) => {
+    const own = `select id from threads where url in ('${old.url}', '${recent.url}')`;
+    const reread = `update reports set version = 0, body = ? where thread_id in (${own})`;
+    db.prepare(reread).run(llvmComment(LOGS.assertion));
+    db.exec(
+      `update threads set posted = json_set(posted, '$.writtenAt', 0) where url = '${old.url}'`,
+    );
+  });
+  await running.app.restart();
+  await waitFor(() => verdictOf(recent) === "unclear");
+  await running.app.idle();
+
+  expect(recent.appComments).toHaveLength(1);
+  expect(verdictOf(old)).toBe("not-this-change");
 });

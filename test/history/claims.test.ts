@@ -11,6 +11,8 @@ test.each([
   ['Revert "Cache leaders"\r\n\r\nThis reverts commit 0a1b2c3d4e.', ["reverted 0a1b2c3d4e"]],
   ['[GVN] revert "Cache leaders"\n\nReverts #12 because of #13', ["reverted 12"]],
   ['Revert "Reland "Cache leaders (#12)" (#20)"', ["reverted 20"]],
+  ['gh-123: Revert "Cache leaders (#12)" (#50)', ["reverted 12"]],
+  ['[3.13] gh-123: Revert "gh-99: Cache leaders (GH-12)" (GH-50)', ["reverted 12"]],
   ['Reland "Cache leaders" (#12)', ["relanded 12"]],
   ['Reapply "Cache leaders (#12)" (#14)\n\nThis reverts commit 0a1b2c3d4e.', ["relanded 12"]],
   ['Revert "Revert "Cache leaders (#12)" (#14)"', ["relanded 12"]],
@@ -37,6 +39,9 @@ test.each([
 test.each([
   ["Cache leaders (#12)\n\nSee (#9)", 12],
   ["Merge pull request #12 from fork/branch", 12],
+  ["gh-123: Cache leaders (GH-200)", 200],
+  ["[3.13] gh-123: Cache leaders (GH-12) (#200)", 200],
+  ["gh-123: Cache leaders", null],
   ["Cache leaders", null],
 ])("the pull request of commit %j", (message, expected) => {
   expect(pullRequestOf(message)).toBe(expected);

@@ -78,6 +78,11 @@ test("Buildbot's mail", () => {
   expect(log.startsWith(LOG)).toBe(true);
 });
 
+test("LLVM's comment keeps its header when no step failed", () => {
+  const { header } = parseReport(COMMENT.replace('7 "ninja check"', "?"));
+  expect(header).toEqual({ ...HEADER, step: null, stepName: null });
+});
+
 test("CPython's comment, whose list of failed tests counts as log", () => {
   const { header, log } =
     parseReport(`:warning::warning::warning: Buildbot failure :warning::warning::warning:

@@ -136,6 +136,7 @@ READ of size 8 at 0x5020000000b0 thread T0
     "LLVM-Unit :: IR/./IRTests/3/40",
     "LLVM ERROR: the module was destroyed while it was still in use",
   ),
+  "unit test's assertion": litFailure("LLVM-Unit :: IR/./IRTests/ValueTest/leader", ASSERTION),
   "only passes": "PASS: LLVM :: Other/before.ll (1 of 3)\nPASS: LLVM :: Other/after.ll (2 of 3)",
 };
 

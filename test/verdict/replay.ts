@@ -128,6 +128,7 @@ function buildOf(thread, failures) {
   return {
     revision: commits[reported < 0 ? items.findIndex((item) => item.this) : reported].sha,
     logsComplete: thread.logsComplete ?? true,
+    isAwaited: thread.awaited,
     timeline: { commits, builds, source: thread.from ?? "git" },
   };
 }

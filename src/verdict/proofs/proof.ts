@@ -1,11 +1,11 @@
 import { dirname } from "node:path/posix";
 import type { Mark } from "../../history/mark.js";
-import { isShard, splitTestName } from "../../history/test-name.js";
+import { isFileOfTest } from "../../log/test-files.js";
 import type { Diff } from "../change.js";
 import type { Grounds } from "../evidence.js";
 import { fullyRead, knownCourse, knownFiles, type Known } from "../known.js";
 import { isBuildError } from "../range.js";
-import { canReach, outOfReach } from "../reach.js";
+import { canReach, isDocs, outOfReach } from "../reach.js";
 import type { ReportFacts, Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
 import { machineFailed, needsNoDiff } from "./machine.js";
@@ -100,8 +100,12 @@ function gapInPatches(change: Known<Diff>, scene: Scene): Gap | null {
 
 /** Without the file of a failing test, nobody can say that the change leaves the test alone. */
 function gapInTests(change: Known<Diff>, scene: Scene): Gap | null {
-  const { tests, location } = scene.failure;
-  const hasFile = (test: string) => splitTestName(test).suite !== null && !isShard(test);
-  const isKnown = tests.every(hasFile) || location !== null;
-  return isKnown || !canReach(change, scene) ? null : "test-file-unknown";
+  const { failure } = scene;
+  if (!canReach(change, scene)) return null;
+  const paths = change.files.map(({ path }) => path).filter((path) => !isDocs(path));
+  const answers = failure.tests.flatMap((test) =>
+    paths.map((path) => isFileOfTest(failure, test, path)),
+  );
+  if (answers.includes(true)) return "linked";
+  return answers.includes(null) ? "test-file-unknown" : null;
 }
