@@ -10,7 +10,7 @@ import { outcomesOf } from "../../store/outcomes.js";
 import { isBuildKey, reportsOf, type StoredReport } from "../../store/reports.js";
 import type { Repository } from "../../store/repositories.js";
 import type { Database } from "../../store/tables.js";
-import { findThread, getChange, type ThreadRow } from "../../store/threads.js";
+import { findThread, getChange, getThread, type ThreadRow } from "../../store/threads.js";
 import { UNKNOWN_CHANGE } from "../../verdict/change.js";
 import type { ReportFacts, RevertedChange } from "../../verdict/scene.js";
 import { rereadReports } from "../intake/record-report.js";
@@ -32,7 +32,8 @@ export async function gather(
     repository: repository.name,
     thread: { number, type, title, author, url, outcomes },
     change: (await getChange(db, row.id)) ?? UNKNOWN_CHANGE,
-    mergeCommit: row.merge_commit,
+    // It is stored with the change, which may have been fetched after the row was read.
+    mergeCommit: row.merge_commit ?? (await getThread(db, row.id))?.merge_commit ?? null,
     reports,
     checks: reports.some(({ premerge }) => premerge) ? await getChecks(db, row.id) : null,
     ...(await recall(db, repository.id, number, reports, row.id)),
