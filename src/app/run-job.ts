@@ -9,6 +9,9 @@ import { withFreshConfig } from "./repository-config.js";
 import { remoteOf, type Job, type Services } from "./services.js";
 import { recheckThread } from "./sync/recheck.js";
 import { syncThread } from "./sync/sync-thread.js";
+import { nudgeTracking, trackRepository } from "./watch/finished-builds.js";
+import { pollMaster } from "./watch/poll-master.js";
+import { tellOfWorkers } from "./watch/tell.js";
 
 const QUOTA_FOR_LIVE_REPLIES = 0.4;
 
@@ -39,6 +42,14 @@ async function dispatch(services: Services, job: Job): Promise<Again> {
       return recheckThread(services, job);
     case "build":
       return followBuild(services, job).then(() => null);
+    case "watch":
+      return pollMaster(services, job.master);
+    case "track":
+      return trackRepository(services, job, job.repositoryId);
+    case "nudge":
+      return nudgeTracking(services, job, job.repositoryId).then(() => null);
+    case "workers":
+      return tellOfWorkers(services, job.repositoryId);
     case "backfill":
       return continueBackfill(services, job.repositoryId);
     case "probe":

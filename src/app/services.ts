@@ -26,6 +26,8 @@ export interface Archive {
 export interface Services extends Archive {
   github: GitHubApp;
   buildbot: BuildbotClient;
+  /** The masters to poll, and the time between polls in milliseconds. */
+  watch: { masters: string[]; interval: number };
   log: Logger;
   /** The first wait before Buildbot's later builds are looked at, in milliseconds. */
   followUpDelay: number;
@@ -67,7 +69,8 @@ export type Job = Origin &
     | { type: "checks"; threadId: number }
     | { type: "recheck"; threadId: number; since: number }
     | ({ type: "build" } & FollowUp)
-    | { type: "backfill"; repositoryId: number }
+    | { type: "watch"; master: string }
+    | { type: "backfill" | "track" | "nudge" | "workers"; repositoryId: number }
     | { type: "probe"; padding: string }
   );
 

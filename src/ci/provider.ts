@@ -12,6 +12,8 @@ export interface CiProvider {
   readLogs(build: BuildStatus, steps: BuildStep[]): Promise<StepsReading>;
   /** The commits that the CI system links to the build, oldest first. Some may be missing. */
   readChanges(build: BuildStatus): Promise<Commit[]>;
+  /** The name of whoever looks after the build's worker, where the CI system knows one. */
+  readWorkerAdmin?(build: BuildStatus): Promise<string | null>;
 }
 
 export interface Neighbours {
@@ -52,4 +54,14 @@ export function isGreen({ result }: Pick<BuildStatus, "result">): boolean {
 
 export function hasFailed({ result }: Pick<BuildStatus, "result">): boolean {
   return result === "failure" || result === "exception";
+}
+
+/**
+ * Of one builder's builds, by rising number, the last one of the newest revision. A rebuild has a
+ * new number, but its revision has been seen before.
+ */
+export function newestOf<T extends BuildSummary>(builds: T[]): T | undefined {
+  const keyOf = ({ revision, url }: T) => revision ?? url;
+  const newest = [...new Set(builds.map(keyOf))].at(-1);
+  return builds.findLast((build) => keyOf(build) === newest);
 }

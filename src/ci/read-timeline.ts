@@ -106,7 +106,7 @@ export async function readSurroundings(
 }
 
 /** The nearest green build on each side shows which steps may fail without harm. */
-async function findHarmlessSteps(
+export async function findHarmlessSteps(
   sources: TimelineSources,
   own: BuildSummary,
   ownSteps: BuildStep[],

@@ -2,7 +2,7 @@ import { BLAMES, type Blame } from "../verdict/evidence.js";
 import { render, type Block } from "./markdown.js";
 
 /** Which of the App's comments this is: the triage, its one alert, or the reply to a command. */
-export type Marker = `verdict ${Blame}` | "alert" | `reply ${number}`;
+export type Marker = `verdict ${Blame}` | "alert" | "workers" | `reply ${number}`;
 
 /** Only the last line counts, which no quoted log can be. */
 const MARKER = /<!-- buildbot-triage: ([\w -]{1,40}) -->\s*$/;

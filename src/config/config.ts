@@ -81,6 +81,15 @@ export const configSchema = z
     premergeReporters: listOf(login)
       .default([])
       .describe("The logins whose comments are reports if they carry LLVM's pre-merge marker"),
+    commentsPerHour: orUnset(z.int().min(0).default(20))
+      .default(20)
+      .describe("The most pull requests and commits that watched builds may notify in an hour"),
+    commitComments: orUnset(z.boolean().default(false))
+      .default(false)
+      .describe("Comment on a direct push that is blamed for a watched build"),
+    workersIssue: orUnset(z.int32().min(1).optional())
+      .optional()
+      .describe("The issue on which to keep one comment about workers that keep failing"),
     signatures: signatures.default([]).describe("The repository's own signatures"),
     disabledSignatures: listOf(name)
       .default([])

@@ -110,7 +110,7 @@ export function isOneBreakage(one: Streak, other: Streak): boolean {
   return isSame && areBothRed && !areBothWhole && !isBare(one.failure);
 }
 
-/** The suspects whose authors should hear of a breakage, and whether they are blamed. */
+/** The suspects whose authors should hear of a breakage. */
 export function whomToTell(streaks: Streak[]): Suspect[] {
   const heard = streaks.filter(({ isSilent }) => !isSilent);
   // What was red before the App began to watch is old, also on a builder that shows it only now.
@@ -130,6 +130,18 @@ export function whomToTell(streaks: Streak[]): Suspect[] {
         evidence.length > 0 &&
         evidence.every(({ points }) => points === "towards"),
     );
+}
+
+/** The builds to put on a suspect's pull request, the most telling first. */
+export function buildsToShow<T extends Streak>(streaks: T[], suspect: Suspect): T[] {
+  const agreeing = streaks.filter(
+    (streak) =>
+      !streak.isSilent &&
+      suspectsOf(streak).some(({ sha, blame }) => sha === suspect.sha && blame === suspect.blame),
+  );
+  const lead = leadOf(agreeing);
+  const others = isBlamed(suspect) ? agreeing.filter((streak) => streak !== lead) : [];
+  return lead ? [lead, ...others] : [];
 }
 
 /** Blame always finds its way, but a range that keeps narrowing must not tell one more each time. */

@@ -1,6 +1,6 @@
 import { isIgnoredBuilder, signatureSets } from "../config/config.js";
 import { hasLogProblem } from "../comment/describe-checks.js";
-import type { Entry, EntryVerdict, Triage } from "../comment/triage.js";
+import type { Entry, EntryVerdict, Suspect, Triage } from "../comment/triage.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { FRAGMENT } from "../history/fragment.js";
 import { NO_HISTORY } from "../history/incident.js";
@@ -86,6 +86,19 @@ export function decide(facts: Facts): Decision {
     isWorthSaying:
       entries.some(hasSomethingToOffer) || firstSuspect !== null || reports.some(hasLogProblem),
   };
+}
+
+/** By fingerprint, for a build's thread. Each failure of one build may have a culprit of its own. */
+export function suspectsByFailure(facts: Facts): Map<string, Suspect[]> {
+  const { repository, reports, change, config } = facts;
+  const inLlvm = isLlvm(repository, reports, change);
+  const components = config.components ?? (inLlvm ? LLVM_COMPONENTS : {});
+  return new Map(
+    groupByFingerprint(reports).map((group) => {
+      const [{ failure, report }] = group;
+      return [failure.fingerprint, judgeSuspects(report, describeGroup(group, facts, components))];
+    }),
+  );
 }
 
 function accuseThread({ thread, change, author, mergeCommit }: Facts): Accused {

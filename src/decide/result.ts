@@ -69,7 +69,7 @@ function describeFailure(failure: Fingerprinted, entry: Entry | undefined) {
   };
 }
 
-function describeSuspect({ commit, blame, evidence }: Suspect) {
+export function describeSuspect({ commit, blame, evidence }: Suspect) {
   const { sha, number, author, url, filesComplete } = commit;
   return {
     ...{ sha, number, title: titleOf(commit) || null, author, url, filesComplete, blame },

@@ -1,6 +1,6 @@
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { subjectsOf } from "../history/subjects.js";
-import type { BuildStep, BuildSummary } from "../verdict/build.js";
+import type { BuildStep, BuildSummary, FinishedBuild } from "../verdict/build.js";
 import { isBuildError } from "../verdict/range.js";
 import type { Result } from "./result.js";
 
@@ -36,6 +36,8 @@ export interface Streak {
   formerCause: string | null;
   /** It ended only because another cause took over. */
   isReplaced: boolean;
+  /** The report of `opened` stands on a suspect's pull request too. */
+  isAttached: boolean;
   /** False if the builder was red already when the App began to watch. */
   isLive: boolean;
   /** The builder is tagged `silent`. */
@@ -94,11 +96,67 @@ export function sharesSubject(one: StreakFailure, other: StreakFailure): boolean
   return subjectsOf(one).some((subject) => subjects.includes(subject));
 }
 
-export type Fate =
-  { is: "shown" | "gone" | "hidden" } | { is: "replaced"; successor: StreakFailure };
+/** `others` are the builder's earlier streaks, one of which this may take over from. */
+export function beginStreak(
+  failure: StreakFailure,
+  { isLive, isSilent, ...build }: FinishedBuild,
+  failed: FailedBuild,
+  others: Streak[],
+): Streak {
+  const former = others.find((other) => {
+    const fate = other.end === null && build.number > other.last.number && fateOf(other, failed);
+    return fate && fate.is === "replaced" && fate.successor === failure;
+  });
+  const failedSteps = failed.steps.filter(({ result }) =>
+    ["failure", "exception"].includes(result),
+  );
+  return {
+    ...{ failure, isLive, isSilent, opened: build, last: build },
+    steps: failedSteps.map(({ name }) => name),
+    formerCause: former?.failure.summary ?? null,
+    ...{ end: null, hiddenBy: null, isReplaced: false, isAttached: false, review: null },
+  };
+}
+
+/** A streak after one more build of its builder. `failed` is null for a green build. */
+export function advance(streak: Streak, build: BuildSummary, failed: FailedBuild | null): Streak {
+  const { last, end } = streak;
+  // Builds finish out of order, so this one may lie before the end that is known.
+  if (build.number <= last.number || (end && build.number >= end.number)) return streak;
+  switch (failed ? fateOf(streak, failed).is : "gone") {
+    case "shown":
+      return { ...streak, last: build, hiddenBy: null };
+    case "hidden":
+      return end ? streak : { ...streak, hiddenBy: build };
+    case "replaced":
+      return { ...streak, end: build, hiddenBy: null, isReplaced: true };
+    case "gone":
+      return { ...streak, end: build, hiddenBy: null, isReplaced: false };
+  }
+}
+
+/** Whether a build's failure is part of a streak. `branch` holds the builder's other builds. */
+export function covers(
+  streak: Streak,
+  failure: StreakFailure,
+  build: BuildSummary,
+  branch: BuildSummary[],
+): boolean {
+  const isPassBetween = ({ number, result }: BuildSummary) =>
+    number > build.number &&
+    number < streak.opened.number &&
+    (result === "success" || result === "warnings");
+  return (
+    isSameFailure(streak.failure, failure) &&
+    build.number < (streak.end?.number ?? Infinity) &&
+    !branch.some(isPassBetween)
+  );
+}
+
+type Fate = { is: "shown" | "gone" | "hidden" } | { is: "replaced"; successor: StreakFailure };
 
 /** What became of a streak's failure in a later failed build. */
-export function fateOf(streak: Streak, { steps, failures, logsComplete }: FailedBuild): Fate {
+function fateOf(streak: Streak, { steps, failures, logsComplete }: FailedBuild): Fate {
   const { failure } = streak;
   if (failures.some((each) => isSameFailure(each, failure))) return { is: "shown" };
 

@@ -47,6 +47,19 @@ export class RemoteRepository {
     return repositorySchema.parse(data);
   }
 
+  /** Ask as the App itself. Null if it is not installed here. */
+  async installation(): Promise<number | null> {
+    const response = await this.connection.client
+      .request("GET /repos/{owner}/{repo}/installation", this.repo)
+      .catch(nullIfNotFound);
+    return response?.data.id ?? null;
+  }
+
+  async commentOnCommit(commit_sha: string, body: string): Promise<void> {
+    const route = "POST /repos/{owner}/{repo}/commits/{commit_sha}/comments";
+    await this.connection.client.request(route, { ...this.repo, commit_sha, body });
+  }
+
   /** From the default branch. GitHub gives no text for a file over a megabyte, only its size. */
   async configFile(): Promise<{ text: string; size: number } | null> {
     const response = await this.connection.client

@@ -5,6 +5,7 @@ import { DAY } from "../history/incident.js";
 import { prune } from "../store/prune.js";
 import { rereadOutdatedBuilds } from "../app/intake/follow-build.js";
 import { correctStaleClearings, reindexSome } from "../app/sync/reindex.js";
+import { startWatching } from "../app/watch/poll-master.js";
 import type { Services } from "../app/services.js";
 import { refreshAllVisibility } from "../app/visibility.js";
 import type { Readiness } from "./readiness.js";
@@ -53,6 +54,7 @@ export function startChores(
     await exhaust(() => reindexSome(services));
     await correctStaleClearings(services);
   });
+  void repeat("watch the masters", HOUR, () => startWatching(services));
   void repeat("read builds again", DAY, () => rereadOutdatedBuilds(services));
   if (settings.RETENTION_DAYS > 0) {
     void repeat("prune", HOUR, () =>

@@ -53,6 +53,7 @@ export async function startRuntime(probot: Probot, settings: Settings, log: Logg
     catalogue: loadCatalogue(),
     publicUrl: settings.PUBLIC_URL,
     buildbot: new BuildbotClient({ masters: settings.masters, digest: digestLogAside }),
+    watch: { masters: settings.watched, interval: settings.WATCH_SECONDS * 1000 },
     followUpDelay: settings.FOLLOW_UP_SECONDS * 1000,
     recheckPeriod: settings.RECHECK_SECONDS * 1000,
     observe: metrics.observe,

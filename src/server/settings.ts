@@ -25,6 +25,8 @@ const environment = z.object({
   DATABASE_URL: z.string().default("data/triage.db"),
   GITHUB_TOKEN: text,
   BUILDBOT_URLS: z.string().default(""),
+  BUILDBOT_WATCH: z.string().default(""),
+  WATCH_SECONDS: count.min(1).default(30),
   DASHBOARD_TOKEN: text,
   PUBLIC_URL: webUrl
     .overwrite((url) => url.replace(/\/+$/, ""))
@@ -51,11 +53,14 @@ export function readSettings(env: Env) {
       parsed.error.issues.map(({ path, message }) => `${path.join()}: ${message}`).join("; "),
     );
   }
-  const { GHE_HOST, GHE_PROTOCOL, BUILDBOT_URLS } = parsed.data;
+  const { GHE_HOST, GHE_PROTOCOL, BUILDBOT_URLS, BUILDBOT_WATCH } = parsed.data;
+  const watched = parseMasters(BUILDBOT_WATCH, "BUILDBOT_WATCH");
+  const callable = [...parseMasters(BUILDBOT_URLS), ...watched];
   const webUrl = `${GHE_PROTOCOL}://${GHE_HOST ?? "github.com"}`;
   return {
     ...parsed.data,
-    masters: parseMasters(BUILDBOT_URLS),
+    masters: [...new Map(callable.map((url) => [url.href, url])).values()],
+    watched: [...new Set(watched.map(({ href }) => href))],
     webUrl,
     apiUrl: GHE_HOST ? `${webUrl}/api/v3` : "https://api.github.com",
   };

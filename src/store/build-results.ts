@@ -3,6 +3,7 @@ import { DERIVATION_VERSION } from "../decide/read-report.js";
 import type { BuildStep, BuildSummary } from "../verdict/build.js";
 import type { ShownFailure } from "../verdict/timeline.js";
 import { stepFailuresSchema, stepsSchema } from "./build-schemas.js";
+import { inChunks } from "./commits.js";
 import { flag, type Database, type Tables } from "./tables.js";
 
 // Every finished build that the App has heard of, green or red. None of it can change.
@@ -31,17 +32,53 @@ export async function saveResults(db: Database, repositoryId: number, builds: Bu
       finished_at: build.finishedAt ?? Date.now(),
       is_trial: flag(build.isTrial ?? false),
     }));
-  if (rows.length === 0) return;
-  await db
-    .insertInto("build_results")
-    .values(rows)
-    .onConflict((conflict) => conflict.columns(["repository_id", "url"]).doNothing())
-    .execute();
+  for (const chunk of inChunks(rows)) {
+    await db
+      .insertInto("build_results")
+      .values(chunk)
+      .onConflict((conflict) => conflict.columns(["repository_id", "url"]).doNothing())
+      .execute();
+  }
 }
 
 export async function findResult(db: Database, repositoryId: number, url: string) {
   const row = await resultsOf(db, repositoryId).where("url", "=", url).executeTakeFirst();
   return row ? toResult(row) : null;
+}
+
+/** By rising number, with both ends. */
+export async function resultsOfBuilder(
+  db: Database,
+  repositoryId: number,
+  builderUrl: string,
+  from: number,
+  to: number,
+): Promise<BuildSummary[]> {
+  const rows = await resultsOf(db, repositoryId)
+    .where("builder_url", "=", builderUrl)
+    .where("number", ">=", from)
+    .where("number", "<=", to)
+    .orderBy("number")
+    .orderBy("finished_at")
+    .execute();
+  return rows.map(toSummary);
+}
+
+/** The repository that a builder built last. */
+export async function repositoryOfBuilder(db: Database, builderUrl: string) {
+  const row = await db
+    .selectFrom("build_results")
+    .select("repository_id")
+    .where("repository_id", "in", db.selectFrom("repositories").select("id"))
+    .where("builder_url", "=", builderUrl)
+    .orderBy("number", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  return row?.repository_id ?? null;
+}
+
+export async function markAsTrial(db: Database, repositoryId: number, url: string) {
+  await updateResult(db, repositoryId, url).set("is_trial", 1).execute();
 }
 
 /** The builds of these commits whose steps are known, oldest first. */
@@ -84,11 +121,16 @@ function updateResult(db: Database, repositoryId: number, url: string) {
   return query.where("url", "=", url);
 }
 
-function toResult(row: Selectable<Tables["build_results"]>): StoredResult {
+function toSummary(row: Selectable<Tables["build_results"]>): BuildSummary {
   const { repository_id, builder_url, finished_at, is_trial, steps, failures, ...build } = row;
+  return { ...build, builderUrl: builder_url, finishedAt: finished_at, isTrial: is_trial === 1 };
+}
+
+function toResult(row: Selectable<Tables["build_results"]>): StoredResult {
+  const { steps, failures } = row;
   const read = failures === null ? null : stepFailuresSchema.parse(JSON.parse(failures));
   return {
-    build: { ...build, builderUrl: builder_url, finishedAt: finished_at, isTrial: is_trial === 1 },
+    build: toSummary(row),
     steps: steps === null ? null : stepsSchema.parse(JSON.parse(steps)),
     failures: read?.fingerprintVersion === DERIVATION_VERSION ? read.bySteps : {},
   };

@@ -6,7 +6,7 @@ import type { Database } from "./tables.js";
 
 // The builds that the App has heard of and has yet to look at.
 
-const BATCH = 200;
+export const BATCH = 200;
 
 export function saveFinishedBuilds(db: Database, repositoryId: number, builds: FinishedBuild[]) {
   return atomically(db, async (on) => {
@@ -45,6 +45,11 @@ export async function dueBuilds(db: Database, repositoryId: number) {
       ({ build: a }, { build: b }) =>
         (a.finishedAt ?? 0) - (b.finishedAt ?? 0) || a.number - b.number,
     );
+}
+
+export async function isWaiting(db: Database, repositoryId: number, url: string) {
+  const query = db.selectFrom("finished_builds").select("url").where("url", "=", url);
+  return (await query.where("repository_id", "=", repositoryId).execute()).length > 0;
 }
 
 export async function postponeBuild(

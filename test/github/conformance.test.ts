@@ -1,8 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { GitHubHistory } from "../../src/github/commit-history.js";
 import { tokenConnection } from "../../src/github/connection.js";
+import { createProbot, GitHubApp } from "../../src/github/github-app.js";
 import { RemoteActions } from "../../src/github/remote-actions.js";
+import { RemoteRepository } from "../../src/github/remote-repository.js";
 import { readManifest } from "../../src/server/manifest.js";
+import { readCredentials, readSettings } from "../../src/server/settings.js";
 import { triageOf } from "../app/running-app.js";
 import { Deployment, report } from "../server/deployment.js";
 import { appIdentity, waitFor } from "../support/github/index.js";
@@ -17,6 +20,7 @@ const NEEDS = {
   "repos/get-collaborator-permission-level": ["metadata read"],
   "repos/get-content": ["contents read"],
   "repos/list-commits": ["contents read"],
+  "repos/create-commit-comment": ["contents read"],
   "repos/get-commit": ["contents read"],
   "repos/compare-commits-with-basehead": ["contents read"],
   "repos/list-pull-requests-associated-with-commit": ["pull_requests read"],
@@ -103,6 +107,13 @@ test("every call in the source, and the stand-in's answer to it, is as GitHub's 
   await actions.log((await actions.jobsOfAttempt(run.id, 1))[0].id);
   await actions.rerunFailedJobs(run.id);
   await actions.run(run.id);
+
+  const asApp = await GitHubApp.signIn(
+    createProbot(readCredentials(readSettings(github.env), github.env)),
+  );
+  const installation = await new RemoteRepository(asApp.connect(), repo.fullName).installation();
+  const remote = new RemoteRepository(asApp.connect(installation), repo.fullName);
+  await remote.commentOnCommit(pull.mergeCommit, "Likely caused by this change");
 
   const { violations, operationIds } = checkAgainstSpec(github.requests);
   expect(violations).toEqual([]);

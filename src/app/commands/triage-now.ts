@@ -3,7 +3,8 @@ import { replies } from "../../comment/replies.js";
 import { buildUrlOf } from "../../decide/read-report.js";
 import { findBuild } from "../../store/builds.js";
 import { commentKey, reportsOf } from "../../store/reports.js";
-import { beginFollowUp, storeLogs } from "../intake/follow-build.js";
+import { beginFollowUp } from "../intake/follow-build.js";
+import { storeLogs } from "../intake/store-build.js";
 import {
   derive,
   holdsLog,

@@ -1,20 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import { CiError, type CiProvider } from "../../ci/provider.js";
-import { readBuildLogs } from "../../ci/read-build.js";
-import { readSurroundings, sourcesOf } from "../../ci/read-timeline.js";
-import { DERIVATION_VERSION } from "../../decide/read-report.js";
+import { sourcesOf } from "../../ci/read-timeline.js";
 import { GitHubHistory } from "../../github/commit-history.js";
 import { DAY } from "../../history/incident.js";
-import type { VersionedFacts } from "../../store/build-schemas.js";
 import * as builds from "../../store/builds.js";
 import { getRepository, type Repository } from "../../store/repositories.js";
-import type { Database } from "../../store/tables.js";
 import { getThread, isOnGitHub, threadsOfBuild, type ThreadRow } from "../../store/threads.js";
 import { originOf, requestSync, requestSyncByNumber } from "../request-sync.js";
 import { ciFor, remoteOf, type FollowUp, type Origin, type Services } from "../services.js";
 import { fetchChange, storeChange } from "./fetch-change.js";
-import { recordCommit } from "./record-outcomes.js";
-import { rereadReports, type Recorded } from "./record-report.js";
+import type { Recorded } from "./record-report.js";
+import { isCurrent, storeLogs, storeTimeline, type CurrentBuild } from "./store-build.js";
 import { withStore } from "./stored-sources.js";
 
 const LONGEST_FOLLOW_UP = DAY;
@@ -23,8 +19,6 @@ const LONGEST_GAP = DAY / 8;
 const GAP_GROWTH = 1.25;
 const FIRST_RETRY = 2000;
 const REREAD_BUILDS_OF_LAST = 7 * DAY;
-
-type CurrentBuild = builds.StoredBuild<VersionedFacts>;
 
 /** False if the report links to no build on the operator's list. */
 export async function beginFollowUp(
@@ -84,7 +78,7 @@ export async function followBuild(services: Services, job: Origin & FollowUp): P
     const hasLogs = known && isCurrent(known) && known.facts.logsComplete;
     const build = hasLogs ? known : await storeLogs({ db, ci }, repository.id, job.url, known);
     const round = job.round + 1;
-    if (await storeTimeline(services, ci, job, repository, thread, { ...build, round })) return;
+    if (await lookAround(services, ci, job, repository, thread, { ...build, round })) return;
     await lookAgain({ round, misses: 0 }, services.followUpDelay * GAP_GROWTH ** job.round);
   } catch (error) {
     if (!(error instanceof CiError)) throw error;
@@ -97,35 +91,8 @@ export async function followBuild(services: Services, job: Origin & FollowUp): P
   }
 }
 
-/** Stores a build's logs, and reads the reports of it again. */
-export async function storeLogs(
-  { db, ci }: { db: Database; ci: CiProvider },
-  repositoryId: number,
-  url: string,
-  known: builds.StoredBuild | null,
-): Promise<CurrentBuild> {
-  const before = known && isCurrent(known) ? known : builds.awaitedBuild(url);
-  const { harmlessSteps } = before.facts;
-  const read = await readBuildLogs(ci, url, harmlessSteps);
-  // The master may have deleted logs that were stored whole.
-  const kept = known?.logs.filter(({ stepName }) => !harmlessSteps.includes(stepName)) ?? [];
-  const isPruned = !read.logsComplete && known?.facts.logsComplete === true && kept.length > 0;
-  const build = {
-    url,
-    header: read.header,
-    logs: isPruned ? kept : read.logs,
-    round: known?.round ?? 0,
-    facts: { ...before.facts, logsComplete: isPruned || read.logsComplete },
-  };
-  await builds.saveBuild(db, repositoryId, build);
-  for (const thread of await threadsOfBuild(db, repositoryId, url)) {
-    await rereadReports(db, thread, ({ buildUrl }) => buildUrl === url);
-  }
-  return build;
-}
-
 /** True when later builds can add nothing. */
-async function storeTimeline(
+async function lookAround(
   services: Services,
   ci: CiProvider,
   origin: Origin,
@@ -134,46 +101,22 @@ async function storeTimeline(
   known: CurrentBuild,
 ): Promise<boolean> {
   const { db } = services;
-  const remote = await remoteOf(services, repository);
+  const remote = remoteOf(services, repository);
   const isPull = isOnGitHub(thread) && thread.type === "pull";
   if (isPull && thread.merge_commit === null && known.facts.isAwaited) {
     await storeChange(db, thread, await fetchChange(remote, thread.number));
   }
-  const threads = await threadsOfBuild(db, repository.id, known.url);
   const git = new GitHubHistory(remote.connection.client, repository.name);
-  const { isSettled, ...surroundings } = await readSurroundings(
-    withStore(db, repository.id, sourcesOf(ci, git)),
-    await ci.readStatus(known.url),
-    threads.flatMap(({ merge_commit }) => merge_commit ?? []),
+  const sources = withStore(db, repository.id, sourcesOf(ci, git));
+  const status = await ci.readStatus(known.url);
+  const { isSettled, mentioned } = await storeTimeline(
+    { db, ci, sources },
+    repository,
+    status,
+    known,
   );
-  const facts = { ...surroundings, isAwaited: false, fingerprintVersion: DERIVATION_VERSION };
-  const build = { ...known, facts: { ...known.facts, ...facts } };
-  if (isDeepStrictEqual(facts.harmlessSteps, known.facts.harmlessSteps)) {
-    await builds.saveBuild(db, repository.id, build);
-  } else {
-    await storeLogs({ db, ci }, repository.id, build.url, build);
-  }
-  await recordLaterCommits(services, origin, repository, build.facts, known.facts);
+  await requestSyncByNumber(services, origin, repository.id, mentioned);
   return isSettled;
-}
-
-/** A revert or a fix is known from git history also when its webhook never came. */
-async function recordLaterCommits(
-  services: Services,
-  origin: Origin,
-  repository: Repository,
-  { timeline, revision }: VersionedFacts,
-  before: VersionedFacts,
-) {
-  const commits = timeline?.commits ?? [];
-  const seen = new Set(before.timeline?.commits.map(({ sha }) => sha));
-  const later = commits.slice(commits.findIndex(({ sha }) => sha === revision) + 1);
-  for (const { sha, message, url, committedAt } of later) {
-    if (url === null || seen.has(sha)) continue;
-    const commit = { sha, message, url, at: committedAt ?? Date.now() };
-    const numbers = await recordCommit(services.db, repository, commit);
-    await requestSyncByNumber(services, origin, repository.id, numbers);
-  }
 }
 
 async function syncIfChanged(
@@ -195,8 +138,4 @@ async function syncIfChanged(
       commentRequestedAt: isAsked ? job.receivedAt : null,
     });
   }
-}
-
-function isCurrent(build: builds.StoredBuild): build is CurrentBuild {
-  return build.facts.version !== undefined;
 }

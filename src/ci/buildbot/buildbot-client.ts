@@ -6,9 +6,11 @@ import { CiError, type CiProvider, type DigestLog } from "../provider.js";
 import type { Neighbours, StepsReading } from "../provider.js";
 import { Connection, LIMITS, NotFound, type Limits } from "./connection.js";
 import { MasterApi } from "./master-api.js";
-import { baseOf, linkToBuild, masterOf, parseBuildLink, type BuildLink } from "./masters.js";
+import { MasterFeed } from "./master-feed.js";
+import { baseOf, masterOf, parseBuildLink, type BuildLink } from "./masters.js";
 import { readLogs } from "./read-logs.js";
-import { revisionOf, toSha, type BuildResource, type SourceStamp } from "./resources.js";
+import { toSha, toStatus } from "./resources.js";
+import { SourceStamps } from "./source-stamps.js";
 
 const EMAIL_ADDRESS = /\s*<[^<>]*>\s*$/;
 
@@ -25,8 +27,10 @@ export class BuildbotClient implements CiProvider {
   readonly #limits: Limits;
   readonly #connections = new Map<URL, Connection>();
   readonly #answers: LRUCache<string, object, () => Promise<object>>;
-  /** By master and build request. */
-  readonly #stamps = new LRUCache<string, SourceStamp[]>({ max: 20_000 });
+  readonly #stamps = new LRUCache<string, SourceStamps>({
+    max: 100,
+    memoMethod: () => new SourceStamps(),
+  });
 
   constructor({ masters, digest, limits }: BuildbotClientOptions) {
     this.#masters = masters;
@@ -48,7 +52,7 @@ export class BuildbotClient implements CiProvider {
   async readStatus(url: string): Promise<BuildStatus> {
     const link = this.#linkOf(url);
     const status = await this.#remember(link.url, async () =>
-      toStatus(link, await this.#apiOf(link).build(link)),
+      toStatus(link.base, link.builder, await this.#apiOf(link).build(link)),
     );
     if (status.result === "running") this.#answers.delete(link.url);
     return status;
@@ -59,17 +63,10 @@ export class BuildbotClient implements CiProvider {
     const api = this.#apiOf(link);
     const from = number - this.#limits.buildsBefore;
     const listed = await api.builds(link, from, number + this.#limits.buildsAfter);
-
-    const keyOf = (request: number) => `${link.base} ${request}`;
-    const unknown = listed
-      .map((it) => it.buildrequestid)
-      .filter((id) => !this.#stamps.get(keyOf(id)));
-    for (const [id, stamps] of await api.sourceStamps(unknown)) this.#stamps.set(keyOf(id), stamps);
+    const sourceOf = await this.#stamps.memo(link.base).describe(api, listed);
     const builds = listed.map((build) => {
-      const stamps = this.#stamps.get(keyOf(build.buildrequestid)) ?? [];
-      const branch = stamps[0]?.branch?.replace(/^refs\/heads\//, "") ?? "";
-      const source = { revision: revisionOf(build, stamps), branch: branch === "" ? null : branch };
-      return { ...toStatus(link, build), ...source };
+      const { repository, ...source } = sourceOf(build);
+      return { ...toStatus(link.base, link.builder, build), ...source };
     });
     return { builds, hasOlder: from > 1 };
   }
@@ -111,10 +108,28 @@ export class BuildbotClient implements CiProvider {
     });
   }
 
+  async readWorkerAdmin({ url, worker }: BuildStatus): Promise<string | null> {
+    const found = worker === null ? null : await this.#apiOf(this.#linkOf(url)).worker(worker);
+    const [line = ""] = found?.workerinfo?.admin?.trim().split("\n") ?? [];
+    const name = line.replace(EMAIL_ADDRESS, "").slice(0, 100);
+    return name === "" ? null : name;
+  }
+
+  /** The URL of the repository that a build's change names. */
+  async readRepository(url: string): Promise<string | null> {
+    const link = this.#linkOf(url);
+    const build = await this.#apiOf(link).build(link);
+    const sourceOf = await this.#stamps.memo(link.base).describe(this.#apiOf(link), [build]);
+    return sourceOf(build).repository;
+  }
+
+  feedOf(master: string): MasterFeed {
+    const base = baseOf(new URL(master));
+    return new MasterFeed(base.href, this.#apiAt(base), this.#stamps.memo(base.href));
+  }
+
   async ping(url: URL): Promise<void> {
-    const master = masterOf(url, this.#masters);
-    if (!master) throw new CiError(`${url.href} is not in BUILDBOT_URLS`, { permanent: true });
-    await this.#apiOf({ master, base: baseOf(url).href })
+    await this.#apiAt(url)
       .ping()
       .catch((error: unknown) => {
         if (!(error instanceof NotFound)) throw error;
@@ -139,6 +154,12 @@ export class BuildbotClient implements CiProvider {
     });
   }
 
+  #apiAt(url: URL): MasterApi {
+    const master = masterOf(url, this.#masters);
+    if (!master) throw new CiError(`${url.href} is not in BUILDBOT_URLS`, { permanent: true });
+    return this.#apiOf({ master, base: baseOf(url).href });
+  }
+
   #apiOf({ master, base }: Pick<BuildLink, "master" | "base">): MasterApi {
     return new MasterApi(base, this.#connectionTo(master));
   }
@@ -149,17 +170,4 @@ export class BuildbotClient implements CiProvider {
     this.#connections.set(master, connection);
     return connection;
   }
-}
-
-function toStatus(builder: BuildLink, build: BuildResource): BuildStatus {
-  const { number, complete, complete_at, results, properties } = build;
-  return {
-    url: linkToBuild(builder, number).url,
-    builderUrl: `${builder.base}#/builders/${builder.builder}`,
-    builder: properties.buildername,
-    worker: properties.workername,
-    number,
-    result: complete ? results : "running",
-    finishedAt: complete && complete_at ? complete_at * 1000 : null,
-  };
 }

@@ -6,10 +6,11 @@ import * as resource from "./resources.js";
 type Query = Record<string, string | number | (string | number)[]>;
 
 const request = z.object({ buildrequestid: z.number(), buildsetid: z.number() });
-const buildset = z.object({ bsid: z.number(), sourcestamps: z.array(resource.sourceStamp) });
+const buildset = resource.buildset.extend({ bsid: z.number() });
 
 const answers = {
-  builders: z.object({ builders: z.array(z.object({})) }),
+  builders: z.object({ builders: z.array(resource.builder) }),
+  workers: z.object({ workers: z.array(resource.worker) }),
   // Buildbot wraps even a single resource in an array.
   build: z.object({ builds: z.tuple([resource.build]) }),
   builds: z.object({ builds: z.array(resource.build) }),
@@ -44,6 +45,40 @@ export class MasterApi {
     return builds.toSorted((a, b) => a.number - b.number);
   }
 
+  async latestBuilds(builder: number, limit: number) {
+    const query = { order: "-number", limit, property: resource.PROPERTIES };
+    return (await this.#get(`builders/${builder}/builds`, query, answers.builds)).builds.reverse();
+  }
+
+  /** Of all builders, oldest first. `time` is in seconds. */
+  async buildsFinishedSince(time: number, limit: number) {
+    const order = ["complete_at", "buildid"];
+    const query = {
+      complete_at__ge: Math.max(time, 1),
+      order,
+      limit,
+      property: resource.PROPERTIES,
+    };
+    return (await this.#get("builds", query, answers.builds)).builds;
+  }
+
+  async lastFinishedBuild() {
+    const query = { complete_at__ge: 1, order: "-complete_at", limit: 1, property: "buildername" };
+    return (await this.#get("builds", query, answers.builds)).builds[0];
+  }
+
+  async builders() {
+    return (await this.#get("builders", {}, answers.builders)).builders;
+  }
+
+  async worker(name: string) {
+    const found = await this.#get(`workers/${encodeURIComponent(name)}`, {}, answers.workers).then(
+      ({ workers }) => workers,
+      emptyIfNotFound,
+    );
+    return found[0];
+  }
+
   async steps(link: BuildLink): Promise<resource.StepResource[]> {
     return (await this.#get(`${pathOf(link)}/steps`, {}, answers.steps)).steps;
   }
@@ -60,7 +95,7 @@ export class MasterApi {
   }
 
   /** By build request. It takes two calls, however many are asked for. */
-  async sourceStamps(buildrequestid: number[]): Promise<Map<number, resource.SourceStamp[]>> {
+  async buildsets(buildrequestid: number[]): Promise<Map<number, resource.Buildset | undefined>> {
     if (buildrequestid.length === 0) return new Map();
     const requests = await this.#get("buildrequests", { buildrequestid }, answers.requests).then(
       ({ buildrequests }) => buildrequests,
@@ -70,10 +105,8 @@ export class MasterApi {
     // With no filter, the master would list every buildset that it has.
     if (bsid.length === 0) return new Map();
     const { buildsets } = await this.#get("buildsets", { bsid }, answers.buildsets);
-    const stamps = new Map(buildsets.map((each) => [each.bsid, each.sourcestamps]));
-    return new Map(
-      requests.map((each) => [each.buildrequestid, stamps.get(each.buildsetid) ?? []]),
-    );
+    const byId = new Map(buildsets.map((each) => [each.bsid, each]));
+    return new Map(requests.map((each) => [each.buildrequestid, byId.get(each.buildsetid)]));
   }
 
   /** Oldest first. */

@@ -18,9 +18,12 @@ export interface BuildLink {
 /** Before 3.8, Buildbot wrote no slash after the `#`. */
 const BUILD_PAGE = /^#\/?builders\/(?<builder>\d{1,9})\/builds\/(?<number>\d{1,9})(?:[/?]|$)/;
 
-/** Reads `BUILDBOT_URLS`. Each URL's path ends in a slash. */
-export function parseMasters(list: string): URL[] {
-  return list.split(SEPARATOR).filter(Boolean).map(parseMaster);
+/** Reads a variable such as `BUILDBOT_URLS`. Each URL's path ends in a slash. */
+export function parseMasters(list: string, variable = "BUILDBOT_URLS"): URL[] {
+  return list
+    .split(SEPARATOR)
+    .filter(Boolean)
+    .map((entry) => parseMaster(entry, variable));
 }
 
 /** The listed master that a URL lies under, if any. */
@@ -36,9 +39,9 @@ export function baseOf({ origin, pathname }: URL): URL {
   return new URL(origin + pathname + (pathname.endsWith("/") ? "" : "/"));
 }
 
-function parseMaster(entry: string): URL {
+function parseMaster(entry: string, variable: string): URL {
   const refusal = (problem: string) =>
-    new Error(`BUILDBOT_URLS: "${entry.replace(CREDENTIALS, "***@")}" ${problem}`);
+    new Error(`${variable}: "${entry.replace(CREDENTIALS, "***@")}" ${problem}`);
   const url = URL.parse(entry);
   if (url?.protocol !== "https:" && url?.protocol !== "http:") {
     throw refusal("is not a URL that starts with https:// or http://");

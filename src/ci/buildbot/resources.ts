@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { storableText } from "../../github/schemas.js";
-import { BUILD_RESULTS, type BuildResult } from "../../verdict/build.js";
+import { BUILD_RESULTS, type BuildResult, type BuildStatus } from "../../verdict/build.js";
 
 // What the App reads of Buildbot's REST resources.
 
@@ -21,15 +21,41 @@ const property = z
   .transform((pair) => storableText.min(1).safeParse(pair?.[0]).data ?? null);
 
 /** `got_revision` is not among them: each Git step overwrites it, also for another repository. */
-export const PROPERTIES = ["buildername", "workername", "revision"];
+const properties = z.object({
+  buildername: property,
+  workername: property,
+  revision: property,
+  branch: property,
+  repository: property,
+  scheduler: property,
+  reason: z.tuple([z.unknown(), z.unknown()]).optional(),
+  // GitHub's change hook sets the first for a pull request, and its poller the second.
+  event: property,
+  pullrequesturl: property,
+});
+
+export const PROPERTIES = Object.keys(properties.shape);
 
 export const build = z.object({
+  buildid: z.number(),
+  builderid: z.number(),
   number: z.number(),
   buildrequestid: z.number(),
   complete: z.boolean(),
   complete_at: z.number().nullish(),
   results,
-  properties: z.object({ buildername: property, workername: property, revision: property }),
+  properties,
+});
+
+export const builder = z.object({
+  builderid: z.number(),
+  tags: z.array(z.string()).default([]),
+  /** Empty for a builder that is no longer configured. */
+  masterids: z.array(z.number()).optional(),
+});
+
+export const worker = z.object({
+  workerinfo: z.object({ admin: storableText.nullish().catch(null) }).nullish(),
 });
 
 export const step = z.object({
@@ -48,10 +74,17 @@ export const log = z.object({
   num_lines: z.number(),
 });
 
-export const sourceStamp = z.object({
-  revision: z.string().nullish(),
-  branch: storableText.nullish(),
-  patch: z.object({}).nullable(),
+export const buildset = z.object({
+  reason: z.string().nullish(),
+  parent_buildid: z.number().nullish(),
+  sourcestamps: z.array(
+    z.object({
+      revision: z.string().nullish(),
+      branch: storableText.nullish(),
+      repository: storableText.nullish(),
+      patch: z.object({}).nullable(),
+    }),
+  ),
 });
 
 export const change = z.object({
@@ -65,7 +98,7 @@ export const change = z.object({
 export type BuildResource = z.infer<typeof build>;
 export type StepResource = z.infer<typeof step>;
 export type LogResource = z.infer<typeof log>;
-export type SourceStamp = z.infer<typeof sourceStamp>;
+export type Buildset = z.infer<typeof buildset>;
 export type ChangeResource = z.infer<typeof change>;
 
 /** Null for anything but a SHA. A forced build may name a branch or a tag instead. */
@@ -74,10 +107,17 @@ export function toSha(revision: string | null | undefined): string | null {
   return SHA.test(text) ? text : null;
 }
 
-/** The commit that a build was asked to check out, if that alone is what it built. */
-export function revisionOf({ properties }: BuildResource, stamps: SourceStamp[]): string | null {
-  if (stamps.length > 1 || stamps[0]?.patch) return null;
-  const named = new Set([toSha(stamps[0]?.revision), toSha(properties.revision)]);
-  named.delete(null);
-  return named.size === 1 ? ([...named][0] ?? null) : null;
+/** `base` is all before the `#` of the master's links. */
+export function toStatus(base: string, builderId: number, build: BuildResource): BuildStatus {
+  const { number, complete, complete_at, results, properties } = build;
+  const builderUrl = `${base}#/builders/${builderId}`;
+  return {
+    url: `${builderUrl}/builds/${number}`,
+    builderUrl,
+    builder: properties.buildername,
+    worker: properties.workername,
+    number,
+    result: complete ? results : "running",
+    finishedAt: complete && complete_at ? complete_at * 1000 : null,
+  };
 }

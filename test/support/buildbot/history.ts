@@ -18,6 +18,8 @@ export interface CommitOptions {
   files?: string[];
   branch?: string;
   author?: string;
+  /** By default the master's `repository`. */
+  repository?: string;
   /** In epoch seconds. */
   when?: number;
 }
@@ -49,6 +51,8 @@ export interface BuildOptions {
   builder?: string;
   worker?: string;
   patched?: boolean;
+  /** Somebody pressed the button of a force scheduler. */
+  forced?: boolean;
   /** What the last Git step checked out, which may be another repository. */
   gotRevision?: string;
   /** In epoch seconds. Now, unless said otherwise. */
@@ -74,6 +78,7 @@ export interface Build {
   worker: string;
   revision: string;
   patched: boolean;
+  forced: boolean;
   gotRevision?: string;
   startedAt?: number;
   finishedAt?: number;
@@ -89,7 +94,13 @@ export class History {
   url = "";
   readonly changes: Change[] = [];
   builds: Build[] = [];
-  readonly #builders: string[] = [];
+  /** The URL that further commits name. */
+  repository = "https://git.example.invalid/project";
+  /** By name. The first has the id 30. */
+  readonly builders: string[] = [];
+  readonly tags: Record<string, string[]> = {};
+  /** By worker. */
+  readonly admins: Record<string, string> = {};
   #lastId = 7000;
 
   /** Returns its revision. */
@@ -101,9 +112,10 @@ export class History {
       files = [`docs/note-${id}.md`],
       branch = "main",
       author = "author <author@example.invalid>",
+      repository = this.repository,
       when = 1_700_000_000 + id,
     } = options;
-    this.changes.push({ id, revision, message, files, branch, author, when });
+    this.changes.push({ id, revision, message, files, branch, author, repository, when });
     return revision;
   }
 
@@ -117,14 +129,14 @@ export class History {
     }));
     const hasFailed = steps.some(({ result }) => result === "failure");
     const result = options.result ?? (hasFailed ? "failure" : "success");
-    if (!this.#builders.includes(builder)) this.#builders.push(builder);
-    const builderId = 30 + this.#builders.indexOf(builder);
+    if (!this.builders.includes(builder)) this.builders.push(builder);
+    const builderId = 30 + this.builders.indexOf(builder);
     const number = (this.builds.findLast((other) => other.builder === builder)?.number ?? 0) + 1;
     const url = `${this.url}#/builders/${builderId}/builds/${number}`;
     const identity = { id: ++this.#lastId, builderId, number, url, builder, worker };
-    const { gotRevision, finishedAt = Math.ceil(Date.now() / 1000) } = options;
+    const { gotRevision, forced = false, finishedAt = Math.ceil(Date.now() / 1000) } = options;
     const times = { startedAt: options.startedAt ?? finishedAt, finishedAt };
-    const build = { ...identity, ...times, revision, gotRevision, patched, result, steps };
+    const build = { ...identity, ...times, revision, gotRevision, patched, forced, result, steps };
     this.builds.push(build);
     return build;
   }

@@ -13,15 +13,30 @@ export function answer(history: History, path: string, query: URLSearchParams): 
     const build = builds.find((b) => `${b.builderId}/${b.number}` === `${builderId}/${number}`);
     return build && answerAboutBuild(history, build, rest);
   }
+  if (path.startsWith("workers/")) {
+    const name = decodeURIComponent(path.slice("workers/".length));
+    return { workers: [{ name, workerinfo: { admin: history.admins[name] ?? null } }] };
+  }
 
   // A build's request, buildset and source stamp have ids of their own, each a step from the last.
   const id = Number(ANY_ID.exec(path));
   const buildAt = (offset: number) => builds.find((build) => build.id === id - offset);
   switch (path.replace(ANY_ID, "N")) {
     case "builders":
-      return { builders: [] };
+      return {
+        builders: history.builders.map((name, index) => ({
+          ...{ builderid: 30 + index, name, masterids: [1] },
+          tags: history.tags[name] ?? [],
+        })),
+      };
+    case "builds": {
+      const rows = builds.map((build) => buildJson(history, build));
+      const byEnd = rows.sort((a, b) => (a.complete_at ?? 0) - (b.complete_at ?? 0));
+      return { builds: select(byEnd, query) };
+    }
     case "builders/N/builds": {
-      const rows = builds.filter((build) => build.builderId === id).map(buildJson);
+      const own = builds.filter((build) => build.builderId === id);
+      const rows = own.map((build) => buildJson(history, build));
       return { builds: select(rows, query) };
     }
     case "changes":
@@ -57,7 +72,7 @@ export function answer(history: History, path: string, query: URLSearchParams): 
 function answerAboutBuild(history: History, build: Build, path: string): Row | undefined {
   switch (path.replace(ANY_ID, "N")) {
     case "":
-      return { builds: [buildJson(build)] };
+      return { builds: [buildJson(history, build)] };
     case "/changes": {
       const { builds, changes } = history;
       const green = builds.findLast(
@@ -70,7 +85,7 @@ function answerAboutBuild(history: History, build: Build, path: string): Row | u
       return { changes: since.map(changeJson).reverse() };
     }
     case "/properties":
-      return { properties: [buildJson(build).properties] };
+      return { properties: [buildJson(history, build).properties] };
     case "/steps":
       return {
         steps: build.steps.map(({ name, result }, number) => ({
@@ -95,7 +110,8 @@ function answerAboutBuild(history: History, build: Build, path: string): Row | u
   }
 }
 
-function buildJson(build: Build) {
+function buildJson({ changes }: History, build: Build) {
+  const change = changes.find(({ revision }) => revision === build.revision);
   return {
     buildid: build.id,
     builderid: build.builderId,
@@ -109,6 +125,10 @@ function buildJson(build: Build) {
       buildername: [build.builder, "Builder"],
       workername: [build.worker, "Worker"],
       revision: [build.revision, "Build"],
+      branch: [change?.branch ?? null, "Build"],
+      repository: [change?.repository ?? "", "Build"],
+      scheduler: [build.forced ? "force" : build.patched ? "try" : "main", "Scheduler"],
+      ...(build.forced && { reason: ["force build", "Force Build Form"] }),
       got_revision: [build.gotRevision ?? build.revision, "Git"],
     },
   };
@@ -123,19 +143,20 @@ function requestJson({ id }: Build) {
   return { buildrequestid: id + 100_000, buildsetid: id + 200_000 };
 }
 
-function buildsetJson({ changes }: History, { id, revision, patched }: Build) {
-  const branch = changes.find((change) => change.revision === revision)?.branch ?? null;
-  const stamp = { ssid: id + 300_000, revision, branch, patch: patched ? { level: 1 } : null };
-  return { bsid: id + 200_000, sourcestamps: [stamp] };
+function buildsetJson({ changes }: History, { id, revision, patched, forced }: Build) {
+  const { branch = null, repository = "" } = changes.find((it) => it.revision === revision) ?? {};
+  const patch = patched ? { level: 1 } : null;
+  const scheduled = "The SingleBranchScheduler scheduler named 'main' triggered this build";
+  return {
+    bsid: id + 200_000,
+    reason: forced ? "A build was forced by 'a': force build" : patched ? "'try' job" : scheduled,
+    parent_buildid: null,
+    sourcestamps: [{ ssid: id + 300_000, revision, branch, repository, patch }],
+  };
 }
 
-function changeJson({ id, revision, message, files, branch, author, when }: Change) {
-  const source = {
-    repository: "https://git.example.invalid/project",
-    codebase: "",
-    branch,
-    author,
-  };
+function changeJson({ id, revision, message, files, branch, author, repository, when }: Change) {
+  const source = { repository, codebase: "", branch, author };
   return { ...source, changeid: id, revision, comments: message, files, when_timestamp: when };
 }
 

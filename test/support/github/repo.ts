@@ -40,6 +40,7 @@ export class Repo {
   readonly commitsBySha = new Map<string, Commit>();
   /** Oldest first. */
   readonly runs: Run[] = [];
+  readonly commitComments: { sha: string; body: string }[] = [];
   readonly #heads = new Map<string, string>();
   installation: Installation | null = null;
   private: boolean;

@@ -21,6 +21,14 @@ export const appRoutes = {
       ),
   ],
 
+  "apps/get-repo-installation": [
+    "GET /repos/:owner/:repo/installation",
+    ({ state, params }) => {
+      const repo = state.repos.get(`${params.owner}/${params.repo}`.toLowerCase());
+      return { status: 200, body: installationJson(found(repo?.installation), state.registration) };
+    },
+  ],
+
   "apps/create-installation-access-token": [
     "POST /app/installations/:id/access_tokens",
     ({ state, params }) => {

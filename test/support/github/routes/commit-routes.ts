@@ -1,7 +1,8 @@
 import { found, Refusal } from "../answer.js";
+import { appIdentity } from "../app-identity.js";
 import { commitJson } from "../json/repo-json.js";
 import { fileJson, pullJson } from "../json/thread-json.js";
-import { API } from "../json/user-json.js";
+import { API, userJson } from "../json/user-json.js";
 import type { Repo } from "../repo.js";
 import type { Commit } from "../state.js";
 import { pageSize } from "./listing.js";
@@ -53,6 +54,24 @@ export const commitRoutes = {
     (call) => {
       const pull = call.repo.threads.get(commitOf(call).pull ?? 0);
       return { status: 200, body: pull ? [pullJson(pull)] : [] };
+    },
+  ],
+
+  "repos/create-commit-comment": [
+    "POST /commits/:ref/comments",
+    (call) => {
+      const { repo, state } = call;
+      const { sha, date } = commitOf(call);
+      const [id, body] = [state.nextId(), String(call.body.body)];
+      repo.commitComments.push({ sha, body });
+      const comment = {
+        ...{ id, body, node_id: `CC_${id}`, commit_id: sha, user: userJson(appIdentity.login) },
+        url: `${API}/repos/${repo.fullName}/comments/${id}`,
+        html_url: `${repo.url}/commit/${sha}#commitcomment-${id}`,
+        ...{ path: null, position: null, line: null, author_association: "NONE" },
+        ...{ created_at: date, updated_at: date },
+      };
+      return { status: 201, body: comment };
     },
   ],
 

@@ -1,0 +1,111 @@
+import { renderComment } from "../../comment/render-comment.js";
+import { renderBadWorkers, WORKERS_KEY } from "../../comment/render-workers.js";
+import * as breakage from "../../decide/breakage.js";
+import { decide } from "../../decide/decide.js";
+import { accuse } from "../../decide/judge-suspects.js";
+import { DAY } from "../../history/incident.js";
+import type { Again } from "../../queue/workers.js";
+import { recipientsOf, recipientsSince, saveNotice } from "../../store/notices.js";
+import { getRepository, type Repository } from "../../store/repositories.js";
+import { saveStreak, streaksOfBreakages, type StoredStreak } from "../../store/streaks.js";
+import { getThread } from "../../store/threads.js";
+import { listBadWorkers } from "../../store/worker-faults.js";
+import { attachBuild } from "../intake/attach-build.js";
+import { configOf } from "../repository-config.js";
+import { remoteOf, type Origin, type Services } from "../services.js";
+import { gather } from "../sync/gather.js";
+import { ownCommentsIn } from "../sync/outlets.js";
+
+const HOUR = DAY / 24;
+/** Enough for a comment to say that several builders fail. The dashboard lists them all. */
+const BUILDS_PER_COMMENT = 3;
+
+interface Telling {
+  services: Services;
+  origin: Origin;
+  repository: Repository;
+}
+
+/** Tells those who should hear of a breakage. False if some must wait for the hourly cap. */
+export async function tellOf(telling: Telling, breakageId: number): Promise<boolean> {
+  const { services, repository } = telling;
+  const { db, log } = services;
+  const config = configOf(repository);
+  if (config.mode === "on-demand") return true;
+  const streaks = await streaksOfBreakages(db, repository.id, [breakageId]);
+
+  for (const suspect of breakage.whomToTell(streaks)) {
+    const { sha, number } = suspect;
+    const isBlamed = breakage.isBlamed(suspect);
+    if (number === null && !(isBlamed && config.commitComments && config.mode === "comment"))
+      continue;
+    const recipient = number === null ? sha : `#${number}`;
+    const told = await recipientsOf(db, repository.id, breakageId);
+    const isNews = !told.includes(recipient);
+    const builds = breakage.buildsToShow(streaks, suspect).slice(0, BUILDS_PER_COMMENT);
+    if (!builds[0] || (isNews && !breakage.hasRoomFor(suspect, told.length))) continue;
+
+    const recent = await recipientsSince(db, repository.id, Date.now() - HOUR);
+    if (isNews && !recent.has(recipient) && recent.size >= config.commentsPerHour) {
+      log.warn(`Holding back a comment, as commentsPerHour is ${config.commentsPerHour}`);
+      return false;
+    }
+    if (number !== null) await tellPullRequest(telling, number, builds, { isNews, isBlamed });
+    // A commit's comment is posted at most once, so the notice is stored before the call.
+    await saveNotice(db, repository.id, breakageId, recipient);
+    if (number === null && isNews) await commentOnCommit(telling, builds[0], sha);
+  }
+  return true;
+}
+
+async function tellPullRequest(
+  { services, origin, repository }: Telling,
+  number: number,
+  builds: StoredStreak[],
+  { isNews, isBlamed }: { isNews: boolean; isBlamed: boolean },
+) {
+  for (const streak of builds) {
+    const { url } = streak.opened;
+    await attachBuild(services, origin, repository, {
+      url,
+      number,
+      isBlamed,
+      requestsComment: isNews,
+    });
+    if (!streak.isAttached) await saveStreak(services.db, { ...streak, isAttached: true });
+  }
+}
+
+/** A direct push has no thread, so its comment is the verdict of the moment and is not edited. */
+async function commentOnCommit(
+  { services, repository }: Telling,
+  { threadId }: StoredStreak,
+  sha: string,
+) {
+  const thread = await getThread(services.db, threadId);
+  const facts = thread && (await gather(services, repository, thread));
+  const commit = facts?.reports[0]?.build?.timeline?.commits.find((each) => each.sha === sha);
+  if (!facts || !commit) return;
+  const { change } = accuse(commit, repository.name);
+  const decision = decide({ ...facts, thread: null, change, mergeCommit: sha });
+  await remoteOf(services, repository).commentOnCommit(sha, renderComment(decision));
+}
+
+/** Keeps one comment about the bad workers, on the issue that the config names. */
+export async function tellOfWorkers(services: Services, repositoryId: number): Promise<Again> {
+  const { db, github } = services;
+  const repository = await getRepository(db, repositoryId);
+  const config = repository && configOf(repository);
+  if (!repository || config?.workersIssue === undefined || config.mode !== "comment") return null;
+
+  const workers = await listBadWorkers(db, repositoryId);
+  const body = renderBadWorkers(workers);
+  const issue = remoteOf(services, repository).thread(config.workersIssue);
+  const listed = await ownCommentsIn(await issue.comments(), github);
+  const [own, ...twins] = listed.filter(({ key }) => key === WORKERS_KEY);
+  for (const { id } of twins) await issue.deleteComment(id);
+  if (own && own.body !== body) await issue.editComment(own.id, body);
+  if (!own && workers.length > 0) await issue.addComment(body);
+  const isCurrent = renderBadWorkers(await listBadWorkers(db, repositoryId)) === body;
+  return isCurrent ? null : { againAt: Date.now() };
+}

@@ -1,0 +1,101 @@
+import { z } from "zod";
+import type { FinishedBuild } from "../../verdict/build.js";
+import type { MasterApi } from "./master-api.js";
+import { toStatus, type BuildResource } from "./resources.js";
+import type { SourceStamps } from "./source-stamps.js";
+
+const PAGE_SIZE = 100;
+/** A master may store a build's end a little after the time that it gives it. */
+const OVERLAP_SECONDS = 5;
+/** Of each builder, on a first start. */
+const RECENT_BUILDS = 10;
+
+export const cursorSchema = z.object({
+  /** When the newest build finished, in the master's whole seconds. */
+  at: z.number(),
+  /** The id and the end of each build that the next poll will list again. */
+  seen: z.array(z.tuple([z.number(), z.number()])),
+});
+
+export type Cursor = z.output<typeof cursorSchema>;
+
+export interface FedBuild extends FinishedBuild {
+  /** The URL that its change names. */
+  repository: string | null;
+}
+
+export interface FeedPage {
+  builds: FedBuild[];
+  cursor: Cursor;
+  hasMore: boolean;
+}
+
+/** The builds of one master, in the order in which they finish. */
+export class MasterFeed {
+  constructor(
+    private readonly base: string,
+    private readonly api: MasterApi,
+    private readonly stamps: SourceStamps,
+  ) {}
+
+  /** Each builder's latest builds, and a cursor after which every build is news. */
+  async begin(): Promise<FeedPage> {
+    const newest = await this.api.lastFinishedBuild();
+    let page = await this.#listAfter({ at: newest?.complete_at ?? 0, seen: [] });
+    while (page.hasMore) page = await this.#listAfter(page.cursor);
+    const { cursor } = page;
+
+    const builders = (await this.api.builders()).filter(({ masterids }) => masterids?.length !== 0);
+    const builds: FedBuild[] = [];
+    for (const { builderid, tags } of builders) {
+      const recent = await this.api.latestBuilds(builderid, RECENT_BUILDS);
+      const old = recent.filter((build) => build.complete && !isNews(build, cursor));
+      builds.push(...(await this.#describe(old, false, () => isSilent(tags))));
+    }
+    return { builds, cursor, hasMore: false };
+  }
+
+  /** With nothing new, this is one request. */
+  async next(cursor: Cursor): Promise<FeedPage> {
+    const { fresh, ...page } = await this.#listAfter(cursor);
+    // Tags matter only to a failure.
+    const hasFailure = fresh.some(({ results }) => ["failure", "exception"].includes(results));
+    const builders = hasFailure ? await this.api.builders() : [];
+    const tagsOf = (id: number) => builders.find(({ builderid }) => builderid === id)?.tags ?? [];
+    return { ...page, builds: await this.#describe(fresh, true, (id) => isSilent(tagsOf(id))) };
+  }
+
+  /** Ids are given out at a build's start, so only the time of its end can serve as a cursor. */
+  async #listAfter(cursor: Cursor) {
+    // The page is longer by the builds that it repeats, so that it always gets further.
+    const limit = PAGE_SIZE + cursor.seen.length;
+    const listed = await this.api.buildsFinishedSince(cursor.at - OVERLAP_SECONDS, limit);
+    const fresh = listed.filter((build) => build.complete && isNews(build, cursor));
+    const ends = fresh.map((build): [number, number] => [build.buildid, build.complete_at ?? 0]);
+    const at = Math.max(cursor.at, ...ends.map(([, end]) => end));
+    const seen = [...cursor.seen, ...ends].filter(([, end]) => end >= at - OVERLAP_SECONDS);
+    return { fresh, cursor: { at, seen }, hasMore: listed.length >= limit && fresh.length > 0 };
+  }
+
+  async #describe(
+    builds: BuildResource[],
+    isLive: boolean,
+    isSilentBuilder: (id: number) => boolean,
+  ): Promise<FedBuild[]> {
+    const sourceOf = await this.stamps.describe(this.api, builds);
+    return builds.map((build) => ({
+      ...toStatus(this.base, build.builderid, build),
+      ...sourceOf(build),
+      isLive,
+      isSilent: isSilentBuilder(build.builderid),
+    }));
+  }
+}
+
+function isNews({ buildid, complete_at }: BuildResource, { at, seen }: Cursor): boolean {
+  return (complete_at ?? 0) >= at - OVERLAP_SECONDS && !seen.some(([id]) => id === buildid);
+}
+
+function isSilent(tags: string[]): boolean {
+  return tags.some((tag) => tag.toLowerCase() === "silent");
+}

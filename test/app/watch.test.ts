@@ -1,0 +1,222 @@
+import { failureComment } from "../support/buildbot/master.js";
+import { waitFor } from "../support/github/index.js";
+import { LOGS } from "../support/sample-logs.js";
+import { GVN, markersOf, triageOf, untilItSays } from "./running-app.js";
+import { useWatchedMaster, VERIFIER } from "./watched-project.js";
+
+const watched = useWatchedMaster();
+const { newProject, running } = watched;
+const COMPILE_ERROR = LOGS["compile error"];
+const blamed = ({ suspects }) => suspects.filter(({ blame }) => blame === "this-change");
+
+/** A green build, then three pull requests of which the second breaks the build. */
+function breakInBatch(options?) {
+  const project = newProject(options);
+  project.build("linux");
+  const pulls = [project.merge(), project.merge([VERIFIER]), project.merge(["llvm/docs/a.rst"])];
+  return { project, pulls, guilty: pulls[1], build: project.build("linux", COMPILE_ERROR) };
+}
+
+test.concurrent("only the culprit of a batch is told, and follows it to its revert", async () => {
+  const { project, pulls, guilty } = breakInBatch();
+  const [breakage, ...others] = await project.red();
+
+  expect(others).toEqual([]);
+  expect(breakage).toMatchObject({ builders: [project.builderName("linux")], branch: "main" });
+  expect(breakage.suspects).toHaveLength(3);
+  expect(blamed(breakage)).toMatchObject([{ number: guilty.number, author: guilty.author }]);
+  expect(pulls.map(markersOf)).toEqual([[], ["verdict this-change"], []]);
+
+  project.push([VERIFIER], `Revert it\n\nThis reverts commit ${guilty.mergeCommit}.`);
+  project.build("linux");
+  expect(await project.red()).toEqual([]);
+  await untilItSays(guilty, "reverted");
+  expect(markersOf(guilty)).toEqual(["verdict this-change"]);
+});
+
+test.concurrent("a direct push that breaks two builders is one breakage", async () => {
+  const project = newProject({ config: "commitComments: true" });
+  for (const name of ["fast", "slow"]) project.build(name);
+  const sha = project.push([VERIFIER]);
+  project.build("fast", COMPILE_ERROR);
+  const bystander = project.merge();
+  project.build("slow", COMPILE_ERROR.replace("no member named", "class has no member named"));
+  const [breakage, ...others] = await project.red();
+
+  expect(others).toEqual([]);
+  expect(breakage.builders).toEqual(["fast", "slow"].map(project.builderName));
+  expect(breakage.suspects).toMatchObject([{ sha, number: null, blame: "this-change" }]);
+  expect(bystander.appComments).toEqual([]);
+  expect(project.repo.commitComments).toEqual([
+    { sha, body: expect.stringContaining("Likely caused by this change") },
+  ]);
+
+  project.push([VERIFIER]);
+  project.build("fast");
+  expect(await project.red()).toMatchObject([{ builders: [project.builderName("slow")] }]);
+});
+
+test.concurrent("a second breakage of a red builder has a range of its own", async () => {
+  const project = newProject();
+  project.build("linux");
+  const first = project.merge(["flang/test/Lower/array.f90"]);
+  project.build("linux", LOGS["flang mismatch"]);
+  const second = project.merge([GVN]);
+  project.build("linux", `${LOGS["flang mismatch"]}\n${LOGS.assertion}`);
+
+  const numbers = (await project.red()).map(({ suspects }) => suspects.map((it) => it.number));
+  expect(numbers).toEqual([[second.number], [first.number]]);
+  expect([first, second].map(markersOf)).toEqual([
+    ["verdict this-change"],
+    ["verdict this-change"],
+  ]);
+});
+
+test.concurrent("a failure's range reaches back past builds that stopped earlier", async () => {
+  const project = newProject();
+  const steps = (compile, test?) => ({
+    steps: [
+      { name: "compile", result: compile ? "failure" : "success", log: compile },
+      ...(compile ? [] : [{ name: "test", result: test ? "failure" : "success", log: test }]),
+    ],
+  });
+  project.build("linux", undefined, steps(null));
+  project.merge([VERIFIER]);
+  const hidden = project.merge([GVN]);
+  project.build("linux", undefined, steps(COMPILE_ERROR));
+  const fix = project.merge([VERIFIER]);
+  project.build("linux", undefined, steps(null, LOGS.assertion));
+  expect((await project.red()).map(blamed)).toMatchObject([[{ number: hidden.number }]]);
+  expect(fix.appComments).toEqual([]);
+
+  project.merge([VERIFIER]);
+  const stopped = project.build("linux", undefined, steps(COMPILE_ERROR));
+  expect(await project.red()).toMatchObject([
+    { failure: { kind: "compile-error" } },
+    { failure: { kind: "crash" }, streaks: [{ hiddenBy: { url: stopped.url } }] },
+  ]);
+});
+
+test.concurrent("it says when the cause has changed", async () => {
+  const { project } = breakInBatch();
+  project.merge();
+  project.build("linux", LOGS["link error"]);
+  expect(await project.red()).toMatchObject([
+    { failure: { kind: "link-error" }, formerCause: expect.stringContaining("hasPoisonFlags") },
+  ]);
+});
+
+test.concurrent("trials, old revisions and other branches leave main as it is", async () => {
+  const { project, guilty } = breakInBatch();
+  const good = project.repo.commits[0].sha;
+  project.build("linux", undefined, { forced: true });
+  project.build("linux", undefined, { patched: true });
+  project.build("linux", undefined, { revision: good });
+  project.build("linux", undefined, { revision: project.push([GVN], "Backport", "release") });
+  expect(await project.red()).toMatchObject([{ branch: "main" }]);
+
+  const fix = project.merge([VERIFIER]);
+  project.build("linux");
+  project.build("linux", COMPILE_ERROR, { revision: guilty.mergeCommit });
+  project.build("linux", COMPILE_ERROR, { forced: true });
+  project.build("linux", COMPILE_ERROR, { patched: true });
+  project.build("linux", COMPILE_ERROR, {
+    revision: project.push([GVN], "Try", "refs/pull/9/merge"),
+  });
+  expect(await project.red()).toEqual([]);
+  expect(fix.appComments).toEqual([]);
+});
+
+test.concurrent("a red build that finishes after a later green one is mended already", async () => {
+  const project = newProject();
+  project.build("linux");
+  const guilty = project.merge([VERIFIER]);
+  const slow = project.build("linux", COMPILE_ERROR, { result: "running" });
+  project.merge([VERIFIER]);
+  project.build("linux");
+  await project.red();
+  Object.assign(slow, { result: "failure", finishedAt: Math.ceil(Date.now() / 1000) });
+
+  expect(await project.red()).toEqual([]);
+  const { db } = watched;
+  const thread = db.selectFrom("threads").select("blame").where("url", "=", slow.url);
+  expect(await thread.execute()).toEqual([{ blame: "this-change" }]);
+  expect(guilty.appComments).toEqual([]);
+});
+
+test.concurrent("a build that a bot reports too is one sighting and one comment", async () => {
+  const { project, guilty, build } = breakInBatch();
+  await project.red();
+  await running.say(guilty, "llvm-ci", failureComment(build, COMPILE_ERROR));
+  const sightings = watched.db
+    .selectFrom("failures")
+    .innerJoin("reports", "reports.id", "report_id")
+    .select("key")
+    .where("build_url", "=", build.url);
+
+  expect(await sightings.execute()).toEqual([{ key: expect.stringMatching(/^comment /) }]);
+  expect(markersOf(guilty)).toEqual(["verdict this-change"]);
+  expect(triageOf(guilty).body).not.toMatch(/2 (builds|reports)/);
+});
+
+test.concurrent("with no clear winner, the leaders hear once the failure shows twice", async () => {
+  const project = newProject();
+  project.build("linux");
+  const pulls = [project.merge(), ...[1, 2, 3, 4].map(() => project.merge([GVN]))];
+  const told = () => pulls.filter(({ appComments }) => appComments.length > 0);
+  project.build("linux", LOGS.assertion);
+  await project.red();
+  expect(told()).toEqual([]);
+
+  project.merge();
+  project.build("linux", LOGS.assertion);
+  await project.red();
+  expect(told().map(markersOf)).toEqual(Array(3).fill(["verdict unclear"]));
+  expect(told()).not.toContain(pulls[0]);
+});
+
+test.concurrent.each([
+  ["an ignored builder", { config: "ignoreBuilders: '*-linux'" }, 0],
+  ["a repository without the App", { installed: false }, 0],
+  ["on-demand mode", { config: "mode: on-demand" }, 1],
+  ["dry-run mode", { config: "mode: dry-run" }, 1],
+  ["a builder tagged silent", { isSilent: true }, 1],
+])("nobody is told with %s", async (_, options, breakages) => {
+  const { project, guilty } = breakInBatch(options);
+  if (options.isSilent) watched.master.tags[project.builderName("linux")] = ["silent"];
+  expect(await project.red()).toHaveLength(breakages);
+  expect(guilty.appComments).toEqual([]);
+});
+
+test.concurrent("new comments are capped", async () => {
+  const project = newProject({ config: "commentsPerHour: 2" });
+  const pulls = ["a", "b", "c"].map((name) => {
+    project.build(name);
+    const pull = project.merge([VERIFIER]);
+    project.build(name, COMPILE_ERROR);
+    return pull;
+  });
+  expect(await project.red()).toHaveLength(3);
+  expect(pulls.flatMap(markersOf)).toHaveLength(2);
+});
+
+test.concurrent("one comment on an issue lists the workers that keep failing", async () => {
+  const project = newProject({ config: "workersIssue: 1" });
+  const issue = project.repo.addIssue();
+  watched.master.admins[`${project.builderName("arm")}-1`] = "@keeper <keeper@example.invalid>\n";
+  project.build("arm");
+  const pulls = [1, 2, 3].map(() => {
+    const pull = project.merge();
+    project.build("arm", LOGS["full disk"]);
+    return pull;
+  });
+  await project.red();
+  expect(issue.appComments).toMatchObject([
+    { body: expect.stringMatching(/arm-1`, kept by `@keeper`.*No space left/) },
+  ]);
+  expect(pulls.flatMap(markersOf)).toEqual([]);
+
+  project.build("arm");
+  await waitFor(() => issue.appComments[0].body.includes("No worker keeps failing"));
+  expect(issue.appComments).toHaveLength(1);
+});
