@@ -5,6 +5,8 @@ import { createProbot, GitHubApp } from "../github/github-app.js";
 import { openQueue } from "../queue/open-queue.js";
 import { isSqlitePath, openDatabase } from "../store/open-database.js";
 import { digestLogAside } from "../app/intake/read-aside.js";
+import { configOf } from "../app/repository-config.js";
+import { listRepositories } from "../store/repositories.js";
 import { WEBHOOK_PATH } from "./http.js";
 import { readManifest } from "./manifest.js";
 import { readCredentials, type Settings } from "./settings.js";
@@ -21,13 +23,27 @@ interface Grant {
   events: string[];
 }
 
+interface Installation extends Grant {
+  id: number;
+  html_url: string;
+  suspended_at: string | null;
+}
+
 const LEVELS = ["read", "write", "admin"];
+/** The App works without these, except where a config says `actions: true`. */
+const FOR_ACTIONS = ["actions (read)", "workflow_run"];
 
 export async function examine(settings: Settings, env: NodeJS.ProcessEnv): Promise<Finding[]> {
   const buildbot = new BuildbotClient({ masters: settings.masters, digest: digestLogAside });
+  const database = check("Database", "Check DATABASE_URL.", () =>
+    checkDatabase(settings.DATABASE_URL),
+  );
+  const usingActions = database.then(({ isWell }) =>
+    isWell ? installationsUsingActions(settings.DATABASE_URL) : [],
+  );
   const checks = [
-    checkGitHub(settings, env),
-    check("Database", "Check DATABASE_URL.", () => checkDatabase(settings.DATABASE_URL)),
+    checkGitHub(settings, env, usingActions),
+    database,
     ...settings.masters.map((master) =>
       check(
         "Buildbot",
@@ -67,8 +83,12 @@ async function check(
   }
 }
 
-async function checkGitHub(settings: Settings, env: NodeJS.ProcessEnv): Promise<Finding[]> {
-  const findings: Promise<Finding>[] = [];
+async function checkGitHub(
+  settings: Settings,
+  env: NodeJS.ProcessEnv,
+  usingActions: Promise<number[]>,
+): Promise<Finding[]> {
+  const findings: Promise<Finding | Finding[]>[] = [];
   const key = await check(
     "Key",
     "Check APP_ID, the key, WEBHOOK_SECRET, GHE_HOST and this machine's clock.",
@@ -78,27 +98,37 @@ async function checkGitHub(settings: Settings, env: NodeJS.ProcessEnv): Promise<
       const { data } = await client.request("GET /app");
       if (!data) throw new Error("GitHub does not know this App");
       const remedy = "Change that under Permissions & events in the App's settings on GitHub.";
+      const installations = client.paginate("GET /app/installations", { per_page: 100 });
       findings.push(
         check("Permissions", remedy, () =>
-          demand(missingPermissions(data), "All that it needs are granted."),
+          demand(missingPermissions(data).filter(isEssential), "All that it needs are granted."),
         ),
         check("Events", remedy, () =>
-          demand(missingEvents(data), "All that it needs are subscribed to."),
+          demand(missingEvents(data).filter(isEssential), "All that it needs are subscribed to."),
         ),
         check("Webhook", "Change it in the App's settings on GitHub.", () =>
           checkWebhook(client, settings),
         ),
-        check("Installations", "", () => checkInstallations(client, data.html_url)),
+        check("Installations", "", async () =>
+          checkInstallations(await installations, data.html_url),
+        ),
+        Promise.all([installations.catch(() => []), usingActions]).then(([all, using]) =>
+          checkActions(data, all, using, remedy),
+        ),
       );
       return `GitHub accepts it as ${data.name}.`;
     },
   );
-  return [key, ...(await Promise.all(findings))];
+  return [key, ...(await Promise.all(findings)).flat()];
 }
 
 function demand(missing: string[], otherwise: string): string {
   if (missing.length > 0) throw new Error(`Missing: ${missing.join(", ")}`);
   return otherwise;
+}
+
+function isEssential(need: string): boolean {
+  return !FOR_ACTIONS.includes(need);
 }
 
 function missingPermissions({ permissions }: Grant): string[] {
@@ -120,18 +150,47 @@ async function checkWebhook(client: Client, { WEBHOOK_PROXY_URL }: Settings): Pr
   return `GitHub sends to ${url}.`;
 }
 
-async function checkInstallations(client: Client, appUrl: string): Promise<string> {
-  const installations = await client.paginate("GET /app/installations", { per_page: 100 });
+function checkInstallations(installations: Installation[], appUrl: string): string {
   if (installations.length === 0)
     throw new Error(`There is none. Install the App at ${appUrl}/installations/new`);
   const behind = installations.filter(
-    (each) => missingPermissions(each).length > 0 || each.suspended_at,
+    (each) => missingPermissions(each).some(isEssential) || each.suspended_at,
   );
   if (behind.length === 0) return `${installations.length} in good order.`;
-  const pages = behind.slice(0, 5).map(({ html_url }) => html_url);
   throw new Error(
-    `${behind.length} suspended or short of permissions. Their owners can review that at ${pages.join(", ")}`,
+    `${behind.length} suspended or short of permissions. Their owners can review that at ${pagesOf(behind)}`,
   );
+}
+
+/** Nothing if all is granted. What is missing is a fault only for those who have asked for Actions. */
+function checkActions(app: Grant, all: Installation[], using: number[], remedy: string): Finding[] {
+  const lacks = (grant: Grant) =>
+    [...missingPermissions(grant), ...missingEvents(grant)].filter((need) => !isEssential(need));
+  const isAppShort = lacks(app).length > 0;
+  const behind = all.filter((each) => isAppShort || lacks(each).length > 0);
+  const [short] = isAppShort ? [app] : behind;
+  if (!short) return [];
+  const isWell = !behind.some(({ id }) => using.includes(id));
+  const need = isWell
+    ? "Only a config with `actions: true` needs that."
+    : "A config says `actions: true`, and its runs cannot be read.";
+  const how = isAppShort ? remedy : `The installations' owners can grant it at ${pagesOf(behind)}`;
+  return [
+    { subject: "Actions", isWell, text: `Missing: ${lacks(short).join(", ")}. ${need} ${how}` },
+  ];
+}
+
+function pagesOf(installations: Installation[]): string {
+  return installations
+    .slice(0, 5)
+    .map(({ html_url }) => html_url)
+    .join(", ");
+}
+
+async function installationsUsingActions(url: string): Promise<number[]> {
+  const db = await openDatabase(url);
+  const repositories = await listRepositories(db).finally(() => db.destroy());
+  return repositories.flatMap((each) => (configOf(each).actions && each.installation) || []);
 }
 
 async function checkDatabase(url: string): Promise<string> {

@@ -1,6 +1,7 @@
 import { runnerLog } from "../support/github/index.js";
 import { checkAgainstSpec } from "../support/github/spec.js";
 import { LOGS } from "../support/sample-logs.js";
+import { runCli } from "../support/start-app.js";
 import { GVN, markersOf, triageOf, untilItSays, useApp, verdictOf } from "./running-app.js";
 
 const running = useApp();
@@ -270,6 +271,8 @@ describe("nothing is said or read", () => {
     delete permissions.actions;
     const { pull } = await failedPull(ASSERTS, null, { files: [GVN] });
     expect(pull.appComments).toEqual([]);
+    const doctor = await runCli(["doctor"], { env: running.app.env });
+    expect(doctor.stdout).toMatch(/^FAIL +Actions +Missing: actions \(read\)\. A config says/m);
     await pull.merge();
     await running.report(pull, "assertion");
     permissions.actions = "read";

@@ -64,6 +64,17 @@ test("each fault is named, with how to mend it", async () => {
   });
 });
 
+test("what only GitHub Actions needs is named, and is no fault until a config asks for it", async () => {
+  github.addRepo("acme/compiler");
+  delete github.registration.permissions.actions;
+  github.registration.events = github.registration.events.filter((it) => it !== "workflow_run");
+  const { code, findings } = await doctor();
+  expect(code).toBe(0);
+  expect(findings).toContainEqual(
+    expect.stringMatching(/^ok Actions Missing: actions \(read\), workflow_run\. Only a config/),
+  );
+});
+
 test("an App that is installed nowhere is told where to install it", async () => {
   expect((await doctor()).findings).toContainEqual(
     expect.stringMatching(/^FAIL Installations .*\/apps\/buildbot-triage\/installations\/new/),
