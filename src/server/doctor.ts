@@ -8,8 +8,7 @@ import { digestLogAside } from "../app/intake/read-aside.js";
 import { configOf } from "../app/repository-config.js";
 import { listRepositories } from "../store/repositories.js";
 import { WEBHOOK_PATH } from "./http.js";
-import { readManifest } from "./manifest.js";
-import { readCredentials, type Settings } from "./settings.js";
+import { readCredentials, readManifest, type Settings } from "./settings.js";
 
 export interface Finding {
   subject: string;

@@ -1,5 +1,7 @@
 import { createPrivateKey } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { getPrivateKey } from "@probot/get-private-key";
+import { parse } from "yaml";
 import { z } from "zod";
 import { parseMasters } from "../ci/buildbot/masters.js";
 import type { Credentials } from "../github/github-app.js";
@@ -22,6 +24,7 @@ const environment = z.object({
   GHE_HOST: text,
   GHE_PROTOCOL: word("https", "http").default("https"),
   GH_ORG: text,
+  REGISTRATION_STATE: text,
   DATABASE_URL: z.string().default("data/triage.db"),
   GITHUB_TOKEN: text,
   BUILDBOT_URLS: z.string().default(""),
@@ -88,4 +91,18 @@ export function readCredentials(
       "Set PRIVATE_KEY or PRIVATE_KEY_PATH to the .pem file from the App's settings on GitHub";
     throw new Error(`The App's private key is missing or damaged. ${advice}`, { cause });
   }
+}
+
+const manifestSchema = z.looseObject({
+  name: z.string(),
+  default_events: z.array(z.string()),
+  default_permissions: z.record(z.string(), z.enum(["read", "write"])),
+});
+
+export type Manifest = z.output<typeof manifestSchema>;
+
+/** The permissions and events that the App asks for, from app.yml. */
+export function readManifest(): Manifest {
+  const text = readFileSync(new URL("../../app.yml", import.meta.url), "utf8");
+  return manifestSchema.parse(parse(text));
 }

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { handleEvents } from "../../src/index.js";
-import { readManifest } from "../../src/server/manifest.js";
+import { readManifest } from "../../src/server/settings.js";
 import { linesOf, useSharedApp } from "../server/deployment.js";
 import { signWebhook } from "../support/github/index.js";
 

@@ -1,9 +1,9 @@
 import { once } from "node:events";
-import { mkdirSync, readFileSync, rmdirSync, statSync } from "node:fs";
+import { mkdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { readManifest } from "../../src/server/manifest.js";
-import { commentWebhook, signWebhook } from "../support/github/index.js";
+import { readManifest } from "../../src/server/settings.js";
+import { commentWebhook, faults, signWebhook } from "../support/github/index.js";
 import { answered, report, statusOf, useDeployment } from "./deployment.js";
 
 const deployment = useDeployment();
@@ -43,12 +43,15 @@ test("with no APP_ID, it registers an App from app.yml that works after a restar
   const envFile = join(app.folder, ".env");
   expect(statSync(envFile).mode & 0o777).toBe(0o600);
   expect(readFileSync(envFile, "utf8").match(/^\w+/gm)).toEqual([
+    "REGISTRATION_STATE",
     "APP_ID",
     "WEBHOOK_SECRET",
     "PRIVATE_KEY",
+    "GHE_HOST",
+    "GHE_PROTOCOL",
   ]);
 
-  await app.restart();
+  await app.restart({ GHE_HOST: undefined, GHE_PROTOCOL: undefined });
   await answered(await deployment.reportedPull());
 });
 
@@ -59,11 +62,28 @@ test("PUBLIC_URL and GH_ORG are used, and the one-time code is kept until .env c
   expect(form.action.pathname).toBe("/organizations/acme/settings/apps/new");
   expect(form.manifest.hook_attributes.url).toBe(`${PUBLIC_URL}api/github/webhooks`);
 
+  rmSync(join(app.folder, ".env"));
   mkdirSync(join(app.folder, ".env"));
   expect((await comeBack(form)).status).toBe(500);
   expect(deployment.github.requestsTo(CONVERT)).toEqual([]);
   rmdirSync(join(app.folder, ".env"));
   expect((await comeBack(form)).status).toBe(302);
+});
+
+test("it goes on after a restart and a fault at GitHub, and says what to do about a stale code", async () => {
+  const app = await deployment.addReplica(UNREGISTERED);
+  const form = await formOf(app);
+  await app.restart();
+  const pageAfter = async (status) => {
+    deployment.github.inject(faults.status(status), { on: CONVERT, times: 1 });
+    return (await comeBack(form)).text();
+  };
+  expect(await pageAfter(404)).toMatch(/expired[^]*\/settings\/apps"[^]*start again/);
+
+  const [, retry] = /href="([^"]*)">Try again/.exec(await pageAfter(502));
+  const response = await fetch(app.url + retry.replace("&amp;", "&"), { redirect: "manual" });
+  expect(response.headers.get("location")).toMatch(/\/installations\/new$/);
+  expect(await (await fetch(app.url)).text()).toContain("install the App");
 });
 
 test("webhooks arrive through WEBHOOK_PROXY_URL", async () => {
