@@ -64,8 +64,9 @@ async function continueBackfill(services: Services, repositoryId: number): Promi
   if (!state || state.phase === "done") return null;
   const remote = remoteOf(services, stored);
   const repository = await withFreshConfig(services.db, stored, remote);
+  const warn = (problem: string) => services.log.warn(problem);
   const { phase } = await stepBackfill(
-    { ...services, repository, remote, spare: QUOTA_FOR_LIVE_REPLIES },
+    { ...services, repository, remote, spare: QUOTA_FOR_LIVE_REPLIES, warn },
     state,
   );
   if (phase !== "done") return { againAt: Date.now() };

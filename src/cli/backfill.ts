@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SingleBar } from "cli-progress";
-import { isRequestError, RateLimited } from "../github/errors.js";
+import { isServerError, RateLimited } from "../github/errors.js";
 import { RemoteRepository } from "../github/remote-repository.js";
 import { tokenConnection } from "../github/connection.js";
 import { countReports } from "../store/reports.js";
@@ -38,7 +38,8 @@ export async function backfill(name: string, options: BackfillOptions): Promise<
     const known = await ensureRepository(db, identity);
     const repository = await patiently(() => refreshConfig(db, known, remote), tell);
     const archive = { db, catalogue: loadCatalogue(), publicUrl: settings.PUBLIC_URL };
-    const backfiller = { ...archive, repository, remote, spare: QUOTA_FOR_OTHER_TOOLS };
+    const warn = (problem: string) => tell(`${problem}.`);
+    const backfiller = { ...archive, repository, remote, spare: QUOTA_FOR_OTHER_TOOLS, warn };
     let state = await beginBackfill(db, repository, options.since ?? null);
 
     const bar = new SingleBar({
@@ -75,7 +76,7 @@ async function patiently<T>(work: () => Promise<T>, onWait: (why: string) => voi
     try {
       return await work();
     } catch (error) {
-      const isPassing = isRequestError(error) && error.status >= 500 && retries < MOST_RETRIES;
+      const isPassing = isServerError(error) && retries < MOST_RETRIES;
       if (!(error instanceof RateLimited) && !isPassing) throw error;
       onWait(`Waiting: ${error.message}`);
       await sleep(error instanceof RateLimited ? error.until - Date.now() : 1000 * 2 ** retries++);

@@ -33,6 +33,11 @@ export function isRequestError(error: unknown): error is RequestError {
   return typeof error === "object" && error !== null && "status" in error && "request" in error;
 }
 
+/** GitHub answered 5xx or not at all. Octokit reports a lost connection as 500. */
+export function isServerError(error: unknown): error is RequestError {
+  return isRequestError(error) && error.status >= 500;
+}
+
 /** Says what an answer means for the work in hand. Any other error is worth a retry. */
 export function classify(error: unknown): unknown {
   if (!isRequestError(error)) return error;

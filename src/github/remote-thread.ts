@@ -32,7 +32,18 @@ export class RemoteThread {
     const response = await this.client.request(route, this.pull).catch(nullIfNotFound);
     if (!response) return null;
     const details = threadSchema.parse(response.data);
-    return { ...details, thread: { ...details.thread, type: "pull" } };
+    const mergeCommit =
+      details.mergeCommit ?? (details.mergedAt === null ? null : await this.findMergeCommit());
+    return { ...details, mergeCommit, thread: { ...details.thread, type: "pull" } };
+  }
+
+  /** Newer versions of the API leave out `merge_commit_sha`, but keep it in the `merged` event. */
+  private async findMergeCommit(): Promise<string | null> {
+    const route = "GET /repos/{owner}/{repo}/issues/{issue_number}/events";
+    const events = await this.client
+      .paginate(route, { ...this.issue, per_page: 100 })
+      .catch(nullIfNotFound);
+    return events?.find(({ event }) => event === "merged")?.commit_id ?? null;
   }
 
   /** Incomplete when GitHub cuts the list short. A file whose patch is withheld is still listed. */

@@ -101,6 +101,32 @@ describe("the backfill command", () => {
     expect(postedIn(repo)).toEqual([]);
   });
 
+  test("goes on past a pull request that GitHub keeps failing on, and reads it the next time", async () => {
+    const repo = repoWithPast();
+    const filesOf = async () => (await stored(repo, dbOf(repo))).filter(({ files }) => files);
+    const failing = running.github.inject(faults.status(502), { repo, on: "pulls/get", times: 3 });
+
+    expect(await backfill(repo)).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("keeps failing on pull request 1,"),
+    });
+    expect(failing.hits).toBe(3);
+    expect(numbersOf(await stored(repo, dbOf(repo)))).toEqual([1, 2, 4]);
+    expect(numbersOf(await filesOf())).toEqual([2]);
+    await backfill(repo);
+    expect(numbersOf(await filesOf())).toEqual([1, 2]);
+  });
+
+  test("finds a merge commit without merge_commit_sha", async () => {
+    const repo = repoWithPast();
+    repo.thread(2).hidesMergeCommit = true;
+    await backfill(repo);
+    const record = (await stored(repo, dbOf(repo))).find(
+      ({ number, body }) => body && number === 2,
+    );
+    expect(record.stored.mergeCommit).toBe(repo.thread(2).mergeCommit);
+  });
+
   test("waits out a rate limit", async () => {
     const repo = repoWithPast();
     const limit = running.github.inject(faults.secondaryRateLimit(1), {

@@ -12,7 +12,12 @@ async function statusOf({ fullName }) {
   return (await fetch(`${running.app.url}/repos/${fullName}`)).status;
 }
 
-const cli = (args, input?) => runCli([...args, "--db", running.app.env.DATABASE_URL], { input });
+// An import in the server's own process could not go on while the server waits for its lock.
+const cli = (args, input?) =>
+  runCli([...args, "--db", running.app.env.DATABASE_URL], {
+    input,
+    ownProcess: input !== undefined,
+  });
 const isStored = async ({ fullName }) => (await cli(["export"])).stdout.includes(`"${fullName}"`);
 
 test("the dashboard follows a repository that turns private, and public again", async () => {

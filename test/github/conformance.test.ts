@@ -4,8 +4,7 @@ import { tokenConnection } from "../../src/github/connection.js";
 import { createProbot, GitHubApp } from "../../src/github/github-app.js";
 import { RemoteActions } from "../../src/github/remote-actions.js";
 import { RemoteRepository } from "../../src/github/remote-repository.js";
-import { readManifest } from "../../src/server/manifest.js";
-import { readCredentials, readSettings } from "../../src/server/settings.js";
+import { readCredentials, readManifest, readSettings } from "../../src/server/settings.js";
 import { triageOf } from "../app/running-app.js";
 import { Deployment, report } from "../server/deployment.js";
 import { appIdentity, waitFor } from "../support/github/index.js";
@@ -35,6 +34,7 @@ const NEEDS = {
   "pulls/get": ["pull_requests read"],
   "pulls/list-files": ["pull_requests read"],
   "issues/get": ["issues read"],
+  "issues/list-events": ["pull_requests read"],
   "issues/list-for-repo": ["issues read"],
   "issues/list-comments": ["issues read", "pull_requests read"],
   "issues/list-comments-for-repo": ["issues read", "pull_requests read"],
@@ -71,6 +71,7 @@ test("every call in the source, and the stand-in's answer to it, is as GitHub's 
   const repo = github.addRepo("acme/compiler", { config, installed: false });
   const [earlier, pull] = [deployment.newPull(repo), deployment.newPull(repo)];
   earlier.addComment("llvm-ci", report());
+  earlier.hidesMergeCommit = true;
 
   await app.stop();
   await github.install("acme");

@@ -1,4 +1,6 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+import { isServerError } from "../../github/errors.js";
 import { PAGE_SIZE, type Cursor, type RemoteRepository } from "../../github/remote-repository.js";
 import type { Comment, ThreadDetails } from "../../github/schemas.js";
 import { DAY } from "../../history/incident.js";
@@ -17,18 +19,24 @@ const PHASES = ["threads", "commits", "comments", "done"] as const;
 const STEP_TIME = 5000;
 const DEFAULT_REACH = 90 * DAY;
 
-export interface Backfill {
-  since: number;
-  until: number;
-  phase: (typeof PHASES)[number];
-  cursor: Cursor;
-}
+/** The waits before a pull request that GitHub failed to give is asked for again. */
+const RETRY_PAUSES = [500, 1500];
+
+const backfillSchema = z.object({
+  since: z.number(),
+  until: z.number(),
+  phase: z.enum(PHASES),
+  cursor: z.object({ at: z.number(), page: z.number() }),
+});
+
+export type Backfill = z.output<typeof backfillSchema>;
 
 export interface Backfiller extends Archive {
   repository: Repository;
   remote: RemoteRepository;
   /** The share of the hourly quota to leave for others. */
   spare: number;
+  warn: (problem: string) => void;
 }
 
 interface Item {
@@ -37,7 +45,7 @@ interface Item {
 }
 
 export function backfillOf({ backfill }: Repository): Backfill | null {
-  return JSON.parse(backfill ?? "null") as Backfill | null;
+  return backfill === null ? null : backfillSchema.parse(JSON.parse(backfill));
 }
 
 /** Resumes an unfinished backfill of the same start, or of any if `since` is null. */
@@ -137,12 +145,30 @@ async function takeComment(
   const known = await findThread(db, repository.id, number);
   const hasChange = known !== undefined && (await getChange(db, known.id)) !== null;
   if (!hasChange) remote.connection.spareShare(spare);
-  const fetched = hasChange ? null : await fetchChange(remote, number);
-  const identity = fetched?.details?.thread ?? known;
+  const fetched = hasChange ? null : await fetchChangeOrSkip(backfiller, number);
+  const url = comment.url.replace(/#.*/, "");
+  const unread = { number, type: "pull", title: null, author: null, url } as const;
+  const identity = fetched?.details?.thread ?? known ?? (fetched ? null : unread);
   const recorded = identity && (await recordComment(db, repository.id, config, identity, comment));
   if (!recorded) return;
   if (fetched) await storeChange(db, recorded.thread, fetched);
   await judgeThread(backfiller, repository, recorded.thread);
+}
+
+/** Null if GitHub keeps failing on this one pull request, as it can on a very large diff. */
+async function fetchChangeOrSkip({ remote, warn }: Backfiller, number: number) {
+  for (const pause of [0, ...RETRY_PAUSES]) {
+    if (pause > 0) await sleep(pause);
+    try {
+      return await fetchChange(remote, number);
+    } catch (error) {
+      if (!isServerError(error)) throw error;
+    }
+  }
+  // This throws if GitHub is down altogether, and the backfill then waits without skipping.
+  await remote.identity();
+  warn(`GitHub keeps failing on pull request ${number}, so its report is stored without its files`);
+  return null;
 }
 
 async function save(db: Database, repository: Repository, state: Backfill): Promise<Backfill> {

@@ -44,6 +44,8 @@ export class Thread {
   updatedAt: string;
   closedAt: string | null = null;
   mergedAt: string | null = null;
+  /** Withholds `merge_commit_sha`, as newer versions of the API do. */
+  hidesMergeCommit = false;
   stateReason: "completed" | "not_planned" | "reopened" | null = null;
   locked = false;
   deleted = false;

@@ -84,7 +84,7 @@ export function pullJson(thread: Thread) {
     head: branch(thread.branch, thread.head, thread.fork),
     merged: mergedAt !== null,
     merged_by: mergedAt ? userJson(thread.author) : null,
-    merge_commit_sha: sha,
+    merge_commit_sha: thread.hidesMergeCommit ? null : sha,
     mergeable: null,
     mergeable_state: "unknown",
     auto_merge: null,
@@ -135,5 +135,19 @@ export function commentJson(thread: Thread, comment: Comment) {
     updated_at: comment.updatedAt,
     performed_via_github_app:
       author === appIdentity.login ? appJson(thread.repo.state.registration) : null,
+  };
+}
+
+export function mergedEventJson(thread: Thread) {
+  return {
+    id: thread.number,
+    node_id: `ME_${thread.number}`,
+    url: `${pullUrl(thread)}/events`,
+    actor: userJson(thread.author),
+    event: "merged",
+    commit_id: thread.mergeCommit,
+    commit_url: null,
+    created_at: thread.mergedAt,
+    performed_via_github_app: null,
   };
 }

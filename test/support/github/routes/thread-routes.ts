@@ -1,5 +1,5 @@
 import { found, Refusal } from "../answer.js";
-import { fileJson, issueJson, labelsJson, pullJson } from "../json/thread-json.js";
+import { fileJson, issueJson, labelsJson, mergedEventJson, pullJson } from "../json/thread-json.js";
 import type { Thread } from "../thread.js";
 import { page, sortByDate, updatedSince } from "./listing.js";
 import { threadOf, type RepoCall, type Route } from "./route.js";
@@ -51,6 +51,14 @@ export const threadRoutes = {
   "issues/get": [
     "GET /issues/:number",
     (call) => ({ status: 200, body: issueJson(threadOf(call)) }),
+  ],
+
+  "issues/list-events": [
+    "GET /issues/:number/events",
+    (call) => {
+      const thread = threadOf(call);
+      return page(call.url, thread.mergedAt === null ? [] : [thread], mergedEventJson);
+    },
   ],
 
   "issues/add-labels": [
