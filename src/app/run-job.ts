@@ -4,6 +4,7 @@ import { getRepository } from "../store/repositories.js";
 import { applyEvent } from "./intake/apply-event.js";
 import { lookAtChecksAgain } from "./intake/apply-run.js";
 import { backfillOf, stepBackfill } from "./intake/backfill.js";
+import { lookAtAction } from "./intake/follow-action.js";
 import { followBuild } from "./intake/follow-build.js";
 import { withFreshConfig } from "./repository-config.js";
 import { remoteOf, type Job, type Services } from "./services.js";
@@ -50,6 +51,8 @@ async function dispatch(services: Services, job: Job): Promise<Again> {
       return nudgeTracking(services, job, job.repositoryId).then(() => null);
     case "workers":
       return tellOfWorkers(services, job.repositoryId);
+    case "action":
+      return lookAtAction(services, job);
     case "backfill":
       return continueBackfill(services, job.repositoryId);
     case "probe":

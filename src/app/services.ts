@@ -1,7 +1,9 @@
 import type { Logger } from "pino";
 import { ActionsProvider, isJobPage } from "../ci/actions/actions-provider.js";
 import { JobReader } from "../ci/actions/job-reader.js";
+import { ActionsControl } from "../ci/actions/control.js";
 import type { BuildbotClient } from "../ci/buildbot/buildbot-client.js";
+import type { CiControl } from "../ci/control.js";
 import type { CiProvider } from "../ci/provider.js";
 import type { Event } from "../github/events.js";
 import type { GitHubApp } from "../github/github-app.js";
@@ -28,6 +30,7 @@ export interface Services extends Archive {
   buildbot: BuildbotClient;
   /** The masters to poll, and the time between polls in milliseconds. */
   watch: { masters: string[]; interval: number };
+  buildbotControl: CiControl;
   log: Logger;
   /** The first wait before Buildbot's later builds are looked at, in milliseconds. */
   followUpDelay: number;
@@ -71,6 +74,7 @@ export type Job = Origin &
     | ({ type: "build" } & FollowUp)
     | { type: "watch"; master: string }
     | { type: "backfill" | "track" | "nudge" | "workers"; repositoryId: number }
+    | { type: "action"; repositoryId: number; key: string }
     | { type: "probe"; padding: string }
   );
 
@@ -87,4 +91,15 @@ export function ciFor(services: Services, repository: Repository, url: string): 
 
 export function jobReaderOf(services: Services, repository: Repository): JobReader {
   return new JobReader(remoteOf(services, repository).actions(), digestLogAside);
+}
+
+/** How to start builds beside a failed one. Null if the App may not call its CI system. */
+export function controlFor(
+  services: Services,
+  repository: Repository,
+  url: string,
+): CiControl | null {
+  if (services.buildbot.knows(url)) return services.buildbotControl;
+  const isRun = ciFor(services, repository, url) !== null;
+  return isRun ? new ActionsControl(remoteOf(services, repository).actions()) : null;
 }

@@ -1,4 +1,5 @@
 import type { Numbered } from "../decide/facts.js";
+import { allActions } from "../store/actions.js";
 import { findBuild } from "../store/builds.js";
 import { allMarks } from "../store/marks.js";
 import { inSnapshot } from "../store/open-database.js";
@@ -104,6 +105,11 @@ async function* exportRepository(
     };
   }
   yield* factsBefore(Infinity);
+
+  for (const { threadId, ...action } of await allActions(db, id)) {
+    const thread = await getThread(db, threadId);
+    if (thread) yield { fact: "action", repo, number: thread.number, url: thread.url, action };
+  }
 
   for (const thread of await threadsWithState(db, id)) {
     const { number, type, url } = thread;

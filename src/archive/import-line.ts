@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { decide, type Decision } from "../decide/decide.js";
 import { relandedBy } from "../history/claims.js";
+import { claimAction, threadsShowing } from "../store/actions.js";
 import { saveMark } from "../store/marks.js";
 import { saveMergeCommit, saveOutcome } from "../store/outcomes.js";
 import { commentKey, reportsOf } from "../store/reports.js";
@@ -13,8 +14,10 @@ import {
 import { flag } from "../store/tables.js";
 import {
   ensureThread,
+  findBuildThread,
   findThread,
   getChange,
+  getThread,
   saveChange,
   updateThread,
   type ThreadRow,
@@ -95,6 +98,23 @@ async function storeThreadRecord(
   return { thread, isNew, key: text.key };
 }
 
+async function importAction(
+  archive: Archive,
+  repository: Repository,
+  { number, url, action }: Extract<FactLine, { fact: "action" }>,
+) {
+  const { db } = archive;
+  const thread = await (number === null
+    ? findBuildThread(db, repository.id, url)
+    : findThread(db, repository.id, number));
+  if (!thread || !(await claimAction(db, repository.id, { ...action, threadId: thread.id })))
+    return;
+  for (const id of await threadsShowing(db, repository.id, action)) {
+    const showing = await getThread(db, id);
+    if (showing) await judgeThread(archive, repository, showing);
+  }
+}
+
 export async function importFact(archive: Archive, line: FactLine): Promise<void> {
   const { db } = archive;
   const identity = line.fact === "repository" ? line : {};
@@ -104,6 +124,8 @@ export async function importFact(archive: Archive, line: FactLine): Promise<void
     if (thread) await judgeThread(archive, repository, thread);
   };
   switch (line.fact) {
+    case "action":
+      return importAction(archive, repository, line);
     case "repository":
       for (const name of line.formerNames ?? []) await saveFormerName(db, repository.id, name);
       return updateRepository(db, repository.id, {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { storableText as text } from "../github/schemas.js";
 import { OUTCOME_KINDS } from "../history/incident.js";
 import { MARK_KINDS } from "../history/mark.js";
+import { actionSchema } from "../store/actions.js";
 import * as builds from "../store/build-schemas.js";
 import { maybe } from "../store/build-schemas.js";
 import { postedSchema } from "../app/sync/posted.js";
@@ -144,6 +145,14 @@ export const factSchema = z.discriminatedUnion("fact", [
     worker: maybe(text),
     other: maybe(z.object({ number, url: text, anchor: maybe(anchor) })),
     undoneBy: maybe(text),
+  }),
+  // A build's thread has no number, and is named by its URL.
+  z.object({
+    fact: z.literal("action"),
+    repo,
+    number: maybe(number),
+    url: text,
+    action: actionSchema,
   }),
   z.discriminatedUnion("version", [
     builds.unversionedFactsSchema.extend(buildLine),

@@ -98,7 +98,7 @@ export async function readSurroundings(
     source: origin ? "git" : "master",
     commits,
     builds: [
-      ...(await describeBuilds(sources, line, builds)),
+      ...(await describeBuilds(sources, line, own, builds)),
       ...describeKnown(watched, elsewhere),
     ],
   };
@@ -167,7 +167,12 @@ function unknownCommit(sha: string): GitCommit {
 }
 
 /** Logs are read for the nearest red builds, and for those at the ends of a red streak. */
-async function describeBuilds(sources: TimelineSources, line: CommitLine, builds: PlacedBuild[]) {
+async function describeBuilds(
+  sources: TimelineSources,
+  line: CommitLine,
+  own: BuildSummary,
+  builds: PlacedBuild[],
+) {
   const red = builds.filter(({ failedSteps }) => failedSteps.length > 0);
   const isBesidePass = (each: PlacedBuild) =>
     [-1, 1].some((side) => builds[builds.indexOf(each) + side]?.outcome === "passed");
@@ -185,9 +190,30 @@ async function describeBuilds(sources: TimelineSources, line: CommitLine, builds
     if (Date.now() > deadline) break;
     read.set(each, await sources.readFailures(each.build, each.failedSteps));
   }
-  return builds.map((each) =>
-    toOtherBuild({ ...each.build, revision: line.at(each.position).sha }, each, read.get(each)),
-  );
+  const all = [{ build: own, position: 0 }, ...builds];
+  const wentBack = ({ build, position }: PlacedBuild) =>
+    all.some((other) => other.build.number < build.number && other.position > position);
+  return builds.map((each) => ({
+    ...toOtherBuild({ ...each.build, revision: line.at(each.position).sha }, each, read.get(each)),
+    ...(wentBack(each) && { isTrial: true }),
+  }));
+}
+
+/** How one finished build fared in the steps that failed another. */
+export async function readTrial(ci: CiProvider, own: BuildStatus, build: BuildSummary) {
+  const [ownSteps, itsSteps] = [await ci.readSteps(own), await ci.readSteps(build)];
+  const harmless = steps.findHarmlessSteps({ build: own, steps: ownSteps }, [
+    { build, steps: itsSteps },
+  ]);
+  const failed = ownSteps.filter((step) => hasFailed(step) && !harmless.includes(step.name));
+  const { failures } = await ci.readLogs(own, failed);
+  const watched = failed.map((step) => ({
+    name: step.name,
+    isCompile: steps.isCompileStep(step, failures),
+  }));
+  const judged = steps.judgeSteps(watched, itsSteps) ?? { outcome: "failed", failedSteps: [] };
+  const shown = judged.failedSteps.length > 0 ? await ci.readLogs(build, judged.failedSteps) : null;
+  return toOtherBuild(build, judged, shown?.failures);
 }
 
 function describeKnown(watched: steps.WatchedStep[], known: KnownBuild[]): OtherBuild[] {

@@ -11,6 +11,9 @@ export const VERBS = [
   "signature",
   "mute",
   "unmute",
+  "rebuild",
+  "bisect",
+  "revert",
 ] as const;
 
 export type Verb = (typeof VERBS)[number];
@@ -29,6 +32,8 @@ export type MarkCommand =
       other: ThreadName | null;
     });
 
+export type ActionCommand = AboutFailure & { verb: "rebuild" | "bisect" | "revert" };
+
 export interface ThreadName {
   /** Null for the repository that the command was given in. */
   repository: string | null;
@@ -40,6 +45,7 @@ export type Command =
   | { verb: "help" | "undo" | "mute" | "unmute" }
   | (AboutFailure & { verb: "similar" | "signature" })
   | MarkCommand
+  | ActionCommand
   | { verb: "unknown"; typed: string; nearest: Verb | null }
   | { verb: "too-many"; most: number };
 
@@ -56,10 +62,13 @@ export function standingNeeded(verb: Command["verb"]): Standing {
     case "unrelated":
     case "same-as":
     case "fixed-by":
+    case "rebuild":
+    case "bisect":
       return "triager";
     case "caused":
     case "mute":
     case "unmute":
+    case "revert":
       return "author";
     default:
       return "anyone";

@@ -46,6 +46,9 @@ function parseWords(words: string): Command {
       return { verb };
     case "similar":
     case "signature":
+    case "rebuild":
+    case "bisect":
+    case "revert":
       return { verb, failure: numberAndNote(rest).failure };
     case "same-as":
     case "fixed-by":

@@ -30,7 +30,8 @@ export function describeState({ courses, reports }: Entry): State | null {
   const followed = courses.flatMap(({ report, course }) => {
     // A build of the same revision may be the older of the two.
     const later = course.after.filter(
-      ({ position, finishedAt }) => position > course.position || finishedAt > report.at,
+      ({ position, finishedAt, isTrial }) =>
+        !isTrial && (position > course.position || finishedAt > report.at),
     );
     const latest = later.at(-1);
     return latest ? { report, course, later, latest } : [];
@@ -69,7 +70,7 @@ function redSince(report: ReportFacts, course: Course, latest: PlacedBuild): Phr
   const lastAbsent = course.after.findLastIndex(({ shows }) => shows === "absent");
   const cameBack = course.after.slice(lastAbsent + 1).find(showsFailure) ?? latest;
   if (lastAbsent >= 0) return buildLink(cameBack);
-  const [first] = course.streak;
+  const first = course.streak.find(({ isTrial }) => !isTrial);
   if (first && first.position < course.position) return buildLink(first);
   return link(md`the reported build`, report.header?.url ?? null);
 }

@@ -52,6 +52,10 @@ export function describeEvidence(evidence: Evidence, { diff, log }: Links): Phra
       return md`The failure began with it, and has not been seen since it was ${describeOutcome(evidence.outcome)}.`;
     case "passed-after-mending":
       return md`The builder passed again in ${buildLink(evidence.build)}, once ${commitLink(evidence.commit)} had ${own(evidence.how)} this change.`;
+    case "bisected":
+      return md`It fails at this change in ${buildLink(evidence.failed)}, and passes at its parent in ${buildLink(evidence.passed)}.`;
+    case "passed-with-it":
+      return md`The failure did not show in ${buildLink(evidence.build)}, which held this change.`;
     case "relands":
       return md`It relands ${threadLink(evidence.thread)}, which failed in the same way.`;
     case "several-builders":

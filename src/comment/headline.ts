@@ -127,6 +127,8 @@ function because(evidence: Evidence, { failure }: Entry): Phrase {
       return md`, and its patch touches the name in the error`;
     case "relands":
       return md`, as when it first landed`;
+    case "bisected":
+      return md` with it, and not at its parent`;
     case "passed-after-mending":
       return md` only while it was in`;
     case "out-of-reach":

@@ -1,5 +1,6 @@
 import { CONFIG_PATH } from "../config/config.js";
 import { describeProblem, type ConfigProblem } from "../config/parse-config.js";
+import { experimentBlocks, revertBlocks } from "./describe-actions.js";
 import { sources, whatHappened } from "./describe-failure.js";
 import { suspectBlocks } from "./describe-builds.js";
 import { checksBlocks, checksHeadline, hasLogProblem } from "./describe-checks.js";
@@ -61,6 +62,7 @@ export function commentBlocks(triage: Triage, detail = FULL): Block[] {
       ...(entries.length > 1 ? [paragraph(title(entry, triage))] : []),
       ...causeBlocks(entry),
       ...(detail.reasons ? reasonBlocks(entry, triage) : []),
+      ...experimentBlocks(entry),
       ...(detail.extras ? detailBlocks(entry) : []),
     ]);
   const blank = sources(blankReports).map((source) =>
@@ -71,8 +73,10 @@ export function commentBlocks(triage: Triage, detail = FULL): Block[] {
     paragraph(checksHeadline(triage) ?? headline(triage)),
     ...(premerge ? checksBlocks(triage, premerge) : []),
     ...(state.length > 0 ? [paragraph(state)] : []),
+    ...revertBlocks(triage),
     ...told,
     ...listBlocks(entries.slice(detail.entries), triage),
+    ...entries.slice(detail.entries).flatMap(experimentBlocks).slice(0, MOST_LISTED),
     ...suspectBlocks(triage),
     ...blank.slice(0, 1),
     ...configBlocks(triage.configProblems),

@@ -1,7 +1,7 @@
 import { stringify } from "yaml";
 import type { Standing, Verb } from "../commands/command.js";
 import { CONFIG_PATH } from "../config/config.js";
-import type { Thread } from "../history/incident.js";
+import type { Outcome, Thread } from "../history/incident.js";
 import type { Mark } from "../history/mark.js";
 import type { Signature } from "../signatures/signature.js";
 import { describeMark } from "./describe-evidence.js";
@@ -10,6 +10,7 @@ import {
   bold,
   bullets,
   code,
+  link,
   md,
   own,
   paragraph,
@@ -18,7 +19,7 @@ import {
   type Phrase,
 } from "./markdown.js";
 import type { Entry } from "./triage.js";
-import { listed, threadLink } from "./words.js";
+import { describeOutcome, listed, threadLink } from "./words.js";
 
 const MOST_SIMILAR = 15;
 const MOST_ENTRIES = 5;
@@ -35,6 +36,9 @@ const HELP: [string[], string][] = [
   [["caused [note]"], "overrules the verdict (triage role, or the author)."],
   [["unrelated [note]"], "overrules the verdict (triage role)."],
   [["same-as #N", "fixed-by #N"], "join two incidents, and record the fix (triage role)."],
+  [["rebuild"], "builds the same revision again (triage role)."],
+  [["bisect"], "builds the suspects until one is proven (triage role)."],
+  [["revert"], "opens a draft that reverts this pull request (triage role, or the author)."],
   [["undo"], "takes back the last mark on this thread."],
   [["mute", "unmute"], "stop and resume comments here (triage role, or the author)."],
 ];
@@ -141,6 +145,32 @@ export const replies = {
       const most = entries.length > 1 ? MOST_SIMILAR / 3 : MOST_SIMILAR;
       return [...say(md`${name}:`), bullets(similar.slice(0, most).map(describeSimilar))];
     }),
+
+  asked: (verb: string) =>
+    say(
+      md`${slash(verb)} is under way. This thread is muted; ${slash("unmute")} shows how it goes.`,
+    ),
+
+  alreadyAsked: (verb: string) =>
+    say(
+      md`${slash(verb)} has been asked for already, and is not done twice. ${slash("")} shows where it stands.`,
+    ),
+
+  nothingToRevert: () => say(md`Only a merged pull request can be reverted.`),
+  alreadyReverted: (revert: Outcome) =>
+    say(md`This change was already ${describeOutcome(revert)}.`),
+  noBuildToRepeat: () =>
+    say(md`No bot has linked this failure to a build, so there is none to run.`),
+
+  cannotFollow: (verb: string, url: string) =>
+    say(
+      md`This App is not set up to call the server of ${link(md`that build`, url)}, so it cannot ${own(verb)} there or follow builds that you start.`,
+    ),
+
+  cannotBisect: () =>
+    say(
+      md`GitHub Actions cannot run a job again on another commit. ${slash("rebuild")} repeats it on the same one.`,
+    ),
 
   noCauseToMatch: () =>
     say(md`The log shows no cause for this failure, so a signature has nothing to match.`),

@@ -4,9 +4,11 @@ import type { Incident, Thread } from "../history/incident.js";
 import type { Mark } from "../history/mark.js";
 import type { Similar } from "../history/similar.js";
 import type { SignatureMatch } from "../signatures/match-signature.js";
+import type { Bisection } from "../verdict/bisect.js";
 import type { Change } from "../verdict/change.js";
 import type { HeadChecks } from "../verdict/checks.js";
 import type { Blame, Evidence } from "../verdict/evidence.js";
+import type { Experiment, Revert } from "../verdict/experiment.js";
 import type { Gap } from "../verdict/proofs/proof.js";
 import type { Course } from "../verdict/range.js";
 import type { ReportFacts } from "../verdict/scene.js";
@@ -29,6 +31,15 @@ export interface Suspect {
   evidence: Evidence[];
 }
 
+/** An experiment, with what its builds show so far. */
+export interface Progress extends Experiment {
+  /** Null if its build is not one of this thread's, or nothing is known of the commits around it. */
+  course: Course | null;
+  /** The builds around its build have yet to be read. */
+  isAwaited: boolean;
+  bisection: Bisection | null;
+}
+
 /** One failure, with every report on the thread that shows it. */
 export interface Entry {
   /** Stays the same across edits, as commands name it. */
@@ -39,6 +50,8 @@ export interface Entry {
   verdict: EntryVerdict;
   /** For each of its reports whose neighbouring builds are known. */
   courses: { report: ReportFacts; course: Course }[];
+  /** Its rebuilds and bisections, oldest first. */
+  experiments: Progress[];
   incident: Incident | null;
   similar: Similar[];
 }
@@ -67,6 +80,8 @@ export interface Triage {
   blankReports: ReportFacts[];
   /** Null unless the comment is about the checks before a merge. */
   premerge: PremergeState | null;
+  /** Each attempt to draft a revert of this pull request, oldest first. */
+  reverts: Revert[];
   /** A person's word on the whole thread, where there is no entry to carry it. */
   word: Mark | null;
   /** The repository's page on the dashboard. */

@@ -1,6 +1,6 @@
 import { isIgnoredBuilder, signatureSets } from "../config/config.js";
 import { hasLogProblem } from "../comment/describe-checks.js";
-import type { Entry, EntryVerdict, Suspect, Triage } from "../comment/triage.js";
+import type { Entry, EntryVerdict, Progress, Suspect, Triage } from "../comment/triage.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { FRAGMENT } from "../history/fragment.js";
 import { NO_HISTORY } from "../history/incident.js";
@@ -13,6 +13,7 @@ import { URGENCY, type Blame } from "../verdict/evidence.js";
 import { isLlvm } from "../verdict/is-llvm.js";
 import { combine, isWitness, judge, mergeEvidence } from "../verdict/judge.js";
 import { LLVM_COMPONENTS } from "../projects/llvm.js";
+import { withTrials } from "../verdict/experiment.js";
 import { traceCourse } from "../verdict/range.js";
 import type { Accused, Circumstances, ReportFacts } from "../verdict/scene.js";
 import type { Facts, Numbered } from "./facts.js";
@@ -20,11 +21,14 @@ import { accuse, judgeSuspects } from "./judge-suspects.js";
 import { numberFailures } from "./number-failures.js";
 import { mergeFailures } from "./read-report.js";
 import { selectReports } from "./select-reports.js";
+import { isAboutFailure, traceExperiment } from "./trace-experiments.js";
 
 export interface Decision extends Triage {
   numbering: Numbered[];
   /** Earlier threads whose logs read like a short text in which no failure was found. */
   similarToFragment: Similar[];
+  /** Also those on an older breakage that looked the same. */
+  experiments: Progress[];
   /** False when there is no cause, failing test, evidence or similar incident to offer. */
   isWorthSaying: boolean;
 }
@@ -51,6 +55,7 @@ export function decide(facts: Facts): Decision {
   const firstSuspect = hasOwnChange ? null : (suspects[0]?.commit ?? null);
   const accused = firstSuspect ? accuse(firstSuspect, repository) : accuseThread(facts);
 
+  const experiments = (facts.experiments ?? []).map((each) => traceExperiment(each, groups.flat()));
   const sets = signatureSets(config, facts.catalogue);
   const numbering = numberFailures(facts.numbering, reports);
   const entries = groups.map((group): Entry => {
@@ -62,6 +67,7 @@ export function decide(facts: Facts): Decision {
       failure,
       reports: [first.report, ...others.map(({ report }) => report)],
       courses: group.flatMap(({ report, course }) => (course ? { report, course } : [])),
+      experiments: experiments.filter((each) => isAboutFailure(each, group)),
       signature: findSignature(group, sets, inLlvm),
       verdict: judgeGroup(group, accused),
       incident: history.own,
@@ -74,6 +80,8 @@ export function decide(facts: Facts): Decision {
   const word = lastWordOnThread(facts.marks);
   return {
     ...{ thread, entries, suspects, firstSuspect, blankReports, premerge, word, numbering },
+    experiments,
+    reverts: facts.reverts ?? [],
     change: accused.change,
     similarToFragment: similarTo(
       FRAGMENT,
@@ -135,13 +143,20 @@ function describeGroup(
   facts: Facts,
   components: ComponentMap,
 ): NonEmpty<Circumstances> {
-  const { repository, revertedChanges, marks } = facts;
+  const { repository, revertedChanges, marks, experiments = [] } = facts;
+  const bisected = experiments.flatMap(({ ending }) => (ending?.type === "proven" ? ending : []));
   const alike = group.map(({ report }) => report).filter((report) => !isPasted(report));
   const incident = facts.histories[group[0].failure.fingerprint]?.own ?? null;
   const describe = (shown: Shown): Circumstances => {
-    const { timeline, revision = null } = shown.report.build ?? {};
-    const course = timeline ? traceCourse(timeline, revision, { ...shown, components }) : null;
-    return { ...shown, repository, components, alike, course, incident, revertedChanges, marks };
+    const { build, header } = shown.report;
+    const { url = null, builder = null } = header ?? {};
+    const own = { url, builder, fingerprint: shown.failure.fingerprint };
+    const timeline = build?.timeline && withTrials(build.timeline, own, experiments);
+    const course = timeline
+      ? traceCourse(timeline, build.revision, { ...shown, components })
+      : null;
+    const known = { repository, components, alike, incident, revertedChanges, marks, bisected };
+    return { ...shown, ...known, course };
   };
   const [first, ...others] = group;
   return [describe(first), ...others.map(describe)];

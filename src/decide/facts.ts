@@ -5,6 +5,7 @@ import type { Anchor, PlacedMark } from "../history/mark.js";
 import type { Signature } from "../signatures/signature.js";
 import type { Change } from "../verdict/change.js";
 import type { Checks } from "../verdict/checks.js";
+import type { Experiment, Revert } from "../verdict/experiment.js";
 import type { ReportFacts, RevertedChange } from "../verdict/scene.js";
 
 /** The failure that holds a number in the comment. */
@@ -32,6 +33,9 @@ export interface Facts {
   revertedChanges: RevertedChange[];
   /** Those made on this thread and on its workers, oldest first. */
   marks: PlacedMark[];
+  /** Those on any of its failures, wherever they were asked for, oldest first. */
+  experiments?: Experiment[];
+  reverts?: Revert[];
   /** Failure 1 first. */
   numbering: Numbered[];
   config: Config;

@@ -7,7 +7,7 @@ const API_VERSION = "2022-11-28";
 const REQUEST_TIMEOUT = 15_000;
 const WITH_BODY = [200, 201];
 
-export type Client = Pick<Octokit, "request" | "paginate" | "hook">;
+export type Client = Pick<Octokit, "request" | "graphql" | "paginate" | "hook">;
 
 export interface Quota {
   limit: number;

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { Probot } from "probot";
 import { BuildbotClient } from "../ci/buildbot/buildbot-client.js";
+import { BuildbotControl } from "../ci/buildbot/control.js";
 import { GitHubApp } from "../github/github-app.js";
 import { openQueue } from "../queue/open-queue.js";
 import { Workers } from "../queue/workers.js";
@@ -46,14 +47,16 @@ export async function startRuntime(probot: Probot, settings: Settings, log: Logg
     hide: secretsHider(settings),
     giveWay: () => rightOfWay.giveWay(),
   });
+  const buildbot = new BuildbotClient({ masters: settings.masters, digest: digestLogAside });
   const services: Services = {
     db,
     github,
     log,
     catalogue: loadCatalogue(),
     publicUrl: settings.PUBLIC_URL,
-    buildbot: new BuildbotClient({ masters: settings.masters, digest: digestLogAside }),
     watch: { masters: settings.watched, interval: settings.WATCH_SECONDS * 1000 },
+    buildbot,
+    buildbotControl: new BuildbotControl(buildbot, settings.control),
     followUpDelay: settings.FOLLOW_UP_SECONDS * 1000,
     recheckPeriod: settings.RECHECK_SECONDS * 1000,
     observe: metrics.observe,

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { getPrivateKey } from "@probot/get-private-key";
 import { parse } from "yaml";
 import { z } from "zod";
+import type { ControlOptions } from "../ci/buildbot/control.js";
 import { parseMasters } from "../ci/buildbot/masters.js";
 import type { Credentials } from "../github/github-app.js";
 
@@ -35,6 +36,9 @@ const environment = z.object({
     .overwrite((url) => url.replace(/\/+$/, ""))
     .nullable()
     .default(null),
+  BUILDBOT_CONTROL: z.string().default(""),
+  BUILDBOT_USER: text,
+  BUILDBOT_PASSWORD: text,
   RETENTION_DAYS: count.default(0),
   GITHUB_WRITES_PER_MINUTE: count.default(72),
   FOLLOW_UP_SECONDS: count.min(1).default(60),
@@ -58,14 +62,26 @@ export function readSettings(env: Env) {
   }
   const { GHE_HOST, GHE_PROTOCOL, BUILDBOT_URLS, BUILDBOT_WATCH } = parsed.data;
   const watched = parseMasters(BUILDBOT_WATCH, "BUILDBOT_WATCH");
-  const callable = [...parseMasters(BUILDBOT_URLS), ...watched];
+  const control = readControl(parsed.data);
+  const callable = [...parseMasters(BUILDBOT_URLS), ...watched, ...control.masters];
   const webUrl = `${GHE_PROTOCOL}://${GHE_HOST ?? "github.com"}`;
   return {
     ...parsed.data,
     masters: [...new Map(callable.map((url) => [url.href, url])).values()],
     watched: [...new Set(watched.map(({ href }) => href))],
+    control,
     webUrl,
     apiUrl: GHE_HOST ? `${webUrl}/api/v3` : "https://api.github.com",
+  };
+}
+
+function readControl(env: z.output<typeof environment>): ControlOptions {
+  const { BUILDBOT_CONTROL, BUILDBOT_USER: user, BUILDBOT_PASSWORD: password } = env;
+  if ((user === null) !== (password === null))
+    throw new Error("BUILDBOT_USER and BUILDBOT_PASSWORD: set both, or neither");
+  return {
+    masters: parseMasters(BUILDBOT_CONTROL, "BUILDBOT_CONTROL"),
+    login: user === null || password === null ? null : { user, password },
   };
 }
 

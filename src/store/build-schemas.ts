@@ -33,21 +33,22 @@ const failuresSchema = z.array(
   }),
 );
 
+export const otherBuildSchema = z.object({
+  number: z.number(),
+  url: text,
+  otherBuilder: maybe(text),
+  worker: maybe(text),
+  revision: text,
+  finishedAt: z.number(),
+  outcome: z.enum(["passed", "failed"]),
+  failures: maybe(failuresSchema),
+  isTrial: z.boolean().optional(),
+});
+
 export const timelineSchema = z.object({
   source: z.enum(["git", "master", "given"]),
   commits: z.array(commitSchema),
-  builds: z.array(
-    z.object({
-      number: z.number(),
-      url: text,
-      otherBuilder: maybe(text),
-      worker: maybe(text),
-      revision: text,
-      finishedAt: z.number(),
-      outcome: z.enum(["passed", "failed"]),
-      failures: maybe(failuresSchema),
-    }),
-  ),
+  builds: z.array(otherBuildSchema),
 });
 
 export const headerSchema = z.object({

@@ -139,6 +139,17 @@ export async function takeOverSighting(db: Database, thread: ThreadRow, key: str
   await unindexFailures(db, holder.id);
 }
 
+export function firstReportOfBuild(db: Database, repositoryId: number, url: string) {
+  return db
+    .selectFrom("reports")
+    .select(["created_at", "body"])
+    .where("repository_id", "=", repositoryId)
+    .where("build_url", "=", url)
+    .where("source", "=", "reporter")
+    .orderBy("id")
+    .executeTakeFirst();
+}
+
 /** The other reports that stand for this report's build in history. */
 async function otherSightingsOf(
   db: Database,

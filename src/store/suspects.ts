@@ -3,6 +3,8 @@ import { inChunks } from "./commits.js";
 import type { Database } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
 
+const MOST_BUILDS_OF_SUSPECT = 10;
+
 /** Replaces the commits that can have broken a build. Call it in a transaction. */
 export async function saveSuspects(
   db: Database,
@@ -28,5 +30,26 @@ export function findBuildsSuspecting(db: Database, repositoryId: number, number:
     .select("thread_id")
     .where("repository_id", "=", repositoryId)
     .where("number", "=", number);
-  return db.selectFrom("threads").selectAll().where("id", "in", suspecting).orderBy("id").execute();
+  return db
+    .selectFrom("threads")
+    .selectAll()
+    .where("id", "in", suspecting)
+    .where("type", "=", "build")
+    .orderBy("id")
+    .execute();
+}
+
+/** The latest failed builds whose range holds a pull request, whether watched or reported by a bot. */
+export async function buildUrlsSuspecting(db: Database, repositoryId: number, number: number) {
+  const rows = await db
+    .selectFrom("suspects")
+    .innerJoin("reports", "reports.thread_id", "suspects.thread_id")
+    .select("build_url")
+    .where("suspects.repository_id", "=", repositoryId)
+    .where("number", "=", number)
+    .where("source", "=", "reporter")
+    .orderBy("created_at", "desc")
+    .limit(MOST_BUILDS_OF_SUSPECT)
+    .execute();
+  return [...new Set(rows.flatMap(({ build_url }) => build_url ?? []))];
 }

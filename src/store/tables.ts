@@ -187,6 +187,8 @@ export interface Tables {
     repository_id: number;
     key: string;
     kind: string;
+    /** Of the failure that it is about. Null for a revert that is about all of a thread's. */
+    fingerprint: string | null;
     thread_id: number;
     /** Null when the config asked for it. */
     requested_by: string | null;

@@ -4,6 +4,7 @@ import { olderThanChange, passedUnchanged, reportedPart } from "./age.js";
 import type { Diff } from "./change.js";
 import type { Accusation, Doubt } from "./evidence.js";
 import { canMachineCause } from "./proofs/machine.js";
+import { provenGuilty, triedOtherwise } from "./proofs/trials.js";
 import {
   commitsBetween,
   isBuildError,
@@ -26,11 +27,13 @@ export interface Charge {
 }
 
 export function charge(scene: Scene, signals: Signal[]): Charge {
+  const proven = provenGuilty(scene);
+  if (proven) return { accusations: [proven], doubts: [], isEnough: true };
   // A reland's failure is older than the reland, as it should be.
   const reland = relands(scene);
   if (reland) return { accusations: [reland], doubts: [], isEnough: true };
 
-  const older = olderThanChange(scene);
+  const older = olderThanChange(scene) ?? triedOtherwise(scene);
   if (older) return { accusations: [], doubts: [older], isEnough: false };
   if (scene.failure.workerFault && signals.length === 0) return NO_CHARGE;
 

@@ -18,6 +18,7 @@ export type Accusation =
   | { rule: "several-builders"; builders: string[] }
   | { rule: "relands"; thread: Thread }
   | { rule: "passed-after-mending"; build: OtherBuild; commit: Commit; how: "reverted" | "fixed" }
+  | { rule: "bisected"; failed: OtherBuild; passed: OtherBuild }
   | { rule: "ended-with-revert"; outcome: Outcome }
   | { rule: "said-caused"; mark: Mark };
 
@@ -33,7 +34,7 @@ export type Grounds =
 /** A fact that stops the change from being blamed, but cannot clear it. */
 export type Doubt =
   | { rule: "seen-earlier" | "blamed-elsewhere"; sighting: Sighting }
-  | { rule: "red-before" | "comes-and-goes"; build: OtherBuild }
+  | { rule: "red-before" | "comes-and-goes" | "passed-with-it"; build: OtherBuild }
   | { rule: "likelier-commit"; commit: Commit }
   | { rule: "marked-other-tests"; mark: Mark }
   | { rule: "not-built"; commit: string };
@@ -54,6 +55,7 @@ const AWAY: Record<(Grounds | Doubt)["rule"], true> = {
   "blamed-elsewhere": true,
   "red-before": true,
   "comes-and-goes": true,
+  "passed-with-it": true,
   "likelier-commit": true,
   "marked-other-tests": true,
   "not-built": true,

@@ -1,3 +1,4 @@
+import type { Fingerprinted } from "../history/fingerprint.js";
 import { subjectsOf } from "../history/subjects.js";
 import type { Kind } from "../log/failure.js";
 import { rank, type Ranking } from "./rank.js";
@@ -37,6 +38,8 @@ export interface Course extends Pick<Timeline, "commits" | "source"> {
   elsewhere: PlacedBuild[];
   /** Its other builds that show the failure with no build free of it in between, oldest first. */
   streak: PlacedBuild[];
+  /** The builds that were run to find the culprit, on any builder. */
+  trials: PlacedBuild[];
   range: Range;
   ranking: Ranking;
 }
@@ -46,6 +49,14 @@ const BUILD_ERRORS: Kind[] = ["compile-error", "link-error", "configure-error"];
 /** These follow from the code alone, and stop a build before its tests run. */
 export function isBuildError({ kind, tests }: ShownFailure): boolean {
   return BUILD_ERRORS.includes(kind) && tests.length === 0;
+}
+
+/** A race shows as one of these, so a pass says little about the code. */
+export function mayBeRace(failure: Fingerprinted): boolean {
+  const { kind, location } = failure;
+  const isBareCrash = kind === "crash" && location === null;
+  const isSteadyKind = kind === "test-mismatch" || kind === "unexpected-pass" || kind === "crash";
+  return isBareCrash || !(isSteadyKind || isBuildError(failure));
 }
 
 export function traceCourse(
@@ -70,7 +81,10 @@ export function traceCourse(
   const before = own.filter((build) => build.position < position).reverse();
   const after = own.filter((build) => build.position >= position);
 
-  const bounds = narrow(boundsOf(before, position), others);
+  // One pass in a search for the culprit may be chance, so only a whole bisection draws on it.
+  const isBound = ({ isTrial, shows }: PlacedBuild) =>
+    !isTrial || shows !== "absent" || isBuildError(failure);
+  const bounds = narrow(boundsOf(before, position, isBound), others.filter(isBound));
   const range = {
     ...bounds,
     commits: commits.slice((bounds.lastGood?.position ?? -1) + 1, bounds.end + 1),
@@ -79,6 +93,7 @@ export function traceCourse(
   return {
     ...{ commits, source, position, before, after, range },
     elsewhere: others.filter(showsFailure),
+    trials: builds.filter(({ isTrial }) => isTrial),
     streak: [...untilAbsent(before).reverse(), ...untilAbsent(after)].filter(showsFailure),
     ranking: rank(range.commits, observation),
   };
@@ -94,7 +109,10 @@ export function untilAbsent(builds: PlacedBuild[]): PlacedBuild[] {
   return absent < 0 ? [...builds] : builds.slice(0, absent);
 }
 
-export function isCommitOf({ number, sha }: Accused, commit: Commit): boolean {
+export function isCommitOf(
+  { number, sha }: Pick<Accused, "number" | "sha">,
+  commit: Commit,
+): boolean {
   return commit.sha === sha || (number !== null && commit.number === number);
 }
 
@@ -109,7 +127,10 @@ export function commitsBetween({ commits }: Course, one: number, other: number):
   return commits.slice(Math.min(one, other) + 1, Math.max(one, other) + 1);
 }
 
-function showing({ outcome, failures }: OtherBuild, failure: ShownFailure): PlacedBuild["shows"] {
+export function showing(
+  { outcome, failures }: Pick<OtherBuild, "outcome" | "failures">,
+  failure: ShownFailure,
+): PlacedBuild["shows"] {
   if (outcome === "passed") return "absent";
   if (failures === null || failures.length === 0) return "unknown";
   const tests = failure.tests.length > 0 ? subjectsOf(failure) : [];
@@ -128,9 +149,15 @@ function showing({ outcome, failures }: OtherBuild, failure: ShownFailure): Plac
 type Bounds = Pick<Range, "lastGood" | "end">;
 
 /** Walks back from a build that shows the failure. `earlier` is newest first. */
-function boundsOf(earlier: PlacedBuild[], position: number): Bounds {
+function boundsOf(
+  earlier: PlacedBuild[],
+  position: number,
+  isBound: (build: PlacedBuild) => boolean = () => true,
+): Bounds {
   const end = untilAbsent(earlier).findLast(showsFailure)?.position ?? position;
-  const lastGood = earlier.find((build) => build.shows === "absent" && build.position < end);
+  const lastGood = earlier.find(
+    (build) => build.shows === "absent" && build.position < end && isBound(build),
+  );
   return { lastGood: lastGood ?? null, end };
 }
 

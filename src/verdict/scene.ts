@@ -5,6 +5,7 @@ import type { Header, Report, Source } from "../report/report.js";
 import type { Build } from "./build.js";
 import type { Change, Diff } from "./change.js";
 import type { ComponentMap } from "./components.js";
+import type { ProvenEnding } from "./experiment.js";
 import type { Course } from "./range.js";
 
 /** All that is derived from a report's text, and from Buildbot's logs where those were read. */
@@ -55,6 +56,8 @@ export interface Circumstances {
   alike: ReportFacts[];
   /** Null when nothing is known of the commits around the build. */
   course: Course | null;
+  /** The culprits that bisections of this failure have found, on any builder. */
+  bisected?: ProvenEnding[];
   incident: Incident | null;
   revertedChanges: RevertedChange[];
   /** Those made on this thread, and those on its workers. */

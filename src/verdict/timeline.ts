@@ -45,6 +45,8 @@ export interface OtherBuild {
   outcome: "passed" | "failed";
   /** Null unless every failure of those steps was read, with today's fingerprints. */
   failures: ShownFailure[] | null;
+  /** It was run to find the culprit, after the builder had moved on. */
+  isTrial?: boolean;
 }
 
 export type ShownFailure = Pick<Fingerprinted, "fingerprint" | "kind" | "tests" | "targets">;

@@ -9,6 +9,7 @@ import { refuseWith, replyWith, type CommandAnswer, type CommandContext } from "
 import { checkAllowance, checkPermission } from "./guards.js";
 import { listSimilar, suggestSignature } from "./look-up.js";
 import { mark, undo } from "./mark.js";
+import { requestAction } from "./request-action.js";
 import { triageNow } from "./triage-now.js";
 
 export interface Answered {
@@ -55,6 +56,10 @@ async function run(context: CommandContext, command: Command): Promise<CommandAn
       return listSimilar(context, command.failure);
     case "signature":
       return suggestSignature(context, command.failure);
+    case "rebuild":
+    case "bisect":
+    case "revert":
+      return requestAction(context, command);
     case "undo":
       return undo(context);
     case "mute":

@@ -1,14 +1,14 @@
 import { atomically } from "../../store/open-database.js";
-import { bodyOf, buildKey, reportsOf, takeOverSighting } from "../../store/reports.js";
+import { buildKey, firstReportOfBuild, takeOverSighting } from "../../store/reports.js";
 import type { Repository } from "../../store/repositories.js";
-import { findBuildThread, findThread, type ThreadRow } from "../../store/threads.js";
+import { findThread, type ThreadRow } from "../../store/threads.js";
 import { requestSync } from "../request-sync.js";
 import { remoteOf, type Origin, type Services } from "../services.js";
 import { fetchChange, storeChange } from "./fetch-change.js";
 import { derive, recordReport } from "./record-report.js";
 
 export interface Attachment {
-  /** A failed build that has a thread of its own. */
+  /** A failed build that the App has watched, or that a bot has reported on any thread. */
   url: string;
   /** The pull request. */
   number: number;
@@ -29,8 +29,7 @@ export async function attachBuild(
   { url, number, requestsComment, isBlamed = false }: Attachment,
 ): Promise<ThreadRow | null> {
   const { db } = services;
-  const source = await findBuildThread(db, repository.id, url);
-  const [original] = source ? await reportsOf(db, source.id) : [];
+  const original = await firstReportOfBuild(db, repository.id, url);
   if (!original) return null;
 
   const known = await findThread(db, repository.id, number);
@@ -40,8 +39,7 @@ export async function attachBuild(
   const identity = fetched ? fetched.details?.thread : known;
   if (identity?.type !== "pull") return null;
 
-  const { at } = original;
-  const body = await bodyOf(db, original.id);
+  const { created_at: at, body } = original;
   const key = buildKey(url, number);
   const { thread } = await recordReport(
     db,

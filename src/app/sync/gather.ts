@@ -4,6 +4,7 @@ import type { Fingerprinted } from "../../history/fingerprint.js";
 import type { History } from "../../history/incident.js";
 import { getChecks } from "../../store/checks.js";
 import { failuresToLookUp } from "../../history/fragment.js";
+import { recallActions } from "../../store/actions.js";
 import { historyOf } from "../../store/history.js";
 import { marksOnThread } from "../../store/marks.js";
 import { outcomesOf } from "../../store/outcomes.js";
@@ -67,6 +68,7 @@ export async function recall(
   return {
     histories,
     revertedChanges: await revertedChangesIn(db, repositoryId, Object.values(histories)),
+    ...(await recallActions(db, repositoryId, threadId, [...latest.keys()])),
     marks: await marksOnThread(db, repositoryId, number, [...workers]),
   };
 }

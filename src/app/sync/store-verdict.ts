@@ -28,7 +28,7 @@ export async function storeVerdict(
       blame: hasReports(decision) ? blame : null,
       numbering: JSON.stringify(numbering),
     });
-    if (row.type === "build") await saveSuspects(on, row, decision.suspects);
+    if (decision.suspects.length > 0) await saveSuspects(on, row, decision.suspects);
     for (const { failure, verdict, signature } of entries) {
       await saveJudgement(on, row, {
         fingerprint: failure.fingerprint,

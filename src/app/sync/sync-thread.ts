@@ -22,6 +22,7 @@ import {
 } from "../../store/threads.js";
 import { changedMarks, runCommands, triggerOf, type Answered } from "../commands/run-commands.js";
 import { fetchChange, storeChange } from "../intake/fetch-change.js";
+import { takeActions } from "./act.js";
 import { Executor } from "./executor.js";
 import { scheduleRecheck } from "./recheck.js";
 import { refreshChecks } from "./refresh-checks.js";
@@ -74,8 +75,13 @@ async function syncOnce(services: Services, origin: Origin, row: ThreadRow): Pro
   if (!stored?.installation) return null;
   const remote = remoteOf(services, stored);
   const repository = await withFreshConfig(db, stored, remote);
-  if (!isOnGitHub(row)) return judgeThread(services, repository, row).then(() => null);
   const config = configOf(repository);
+  const judgeAndAct = async (current: ThreadRow) =>
+    takeActions(
+      { services, origin, repository, config, remote, row: current },
+      await judgeThread(services, repository, current),
+    );
+  if (!isOnGitHub(row)) return judgeAndAct(row).then(() => null);
   const thread = remote.thread(row.number);
   let comments: Promise<Comment[]> | undefined;
   const listComments = () => (comments ??= thread.comments());
@@ -87,7 +93,7 @@ async function syncOnce(services: Services, origin: Origin, row: ThreadRow): Pro
   const current = reread && isOnGitHub(reread) ? reread : row;
   if (!(await refreshChecks(context))) await refreshChange(context);
   const witnessed = row.blame === null ? [] : await witnessedOn(db, row.id);
-  const decision = await judgeThread(services, repository, current);
+  const decision = await judgeAndAct(current);
   const body = hasReports(decision) || decision.premerge ? renderComment(decision) : null;
   await saveComment(db, row.id, body);
   const isNewlyBlamed =

@@ -60,6 +60,7 @@ export async function createBuildTables(db: Kysely<unknown>): Promise<void> {
     inRepository("actions")
       .addColumn("key", "text", required)
       .addColumn("kind", "text", required)
+      .addColumn("fingerprint", "text")
       .addColumn("thread_id", "bigint", ownedBy("threads"))
       .addColumn("requested_by", "text")
       .addColumn("created_at", "bigint", required)
@@ -67,6 +68,7 @@ export async function createBuildTables(db: Kysely<unknown>): Promise<void> {
       .addColumn("outcome", "text"),
     index("actions", "repository_id", "key").unique(),
     index("actions", "repository_id", "kind", "created_at"),
+    index("actions", "repository_id", "fingerprint"),
     index("actions", "thread_id"),
   ];
   for (const statement of statements) await statement.execute();

@@ -1,6 +1,5 @@
 import { parse } from "node:path/posix";
 import { claimsIn, isRelandTitle, mentions } from "../../history/claims.js";
-import type { Fingerprinted } from "../../history/fingerprint.js";
 import { isMended } from "../../history/resolutions.js";
 import { subjectsOf } from "../../history/subjects.js";
 import { isDeterministic, passedUnchanged } from "../age.js";
@@ -12,6 +11,7 @@ import {
   commitsBetween,
   isBuildError,
   isCommitOf,
+  mayBeRace,
   positionOf,
   showsFailure,
   untilAbsent,
@@ -132,13 +132,6 @@ function sharesCode(one: Diff, other: Diff): boolean {
     const { name, ext } = parse(path);
     return files.some((file) => file.path === path || (file.name === name && file.ext !== ext));
   });
-}
-
-function mayBeRace(failure: Fingerprinted): boolean {
-  const { kind, location } = failure;
-  const isBareCrash = kind === "crash" && location === null;
-  const isSteadyKind = kind === "test-mismatch" || kind === "unexpected-pass" || kind === "crash";
-  return isBareCrash || !(isSteadyKind || isBuildError(failure));
 }
 
 function countPasses(scene: Scene, course: Course): number {

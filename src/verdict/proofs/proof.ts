@@ -12,6 +12,7 @@ import { machineFailed, needsNoDiff } from "./machine.js";
 import { marked } from "./marks.js";
 import { alreadyFailing, mayLandAgain, otherCommitProven, passedAgain } from "./other-builds.js";
 import { recurs } from "./recurs.js";
+import { otherCommitBisected, provenGuilty } from "./trials.js";
 
 /** Why grounds for clearing a change fall short of a proof. */
 export type Gap =
@@ -24,10 +25,12 @@ export type Gap =
 
 /** The facts that speak for the change, weightiest first. */
 export function findGrounds(scene: Scene): Grounds[] {
+  // Builds of the change and of its parent outweigh whatever is inferred.
+  if (provenGuilty(scene)) return [];
   const course = knownCourse(scene.course);
   return [
     marked(scene),
-    course && otherCommitProven(scene, course),
+    otherCommitBisected(scene) ?? (course && otherCommitProven(scene, course)),
     machineFailed(scene),
     course && alreadyFailing(scene, course),
     outOfReach(scene),

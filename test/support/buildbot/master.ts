@@ -1,7 +1,14 @@
 import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
+import {
+  createServer,
+  type IncomingHttpHeaders,
+  type IncomingMessage,
+  type ServerResponse,
+} from "node:http";
 import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Controls } from "./controls.js";
 import { History, type Build } from "./history.js";
 import { answer } from "./rest-api.js";
 
@@ -27,6 +34,7 @@ export class Master extends History {
   fault: Fault | null = null;
   /** The paths to which `fault` applies. */
   faultyPaths = /^/;
+  readonly controls = new Controls(this);
   delayMs = 0;
   mostAtOnce = 0;
   #atOnce = 0;
@@ -34,7 +42,8 @@ export class Master extends History {
     const url = new URL(request.url ?? "/", this.url);
     const path = url.pathname.replace(API_ROOT, "");
     this.requests.push({ path, headers: request.headers });
-    void this.#answer(path, url.searchParams, response);
+    if (request.method === "POST") void this.#answerCall(path, request, response);
+    else void this.#answer(path, url.searchParams, response);
   });
 
   async listen(): Promise<this> {
@@ -49,6 +58,13 @@ export class Master extends History {
     await once(this.#server, "close");
   }
 
+  async #answerCall(path: string, request: IncomingMessage, response: ServerResponse) {
+    this.controls.call(path, (await json(request)) as Parameters<Controls["call"]>[1]);
+    const { status } = this.controls;
+    if (status === "hang") return;
+    response.writeHead(status).end(status === 200 ? '{"result":[1,{}]}' : "");
+  }
+
   async #answer(path: string, query: URLSearchParams, response: ServerResponse): Promise<void> {
     this.mostAtOnce = Math.max(this.mostAtOnce, ++this.#atOnce);
     if (this.delayMs) await sleep(this.delayMs);
@@ -59,7 +75,7 @@ export class Master extends History {
       response.writeHead(fault.status, { "content-type": "text/html", ...fault.headers });
       return void response.end(fault.body ?? "<html><body>Please wait.</body></html>");
     }
-    const body = answer(this, path, query);
+    const body = this.controls.describe(path) ?? answer(this, path, query);
     response.writeHead(body ? 200 : 404, { "content-type": "application/json" });
     response.end(JSON.stringify(body ?? { error: "not found" }));
   }

@@ -4,6 +4,7 @@ import { errorAnswer, found, Refusal, type Answer } from "./answer.js";
 import { authenticate, type Caller } from "./authenticate.js";
 import type { Injection } from "./injection.js";
 import { quotaHeaders } from "./quotas.js";
+import { GRAPHQL_PATH } from "./routes/graphql-route.js";
 import { API_ROOT, matchRoute, type Operation } from "./routes/match-route.js";
 import type { Call } from "./routes/route.js";
 import type { State } from "./state.js";
@@ -37,7 +38,7 @@ export class Api {
     const url = new URL(request.url ?? "/", `http://${headers.host}`);
     const isApi = url.pathname.startsWith(API_ROOT);
     const path = isApi ? url.pathname.slice(API_ROOT.length) : url.pathname;
-    const route = isApi ? matchRoute(method, path) : null;
+    const route = isApi || path === GRAPHQL_PATH ? matchRoute(method, path) : null;
     const { operation = null, params = {} } = route ?? {};
     const sent = await text(request);
     const body = sent ? (JSON.parse(sent) as Call["body"]) : undefined;

@@ -3,6 +3,7 @@ import { actionsRoutes } from "./actions-routes.js";
 import { appRoutes } from "./app-routes.js";
 import { commentRoutes } from "./comment-routes.js";
 import { commitRoutes } from "./commit-routes.js";
+import { GRAPHQL_PATH, revertPullRequest } from "./graphql-route.js";
 import { repoRoutes } from "./repo-routes.js";
 import type { Call, RepoCall, Route } from "./route.js";
 import { threadRoutes } from "./thread-routes.js";
@@ -16,7 +17,7 @@ const routesInRepo = {
   ...actionsRoutes,
 };
 
-export type Operation = keyof typeof appRoutes | keyof typeof routesInRepo;
+export type Operation = keyof typeof appRoutes | keyof typeof routesInRepo | "graphql";
 
 export const API_ROOT = "/api/v3";
 const SEGMENT = /:(\w+)/g;
@@ -71,6 +72,8 @@ const routes = [
 export const operations = routes.map(({ operation }) => operation);
 
 export function matchRoute(method: string, path: string) {
+  if (path === GRAPHQL_PATH)
+    return { operation: "graphql" as const, params: {}, answer: revertPullRequest };
   for (const { operation, pattern, answer } of routes) {
     const match = pattern.exec(`${method} ${path}`);
     if (!match) continue;

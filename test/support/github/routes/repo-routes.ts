@@ -40,7 +40,13 @@ export const repoRoutes = {
     ({ repo, url }) => {
       const since = timestamp(url.searchParams.get("since") ?? 0);
       const until = timestamp(url.searchParams.get("until") ?? "2100-01-01");
-      const commits = repo.commits.filter(({ date }) => date >= since && date <= until);
+      const path = url.searchParams.get("path");
+      const commits = repo.commits
+        .filter(({ date }) => date >= since && date <= until)
+        .filter(
+          ({ files }) =>
+            !path || files.some((file) => path === (typeof file === "string" ? file : file.path)),
+        );
       return page(url, commits.reverse(), (commit) => commitJson(repo, commit));
     },
   ],

@@ -1,0 +1,63 @@
+import { passedUnchanged } from "../age.js";
+import { bisect, type Bisection } from "../bisect.js";
+import type { Accusation, Doubt, Grounds } from "../evidence.js";
+import { knownCourse, specificFailure } from "../known.js";
+import { isCommitOf, positionOf, showsFailure } from "../range.js";
+import type { Circumstances, Scene } from "../scene.js";
+
+// What rebuilds of older commits say about one change.
+
+type Proven = Extract<Bisection, { state: "proven" }>;
+
+export function provenGuilty(scene: Scene): Accusation | null {
+  const proven = findProven(scene);
+  if (!proven || !isCommitOf(scene, proven.culprit)) return null;
+  return { rule: "bisected", failed: proven.failed, passed: proven.passed };
+}
+
+export function otherCommitBisected(scene: Scene): Grounds | null {
+  const { course, failure } = scene;
+  const proven = findProven(scene);
+  const position = course && positionOf(scene, course);
+  if (!proven || position === null || isCommitOf(scene, proven.culprit)) return null;
+  // A later commit may have a failure of its own that looks just like a generic one.
+  const isTold = specificFailure(failure) !== null || failure.tests.length > 0;
+  if (position > proven.failed.position && !isTold) return null;
+  return { rule: "other-commit", commit: proven.culprit, passed: proven.passed, how: "parent" };
+}
+
+/** A single trial proves nothing, but it is enough to stop blaming the change. */
+export function triedOtherwise(scene: Scene): Doubt | null {
+  const { course } = scene;
+  const position = course && positionOf(scene, course);
+  if (!course || position === null) return null;
+  const without = course.trials.find((each) => each.position < position && showsFailure(each));
+  if (without) return { rule: "red-before", build: without };
+
+  // A pull request may have several commits, and a pass speaks only if it holds them all.
+  const last = course.commits.findLastIndex((commit) => isCommitOf(scene, commit));
+  const passed = course.trials.find(
+    (each) => each.position >= last && each.position < course.range.end && each.shows === "absent",
+  );
+  return passed ? { rule: "passed-with-it", build: passed } : null;
+}
+
+export function findProven(circumstances: Circumstances): Proven | null {
+  const { failure, bisected = [] } = circumstances;
+  const course = knownCourse(circumstances.course);
+  if (!course || course.trials.length === 0) return null;
+  if (failure.kind === "infrastructure" || passedUnchanged(circumstances)) return null;
+  const own = bisect(course, failure);
+  if (own?.state === "proven") return own;
+  if (own?.state === "contradicted" || !specificFailure(failure)) return null;
+
+  // A bisection on another builder holds here too, if its culprit is in this range.
+  const elsewhere = course.trials.filter(({ otherBuilder }) => otherBuilder !== null);
+  for (const ending of bisected) {
+    const culprit = course.range.commits.find(({ sha }) => sha === ending.sha);
+    const failed = elsewhere.find((each) => each.url === ending.failedUrl && showsFailure(each));
+    const passed = elsewhere.find(({ url }) => url === ending.passedUrl);
+    if (culprit && failed && passed) return { state: "proven", culprit, failed, passed };
+  }
+  return null;
+}
