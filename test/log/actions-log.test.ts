@@ -61,3 +61,12 @@ test("each line keeps its number", () => {
     { seed: 1 },
   );
 });
+
+test("an action's own error is the cause where no tool's is known", () => {
+  const said = "Credentials could not be loaded, please check your action inputs";
+  const errors = `##[error]${said}\n##[error]Step script exited with code 1.`;
+  expect(readReport(runnerLog(errors)).failures).toMatchObject([
+    { cause: { text: said }, certain: false },
+  ]);
+  expect(outline(runnerLog(`${LOGS.assertion}\n${errors}`))).toEqual(outline(LOGS.assertion));
+});

@@ -8,6 +8,8 @@ import { builderOf, isOfOwnBranch, jobsNamed, type JobReader } from "./job-reade
 const MOST_RUNS = 30;
 /** A walk away from a build ends after this many passes in a row. */
 const ENOUGH_PASSES = 4;
+/** GitHub can lack a log for a while after its job has ended. */
+const LOG_DELAY = 120_000;
 
 /** One repository's GitHub Actions as a CI system: a job is a builder, and each time it ran a build. */
 export class ActionsProvider implements CiProvider {
@@ -56,6 +58,8 @@ export class ActionsProvider implements CiProvider {
     const { job } = await this.#find(url);
     if (!hasFailed(job)) return { logs: [], logsComplete: true, failures: [] };
     const { state, text, failures } = await asCiError(() => this.jobs.logOf(job));
+    if (state === "missing" && Date.now() < (job.finishedAt ?? 0) + LOG_DELAY)
+      throw new CiError(`GitHub has no log yet for ${url}`);
     const logs = text ? [{ stepName: steps[0]?.name ?? job.name, url, text }] : [];
     return { logs, logsComplete: state === "whole", failures };
   }

@@ -9,7 +9,7 @@ interface Step {
   hasFailed: boolean;
 }
 
-const CUES = ["##[group]Run ", "Z ##[error]Process completed", "Z Post job cleanup."];
+const CUES = ["##[group]Run ", "Z ##[error]", "##[error]Process completed", "Z Post job cleanup."];
 /** `gh run view --log` puts the job and the step before the time. */
 const TIME_STAMP =
   /^\uFEFF?(?:[^\t]{1,300}\t[^\t]{1,300}\t\uFEFF?)?\d{4}-\d\d-\d\dT[\d:.]{8,18}Z ?/;

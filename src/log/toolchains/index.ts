@@ -6,6 +6,7 @@ import { cmake } from "./cmake.js";
 import { crashes } from "./crashes.js";
 import { ctest } from "./ctest.js";
 import { fileCheck } from "./filecheck.js";
+import { githubActions } from "./github-actions.js";
 import { gtest } from "./gtest.js";
 import { linkers } from "./linkers.js";
 import { lit } from "./lit/index.js";
@@ -38,4 +39,5 @@ export const TOOLCHAINS: readonly Toolchain[] = [
   linkers,
   cCompilers,
   anyProgram,
+  githubActions,
 ];
