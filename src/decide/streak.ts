@@ -118,11 +118,16 @@ export function beginStreak(
   };
 }
 
+/** A re-run of a GitHub Actions job keeps the number of its run. */
+export function isAfter(one: BuildSummary, other: BuildSummary): boolean {
+  return (one.number - other.number || (one.finishedAt ?? 0) - (other.finishedAt ?? 0)) > 0;
+}
+
 /** A streak after one more build of its builder. `failed` is null for a green build. */
 export function advance(streak: Streak, build: BuildSummary, failed: FailedBuild | null): Streak {
   const { last, end } = streak;
   // Builds finish out of order, so this one may lie before the end that is known.
-  if (build.number <= last.number || (end && build.number >= end.number)) return streak;
+  if (!isAfter(build, last) || (end && !isAfter(end, build))) return streak;
   switch (failed ? fateOf(streak, failed).is : "gone") {
     case "shown":
       return { ...streak, last: build, hiddenBy: null };
@@ -148,7 +153,7 @@ export function covers(
     (result === "success" || result === "warnings");
   return (
     isSameFailure(streak.failure, failure) &&
-    build.number < (streak.end?.number ?? Infinity) &&
+    (streak.end === null || isAfter(streak.end, build)) &&
     !branch.some(isPassBetween)
   );
 }

@@ -63,9 +63,9 @@ export async function outdateChecks(db: Database, thread_id: number, pushedAt?: 
     .execute();
 }
 
-/** From now on, every run of the branch is news for the pull request. */
-export async function followBranch(db: Database, thread_id: number, branch: string) {
-  const values = { branch: branch.toLowerCase() };
+/** From now on, every run of the branch is news for the pull request. Null ends that. */
+export async function followBranch(db: Database, thread_id: number, branch: string | null) {
+  const values = { branch: branch?.toLowerCase() ?? null };
   await db
     .insertInto("checks")
     .values({ thread_id, ...values })

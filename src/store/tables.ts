@@ -75,7 +75,7 @@ export interface Tables {
   /** Of a pull request before its merge. */
   checks: {
     thread_id: number;
-    /** As `owner:branch`, in lower case. Null until GitHub Actions has been asked. */
+    /** As `owner:branch`, in lower case. Null while its runs are not followed. */
     branch: string | null;
     pushed_at: number | null;
     /** Raised by each run and push. `actions` is current when `read_events` has caught up. */

@@ -32,7 +32,8 @@ test("a failed matrix is one breakage, whose culprit is told until its revert", 
   // The App was not there to hear of the last green run.
   running.github.silently(() => repo.startRun().finish(onBoth({})));
   const [bystander, guilty] = [PATH, VERIFIER].map((file) => repo.addPull({ files: [file] }));
-  await finish(repo.startRun(), onBoth({ conclusion: "cancelled" }), { conclusion: "cancelled" });
+  const cancelled = { conclusion: "cancelled", failedStep: "Build" };
+  await finish(repo.startRun(), onBoth(cancelled), cancelled);
   repo.addCommit({ files: ["README.md"] });
   await finish(repo.startRun(), onBoth(BROKEN));
 
@@ -42,7 +43,6 @@ test("a failed matrix is one breakage, whose culprit is told until its revert", 
   expect(breakage.suspects).toHaveLength(3);
   expect(breakage.suspects[0]).toMatchObject({ number: guilty.number, blame: "this-change" });
   await untilItSays(guilty, "no member named");
-  console.log(triageOf(guilty).body);
   expect([bystander, guilty].map(markersOf)).toEqual([[], ["verdict this-change"]]);
 
   const message = `Revert it\n\nThis reverts commit ${guilty.mergeCommit}.`;

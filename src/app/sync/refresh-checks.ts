@@ -30,6 +30,10 @@ export async function refreshChecks(context: SyncContext): Promise<boolean> {
   const misses = isLogMissing ? known.misses + 1 : 0;
   await saveChecks(db, row.id, { events: known.events, misses }, reading?.checks ?? null);
 
+  // A fork's branch is often used again, for its next pull request.
+  const isOver = reading?.checks.runs.every(({ result }) => result !== "running");
+  if (isOver && fetched.details?.completedAt) await followBranch(db, row.id, null);
+
   const wait = LOG_WAITS[misses - 1];
   if (wait !== undefined) {
     const job = { ...originOf(origin), type: "checks", threadId: row.id } as const;

@@ -110,7 +110,7 @@ async function catchUp(
   branch: BuildSummary[],
 ): Promise<Streak[]> {
   let current = begun;
-  for (const later of branch.filter(({ number }) => number > build.number)) {
+  for (const later of branch.filter((each) => streaks.isAfter(each, build))) {
     if (current.every(({ end }) => end !== null)) break;
     if (await isWaiting(tracker.db, tracker.repository.id, later.url)) continue;
     const read = hasFailed(later) ? await readFailedBuild(tracker, ci, later, branch) : null;

@@ -85,6 +85,8 @@ export function weakCause(
     return { ...trouble, role: "hint", workerFault: undefined, isGuess: true };
   if (trouble) return trouble;
   if (guessed !== undefined) return guess;
+  const annotation = weak.find(({ isGuess }) => isGuess);
+  if (annotation) return annotation;
   const echoes = weak.filter(({ role, tool }) => role === "echo" || tool === "python");
   return echoes.find((echo) => !saysNothing(echo)) ?? echoes[0] ?? null;
 }

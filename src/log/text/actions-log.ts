@@ -17,7 +17,8 @@ const SET_UP = /^Current runner version: /;
 const CLEAN_UP = /^(?:Post job cleanup\.|Cleaning up orphan processes)\s*$/;
 const RUNS_ACTION = /^##\[group\]Run (?:[\w.-]+\/[\w./-]+@\S+|\.\/\S*|docker:\/\/\S+)\s*$/;
 const ACTION_INPUTS = /^(?:with:|env:|##\[endgroup\])\s*$/;
-const RUNNER_LINE = /^(?:##\[(?:group|endgroup|command|debug|notice|warning)\]|\[command\])/;
+const RUNNER_LINE =
+  /^(?:##\[(?:group|endgroup|command|debug|notice|warning)\]|##\[(?:start|end)-action |\[command\])/;
 /** The runner says these of any failure. */
 const ECHO =
   /^##\[error\](?:Process completed with exit code|The operation was canceled|(?:Error: )?The process '.*' failed with exit code)/;

@@ -88,7 +88,7 @@ export class Run {
     { conclusion, at }: { conclusion?: Conclusion; at?: string } = {},
   ): Promise<number> {
     const startedAt = this.updatedAt;
-    this.updatedAt = timestamp(at);
+    this.updatedAt = timestamp(at ?? Math.max(Date.now(), Date.parse(startedAt)));
     const ran = jobs.map((job) => this.#toJob(job, startedAt));
     // An attempt also lists the jobs that were not run again, under new ids.
     const copies = this.jobs
