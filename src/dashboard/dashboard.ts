@@ -3,6 +3,7 @@ import type { Signature } from "../signatures/signature.js";
 import type { Database } from "../store/tables.js";
 import { assetAt } from "./assets.js";
 import { layout, problemPage } from "./pages/layout.js";
+import { searchForPastedLog } from "./pasted-log.js";
 import { htmlReply, jsonReply, notFound, Problem, send, type Reply } from "./reply.js";
 import { route } from "./routes.js";
 import { answerSession, identifyViewer, type Viewer } from "./session.js";
@@ -27,13 +28,14 @@ export function createDashboard({ db, token: given, catalogue, installUrl }: Opt
     if (!url) throw notFound();
     const session = token === null ? null : await answerSession(db, request, url, token);
     if (session) return session;
+    const path = url.pathname.replace(API_PREFIX, "").replace(TRAILING_SLASH, "");
+    if (request.method === "POST" && path === "/search") return searchForPastedLog(request, url);
     if (request.method !== "GET" && request.method !== "HEAD") {
       throw new Problem(405, "The dashboard is read-only.", { allow: "GET, HEAD" });
     }
     const asset = assetAt(url.pathname);
     if (asset) return asset;
 
-    const path = url.pathname.replace(API_PREFIX, "").replace(TRAILING_SLASH, "");
     const view = await route(path, { db, catalogue, viewer, url, installUrl });
     return wantsJson(request) ? jsonReply(view.data) : htmlReply(layout(view.page(), viewer, url));
   }

@@ -15,11 +15,15 @@ function wholeNumber(most: number) {
     .pipe(z.number(error).min(1, error).max(most, error));
 }
 
-const text = z
-  .string()
-  .max(500, "must be at most 500 characters")
-  .regex(WITHOUT_NUL, "must not hold a NUL character")
-  .optional();
+function textUpTo(most: number) {
+  return z
+    .string()
+    .max(most, `must be at most ${most} characters`)
+    .regex(WITHOUT_NUL, "must not hold a NUL character")
+    .optional();
+}
+
+const text = textUpTo(500);
 
 export const pagingSchema = z.object({
   page: wholeNumber(10_000).default(1),
@@ -52,7 +56,8 @@ export const threadFilterSchema = z.object({ incident: text, verdict });
 export const flakeFilterSchema = z.object({ test: text, builder: text });
 
 export const searchSchema = z.object({
-  q: text,
+  /** As long as a comment on GitHub. */
+  q: textUpTo(65_536),
   repo: text,
   builder: text,
   worker: text,

@@ -39,11 +39,13 @@ details[open] > summary { margin-bottom: 0.5rem; }
 time { white-space: nowrap; }
 form { display: flex; flex-wrap: wrap; align-items: center; gap: 0.5rem; }
 form > p { flex-basis: 100%; }
-input, select, button {
+input, select, button, textarea {
   font: inherit; color: inherit; background: var(--card); height: 2rem; padding: 0 0.65rem;
   border: 1px solid var(--line); border-radius: 6px;
 }
 input[type="search"], input[type="password"] { flex: 1 1 10rem; min-width: 0; }
+textarea { flex-basis: 100%; height: auto; padding: 0.5rem 0.65rem; font-family: monospace; }
+form + details { margin: 0.75rem 0; }
 ::placeholder { color: var(--muted); }
 button { background: var(--well); cursor: pointer; }
 .muted { color: var(--muted); }

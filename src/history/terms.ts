@@ -46,7 +46,7 @@ const BOILERPLATE = anyPattern(
   /^# (?:\.-+command|RUN: at line \d+$)|note: (?:scanning from here|possible intended match)/,
   /^(?:Testing Time|Total Discovered|Failed Tests|Passed|Failed|Skipped|Unsupported|Expectedly Failed) *[:(]/,
   /^(?:clang version|Target:|Thread model:|InstalledDir:|-- Testing: )|'Function Pass Manager'/,
-  /^(?:Error: )?Process completed with exit code|^Traceback \(most recent/,
+  /^(?:Error: )?Process completed with exit code|command timed out|^Traceback \(most recent/,
 );
 const STOCK_PHRASE =
   /expected string not found in input|Expected equality of these values|Program arguments|executed command|RUN: at line|Running pass|on (?:function|module)\b/g;

@@ -7,6 +7,8 @@ import type { Settings } from "./settings.js";
 export const WEBHOOK_PATH = "/api/github/webhooks";
 /** Longer than a proxy keeps a connection, or it could send a webhook down one as it closes. */
 const KEEP_ALIVE = 150_000;
+/** A search's address may hold a pasted log. */
+const LONGEST_HEAD = 128 * 1024;
 
 export type RequestHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -21,9 +23,12 @@ export async function listen(
   log: Logger,
   handle: RequestHandler,
 ): Promise<Listener> {
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE }, (request, response) => {
-    handle(request, response).catch((error: unknown) => sendFailure(response, error, log));
-  });
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE, maxHeaderSize: LONGEST_HEAD },
+    (request, response) => {
+      handle(request, response).catch((error: unknown) => sendFailure(response, error, log));
+    },
+  );
   await once(server.listen(PORT, HOST), "listening");
   const host = HOST.includes(":") ? `[${HOST}]` : HOST;
   return {

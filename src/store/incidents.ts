@@ -1,11 +1,13 @@
 import { sql, type Insertable, type Updateable } from "kysely";
 import type { Fingerprinted } from "../history/fingerprint.js";
+import { searchTokensOf } from "../history/search-tokens.js";
 import { subjectsOf } from "../history/subjects.js";
 import type { Source } from "../report/report.js";
 import type { Blame } from "../verdict/evidence.js";
 import type { Reading } from "../verdict/scene.js";
 import { prepared, preparedInsert } from "./prepared.js";
 import { indexForRelated } from "./related.js";
+import { addToSearch } from "./search-index.js";
 import { flag, type Database, type Tables } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
 
@@ -18,8 +20,8 @@ interface Sighted {
   at: number;
 }
 
-const insertFailure = prepared((db, row: Insertable<Tables["failures"]>) =>
-  db.insertInto("failures").values(row),
+const insertFailure = preparedInsert((db, row: Insertable<Tables["failures"]>) =>
+  db.insertInto("failures").values(row).returning("id"),
 );
 
 /** Enters a report's failures as sightings of their incidents. */
@@ -30,24 +32,29 @@ export async function indexFailures(
   reading: Reading,
 ) {
   const { repository_id } = thread;
+  const machine = {
+    builder: reading.header?.builder ?? null,
+    worker: reading.header?.worker ?? null,
+  };
   // In one order everywhere, or two replicas could each hold the incident that the other wants.
   const failures = reading.failures.toSorted((a, b) => a.fingerprint.localeCompare(b.fingerprint));
   for (const failure of failures) {
     const incident_id = await ensureIncident(db, repository_id, failure);
     if (report.source === "person" && (await isOnThread(db, thread.id, incident_id))) continue;
-    await insertFailure(db, {
+    const { id } = await insertFailure(db, {
       repository_id,
       incident_id,
       thread_id: thread.id,
       report_id: report.id,
       created_at: report.at,
       source: reading.premerge && report.source === "reporter" ? "premerge" : report.source,
-      builder: reading.header?.builder ?? null,
-      worker: reading.header?.worker ?? null,
+      ...machine,
       subjects: JSON.stringify(subjectsOf(failure).slice(0, MOST_SUBJECTS)),
     });
     const place = { repository_id, incident_id, thread_id: thread.id, seen_at: report.at };
-    await indexForRelated(db, place, failure, reading.passages?.[failure.fingerprint]);
+    const passage = reading.passages?.[failure.fingerprint];
+    await indexForRelated(db, place, failure, passage);
+    await addToSearch(db, id, report.at, searchTokensOf(failure, machine, passage));
   }
 }
 
@@ -181,11 +188,10 @@ export function incidentRow(repositoryId: number, failure: Fingerprinted) {
 }
 
 export function messageRow(incident: number, { summary, cause }: Fingerprinted) {
-  return { incident_id: incident, text: searchable(`${summary} ${cause?.text ?? ""}`) };
+  return { incident_id: incident, text: foldMessage(`${summary} ${cause?.text ?? ""}`) };
 }
 
-/** Folded here, since SQLite knows the case of ASCII letters only. */
-export function searchable(text: string): string {
+export function foldMessage(text: string): string {
   return text.replace(/\s+/g, " ").trim().toLowerCase();
 }
 

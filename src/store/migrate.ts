@@ -12,6 +12,7 @@ import { createLandings } from "./migrations/010-landings.js";
 import { withAdvisoryLock } from "./postgres-dialect.js";
 import { createChecks } from "./migrations/011-checks.js";
 import { createTerms } from "./migrations/012-terms.js";
+import { createSearchIndex } from "./migrations/013-search.js";
 import type { Database } from "./tables.js";
 
 /** A released migration never changes: add the next number. */
@@ -28,6 +29,7 @@ const MIGRATIONS = {
   "010-landings": createLandings,
   "011-checks": createChecks,
   "012-terms": createTerms,
+  "013-search": createSearchIndex,
 };
 
 const MIGRATION_LOCK = 7_180_418;

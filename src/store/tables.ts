@@ -207,7 +207,7 @@ export interface Tables {
     /** The first failure that was stored with this fingerprint. */
     example: Json;
   };
-  /** What a search reads of an incident, kept apart because `example` is large. */
+  /** What a search for mere signs reads of an incident. Words have their own index: see search-index.ts. */
   messages: { incident_id: number; text: string };
   /** One row a sighting. */
   failures: {

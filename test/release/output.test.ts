@@ -10,6 +10,7 @@ import {
 
 /** Each fixture log whose fingerprints differ from the release's, with those that it has now. */
 const CHANGED_FINGERPRINTS = {
+  gtest: ["ce27e7cba83cf416"],
   unittest: ["d0f4651c58b6b22d", "8d17a9d55efff6dc"],
 };
 

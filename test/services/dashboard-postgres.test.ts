@@ -1,3 +1,4 @@
+import { fillPasted, PASTED_QUERIES } from "../dashboard/pasted-queries.js";
 import { fillSample, pathsOf } from "../dashboard/sample-history.js";
 import { REPO, startDashboard } from "../dashboard/start-dashboard.js";
 import { startPostgres } from "../support/postgres.js";
@@ -12,6 +13,8 @@ const SEARCHES = [
   'overlap"',
   "windows-msvc",
   "LANES.mlir",
+  "x".repeat(3000),
+  ...PASTED_QUERIES.map(([, query]) => query),
 ];
 
 let postgres, onPostgres, onSqlite, sample;
@@ -21,6 +24,7 @@ beforeAll(async () => {
   onSqlite = await startDashboard();
   for (const dashboard of [onPostgres, onSqlite]) {
     sample = await fillSample(dashboard);
+    await fillPasted(dashboard);
     await dashboard.report(1, "2019-03-15T10:00:00Z", "error: hidden", {
       repo: "acme/private",
       isPublic: false,

@@ -29,7 +29,8 @@ export function useStore(newDatabase) {
     async counts() {
       const counts = {};
       for (const { name, schema = "public" } of await store.db.introspection.getTables()) {
-        if (schema !== "public") continue;
+        // FTS5 keeps its own books in tables that are named after the index.
+        if (schema !== "public" || name.startsWith("search_index_")) continue;
         const rows = await store.db.selectFrom(name).selectAll().execute();
         if (rows.length > 0) counts[name] = rows.length;
       }

@@ -68,7 +68,7 @@ function tabs(repository: string, { pathname }: URL) {
 
 function searchBox(repository: string | undefined) {
   return html`<form role="search" action="/search">
-    <input type="search" name="q" maxlength="500" aria-label="Search failures"
+    <input type="search" name="q" aria-label="Search failures"
       placeholder="Message, test, builder or worker">
     ${repository ? html`<input type="hidden" name="repo" value="${repository}">` : null}
     <button>Search</button>

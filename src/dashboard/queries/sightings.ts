@@ -37,19 +37,25 @@ export function pageOf<Item>(all: Item[], paging: Paging): Promise<Paged<Item>> 
 export type ShownSighting = Awaited<ReturnType<typeof describeSightings>>[number];
 
 /** The rows of `failures` that meet a condition, newest first. */
-export async function listSightings(db: Database, condition: Expression<SqlBool>, paging: Paging) {
+export function listSightings(db: Database, condition: Expression<SqlBool>, paging: Paging) {
   const { asOf } = paging;
   const matching = db.selectFrom("failures").select("id").where(condition);
   const query = (asOf ? matching.where("created_at", "<=", asOf.getTime()) : matching)
     .orderBy("created_at", "desc")
     .orderBy("id", "desc");
-  const list = await paged(
-    paging,
-    (limit, offset) => query.limit(limit).offset(offset).execute(),
-    (rows) => describeSightings(db, rows),
-  );
+  const fetch = (limit: number, offset: number) => query.limit(limit).offset(offset).execute();
+  return pageOfSightings(db, fetch, paging);
+}
+
+/** `fetch` gives ids of rows of `failures`, newest first and none later than `paging.asOf`. */
+export async function pageOfSightings(
+  db: Database,
+  fetch: (limit: number, offset: number) => Promise<{ id: number }[]>,
+  paging: Paging,
+) {
+  const list = await paged(paging, fetch, (rows) => describeSightings(db, rows));
   const newest = paging.page === 1 ? list.items[0]?.at : null;
-  return { ...list, asOf: asOf ?? newest ?? null };
+  return { ...list, asOf: paging.asOf ?? newest ?? null };
 }
 
 async function describeSightings(db: Database, found: { id: number }[]) {

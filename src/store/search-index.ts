@@ -1,0 +1,90 @@
+import { sql, type Expression, type SqlBool } from "kysely";
+import type { Attempt } from "../history/search-query.js";
+import { isPostgres } from "./migrate.js";
+import { prepared } from "./prepared.js";
+import type { Database } from "./tables.js";
+
+// Each sighting's tokens, in SQLite's FTS5 or under a GIN index of PostgreSQL. Tokens hold only
+// letters, digits, `_` and `·`, so they need no escaping in either's query language.
+
+/** What to look for, and which part of the answer is wanted. */
+export interface Lookup {
+  attempt: Attempt;
+  /** On the rows of `failures`. */
+  condition: Expression<SqlBool>;
+  /** Later sightings are left out. */
+  until: number | null;
+  limit: number;
+  offset: number;
+}
+
+/**
+ * FTS5 gives matches in the order of their row ids, and can stop after a page. So a sighting's row id,
+ * its position, is its time followed by this many bits that count sightings of one millisecond.
+ */
+const COUNTER_BITS = sql.lit(20);
+/** In the year 2248. */
+const LATEST_TIME = 2 ** 43 - 2;
+
+export async function addToSearch(db: Database, failureId: number, at: number, tokens: string[]) {
+  if (isPostgres(db)) {
+    await insertEntry(db, failureId, at, tokens.join(" "));
+    return;
+  }
+  await insertPosition(db, failureId, Math.min(at, LATEST_TIME));
+  await insertTokens(db, failureId, tokens.join(" "));
+}
+
+/** The ids of the matching rows of `failures`, newest first. */
+export async function findInSearch(db: Database, lookup: Lookup): Promise<{ id: number }[]> {
+  const { attempt, condition, limit, offset } = lookup;
+  const until = lookup.until ?? Number.MAX_SAFE_INTEGER;
+  const query = isPostgres(db)
+    ? sql<{ id: number }>`
+      select failure_id as id from search_entries join failures on failures.id = failure_id
+      where tokens @@ cast(${spell(attempt, POSTGRES)} as tsquery)
+        and search_entries.created_at <= ${until} and ${condition}
+      order by search_entries.created_at desc, failure_id desc limit ${limit} offset ${offset}`
+    : sql<{ id: number }>`
+      select failure_id as id from search_index
+      cross join search_entries on position = search_index.rowid
+      cross join failures on failures.id = failure_id
+      where search_index match ${spell(attempt, SQLITE)}
+        and search_index.rowid < ${firstPositionAt(Math.min(until, LATEST_TIME) + 1)} and ${condition}
+      order by search_index.rowid desc limit ${limit} offset ${offset}`;
+  return (await query.execute(db)).rows;
+}
+
+const POSTGRES = { quote: "'", prefix: ":*", and: " & ", or: " | " };
+const SQLITE = { quote: '"', prefix: "*", and: " AND ", or: " OR " };
+
+function spell({ alternatives, isPrefix }: Attempt, syntax: typeof SQLITE): string {
+  const { quote, prefix, and, or } = syntax;
+  const allOf = (tokens: string[]) => tokens.map((token) => quote + token + quote).join(and);
+  return alternatives.map((tokens) => `(${allOf(tokens)}${isPrefix ? prefix : ""})`).join(or);
+}
+
+function firstPositionAt(time: number) {
+  return sql`(cast(${time} as integer) << ${COUNTER_BITS})`;
+}
+
+const insertEntry = prepared(
+  (_db, failureId: number, at: number, tokens: string) => sql`
+    insert into search_entries (failure_id, created_at, tokens)
+    values (${failureId}, ${at}, array_to_tsvector(string_to_array(${tokens}, ' ')))`,
+);
+
+const insertPosition = prepared((_db, failureId: number, at: number) => {
+  const first = firstPositionAt(at);
+  return sql`
+    insert into search_entries (position, failure_id)
+    select coalesce(max(position) + 1, ${first}), ${failureId} from search_entries
+    where position >= ${first} and position < ${first} + (1 << ${COUNTER_BITS})`;
+});
+
+/** A position may not fit a JavaScript number, so it never leaves the database. */
+const insertTokens = prepared(
+  (_db, failureId: number, tokens: string) => sql`
+    insert into search_index (rowid, tokens)
+    select position, ${tokens} from search_entries where failure_id = ${failureId}`,
+);
