@@ -29,6 +29,10 @@ export interface Sighting {
   thread: Thread;
   threadId: number;
   at: number;
+  /** When the change landed whose build this was. Null if that is not known. */
+  mergedAt: number | null;
+  /** Sightings just before this one may have been left out. */
+  followsGap: boolean;
   /** A check before a merge ran code that may never land, so it says nothing of other changes. */
   source: Source | "premerge";
   builder: string | null;
@@ -47,8 +51,10 @@ export interface Sighting {
 export interface Incident {
   /** On other threads and before the report in question, oldest first. */
   sightings: Sighting[];
-  /** It has more: `sightings` holds the very first and the latest. */
+  /** It has more: `sightings` holds the very first, the latest, and some on mended threads. */
   isTruncated: boolean;
+  /** A machine or the network failed, and not the code. */
+  isWorkerFault: boolean;
   /** On any thread, also after the report in question. */
   lastSeenAt: number;
   marks: Mark[];

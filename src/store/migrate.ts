@@ -13,6 +13,7 @@ import { withAdvisoryLock } from "./postgres-dialect.js";
 import { createChecks } from "./migrations/011-checks.js";
 import { createTerms } from "./migrations/012-terms.js";
 import { createSearchIndex } from "./migrations/013-search.js";
+import { addMergeTimes } from "./migrations/014-merge-times.js";
 import type { Database } from "./tables.js";
 
 /** A released migration never changes: add the next number. */
@@ -30,6 +31,7 @@ const MIGRATIONS = {
   "011-checks": createChecks,
   "012-terms": createTerms,
   "013-search": createSearchIndex,
+  "014-merge-times": addMergeTimes,
 };
 
 const MIGRATION_LOCK = 7_180_418;

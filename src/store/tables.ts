@@ -54,6 +54,8 @@ export interface Tables {
     author: string | null;
     url: string;
     merge_commit: string | null;
+    /** A copy from its row in `changes`, which is too large to read for each sighting. */
+    merged_at: number | null;
     /** Raised by each new fact. The thread is up to date when `done_generation` has caught up. */
     generation: Generated<number>;
     done_generation: Generated<number>;

@@ -159,6 +159,7 @@ const upsertChange = prepared((db, thread_id: number, change: string) =>
 
 export async function saveChange(db: Database, threadId: number, change: Change): Promise<void> {
   await upsertChange(db, threadId, JSON.stringify(change));
+  if (change.mergedAt) await updateThread(db, threadId, { merged_at: change.mergedAt });
 }
 
 export async function getComment(db: Database, threadId: number): Promise<string | null> {

@@ -1,5 +1,8 @@
+import { llvmComment } from "../support/llvm-comment.js";
 import { LOGS } from "../support/sample-logs.js";
 import { GVN, triageOf, untilItSays, useApp, verdictOf } from "./running-app.js";
+
+const MINUTE = 60_000;
 
 const running = useApp();
 const { newRepo, say, failedPull } = running;
@@ -71,4 +74,95 @@ test("an issue that is deleted is forgotten", async () => {
   await running.app.idle();
 
   expect(triageOf(await failedPull(repo, "assertion")).body).not.toContain("Seen before");
+});
+
+describe("an incident's page", () => {
+  const START = Date.now() - 3 * 24 * 60 * MINUTE;
+  const atMinute = (minute) => new Date(START + minute * MINUTE).toISOString();
+  const BYSTANDER = "llvm/lib/Support/Path.cpp";
+
+  async function failAt(repo, log, { merged, reported, file = BYSTANDER }) {
+    const pull = repo.addPull({ files: [file], createdAt: atMinute(merged) });
+    await reportAt(pull, log, reported);
+    return pull;
+  }
+  function reportAt(pull, log, minute) {
+    const url = `https://buildbot.example.org/#/builders/${pull.number}/builds/${minute}`;
+    return say(pull, "llvm-ci", llvmComment(LOGS[log], { url }), atMinute(minute));
+  }
+  async function revertAt(repo, pull, minute) {
+    const body = `Reverts ${repo.fullName}#${pull.number}`;
+    const revert = repo.addPull({ title: "Revert it", body, merged: false });
+    await revert.merge(atMinute(minute));
+    await running.app.idle();
+    return revert;
+  }
+  /** The page's tag, and the threads whose revert it tells of. */
+  async function statusOf(repo) {
+    const get = (path) => fetch(running.app.url + path);
+    const { items } = await (await get(`/api/v1/repos/${repo.fullName}/incidents`)).json();
+    const path = `/repos/${repo.fullName}/incidents/${items[0].fingerprint}`;
+    const { resolutions } = await (await get(`/api/v1${path}`)).json();
+    const tag = />(resolved|seen again)[^<]*<\/span>/.exec(await (await get(path)).text());
+    return [tag?.[1] ?? "open", ...resolutions.map(({ thread }) => thread)];
+  }
+
+  test.each([
+    ["is blamed", GVN],
+    ["has no signal", "llvm/lib/Analysis/Loads.cpp"],
+  ])("has the fix when a bystander was reported before a culprit that %s", async (_, file) => {
+    const repo = newRepo();
+    await failAt(repo, "assertion", { merged: 5, reported: 20 });
+    const culprit = await failAt(repo, "assertion", { merged: 0, reported: 60, file });
+    const revert = await revertAt(repo, culprit, 90);
+
+    expect(await statusOf(repo)).toEqual(["resolved", culprit.number]);
+    const later = await failAt(repo, "assertion", { merged: 200, reported: 230 });
+    expect(triageOf(later).body).toContain(`; reverted in [PR ${revert.number}]`);
+  });
+
+  test("is not resolved by the revert of a change that landed after it began", async () => {
+    const repo = newRepo();
+    await failAt(repo, "assertion", { merged: 0, reported: 20 });
+    await revertAt(repo, await failAt(repo, "assertion", { merged: 30, reported: 50 }), 90);
+
+    expect(await statusOf(repo)).toEqual(["open"]);
+  });
+
+  test("keeps the fix behind more than fifty later sightings", async () => {
+    const repo = newRepo();
+    await failAt(repo, "assertion", { merged: 5, reported: 20 });
+    const culprit = await failAt(repo, "assertion", { merged: 0, reported: 30, file: GVN });
+    const bystander = repo.addPull({ files: [BYSTANDER], createdAt: atMinute(10) });
+    for (let build = 0; build < 55; build++) {
+      const url = `https://buildbot.example.org/#/builders/9/builds/${build}`;
+      await bystander.comment(
+        "llvm-ci",
+        llvmComment(LOGS.assertion, { url }),
+        atMinute(40 + build),
+      );
+    }
+    await revertAt(repo, culprit, 120);
+
+    expect(await statusOf(repo)).toEqual(["resolved", culprit.number]);
+  });
+
+  test("does not say that a revert freed a full disk", async () => {
+    const repo = newRepo();
+    await revertAt(repo, await failAt(repo, "full disk", { merged: 0, reported: 20 }), 60);
+
+    expect(await statusOf(repo)).toEqual(["open"]);
+  });
+
+  test("is seen again only in a build that held the revert", async () => {
+    const repo = newRepo();
+    const culprit = await failAt(repo, "assertion", { merged: 0, reported: 20, file: GVN });
+    await revertAt(repo, culprit, 60);
+    await reportAt(culprit, "assertion", 65);
+    await failAt(repo, "assertion", { merged: 30, reported: 69 });
+    expect(await statusOf(repo)).toEqual(["resolved", culprit.number]);
+
+    await failAt(repo, "assertion", { merged: 70, reported: 90 });
+    expect(await statusOf(repo)).toEqual(["seen again", culprit.number]);
+  });
 });

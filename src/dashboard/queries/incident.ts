@@ -5,7 +5,7 @@ import { paragraph, render, type Phrase } from "../../comment/markdown.js";
 import { signatureSets } from "../../config/config.js";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import { DAY, type Incident } from "../../history/incident.js";
-import { resolutionsOf } from "../../history/resolutions.js";
+import { hasRecurred, resolutionsOf } from "../../history/resolutions.js";
 import { testKey } from "../../history/test-name.js";
 import { matchSignature } from "../../signatures/match-signature.js";
 import type { Signature } from "../../signatures/signature.js";
@@ -132,10 +132,7 @@ function describeResolutions(incident: Incident) {
   return resolutionsOf(incident).map((resolution) => ({
     ...describeOutcome(resolution),
     thread: resolution.thread,
-    // A slow builder's report on the mended thread is no recurrence.
-    hasRecurred: incident.sightings.some(
-      ({ at, thread }) => at > resolution.at && thread.number !== resolution.thread,
-    ),
+    hasRecurred: hasRecurred(resolution, incident),
   }));
 }
 

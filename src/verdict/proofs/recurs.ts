@@ -1,5 +1,5 @@
-import { DAY, type Incident, type Sighting } from "../../history/incident.js";
-import { isMended } from "../../history/resolutions.js";
+import type { Incident, Sighting } from "../../history/incident.js";
+import { isMended, SLOWEST_BUILD } from "../../history/resolutions.js";
 import { subjectsOf } from "../../history/subjects.js";
 import { RECENT, STEADY_STREAK } from "../age.js";
 import { buildersOf } from "../blame.js";
@@ -9,8 +9,6 @@ import { positionOf } from "../range.js";
 import type { Scene } from "../scene.js";
 
 const ENOUGH_BUILDS = 2;
-/** Slow builders go on showing a failure for about this long after it was mended. */
-const SLOWEST_BUILD = DAY;
 
 /** The same tests failed in the same way in two builds that lacked the change. */
 export function recurs(scene: Scene): Grounds | null {

@@ -1,0 +1,130 @@
+import { sql } from "kysely";
+import type { Sighting } from "../history/incident.js";
+import { outcomesOf } from "./outcomes.js";
+import { prepared } from "./prepared.js";
+import type { Database, Flag } from "./tables.js";
+import type { ThreadIdentity } from "./threads.js";
+
+/** History as one report sees it: one repository's other threads, up to the report's time. */
+export interface Viewpoint {
+  repositoryId: number;
+  number: number | null;
+  /** For a failed build's thread, which has no number. */
+  threadId?: number;
+  at: number;
+}
+
+/** An incident's id, and how many of its latest sightings are wanted. */
+export interface Wanted {
+  id: number;
+  most: number;
+}
+
+interface SightingRow
+  extends ThreadIdentity, Pick<Sighting, "at" | "source" | "builder" | "worker"> {
+  id: number;
+  thread_id: number;
+  subjects: string;
+  is_suspected: Flag;
+  is_blamed: Flag;
+  is_witness: Flag;
+  build_url: string | null;
+  merged_at: number | null;
+}
+
+type View = Required<Viewpoint> & { number: number };
+
+/** Mended threads are looked for among this many of an incident's first and latest sightings. */
+const SEARCHED = 300;
+const MOST_MENDED = 10;
+
+/**
+ * Each incident's sightings, oldest first. Of a long-lived one it gives the latest, the very first,
+ * and some on threads that were reverted, fixed or closed, as those tell how it ended.
+ */
+export async function sightingsOf(db: Database, viewpoint: Viewpoint, incidents: Wanted[]) {
+  const { repositoryId, number, threadId = 0, at } = viewpoint;
+  const view = { repositoryId, number: number ?? 0, threadId, at };
+  const found = [];
+  for (const { id, most } of incidents) {
+    const latest = (await latestSightings(db, view, id, most)).reverse();
+    const all = latest.length < most ? [] : await notableSightings(db, view, id);
+    const earlier = all.filter((row) => !latest.some((each) => each.id === row.id));
+    found.push({ id, earlier, latest });
+  }
+  const rows = found.flatMap(({ earlier, latest }) => [...earlier, ...latest]);
+  const outcomes = await outcomesOf(
+    db,
+    repositoryId,
+    rows.map((row) => row.number),
+  );
+
+  const describe = ({ number, type, title, author, url, ...row }: SightingRow) => ({
+    thread: { number, type, title, author, url, outcomes: outcomes.get(number) ?? [] },
+    threadId: row.thread_id,
+    at: row.at,
+    // A check that ran before the merge built another revision than the one that landed.
+    mergedAt: row.source === "reporter" ? row.merged_at : null,
+    source: row.source,
+    builder: row.builder,
+    worker: row.worker,
+    subjects: JSON.parse(row.subjects) as string[],
+    buildUrl: row.build_url,
+    suspected: row.is_suspected === 1 && type !== "issue",
+    isWitness: row.is_witness === 1,
+    blamed: row.is_blamed === 1,
+  });
+  return new Map(
+    found.map(({ id, earlier, latest }) => {
+      const sightings = [...earlier, ...latest].map((row, index): Sighting => ({
+        ...describe(row),
+        followsGap: index > 0 && index <= earlier.length,
+      }));
+      return [id, sightings];
+    }),
+  );
+}
+
+function selectSightings(view: View) {
+  return sql`
+    select failures.id, thread_id, created_at as at, source, builder, worker, subjects, is_suspected,
+      is_witness, (select build_url from reports where reports.id = report_id) as build_url,
+      case failures.blame when 'this-change' then 1 else 0 end as is_blamed,
+      number, type, title, author, url, merged_at
+    from failures join threads on threads.id = thread_id
+    where created_at <= ${view.at} and coalesce(number, -1) <> ${view.number} and thread_id <> ${view.threadId}
+      -- A build that the pull request may have broken says nothing of the time before it.
+      and not exists (
+        select 1 from suspects where suspects.thread_id = threads.id and suspects.number = ${view.number})`;
+}
+
+const latestSightings = prepared(
+  (_db, view: View, incident: number, most: number) => sql<SightingRow>`
+    ${selectSightings(view)} and incident_id = ${incident}
+    order by created_at desc, failures.id desc limit ${most}`,
+);
+
+const notableSightings = prepared((_db, view: View, incident: number) => {
+  const threadsFrom = (end: "asc" | "desc") => sql`
+    select thread_id from (
+      select thread_id from failures where incident_id = ${incident} and created_at <= ${view.at}
+      order by created_at ${sql.raw(end)} limit ${sql.lit(SEARCHED)}) as searched`;
+  const blamedThreads = sql`
+    select thread_id from (
+      select distinct thread_id from failures
+      where repository_id = ${view.repositoryId} and blame = 'this-change' and incident_id = ${incident}
+      order by thread_id desc limit ${sql.lit(SEARCHED)}) as blamed`;
+  const firstOnMendedThreads = sql`
+    select (select min(id) from failures where thread_id = candidates.thread_id and incident_id = ${incident})
+    from (${threadsFrom("asc")} union ${threadsFrom("desc")} union ${blamedThreads}) as candidates
+    where exists (
+      select 1 from outcomes where repository_id = ${view.repositoryId}
+      and number = (select number from threads where id = candidates.thread_id))
+    order by thread_id desc limit ${sql.lit(MOST_MENDED)}`;
+  return sql<SightingRow>`
+    select * from (
+      ${selectSightings(view)} and incident_id = ${incident}
+      order by created_at, failures.id limit 1) as first
+    union ${selectSightings(view)} and failures.id in (${firstOnMendedThreads})
+    order by at, id`;
+});
