@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { z } from "zod";
 import { toResult, type Result } from "../src/decide/result.js";
 import { openDatabase } from "../src/store/open-database.js";
@@ -11,19 +10,20 @@ const labelledCase = recordSchema.extend({
   id: z.string(),
   log: z.string(),
   incident: z.string(),
-  expect: z.object({ tests: z.array(z.string()), blame: z.string() }),
+  expect: z.object({ cause: z.array(z.string()), tests: z.array(z.string()), blame: z.string() }),
 });
-type Case = z.infer<typeof labelledCase>;
+export type LabelledCase = z.infer<typeof labelledCase>;
 
 /** The earlier threads that a method offers for a case, best first. */
 type Method = (
-  current: Case,
-  earlier: Case[],
+  current: LabelledCase,
+  earlier: LabelledCase[],
 ) => Pick<Result["similar"][number], "number" | "match">[];
 
-const errorLine = ({ log }: Case) => log.split("\n")[firstErrorLine(log.split("\n"))]?.trim();
+const errorLine = ({ log }: LabelledCase) =>
+  log.split("\n")[firstErrorLine(log.split("\n"))]?.trim();
 const sameWhen =
-  (isSame: (a: Case, b: Case) => boolean): Method =>
+  (isSame: (a: LabelledCase, b: LabelledCase) => boolean): Method =>
   (current, earlier) =>
     earlier
       .filter((other) => isSame(current, other))
@@ -35,14 +35,18 @@ const BASELINES: Record<string, Method> = {
   "test name": sameWhen((a, b) => a.expect.tests.some((test) => b.expect.tests.includes(test))),
 };
 
-/** Replays the cases in time order, each seeing only those before it. */
-export async function measureHistory(corpusDirectory: string): Promise<void> {
-  const lines = readFileSync(join(corpusDirectory, "llvm-cases.jsonl"), "utf8").trim().split("\n");
-  const cases = lines
+/** In time order. */
+export function readLabelledCases(files: string[]): LabelledCase[] {
+  return files
+    .flatMap((file) => readFileSync(file, "utf8").trim().split("\n"))
     .map((line) => labelledCase.parse(JSON.parse(line)))
     .sort((a, b) => a.createdAt - b.createdAt);
+}
+
+/** Replays the cases, each seeing only those before it. */
+export async function measureHistory(cases: LabelledCase[]): Promise<void> {
   const db = await openDatabase(":memory:");
-  const results = new Map<Case, Result>();
+  const results = new Map<LabelledCase, Result>();
   for (const labelled of cases) {
     const { decision, report } = await importRecord(
       { db, catalogue: [], publicUrl: null },
@@ -74,9 +78,9 @@ export async function measureHistory(corpusDirectory: string): Promise<void> {
   measureVerdicts(cases, (labelled) => results.get(labelled)?.verdict.blame ?? "unclear");
 }
 
-type Tally = [Case, boolean][];
+type Tally = [LabelledCase, boolean][];
 
-function scoreSimilar(cases: Case[], method: Method) {
+function scoreSimilar(cases: LabelledCase[], method: Method) {
   const score = { found: [] as Tally, falselySame: [] as Tally, falselyRelated: [] as Tally };
   cases.forEach((current, index) => {
     const earlier = cases
@@ -99,7 +103,7 @@ function scoreSimilar(cases: Case[], method: Method) {
   return score;
 }
 
-function measureVerdicts(cases: Case[], blameOf: (labelled: Case) => string): void {
+function measureVerdicts(cases: LabelledCase[], blameOf: (labelled: LabelledCase) => string): void {
   const pulls = cases.filter(({ type }) => type !== "issue");
   const called = (truth: string, verdict: string): Tally =>
     pulls
@@ -107,7 +111,7 @@ function measureVerdicts(cases: Case[], blameOf: (labelled: Case) => string): vo
       .map((each) => [each, blameOf(each) === verdict]);
   const cleared = called("this-change", "not-this-change");
   const blamed = called("not-this-change", "this-change");
-  const decided = (list: Case[]): Tally =>
+  const decided = (list: LabelledCase[]): Tally =>
     list.map((each) => [each, blameOf(each) !== "unclear" && blameOf(each) === each.expect.blame]);
   const row = (tally: Tally, target: string) => ({ "buildbot-triage": share(tally), target });
 

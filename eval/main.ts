@@ -4,8 +4,10 @@ import { Command } from "commander";
 import { measureCauses } from "./causes.js";
 import { readBreakages } from "./culprits/cases.js";
 import { measureCulprits, measureSingleChanges } from "./culprits/measure.js";
-import { measureHistory } from "./history.js";
+import { measureFragments, quotedLogChunks } from "./fragments.js";
+import { measureHistory, readLabelledCases } from "./history.js";
 import { measureLogChunks } from "./logchunks.js";
+import { measureSearch } from "./search.js";
 import { measureSimulation, VERDICTS } from "./simulation/measure.js";
 import { checkSamples, checkStories } from "./stories.js";
 
@@ -40,11 +42,14 @@ const holds = (name: string) => existsSync(join(corpus, name));
 
 if (holds(CASES)) {
   measureCauses(corpus);
-  await measureHistory(corpus);
+  await measureHistory(readLabelledCases([join(corpus, CASES)]));
+  const files = [CASES, "other-cases.jsonl"].filter(holds).map((name) => join(corpus, name));
+  await measureSearch(readLabelledCases(files));
 }
 if (holds(STORIES) && !(await checkStories(join(corpus, STORIES)))) process.exitCode = 1;
 if (holds(SAMPLES) && !(await checkSamples(join(corpus, SAMPLES)))) process.exitCode = 1;
 if (holds(LOG_CHUNKS)) measureLogChunks(corpus);
+if (holds(LOG_CHUNKS)) await measureFragments(quotedLogChunks(corpus));
 if (holds(TOOL_LOGS)) measureSingleChanges(join(corpus, TOOL_LOGS));
 if (holds(CULPRITS)) {
   if (clones === undefined) console.log(`\n${CULPRITS} was left out, as it needs --clones.`);

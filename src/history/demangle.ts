@@ -2,7 +2,7 @@ const ITANIUM = /^_?_Z(N[rVK]*[RO]?)?/;
 const MICROSOFT = /^\?(?:\?([01]))?((?:[A-Za-z_]\w*@)+)@/;
 const LENGTH = /L?(\d+)/y;
 /** Parts of template arguments whose digits are no name's length: literals, references and arrays. */
-const ATOM = /L[a-z]n?\d+E|[ST][\dA-Z]*_|S[a-z]|A\d*_|D[a-z]|(?<=[_E])n?\d+(?=E)/y;
+const ATOM = /L(?:[a-z]|S[\dA-Z]*_)n?\d+E|[ST][\dA-Z]*_|S[a-z]|A\d*_|D[a-z]|(?<=E)n?\d+(?=E)/y;
 const OPENS_GROUP = "FIJLNX";
 
 /**

@@ -39,8 +39,8 @@ export interface Likeness {
   featureScore: number;
   /** Rarest and weightiest first. Empty unless the texts are much alike. */
   terms: Term[];
-  /** The threads on which the incident first showed those terms. */
-  termThreads: number[];
+  /** What the terms score, by the thread on which the incident first showed each. */
+  textScores: Map<number, number>;
 }
 
 export interface Candidate extends Likeness {
@@ -68,7 +68,14 @@ export function rankRelated(
 ): Candidate[] {
   const candidates = new Map<number, Candidate>();
   const candidateFor = (incident: number) => {
-    const blank = { incident, score: 0, shared: [], featureScore: 0, terms: [], termThreads: [] };
+    const blank = {
+      incident,
+      score: 0,
+      shared: [],
+      featureScore: 0,
+      terms: [],
+      textScores: new Map<number, number>(),
+    };
     const candidate = candidates.get(incident) ?? blank;
     candidates.set(incident, candidate);
     return candidate;
@@ -86,15 +93,20 @@ export function rankRelated(
     const score = sum(shares.map((share) => share.score));
     if (score < RELATED_SCORE / 2) continue;
     const candidate = candidateFor(incident);
-    // Features are drawn from the same text, so the weaker measure counts by half.
-    candidate.score = Math.max(candidate.score, score) + Math.min(candidate.score, score) / 2;
+    candidate.score = combineScores(candidate.score, score);
     shares.sort((a, b) => b.score - a.score);
     candidate.terms = shares.map(({ term }) => term);
-    candidate.termThreads = [...new Set(shares.map(({ thread }) => thread))];
+    for (const { thread, score: share } of shares)
+      candidate.textScores.set(thread, share + (candidate.textScores.get(thread) ?? 0));
   }
   return [...candidates.values()]
     .filter((candidate) => candidate.score >= RELATED_SCORE)
     .sort((a, b) => b.score - a.score || b.incident - a.incident);
+}
+
+/** Features are drawn from the same text, so the weaker measure counts by half. */
+export function combineScores(ofFeatures: number, ofText: number): number {
+  return Math.max(ofFeatures, ofText) + Math.min(ofFeatures, ofText) / 2;
 }
 
 /**

@@ -4,7 +4,7 @@ import { isFrame, readFrames } from "../log/stack-frames.js";
 import { Log } from "../log/text/log.js";
 import type { Fingerprinted } from "./fingerprint.js";
 import { hasGenericMessage } from "./generic.js";
-import { anyOrderTokens, phraseTokens } from "./search-tokens.js";
+import { anyOrderTokens, PATH_DEPTH, phraseTokens } from "./search-tokens.js";
 import { testKey } from "./test-name.js";
 
 /** One way to read a query. A sighting matches if it has all the tokens of any one alternative. */
@@ -23,7 +23,6 @@ export interface NamedThread {
 
 const MOST_FAILURES = 10;
 const SHORTEST_PREFIX = 3;
-const PATH_DEPTH = 3;
 
 const THREAD =
   /^(?:(?:(?:PR|pull request|issue) ?#?|GH-|(?<repository>[\w.-]+\/[\w.-]+)?#)|https?:\/\/[^/]+\/(?:repos\/)?(?<inUrl>[\w.-]+\/[\w.-]+)\/(?:pull|issues|threads)\/)(?<number>\d{1,9})(?:[/?#]\S*)?$/i;
@@ -91,11 +90,9 @@ function attemptsForPath(path: string): Attempt[] {
   const fromRoot = plain.replace(TEST_ROOT, "");
   const parts = fromRoot.split("/").filter((part) => part !== "");
   const ending = (depth: number) => [phraseTokens(parts.slice(-depth).join("/"))];
-  const whole = ending(parts.length);
   return [
-    { alternatives: whole },
-    startsOf(whole),
-    { alternatives: parts.length > PATH_DEPTH ? ending(PATH_DEPTH) : [] },
+    { alternatives: ending(PATH_DEPTH) },
+    startsOf(ending(PATH_DEPTH)),
     { alternatives: parts.length > 2 ? ending(2) : [], isLoose: true },
     { alternatives: parts.at(-1)?.includes(".") ? ending(1) : [], isLoose: true },
   ];

@@ -15,6 +15,8 @@ const JOINER = "·";
 const LONGEST_WORD = 64;
 /** The longest tokens of a phrase are its rarest, and this many of them are enough to find it. */
 const MOST_OF_PHRASE = 24;
+/** A path is known by its last parts, which are the same in every checkout. */
+export const PATH_DEPTH = 3;
 const MOST_FRAMES = 10;
 /** PostgreSQL indexes at most a megabyte of tokens a row. */
 const MOST_BYTES = 900_000;
@@ -31,6 +33,7 @@ export function searchTokensOf(
   const texts = [
     ...[fingerprint, summary, cause, location?.file, machine.builder, machine.worker],
     ...[cause, message, lines.join("\n")].map(denoise),
+    ...lines.flatMap(pathsIn),
     ...frames.slice(0, MOST_FRAMES).map((frame) => frame.function),
     ...[...tests, ...subjectsOf(failure), ...targets],
   ];
@@ -55,6 +58,13 @@ export function phraseTokens(phrase: string): string[] {
 /** The tokens that a text has if it holds these words in any order. */
 export function anyOrderTokens(text: string): string[] {
   return longest(wordTokens(text));
+}
+
+function pathsIn(line: string): string[] {
+  return line.split(/[\s:'"`()]+/).flatMap((word) => {
+    const parts = word.split(/[/\\]/);
+    return parts.length > 1 ? parts.slice(-PATH_DEPTH).join("/") : [];
+  });
 }
 
 function wordTokens(text: string): string[] {

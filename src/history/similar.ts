@@ -1,7 +1,7 @@
 import type { Feature } from "./features.js";
 import type { Fingerprinted } from "./fingerprint.js";
 import type { History, Incident, Outcome, RelatedIncident, Sighting, Thread } from "./incident.js";
-import { RELATED_SCORE } from "./rank-related.js";
+import { combineScores, RELATED_SCORE } from "./rank-related.js";
 import { resolutionsOf } from "./resolutions.js";
 import type { Term } from "./terms.js";
 import { testKey } from "./test-name.js";
@@ -60,15 +60,12 @@ export function lastSeen({ sightings }: Pick<Similar, "sightings">): number {
 function relatedThreads({ incident, isGeneric, ...likeness }: RelatedIncident): Similar[] {
   return byThread(incident).flatMap((entry): Similar[] => {
     const shared = likeness.shared.filter((feature) => holdsOn(entry.sightings, feature));
-    const showsText = entry.sightings.some(({ threadId }) =>
-      likeness.termThreads.includes(threadId),
-    );
-    const { score, terms } =
-      showsText || !isGeneric ? likeness : { score: likeness.featureScore, terms: [] };
-    const isAlike = shared.length > 0 || (showsText && terms.length > 0);
-    return isAlike && score >= RELATED_SCORE
-      ? [{ ...entry, match: "related", score, shared, terms }]
-      : [];
+    const textScore = likeness.textScores.get(entry.sightings[0]?.threadId ?? 0) ?? 0;
+    // A generic incident pools unrelated faults, so each of its threads is scored by its own text.
+    const score = isGeneric ? combineScores(likeness.featureScore, textScore) : likeness.score;
+    const terms = textScore > 0 ? likeness.terms : [];
+    const isRelated = score >= RELATED_SCORE && shared.length + terms.length > 0;
+    return isRelated ? [{ ...entry, match: "related", score, shared, terms }] : [];
   });
 }
 

@@ -42,7 +42,7 @@ const DEEPEST_FRAME = 6;
 const BOILERPLATE = anyPattern(
   /PLEASE (?:submit a bug|ATTACH)|^Stack dump|^(?:Command Output|Exit Code|Script|Input file|Check file)\b/,
   /^ninja: build stopped|^\d+ (?:errors?|warnings?)\b|^compilation terminated|^-dump-input=/,
-  /command failed (?:with exit|due to signal)|ld returned \d+ exit|^SUMMARY: \w+Sanitizer|^(?:READ|WRITE) of size|^0x\w+ is located|allocated by thread|^freed by thread|^Shadow byte|command had no output/,
+  /command failed (?:with exit|due to signal)|ld returned \d+ exit|^SUMMARY: \w+Sanitizer|^(?:READ|WRITE) of size|^0x\w+ is located|allocated by thread|^freed by thread|^Shadow byte|^(?:=>)?0x\w+:(?:[ [\]]+\w\w){8}|command had no output/,
   /^# (?:\.-+command|RUN: at line \d+$)|note: (?:scanning from here|possible intended match)/,
   /^(?:Testing Time|Total Discovered|Failed Tests|Passed|Failed|Skipped|Unsupported|Expectedly Failed) *[:(]/,
   /^(?:clang version|Target:|Thread model:|InstalledDir:|-- Testing: )|'Function Pass Manager'/,
@@ -97,11 +97,9 @@ export function termsOf(failure: Failure, passage = failure.context): Term[] {
 
 /** The nearer to the cause, the more a line weighs. Frames are weighed apart, by their depth. */
 function weighLines(lines: string[], { cause }: Failure, causeWeight: number): Weighed[] {
-  const opening = cause?.text.slice(0, LONGEST_NAME).split("\n")[0];
-  const isCause = (text: string) => opening !== undefined && text.startsWith(opening);
-  const prose = lines.filter(
-    (text) => isCause(text) || (!isFrame(text) && !BOILERPLATE.test(text.trim())),
-  );
+  const openings = cause?.text.split("\n").map((text) => text.slice(0, LONGEST_NAME)) ?? [];
+  const isCause = (text: string) => openings.some((opening) => opening && text.startsWith(opening));
+  const prose = lines.filter((text) => isCause(text) || !BOILERPLATE.test(text.trim()));
   const at = prose.findIndex(isCause);
   const distanceOf = (index: number) => (at < 0 ? HALVING_DISTANCE / 2 : Math.abs(index - at));
   return prose.map((text, index) => ({

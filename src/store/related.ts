@@ -29,6 +29,8 @@ interface Place {
 interface Moment {
   repositoryId: number;
   at: number;
+  /** The asking thread, whose own entries must not count. */
+  threadId?: number;
 }
 
 /** `passage` is the log around the failure. */
@@ -50,11 +52,11 @@ export async function indexForRelated(
 /** The incidents that had enough in common with a failure by that moment, best first. */
 export async function findRelated(
   db: Database,
-  { repositoryId, at }: Moment,
+  { repositoryId, at, threadId = 0 }: Moment,
   failure: Fingerprinted,
   passage: string | undefined,
 ): Promise<Candidate[]> {
-  const moment = { repositoryId, at };
+  const moment = { repositoryId, at, threadId };
   const features = featuresOf(failure);
   const keys = features.map(({ key }) => key);
   const terms = termsOf(failure, passage);
@@ -94,21 +96,24 @@ const countTerms = preparedInsert(
     sql<{ count: number }>`select count(*) as count from terms where incident_id = ${incident}`,
 );
 
-const featurePostings = prepared((_db, { repositoryId, at }: Moment, features: string[]) => {
-  const lookups = features.map(
-    (feature) => sql`select * from (
+const featurePostings = prepared(
+  (_db, { repositoryId, at, threadId }: Moment, features: string[]) => {
+    const lookups = features.map(
+      (feature) => sql`select * from (
       select feature, incident_id as incident from features
       where repository_id = ${repositoryId} and feature = ${feature} and seen_at <= ${at}
+        and (seen_at < ${at} or incident_id not in (select incident_id from failures where thread_id = ${threadId}))
       order by incident_id desc limit ${sql.lit(MOST_POSTINGS)}) as postings`,
-  );
-  return sql<FeaturePosting>`${sql.join(lookups, sql` union all `)}`;
-});
+    );
+    return sql<FeaturePosting>`${sql.join(lookups, sql` union all `)}`;
+  },
+);
 
-const termPostings = prepared((_db, { repositoryId, at }: Moment, terms: number[]) => {
+const termPostings = prepared((_db, { repositoryId, at, threadId }: Moment, terms: number[]) => {
   const lookups = terms.map(
     (term) => sql`select * from (
       select term, incident_id as incident, thread_id as thread, weight, total from terms
-      where repository_id = ${repositoryId} and term = ${term} and seen_at <= ${at}
+      where repository_id = ${repositoryId} and term = ${term} and seen_at <= ${at} and thread_id <> ${threadId}
       order by incident_id desc limit ${sql.lit(MOST_POSTINGS)}) as postings`,
   );
   return sql<TermPosting>`${sql.join(lookups, sql` union all `)}`;
