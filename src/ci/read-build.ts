@@ -41,7 +41,7 @@ export async function readWholeBuild(
   { ci, git, alsoHolding }: BuildSources,
   url: string,
   warn: (message: string) => void,
-): Promise<Build & BuildLogs> {
+): Promise<Build & BuildLogs & { harmlessSteps?: string[] }> {
   const status = await ci.readStatus(url);
   const readAround = (history: GitHistory | null) =>
     readSurroundings(sourcesOf(ci, history), status, alsoHolding);
@@ -58,5 +58,5 @@ export async function readWholeBuild(
     });
   const { revision = null, timeline = null, harmlessSteps } = around ?? {};
   const logs = await readBuildLogs(ci, url, harmlessSteps);
-  return { ...logs, revision, timeline, isAwaited: around === null };
+  return { ...logs, revision, timeline, harmlessSteps, isAwaited: around === null };
 }

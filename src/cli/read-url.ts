@@ -96,8 +96,8 @@ async function readComment(sources: BuildSources, body: string): Promise<ReportF
 }
 
 async function readBuild(sources: BuildSources, url: string, body: string): Promise<ReportFacts> {
-  const { header, logs, ...build } = await readWholeBuild(sources, url, tell);
-  const reading = withHeader(readReport(body, logs), { ...header, url });
+  const { header, logs, harmlessSteps, ...build } = await readWholeBuild(sources, url, tell);
+  const reading = withHeader(readReport(body, logs, harmlessSteps), { ...header, url });
   return { ...looseReport(reading, Date.now()), build };
 }
 

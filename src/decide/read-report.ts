@@ -16,10 +16,19 @@ import type { ShownFailure } from "../verdict/timeline.js";
 /** Raise this when a stored report would now be read or fingerprinted differently. */
 export const DERIVATION_VERSION = 2;
 
-/** Reads a message, and in place of its excerpt the full logs, if Buildbot gave any. */
-export function readReport(message: string, logs: StepLog[] = []): Reading {
+const STEP_HEADING = /^Step \d+ \((.*?)\) (?:failure|exception)\b/;
+
+/**
+ * Reads a message, and in place of its excerpt the full logs, if Buildbot gave any. What the excerpt
+ * shows of `harmlessSteps`, which cannot fail the build, is no failure.
+ */
+export function readReport(
+  message: string,
+  logs: StepLog[] = [],
+  harmlessSteps: string[] = [],
+): Reading {
   const { header, owner, commit, isOneCommit, premerge, log, firstLine } = parseReport(message);
-  const excerpt = findFailures(log, firstLine, projectOf(owner));
+  const excerpt = findFailures(withoutSteps(log, harmlessSteps), firstLine, projectOf(owner));
   const failures = excerpt.failures.map(fingerprinted);
   const reading = {
     header: header && maskHeader(header),
@@ -84,6 +93,18 @@ function withFullLogs(excerpt: Reading, logs: StepLog[]): Reading {
     logUrl: logs[0]?.url ?? null,
     passages: { ...excerpt.passages, ...cutPassages(log, failures) },
   };
+}
+
+/** Their lines are left blank, so that the others keep their numbers. */
+function withoutSteps(log: string, names: string[]): string {
+  if (names.length === 0) return log;
+  let isLeftOut = false;
+  const lines = log.split("\n").map((line) => {
+    const name = STEP_HEADING.exec(line)?.[1];
+    if (name !== undefined) isLeftOut = names.includes(name);
+    return isLeftOut ? "" : line;
+  });
+  return lines.join("\n");
 }
 
 function projectOf(owner: string | null): Project | undefined {

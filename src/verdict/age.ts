@@ -1,4 +1,5 @@
 import { claimsIn } from "../history/claims.js";
+import type { Fingerprinted } from "../history/fingerprint.js";
 import { DAY, type Incident, type Sighting } from "../history/incident.js";
 import { standingSightings } from "../history/resolutions.js";
 import { subjectsOf } from "../history/subjects.js";
@@ -21,6 +22,7 @@ import { measure } from "./signals/measure.js";
 export const RECENT = 30 * DAY;
 /** A flaky test seldom fails this many times in a row. */
 export const STEADY_STREAK = 3;
+const FREQUENT = { sightings: 3, within: 3 * DAY };
 
 export function olderThanChange(scene: Scene): Doubt | null {
   return redBefore(scene) ?? comesAndGoes(scene) ?? seenEarlier(scene);
@@ -50,6 +52,11 @@ export function reportedPart(incident: Incident): Incident {
   return { ...incident, sightings };
 }
 
+/** A bare exit code in the same test proves nothing, but is reason enough not to blame. */
+function isRecognisable({ generic, tests }: Fingerprinted): boolean {
+  return !generic || tests.length > 0;
+}
+
 /** The builder had failed like this without the change, and has not been free of it since. */
 function redBefore(scene: Scene): Doubt | null {
   const { course, failure } = scene;
@@ -60,15 +67,23 @@ function redBefore(scene: Scene): Doubt | null {
   const build = [...untilAbsent(course.before), ...course.elsewhere]
     .filter((each) => each.position < position && isAlike(each))
     .find((each) => each.otherBuilder === null || each.position >= course.range.end);
-  return build ? { rule: "red-before", build } : null;
+  // Some failures show on one worker only, and then another worker's pass does not end them.
+  const onWorker = course.before.find(({ worker }) => worker === scene.report.header?.worker);
+  const isStillRed = onWorker && onWorker.position < position && showsFailure(onWorker);
+  const red = build ?? (isStillRed && !wasMended(onWorker, course, scene) ? onWorker : null);
+  return red ? { rule: "red-before", build: red } : null;
 }
 
 /** It showed without the change and went away, and nothing suggests that it was mended. */
 function comesAndGoes(scene: Scene): Doubt | null {
   const { course, failure } = scene;
   const position = course && positionOf(scene, course);
-  if (!course || position === null || failure.generic || isDeterministic(scene)) return null;
-  const build = course.before.find((each) => each.position < position && showsFailure(each));
+  if (!course || position === null || !isRecognisable(failure) || isBuildError(failure))
+    return null;
+  // What failed only a few builds ago is frequent enough to fail several times in a row.
+  const build = [...course.before, ...course.elsewhere.toReversed()].find(
+    (each) => each.position < position && showsFailure(each),
+  );
   return build && !wasMended(build, course, scene) ? { rule: "comes-and-goes", build } : null;
 }
 
@@ -86,14 +101,17 @@ function wasMended(red: PlacedBuild, course: Course, scene: Scene): boolean {
 /** A reporter showed it before the change landed, and nothing has resolved it since. */
 function seenEarlier(scene: Scene): Doubt | null {
   const { incident, failure, change, report, alike, course } = scene;
-  if (!incident || failure.generic) return null;
+  if (!incident || !isRecognisable(failure)) return null;
   // A green build in between shows that whatever broke it then was mended.
   const wasGreen = course?.range.isWhole ?? false;
-  if (wasGreen && isDeterministic(scene)) return null;
+  const standing = standingSightings(reportedPart(incident), report.at);
+  // A flake that is reported every day also fails several times in a row now and then.
+  const lately = standing.filter(({ at }) => report.at - at <= FREQUENT.within);
+  const isFrequent = !isBuildError(failure) && lately.length >= FREQUENT.sightings;
+  if (wasGreen && isDeterministic(scene) && !isFrequent) return null;
 
   // A slow builder reports long after the merge, when the fault may have hit later changes too.
   const landedAt = Math.min(change.mergedAt ?? Infinity, report.at, alike[0]?.at ?? Infinity);
-  const standing = standingSightings(reportedPart(incident), report.at);
   const subjects = subjectsOf(failure);
   // Many guilty changes trip one assertion, so another's counts only while it may still be in.
   const mayStillBeIn = ({ subjects: theirs, at }: Sighting) =>

@@ -91,8 +91,11 @@ function withoutRange(scene: Scene, signals: Signal[]): Charge {
 
 function failsAgain({ failure, report }: Scene, course: Course): Accusation | null {
   if (failure.kind === "infrastructure") return null;
+  // Once this builder is free of it, another's failure shows only that it comes and goes.
+  const endedAt = course.after.find(({ shows }) => shows === "absent")?.position ?? Infinity;
+  const elsewhere = course.elsewhere.filter(({ position }) => position < endedAt);
   // A sick worker fails again too, so then it takes another worker to show it.
-  const build = [...course.streak, ...(failure.generic ? [] : course.elsewhere)].find(
+  const build = [...course.streak, ...(failure.generic ? [] : elsewhere)].find(
     ({ worker }) => !canMachineCause(failure) || worker !== report.header?.worker,
   );
   return build ? { rule: "fails-again", build } : null;

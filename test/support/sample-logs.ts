@@ -105,6 +105,7 @@ READ of size 8 at 0x5020000000b0 thread T0
   ),
   "full disk":
     "fatal error: error in backend: IO failure on output stream: No space left on device",
+  "assertion and a full disk": `cp: error writing '/cache/a.tar': No space left on device\n${litFailure(GVN_TEST, ASSERTION)}`,
   "git lock":
     "fatal: Unable to create '/home/worker/build/llvm-project/.git/index.lock': File exists.",
   checkout:

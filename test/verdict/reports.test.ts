@@ -1,5 +1,6 @@
 import { importRecord } from "../../src/archive/import-line.js";
 import { parseLine } from "../../src/archive/lines.js";
+import { readReport } from "../../src/decide/read-report.js";
 import { toResult } from "../../src/decide/result.js";
 import { openDatabase } from "../../src/store/open-database.js";
 import { llvmComment } from "../support/llvm-comment.js";
@@ -80,4 +81,16 @@ describe.each([
     expect(await verdictOn(fault, failure)).toMatchObject({ blame: "unclear" });
     expect(await verdictOn(failure, fault)).toMatchObject({ blame: "unclear" });
   });
+});
+
+test("what the excerpt shows of a step that cannot fail the build is no failure", () => {
+  const cleaning =
+    "Step 1 (clean) failure: clean (failure)\nrm: cannot remove 'build': Directory not empty";
+  const comment = llvmComment(
+    `${cleaning}\nStep 7 (check) failure: check (failure)\n${LOGS.assertion}`,
+  );
+  const read = (harmlessSteps) => readReport(comment, [], harmlessSteps).failures;
+
+  expect(read([]).map(({ kind }) => kind)).toEqual(["crash", "infrastructure"]);
+  expect(read(["clean"])).toEqual([read([])[0]]);
 });

@@ -2,7 +2,6 @@ import { on } from "node:events";
 import { Worker } from "node:worker_threads";
 import pLimit from "p-limit";
 import { digestLog, readReport } from "../../decide/read-report.js";
-import type { StepLog } from "../../verdict/build.js";
 import type { Reading } from "../../verdict/scene.js";
 
 /** Shorter text is read in less time than a worker takes to start. */
@@ -20,11 +19,10 @@ export interface Reader<Name extends keyof Readers> {
 }
 
 /** Large text goes to a Node.js worker, so that webhooks are answered meanwhile. */
-export function readReportAside(message: string, logs: StepLog[] = []): Promise<Reading> {
+export function readReportAside(...input: Parameters<typeof readReport>): Promise<Reading> {
+  const [message, logs = []] = input;
   const size = logs.reduce((sum, { text }) => sum + text.length, message.length);
-  return size < LARGE
-    ? Promise.resolve(readReport(message, logs))
-    : inWorker("readReport", [message, logs]);
+  return size < LARGE ? Promise.resolve(readReport(...input)) : inWorker("readReport", input);
 }
 
 export function digestLogAside(log: string): Promise<ReturnType<typeof digestLog>> {

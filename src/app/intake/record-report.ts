@@ -33,7 +33,8 @@ export async function derive(
   const stored = await findBuild(db, repositoryId, buildUrl);
   const build =
     stored && (stored.logs.length > 0 || stored.header.builder !== null) ? stored : null;
-  const reading = alone && !build ? alone : await readReportAside(body, build?.logs);
+  const harmlessSteps = build?.facts.version ? build.facts.harmlessSteps : [];
+  const reading = alone && !build ? alone : await readReportAside(body, build?.logs, harmlessSteps);
   return {
     reading: build ? withHeader(reading, { ...build.header, url: build.url }) : reading,
     version: DERIVATION_VERSION,

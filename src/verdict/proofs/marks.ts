@@ -35,8 +35,14 @@ export function lastWord({ marks, report, alike, failure, thread }: Scene): Mark
   return word ?? null;
 }
 
-function workerMark({ marks, report, thread, failure }: Scene): Mark | undefined {
-  if (!canMachineCause(failure)) return undefined;
+function workerMark({ marks, report, thread, failure, alike, course }: Scene): Mark | undefined {
+  // One worker's fault does not show on another.
+  const workers = [
+    ...alike.map(({ header }) => header?.worker),
+    ...[...(course?.streak ?? []), ...(course?.elsewhere ?? [])].map(({ worker }) => worker),
+  ];
+  const isShared = workers.some((worker) => worker && worker !== report.header?.worker);
+  if (!canMachineCause(failure) || (isShared && !failure.workerFault)) return undefined;
   return marks.findLast(({ kind, worker, at, number }) => {
     if (kind !== "worker" || worker !== report.header?.worker) return false;
     return report.at < at ? number === thread?.number : report.at - at <= WORKER_MARK_LIFE;

@@ -6,7 +6,7 @@ import type { Grounds } from "../evidence.js";
 import { fullyRead, knownCourse, knownFiles, type Known } from "../known.js";
 import { isBuildError } from "../range.js";
 import { canReach, isDocs, outOfReach } from "../reach.js";
-import type { ReportFacts, Scene } from "../scene.js";
+import type { Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
 import { machineFailed, needsNoDiff } from "./machine.js";
 import { marked } from "./marks.js";
@@ -16,12 +16,7 @@ import { otherCommitBisected, provenGuilty } from "./trials.js";
 
 /** Why grounds for clearing a change fall short of a proof. */
 export type Gap =
-  | "linked"
-  | "unread-failures"
-  | "other-failures"
-  | "files-unknown"
-  | "patch-unknown"
-  | "test-file-unknown";
+  "linked" | "unread-failures" | "files-unknown" | "patch-unknown" | "test-file-unknown";
 
 /** The facts that speak for the change, weightiest first. */
 export function findGrounds(scene: Scene): Grounds[] {
@@ -58,14 +53,13 @@ export class Proof {
 
   /** `isLinked` says that a signal or an accusation points towards the change. */
   static from(grounds: Grounds, scene: Scene, isLinked: boolean): Proof | Gap {
-    const report = fullyRead(scene.report);
-    if (!report) return "unread-failures";
+    if (!fullyRead(scene.report)) return "unread-failures";
     if (isLinked && grounds.rule !== "other-commit") return "linked";
-    return gapIn(grounds, report, scene) ?? new Proof(grounds);
+    return gapIn(grounds, scene) ?? new Proof(grounds);
   }
 }
 
-function gapIn(grounds: Grounds, report: Known<ReportFacts>, scene: Scene): Gap | null {
+function gapIn(grounds: Grounds, scene: Scene): Gap | null {
   const change = knownFiles(scene.change);
   switch (grounds.rule) {
     case "other-commit":
@@ -73,7 +67,7 @@ function gapIn(grounds: Grounds, report: Known<ReportFacts>, scene: Scene): Gap 
     case "said-unrelated":
       return null;
     case "worker-failed":
-      if (report.failures.some(({ workerFault }) => workerFault === null)) return "other-failures";
+      // Any other failure of the report needs a proof of its own, so this one cannot hide it.
       return change || needsNoDiff(scene.failure) ? null : "files-unknown";
     case "marked":
       return change ? gapInPatches(change, scene) : "files-unknown";
