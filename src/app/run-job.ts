@@ -38,7 +38,7 @@ async function dispatch(services: Services, job: Job): Promise<Again> {
     case "thread":
       return syncThread(services, job, job.threadId);
     case "checks":
-      return lookAtChecksAgain(services, job, job.threadId).then(() => null);
+      return lookAtChecksAgain(services, job).then(() => null);
     case "recheck":
       return recheckThread(services, job);
     case "build":

@@ -69,7 +69,7 @@ export type Job = Origin &
   (
     | { type: "event"; event: Event }
     | { type: "thread"; threadId: number }
-    | { type: "checks"; threadId: number }
+    | { type: "checks"; threadId: number; invitedAt: number | null }
     | { type: "recheck"; threadId: number; since: number }
     | ({ type: "build" } & FollowUp)
     | { type: "watch"; master: string }

@@ -153,6 +153,8 @@ function describeOpenChecks({ runs, awaited }: PremergeState): Phrase {
 
 function nextStep(triage: Triage, groups: Set<Group>, { isGreen }: PremergeState): Phrase {
   if (!hasReports(triage)) return [];
+  if (triage.change.mergedAt !== null)
+    return md`It is merged, so see how the branch's builds fare.`;
   if (triage.blame === "not-this-change") {
     if (groups.has("at-base")) return md`Update the branch once its base is fixed.`;
     return isGreen ? md`Nothing to do.` : md`Run the failed jobs again.`;

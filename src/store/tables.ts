@@ -83,7 +83,7 @@ export interface Tables {
     /** Raised by each run and push. `actions` is current when `read_events` has caught up. */
     events: Generated<number>;
     read_events: Generated<number>;
-    /** How many looks in a row found a log missing. */
+    /** How many looks in a row found a log or a failed run missing. */
     misses: Generated<number>;
     awaits_base: Generated<Flag>;
     actions: Json | null;

@@ -1,3 +1,4 @@
+import { fromMarkdown } from "mdast-util-from-markdown";
 import { runnerLog } from "../support/github/index.js";
 import { checkAgainstSpec } from "../support/github/spec.js";
 import { LOGS } from "../support/sample-logs.js";
@@ -233,11 +234,62 @@ test("a push outdates the results, a late event changes nothing, and green is to
   expect([...pull.labels]).toEqual([]);
 });
 
-test("a log that comes a moment late is read", async () => {
-  const { pull, run } = await failedPull([{ log: 404 }], PASSES);
+test("a log or a result that lags behind its webhook is read a moment later", async () => {
+  const { repo, pull, run } = await failedPull([{ log: 404 }], PASSES);
+  const other = openPull(repo);
+  const lagging = repo.startRun({ pull: other });
+  const delivered = lagging.finish(ASSERTS);
+  lagging.conclusion = null;
+  await delivered;
+  await running.app.idle();
+  expect(other.appComments).toEqual([]);
+
+  lagging.conclusion = "failure";
   run.jobs[0].log = runnerLog(LOGS.assertion);
-  await untilItSays(pull, "value has no leader");
+  await Promise.all([pull, other].map((each) => untilItSays(each, "value has no leader")));
   expect(triageOf(pull).body).not.toContain("no log");
+});
+
+test("a job that ran out of time is a failure, and one that its matrix gave up is not", async () => {
+  const verdictAfter = async (minutes) => {
+    const repo = newRepo();
+    ranOnMain(repo, ASSERTS);
+    const pull = openPull(repo);
+    const run = repo.startRun({ pull });
+    const delivered = run.finish([...ASSERTS, { name: "arm", conclusion: "cancelled" }]);
+    run.jobs[1].completedAt = new Date(Date.now() + minutes * 60_000).toISOString();
+    await delivered;
+    await running.app.idle();
+    return [verdictOf(pull), triageOf(pull).body.includes("Cancelled, and so not judged")];
+  };
+  expect(await verdictAfter(0)).toEqual(["not-this-change", true]);
+  expect(await verdictAfter(90)).toEqual(["unclear", false]);
+});
+
+test("what a fork names its jobs, or prints, stays text", async () => {
+  const text = "` @llvm/all <img src=x> [a](https://example.org) #1\nLog: whole";
+  const { body } = await failedPull([{ name: text, output: `\`\`\`\n##[error]${text}` }], PASSES);
+  const prose = [];
+  const collect = (node) => {
+    if (node.type === "text" || node.type === "html") prose.push(node.value);
+    if (node.type === "link") prose.push(node.url);
+    node.children?.forEach(collect);
+  };
+  collect(fromMarkdown(body));
+  expect(body).toContain("@llvm/all");
+  expect(prose.join(" ")).not.toMatch(/@llvm|<img|example\.org|#1/);
+});
+
+test("an export holds the jobs, which an import reads back", async () => {
+  const { repo } = await failedPull(ASSERTS, null);
+  const { stdout } = await runCli(["export"], { env: running.app.env });
+  const lines = stdout.split("\n").filter((line) => line.includes(`"${repo.fullName}"`));
+  const input = lines.join("\n");
+  const imported = await runCli(["import", "-", "--json", "--db", ":memory:"], { input });
+  expect(JSON.parse(imported.stdout)).toMatchObject({
+    report: { builder: "CI / build" },
+    failures: [{ kind: "crash" }],
+  });
 });
 
 test("a run that failed before it had a job is told", async () => {

@@ -11,7 +11,7 @@ import type { Repository } from "../../store/repositories.js";
 import { ensureThread, findThread, getThread, type ThreadRow } from "../../store/threads.js";
 import { configOf, withFreshConfig } from "../repository-config.js";
 import { requestSync } from "../request-sync.js";
-import { jobReaderOf, remoteOf, type Origin, type Services } from "../services.js";
+import { jobReaderOf, remoteOf, type Job, type Origin, type Services } from "../services.js";
 import { recordFinishedBuilds } from "../watch/finished-builds.js";
 
 // An event only says that there is news. The thread's sync asks GitHub how things stand now, so
@@ -92,10 +92,10 @@ export async function applyNewHead(
   await requestSync(services, origin, thread);
 }
 
-/** Another look at a pull request's checks, for a log that was not there yet. */
-export async function lookAtChecksAgain(services: Services, origin: Origin, threadId: number) {
-  const thread = await getThread(services.db, threadId);
-  if (thread) await requestChecks(services, origin, thread);
+/** Another look at a pull request's checks, for a log or a result that was not there yet. */
+export async function lookAtChecksAgain(services: Services, job: Extract<Job, { type: "checks" }>) {
+  const thread = await getThread(services.db, job.threadId);
+  if (thread) await requestChecks(services, job, thread, job.invitedAt);
 }
 
 async function requestChecks(

@@ -13,8 +13,8 @@ import { originOf } from "../request-sync.js";
 import { jobReaderOf } from "../services.js";
 import type { SyncContext } from "./sync-context.js";
 
-/** GitHub can lack a log for a while after its job has ended. These are the waits for it. */
-const LOG_WAITS = [2000, 15_000, 120_000];
+/** GitHub's logs and lists can lag behind its webhooks. These are the waits for them. */
+const WAITS = [2000, 15_000, 120_000];
 
 /** Reads a pull request's change and its checks anew if an event said to. True if it did. */
 export async function refreshChecks(context: SyncContext): Promise<boolean> {
@@ -27,16 +27,23 @@ export async function refreshChecks(context: SyncContext): Promise<boolean> {
   await storeChange(db, row, fetched);
   const reading = fetched.details && (await readActions(context, fetched.details));
   const isLogMissing = reading !== null && (await recordJobs(context, reading));
-  const misses = isLogMissing ? known.misses + 1 : 0;
+  const isRunMissing =
+    row.invited_at !== null && reading?.checks.runs.every(({ result }) => result !== "failed");
+  const misses = isLogMissing || isRunMissing ? known.misses + 1 : 0;
   await saveChecks(db, row.id, { events: known.events, misses }, reading?.checks ?? null);
 
   // A fork's branch is often used again, for its next pull request.
   const isOver = reading?.checks.runs.every(({ result }) => result !== "running");
   if (isOver && fetched.details?.completedAt) await followBranch(db, row.id, null);
 
-  const wait = LOG_WAITS[misses - 1];
+  const wait = WAITS[misses - 1];
   if (wait !== undefined) {
-    const job = { ...originOf(origin), type: "checks", threadId: row.id } as const;
+    const job = {
+      ...originOf(origin),
+      type: "checks",
+      threadId: row.id,
+      invitedAt: row.invited_at,
+    } as const;
     await services.enqueue(job, { runAt: Date.now() + wait });
   }
   return true;
