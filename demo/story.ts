@@ -22,7 +22,7 @@ type Written = Omit<Episode, "mergedAt" | "reports"> & {
 };
 
 const HOUR = DAY / 24;
-const example = (name: string) =>
+export const example = (name: string) =>
   readFileSync(new URL(`examples/${name}`, import.meta.url), "utf8");
 
 export function exampleStory(): Episode[] {
