@@ -53,9 +53,7 @@ export async function readNow(app: App, repo: Repo) {
 }
 
 export function describeBreakage({ failure, builders, suspects }: Breakage): string {
-  const lines = suspects.map(
-    ({ number, title, blame }) => `  ${blame.padEnd(15)}  PR ${number}: ${title}`,
-  );
+  const lines = suspects.map(({ title, blame }) => `  ${blame.padEnd(15)}  ${title}`);
   const shown = failure.workerFault ? [] : lines;
   return [failure.summary, `  on ${builders.join(", ")}`, ...shown].join("\n");
 }

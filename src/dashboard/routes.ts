@@ -10,6 +10,7 @@ import type { Page } from "./pages/layout.js";
 import { breakagesPage, nowPage } from "./pages/now.js";
 import { pullBuildsPage } from "./pages/pull-builds.js";
 import { repositoryPage } from "./pages/repository.js";
+import { requestsPage } from "./pages/requests.js";
 import { searchPage } from "./pages/search.js";
 import { buildPage, threadPage } from "./pages/thread.js";
 import {
@@ -35,6 +36,7 @@ import {
   findVisibleRepository,
   listRepositories,
 } from "./queries/repositories.js";
+import { listShownRequests } from "./queries/requests.js";
 import { search } from "./queries/search.js";
 import type { Paging } from "./queries/sightings.js";
 import { findShownBuild, findShownThread } from "./queries/thread.js";
@@ -59,6 +61,7 @@ interface View {
 const REPOSITORY_PATH = /^\/repos\/([\w.-]+\/[\w.~-]+)(.*)$/;
 /** One thing of a repository, such as `/threads/12/builds`. */
 const ITEM_PATH = /^(\/\w+\/)([0-9a-f]{1,64})(\/builds)?$/;
+const FLAKE_PATHS = ["/flaky-tests", "/flaky-builders", "/flakes"];
 const HIGHEST_NUMBER = 2 ** 31 - 1;
 
 export async function route(path: string, visit: Visit): Promise<View> {
@@ -92,13 +95,17 @@ async function routeInRepository(path: string, repository: Repository, visit: Vi
   const { db, url } = visit;
   const [, folder, id, rest = ""] = ITEM_PATH.exec(path) ?? [];
   if (folder && id) return routeToItem(`${folder}ID${rest}`, id, repository, visit);
-  if (path === "/now") {
-    const named = { repository: describeRepository(repository) };
-    return view({ ...named, ...(await loadNow(db, repository)) }, nowPage, url);
-  }
+  const named = { repository: describeRepository(repository) };
+  if (path === "/now") return view({ ...named, ...(await loadNow(db, repository)) }, nowPage, url);
   const paging = readParameters(pagingSchema, url);
-  const asked = { ...readParameters(periodSchema, url), asOf: paging.asOf };
-  return routeInPeriod(path, await resolveScope(db, repository, asked), paging, url);
+  if (path === "/requests") {
+    const requests = await listShownRequests(db, repository.id, paging);
+    return view({ ...named, ...requests }, requestsPage, url);
+  }
+  // A flake rate must count the green builds since the latest failure too.
+  const asOf = paging.asOf ?? (FLAKE_PATHS.includes(path) ? new Date() : null);
+  const scope = await resolveScope(db, repository, { ...readParameters(periodSchema, url), asOf });
+  return routeInPeriod(path, scope, paging, url);
 }
 
 async function routeToItem(pattern: string, id: string, repository: Repository, visit: Visit) {

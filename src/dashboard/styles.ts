@@ -69,6 +69,8 @@ footer { padding-bottom: 2rem; }
 footer a { text-decoration: underline; }
 
 @media (max-width: 46rem) {
+  .tabs { padding-block: 0.25rem; }
+  .tabs a { padding-block: 0.3rem; }
   .top [role="search"] { order: 1; flex: 1 1 100%; }
   /* A phone zooms in on any field with smaller text. */
   input, select, button { font-size: 1rem; height: 2.4rem; }
@@ -104,6 +106,7 @@ export const CONTENT_STYLES = `
 .pager { display: flex; justify-content: center; gap: 1.5rem; }
 
 .details { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0.2rem 0.5rem; color: var(--muted); font-size: 0.8rem; }
+.reason { color: var(--muted); font-size: 0.8rem; }
 .summary { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; overflow: hidden; margin-bottom: 0.15rem; }
 .tag { background: var(--well); color: var(--muted); border-radius: 0.7rem; padding: 0.05rem 0.55rem; font-size: 0.75rem; }
 a.tag { background: var(--card); color: var(--link); border: 1px solid var(--line); font-size: inherit; }
@@ -122,11 +125,11 @@ tbody tr { border-top: 1px solid var(--line); }
 .when { color: var(--muted); }
 .trend { width: 9rem; min-width: 9rem; }
 .share { width: 32%; }
-.total { text-decoration: underline; text-decoration-color: var(--line); text-underline-offset: 0.2em; }
+.total { text-decoration: underline; text-decoration-thickness: 1px; text-underline-offset: 0.2em; }
 .machine { width: 27%; }
 .breakages :is(th, td) { vertical-align: top; }
 .suspects { width: 42%; }
-.suspects > * + :not(.details), .suspects > div + .details { margin-top: 0.5rem; }
+.suspects > div + * { margin-top: 0.5rem; }
 .when .details { justify-content: end; }
 .suspect-list { display: grid; gap: 0.75rem; padding-left: 1.75rem; }
 .suspect-list ul { padding-left: 1.25rem; margin-top: 0.25rem; list-style: disc; }
@@ -157,6 +160,7 @@ blockquote { border-left: 3px solid var(--line); margin-top: 0.2rem; padding-lef
   .stacking td { font-size: 0.8rem; }
   .stacking .trend { flex: 1 1 100%; }
   .stacking .when { margin-left: auto; }
+  .breakages .when { display: flex; flex-wrap: wrap; gap: 0 0.5rem; margin: 0; }
   [data-label]::before { content: attr(data-label) " "; color: var(--muted); }
 }
 `;

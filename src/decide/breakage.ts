@@ -38,6 +38,8 @@ export interface Breakage {
     last: BuildLink;
     /** The first build without the failure. */
     end: BuildLink | null;
+    /** `end` is red too, as another cause took over. */
+    isReplaced: boolean;
     /** Set if the newest build stopped before it could show the failure. */
     hiddenBy: BuildLink | null;
     isSilent: boolean;
@@ -80,6 +82,7 @@ export function toBreakage(id: number, streaks: [Streak, ...Streak[]]): Breakage
         first: linkTo(firstOf(streak)),
         last: linkTo(streak.last),
         end: streak.end && linkTo(streak.end),
+        isReplaced: streak.isReplaced,
         hiddenBy: streak.hiddenBy && linkTo(streak.hiddenBy),
         isSilent: streak.isSilent,
       })),

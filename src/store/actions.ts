@@ -182,8 +182,15 @@ export async function allActions(db: Database, repositoryId: number) {
 }
 
 /** What people and the config asked for, newest first, without the builds that it took. */
-export function listRequests(db: Database, repositoryId: number, most: number) {
-  const query = actionsOf(db, repositoryId).where("kind", "in", ["rebuild", "bisect", "revert"]);
+export function listRequests(
+  db: Database,
+  repositoryId: number,
+  most: number,
+  until = Number.MAX_SAFE_INTEGER,
+) {
+  const query = actionsOf(db, repositoryId)
+    .where("kind", "in", ["rebuild", "bisect", "revert"])
+    .where("created_at", "<=", until);
   return read(query.limit(most)) as Promise<(ExperimentAction | RevertAction)[]>;
 }
 

@@ -44,6 +44,13 @@ test.concurrent("a bisection tells the culprit, and clears the others", async ()
   expect(triageOf(reported).body).not.toContain("Green again");
   expect([0, 1, 3].map((index) => pulls[index].appComments)).toEqual([[], [], []]);
 
+  const requests = await fetch(`${running.app.url}/repos/${reported.repo.fullName}/requests`);
+  expect(await requests.text()).toMatch(
+    new RegExp(
+      `triager</strong> asked to bisect[^]*its parent[^]*${built(master).length} builds started`,
+    ),
+  );
+
   const { stdout } = await runCli(["export"], { env: running.app.env });
   const copy = { DATABASE_URL: `${running.app.folder}/copy.db` };
   await runCli(["import", "-"], { env: copy, input: stdout });

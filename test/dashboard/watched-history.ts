@@ -54,7 +54,15 @@ export async function fillWatched({ master, newProject }, { text = "", ...option
   const red = await project.red();
   const { id } = red.find(({ failure }) => failure.kind === "compile-error");
   const path = `/repos/${repo.fullName}`;
-  const lists = ["now", "breakages", "flaky-tests", "flaky-builders", "flakes", "threads"];
+  const lists = [
+    "now",
+    "breakages",
+    "flaky-tests",
+    "flaky-builders",
+    "flakes",
+    "threads",
+    "requests",
+  ];
   const pages = [...lists, `breakages/${id}`, `threads/${guilty.number}/builds`];
   const paths = [path, ...pages.map((page) => `${path}/${page}`)];
   return { project, green, bystander, guilty, id, path, paths };

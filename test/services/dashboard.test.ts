@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
-import { fillHostile } from "../dashboard/hostile-history.js";
+import { useWatchedMaster } from "../app/watched-project.js";
+import { fillHostile, MARKUP } from "../dashboard/hostile-history.js";
 import { fillSample, pathsOf } from "../dashboard/sample-history.js";
 import { crashLog, REPO, startDashboard, TOKEN } from "../dashboard/start-dashboard.js";
+import { fillWatched } from "../dashboard/watched-history.js";
 
 const QUIET = [
   "--disable-gpu",
@@ -15,7 +17,8 @@ const QUIET = [
 ];
 const OTHER_PATHS = ["/", "/search", "/sign-in", "/repos/nobody/nothing"];
 
-let browser, plain, hostile, empty, plainUrls, urls;
+const watched = useWatchedMaster();
+let browser, plain, hostile, empty, red, plainUrls, urls;
 beforeAll(async () => {
   const executablePath = process.env.PATH.split(delimiter)
     .map((folder) => join(folder, "chromium"))
@@ -28,7 +31,15 @@ beforeAll(async () => {
     [...OTHER_PATHS, ...pathsOf(REPO, fingerprint, thread)].map((path) => origin + path);
   plainUrls = urlsOf(plain, (await fillSample(plain)).disk, 4);
   urls = [...plainUrls, ...urlsOf(hostile, await fillHostile(hostile), 1), empty.origin];
-});
+
+  const live = async (text) => {
+    const { paths } = await fillWatched(watched, { text });
+    return paths.map((path) => watched.running.app.url + path);
+  };
+  red = await live("");
+  plainUrls.push(...red);
+  urls.push(...red, ...(await live(MARKUP + "W".repeat(90))));
+}, 120_000);
 afterAll(async () => {
   await browser?.close();
   await Promise.all([plain, hostile, empty].map((dashboard) => dashboard?.close()));
@@ -61,7 +72,9 @@ test("no page breaks its policy or asks another host, and the policy stops a scr
     expect(await page.locator("script, [onerror], main img").count()).toBe(0);
   }
   expect(violations).toEqual([]);
-  expect(origins).toEqual(new Set([plain.origin, hostile.origin, empty.origin]));
+  expect(origins).toEqual(
+    new Set([plain.origin, hostile.origin, empty.origin, watched.running.app.url]),
+  );
 
   await page.addScriptTag({ content: "document.title = 'ran'" }).catch(() => null);
   expect(await page.title()).not.toBe("ran");
@@ -85,19 +98,7 @@ test.each(["light", "dark"])(
 
 test("the keyboard alone leads from the home page to a comment, and through a search", async () => {
   const page = await browser.newPage();
-  const tabTo = async (selector) => {
-    const target = page.locator(selector).first();
-    for (let presses = 0; presses < 60; presses++) {
-      await page.keyboard.press("Tab");
-      const outline = await target.evaluate(
-        (it) => it.matches(":focus") && getComputedStyle(it).outlineStyle,
-      );
-      if (outline) return expect(outline).toBe("solid");
-    }
-    throw new Error(`Tab does not reach ${selector}`);
-  };
-  const follow = () => Promise.all([page.waitForEvent("load"), page.keyboard.press("Enter")]);
-
+  const { tabTo, follow } = keyboardOf(page);
   await page.goto(plain.origin);
   await tabTo(".skip");
   await page.keyboard.press("Enter");
@@ -117,6 +118,22 @@ test("the keyboard alone leads from the home page to a comment, and through a se
   await page.keyboard.type("windows");
   await follow();
   expect(await page.locator("tbody tr").count()).toBe(2);
+});
+
+test("the keyboard alone leads from what is red to a suspect's builds, and into a bar's values", async () => {
+  const page = await browser.newPage();
+  const { tabTo, follow } = keyboardOf(page);
+  await page.goto(red[0]);
+  for (const link of ["main >> text=hasPoisonFlags", "text=All its builds"]) {
+    await tabTo(link);
+    await follow();
+  }
+  expect(await page.locator("main").innerText()).toMatch(/First build red\s+3/);
+
+  await page.goto(`${plain.origin}/repos/${REPO}/builders`);
+  await tabTo("[aria-label='4 this change']");
+  await follow();
+  expect(await page.locator("tbody tr").count()).toBe(4);
 });
 
 test("the period's form chooses another end", async () => {
@@ -154,6 +171,23 @@ test("a link to a private page leads through signing in and back, with the token
   ]);
   expect((await page.goto(url)).status()).toBe(404);
 });
+
+function keyboardOf(page) {
+  const tabTo = async (selector) => {
+    const target = page.locator(selector).first();
+    for (let presses = 0; presses < 60; presses++) {
+      await page.keyboard.press("Tab");
+      const outline = await target.evaluate(
+        (it) => it.matches(":focus") && getComputedStyle(it).outlineStyle,
+      );
+      if (outline) return expect(outline).toBe("solid");
+    }
+    throw new Error(`Tab does not reach ${selector}`);
+  };
+  const follow = () => Promise.all([page.waitForEvent("load"), page.keyboard.press("Enter")]);
+
+  return { tabTo, follow };
+}
 
 /** Runs in the page. Luminance and contrast are as WCAG defines them. */
 function readColours() {

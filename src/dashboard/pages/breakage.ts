@@ -11,7 +11,8 @@ type Streak = ShownBreakage["streaks"][number];
 export function breakagePage(breakage: ShownBreakage & Named): Page {
   const { failure, redSince, mendedAt, streaks, repository } = breakage;
   const builders = new Set(streaks.map(({ builder }) => builder)).size;
-  const stillRed = mendedAt === null ? `${number(breakage.builders.length)} still red` : "";
+  const stillRed =
+    mendedAt === null ? `of which ${number(breakage.builders.length)} still red` : "";
   const body = html`
     <div>
       <h1 class="long">${failure.summary}</h1>
@@ -60,8 +61,8 @@ function suspectsCard({ suspects, isRangeWhole, buildUrl, repository }: ShownBre
 function streakTable(streaks: Streak[]) {
   const build = ({ number, url, finishedAt }: Streak["first"]) =>
     html`${outsideLink(`Build ${number}`, url)} <p class="details">${finishedAt === null ? null : dateAndTime(finishedAt)}</p>`;
-  const state = ({ end, hiddenBy }: Streak) => {
-    if (end) return build(end);
+  const state = ({ end, hiddenBy, isReplaced }: Streak) => {
+    if (end) return html`${build(end)}${isReplaced ? "It failed for another reason" : null}`;
     if (!hiddenBy) return html`<span class="tag red">still red</span>`;
     return html`Not known: ${outsideLink(`build ${hiddenBy.number}`, hiddenBy.url)} stopped earlier`;
   };
@@ -72,14 +73,14 @@ function streakTable(streaks: Streak[]) {
     </th>
     <td data-label="First red">${build(streak.first)}</td>
     <td data-label="Latest red">${build(streak.last)}</td>
-    <td data-label="Mended">${state(streak)}</td>
+    <td data-label="Gone in">${state(streak)}</td>
   </tr>`;
   return html`<table class="stacking">
     <thead><tr>
       <th scope="col">Builder</th>
       <th scope="col">First red</th>
       <th scope="col">Latest red</th>
-      <th scope="col">Mended</th>
+      <th scope="col">Gone in</th>
     </tr></thead>
     <tbody>${streaks.map(row)}</tbody>
   </table>`;

@@ -22,7 +22,7 @@ function ratePage(what: Flaky) {
   const whose = what === "test" ? "the builders on which the test flaked" : "the builder";
   return listPage((at, { items }: Paged<FlakeRate>) => ({
     title: `Flaky ${what}s`,
-    note: `${MEANING}. The rate is the flakes' share of the flakes and the green builds of ${whose}`,
+    note: `${MEANING}. The rate sets the flakes against the green builds of ${whose}`,
     body: items.length > 0 ? rateTable(at, what, items) : emptyNote(NONE),
   }));
 }
@@ -48,11 +48,14 @@ function rateTable(at: InPeriod, what: Flaky, rates: FlakeRate[]) {
 function flakeTable(repository: string, flakes: Flake[]) {
   const failure = ({ breakageId, summary, tests }: Flake["failures"][number]) => html`
     <a class="summary" href="${breakagePath(repository, breakageId)}">${summary}</a>
-    <p class="details">${tests.slice(0, 2).join(", ")}</p>`;
+    <p class="details">${tests
+      .filter((test) => !summary.includes(test))
+      .slice(0, 2)
+      .join(", ")}</p>`;
   const row = ({ failures, builder, worker, url, passedUrl, at }: Flake) => html`<tr>
     <th scope="row">${failures.map(failure)}</th>
     <td class="machine">${outsideLink(builder, url)}<p class="details">${worker}</p></td>
-    <td class="judged">${outsideLink("The next build", passedUrl)}</td>
+    <td class="judged" data-label="Gone in">${outsideLink("the next build", passedUrl)}</td>
     <td class="when">${dateAndTime(at)}</td>
   </tr>`;
   return html`<table class="stacking">

@@ -53,7 +53,7 @@ export function homePage(repositories: Repositories, url: URL): Page {
   };
 }
 
-function row({ name, isPublic, period, verdicts, days }: Repositories["items"][number]) {
+function row({ name, isPublic, redNow, period, verdicts, days }: Repositories["items"][number]) {
   const failures = countFailures(verdicts);
   const path = (verdict?: string) =>
     listPath({ repository: { name }, period }, "failures", { verdict });
@@ -61,6 +61,7 @@ function row({ name, isPublic, period, verdicts, days }: Repositories["items"][n
     <th scope="row">
       <a href="${repositoryPath(name)}"><strong>${name}</strong></a>
       ${isPublic ? null : html`<span class="tag">not public</span>`}
+      ${redNow > 0 ? html`<span class="tag red"><a href="${repositoryPath(name)}/now">${redNow} red now</a></span>` : null}
     </th>
     <td class="trend">${sparkline(days.map((day) => countFailures(day.verdicts)))}</td>
     <td class="trend">${failures > 0 ? verdictBar(verdicts, failures, path) : null}</td>

@@ -26,6 +26,7 @@ const TABS = {
   Incidents: "/incidents",
   "Flaky tests": "/flaky-tests",
   "Flaky builders": "/flaky-builders",
+  Requests: "/requests",
 };
 
 /** With `url`, it links to the same data as JSON. */

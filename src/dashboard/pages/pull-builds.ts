@@ -32,9 +32,9 @@ export function pullBuildsPage(pull: PullBuilds & Named): Page {
       <p class="details"><span>The builds that hold ${name}</span> ${pull.hasThread ? thread : null}</p>
     </div>
     <dl class="tiles">
-      ${tile("Green at once", number(green.length), `of ${counted(builders.length, "builder")}`)}
-      ${tile("Red at first", number(red.length), "for whatever reason")}
-      ${tile("Other builders", number(otherBuilders.length), "")}
+      ${tile("First build green", number(green.length), `of ${counted(builders.length, "builder")}`)}
+      ${tile("First build red", number(red.length), "")}
+      ${tile("Not known to have built it", number(otherBuilders.length), "")}
     </dl>
     ${breakages.length > 0 ? suspected : null}
     ${card({ title: "Builds", note }, builders.length > 0 ? table([...red, ...green]) : emptyNote("No finished build is known to hold it."))}
@@ -66,7 +66,7 @@ function table(builders: Builder[]) {
 }
 
 function result(run: Run) {
-  const words = `${run.number} ${isRed(run) ? "red" : "green"}`;
+  const words = `#${run.number} ${isRed(run) ? "red" : "green"}`;
   return html`<span class="tag ${isRed(run) ? "red" : "known"}">${outsideLink(words, run.url)}</span>`;
 }
 

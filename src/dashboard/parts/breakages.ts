@@ -1,7 +1,7 @@
 import { html } from "@remix-run/html-template";
 import type { Breakage, Remedy } from "../../decide/breakage.js";
 import { breakagePath, outsideLink, threadPath } from "../links.js";
-import { counted, dateAndTime, duration, verdictBadge } from "./words.js";
+import { counted, dateAndTime, duration, verdictBadge, withCode } from "./words.js";
 
 type Suspect = Breakage["suspects"][number];
 
@@ -13,7 +13,7 @@ export function breakageTable(repository: string, breakages: Breakage[], pull?: 
   const row = (breakage: Breakage) => {
     const { id, failure, builders, redSince, mendedAt, suspects } = breakage;
     const more = builders.length - MOST_BUILDERS;
-    const subject = failure.tests[0] ?? failure.targets[0];
+    const subject = failure.tests[0] ?? (failure.location ? null : failure.targets[0]);
     const own = suspects.filter(({ number }) => number === pull);
     return html`<tr>
       <th scope="row">
@@ -29,7 +29,7 @@ export function breakageTable(repository: string, breakages: Breakage[], pull?: 
       <td class="suspects">${pull === undefined ? leaders(breakage) : ownVerdict(own)}</td>
       <td class="when">
         ${dateAndTime(redSince)}
-        <p class="details">${mendedAt === null ? "red for" : "mended after"} ${duration((mendedAt ?? Date.now()) - redSince)}</p>
+        <p class="details">${mendedAt === null ? "red for" : "ended after"} ${duration((mendedAt ?? Date.now()) - redSince)}</p>
       </td>
     </tr>`;
   };
@@ -43,9 +43,10 @@ export function breakageTable(repository: string, breakages: Breakage[], pull?: 
   </table>`;
 }
 
-export function breakageTags({ failure, branch, mendedAt, formerCause, remedies }: Breakage) {
+export function breakageTags(breakage: Breakage) {
+  const { failure, branch, formerCause, remedies } = breakage;
   return html`
-    ${mendedAt === null ? html`<span class="tag red">red</span>` : html`<span class="tag known">mended</span>`}
+    ${stateTag(breakage)}
     <span class="tag">${failure.kind}</span>
     ${branch ? html`<span class="tag">${branch}</span>` : null}
     ${formerCause === null ? null : html`<span class="tag missing">the cause has changed</span>`}
@@ -57,7 +58,8 @@ export function suspectList(repository: string, suspects: Suspect[]) {
   const item = (suspect: Suspect) => {
     const { number, blame, evidence } = suspect;
     const reasons = evidence.map(
-      ({ text, url }) => html`<li>${text} ${url ? outsideLink("See it", url) : null}</li>`,
+      ({ text, url }) =>
+        html`<li>${withCode(text)} ${url ? outsideLink("See it", url) : null}</li>`,
     );
     const builds =
       number && html`<a href="${threadPath(repository, number)}/builds">All its builds</a>`;
@@ -68,6 +70,13 @@ export function suspectList(repository: string, suspects: Suspect[]) {
     </li>`;
   };
   return html`<ol class="suspect-list">${suspects.map(item)}</ol>`;
+}
+
+function stateTag({ mendedAt, streaks }: Breakage) {
+  if (mendedAt === null) return html`<span class="tag red">red</span>`;
+  return streaks.some(({ isReplaced }) => isReplaced)
+    ? html`<span class="tag missing">another cause took over</span>`
+    : html`<span class="tag known">mended</span>`;
 }
 
 function leaders({ suspects, isRangeWhole, failure }: Breakage) {
@@ -82,10 +91,10 @@ function leaders({ suspects, isRangeWhole, failure }: Breakage) {
     return html`<div>
       ${outsideLink(titleOf(suspect), suspect.url)}
       <p class="details">${verdictBadge(suspect.blame)} <span>${nameAndAuthor(suspect)}</span></p>
-      ${reason ? html`<p class="details">${reason.text}</p>` : null}
+      ${reason ? html`<p class="reason">${withCode(reason.text)}</p>` : null}
     </div>`;
   });
-  const range = `Of ${isRangeWhole ? "" : "at least "}${counted(suspects.length, "commit")} in the range`;
+  const range = `The range has ${isRangeWhole ? "" : "at least "}${counted(suspects.length, "commit")}`;
   const isAll = isRangeWhole && shown.length === suspects.length;
   return html`${shown}${isAll ? null : html`<p class="details">${range}</p>`}`;
 }
@@ -93,7 +102,7 @@ function leaders({ suspects, isRangeWhole, failure }: Breakage) {
 /** A rebased pull request has several commits, and the likeliest comes first. */
 function ownVerdict([suspect]: Suspect[]) {
   if (!suspect) return html`<p class="muted">Another builder's range leaves it out</p>`;
-  return html`${verdictBadge(suspect.blame)}<p class="details">${suspect.evidence[0]?.text}</p>`;
+  return html`${verdictBadge(suspect.blame)}<p class="reason">${withCode(suspect.evidence[0]?.text ?? "")}</p>`;
 }
 
 function remedyWords({ kind, landedAt, number, url }: Remedy) {
@@ -103,8 +112,8 @@ function remedyWords({ kind, landedAt, number, url }: Remedy) {
   return html`<span class="tag known">${outsideLink(words, url)}</span>`;
 }
 
-function titleOf({ title, sha }: Suspect): string {
-  return title ?? sha.slice(0, 10);
+function titleOf({ title, sha, number }: Suspect): string {
+  return title?.replace(` (#${number ?? ""})`, "") ?? sha.slice(0, 10);
 }
 
 function nameAndAuthor({ number, sha, author }: Suspect): string {

@@ -99,7 +99,7 @@ export function periodHeader(heading: SafeHtml, period: Period, url: URL) {
     const href = changeParameters(url, parameters);
     return html`<a href="${href}" aria-current="${preset === current}">${name}</a>`;
   };
-  const latest = html`<a href="${changeParameters(url, { until: null })}">${longDate(history.until)}</a>`;
+  const latest = html`<a href="${changeParameters(url, { until: history.until })}">${longDate(history.until)}</a>`;
   const kept = [...url.searchParams]
     .filter(([name]) => !["days", "until", "page", "asOf"].includes(name))
     .map(([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`);

@@ -137,7 +137,7 @@ export function threadTable(repository: string, threads: ListedThread[]) {
   </table>`;
 }
 
-function threadCell(repository: string, thread: NamedThread) {
+export function threadCell(repository: string, thread: NamedThread) {
   return html`
     <a class="summary" href="${anyThreadPath(repository, thread)}">${thread.title ?? threadName(thread)}</a>
     <p class="details">${threadName(thread)}${thread.author ? ` by ${thread.author}` : null}</p>`;

@@ -51,6 +51,12 @@ export function duration(milliseconds: number): string {
   return hours < 48 ? counted(hours, "hour") : counted(Math.round(hours / 24), "day");
 }
 
+/** A sentence of the App's own, in which names stand between backticks. */
+export function withCode(text: string) {
+  const parts = text.split(/`([^`]+)`/);
+  return html`${parts.map((part, index) => (index % 2 === 1 ? html`<code>${part}</code>` : part))}`;
+}
+
 export function place({ file, line }: Location): string {
   return line === null ? file : `${file}:${line}`;
 }

@@ -27,7 +27,7 @@ export interface Scope {
   end: number;
   /** No failure of the repository lies outside it. */
   isAll: boolean;
-  /** The time of the latest failure that counts. A list's further pages ask for the same one. */
+  /** Nothing later counts. A list's further pages ask for the same one. */
   asOf: Date | null;
 }
 
@@ -43,7 +43,7 @@ export async function resolveScope(
   `.execute(db);
   const { earliest = null, latest = 0 } = rows[0] ?? {};
   const history = earliest === null ? null : { from: dayOf(earliest), until: dayOf(latest) };
-  const asOf = history && new Date(Math.min(latest, asked.asOf?.getTime() ?? latest));
+  const asOf = asked.asOf ?? (history && new Date(latest));
   const until = asked.until ?? dayOf(asOf ?? Date.now());
   const period = { from: addDays(until, 1 - asked.days), until, days: asked.days, history };
   const start = Date.parse(period.from);

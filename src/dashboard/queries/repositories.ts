@@ -1,3 +1,4 @@
+import { listBreakages } from "../../app/watch/list-breakages.js";
 import type { Repository } from "../../store/repositories.js";
 import type { Database } from "../../store/tables.js";
 import type { Viewer } from "../session.js";
@@ -37,7 +38,8 @@ export function listRepositories(db: Database, viewer: Viewer, paging: Paging) {
     const scope = await resolveScope(db, repository, { days: 30 });
     const days = await countVerdictsByDay(scope);
     const verdicts = sumVerdicts(days.map((day) => day.verdicts));
-    return { ...describeRepository(repository), period: scope.period, verdicts, days };
+    const redNow = (await listBreakages(db, repository)).length;
+    return { ...describeRepository(repository), redNow, period: scope.period, verdicts, days };
   };
   return paged(
     paging,

@@ -53,9 +53,13 @@ export async function pageOfSightings(
   fetch: (limit: number, offset: number) => Promise<{ id: number }[]>,
   paging: Paging,
 ) {
-  const list = await paged(paging, fetch, (rows) => describeSightings(db, rows));
-  const newest = paging.page === 1 ? list.items[0]?.at : null;
-  return { ...list, asOf: paging.asOf ?? newest ?? null };
+  return pinned(await paged(paging, fetch, (rows) => describeSightings(db, rows)));
+}
+
+/** For a list with the newest first: its further pages leave out whatever comes after its first row. */
+export function pinned<Item extends { at: Date }>(list: Paged<Item>): Paged<Item> {
+  const newest = list.page === 1 ? list.items[0]?.at : null;
+  return { ...list, asOf: list.asOf ?? newest ?? null };
 }
 
 async function describeSightings(db: Database, found: { id: number }[]) {
