@@ -1,13 +1,16 @@
 import type { Insertable } from "kysely";
 import { DERIVATION_VERSION } from "../src/decide/read-report.js";
-import { featuresOf } from "../src/history/features.js";
 import type { Fingerprinted } from "../src/history/fingerprint.js";
+import { FRAGMENT } from "../src/history/fragment.js";
 import { DAY } from "../src/history/incident.js";
 import { anchorTo, type Mark } from "../src/history/mark.js";
+import { searchTokensOf } from "../src/history/search-tokens.js";
 import { subjectsOf } from "../src/history/subjects.js";
 import { EMPTY_HEADER } from "../src/report/report.js";
 import { incidentRow, messageRow } from "../src/store/incidents.js";
+import { indexForRelated } from "../src/store/related.js";
 import { ensureRepository } from "../src/store/repositories.js";
+import { addToSearch } from "../src/store/search-index.js";
 import { flag, type Database, type Tables } from "../src/store/tables.js";
 import type { Blame } from "../src/verdict/evidence.js";
 import { pick, seededRandom, syntheticFailure } from "./synthetic-failure.js";
@@ -43,15 +46,18 @@ const TABLES = [
   "incidents",
   "messages",
   "failures",
-  "features",
   "outcomes",
   "marks",
 ] as const;
-type Batch = { [Name in (typeof TABLES)[number]]: Insertable<Tables[Name]>[] };
+type Batch = { [Name in (typeof TABLES)[number]]: Insertable<Tables[Name]>[] } & {
+  /** What fills the indexes, once the rows are there. */
+  indexing: ((db: Database) => Promise<void>)[];
+};
 
 interface Incident {
   id: number;
   failure: Fingerprinted;
+  tokens: string[];
 }
 
 /**
@@ -61,7 +67,7 @@ interface Incident {
 export async function fillHistory(db: Database, count: number): Promise<Filled> {
   const repository = await ensureRepository(db, { name: FILLED_REPOSITORY, isPrivate: false });
   const random = seededRandom(count);
-  const common = { id: 1, failure: syntheticFailure(1, random) };
+  const common = newIncident(1, random);
   const open: Incident[] = [];
   const samples: Fingerprinted[] = [];
   let lastId = common.id;
@@ -69,7 +75,7 @@ export async function fillHistory(db: Database, count: number): Promise<Filled> 
   const nextIncident = (index: number): Incident & { isNew: boolean } => {
     if (index % 10 === 0) return { ...common, isNew: index === 0 };
     if (open.length > 0 && random() > 0.25 / 0.9) return { ...pick(open, random), isNew: false };
-    const incident = { id: ++lastId, failure: syntheticFailure(lastId, random) };
+    const incident = newIncident(++lastId, random);
     open.unshift(incident);
     open.splice(OPEN_INCIDENTS);
     if (samples.length < (200 * index) / count) samples.push(incident.failure);
@@ -78,7 +84,9 @@ export async function fillHistory(db: Database, count: number): Promise<Filled> 
 
   await db.transaction().execute(async (on) => {
     for (let start = 0; start < count; start += FAILURES_PER_BATCH) {
-      const batch = Object.fromEntries(TABLES.map((name) => [name, []])) as unknown as Batch;
+      const batch = Object.fromEntries(
+        [...TABLES, "indexing"].map((name) => [name, []]),
+      ) as unknown as Batch;
       for (let index = start; index < Math.min(start + FAILURES_PER_BATCH, count); index++) {
         const at = LAST_AT - Math.round((SPAN * (count - 1 - index)) / count);
         addSighting(batch, { repositoryId: repository.id, index, at }, nextIncident(index), random);
@@ -89,10 +97,15 @@ export async function fillHistory(db: Database, count: number): Promise<Filled> 
   return { repositoryId: repository.id, lastAt: LAST_AT, common: common.failure, samples };
 }
 
+function newIncident(id: number, random: () => number): Incident {
+  const failure = syntheticFailure(id, random);
+  return { id, failure, tokens: searchTokensOf(failure, { builder: null, worker: null }) };
+}
+
 function addSighting(
   batch: Batch,
   { repositoryId: repository_id, index, at }: { repositoryId: number; index: number; at: number },
-  { id: incident_id, failure, isNew }: Incident & { isNew: boolean },
+  { id: incident_id, failure, tokens, isNew }: Incident & { isNew: boolean },
   random: () => number,
 ) {
   const id = index + 1;
@@ -131,12 +144,13 @@ function addSighting(
     signature: incident_id % 3 === 0 ? `${failure.kind}-known` : null,
     is_suspected: flag(blame === "this-change"),
   });
+  const allTokens = [...tokens, ...searchTokensOf(FRAGMENT, { builder, worker })];
+  batch.indexing.push((db) => addToSearch(db, id, at, allTokens));
   if (isNew) {
     batch.incidents.push({ id: incident_id, ...incidentRow(repository_id, failure) });
     batch.messages.push(messageRow(incident_id, failure));
-    for (const { key: feature } of featuresOf(failure)) {
-      batch.features.push({ repository_id, incident_id, feature, seen_at: at });
-    }
+    const place = { repository_id, incident_id, thread_id: number, seen_at: at };
+    batch.indexing.push((db) => indexForRelated(db, place, failure, undefined));
   }
   if (blame === "this-change" && random() < 0.3) {
     batch.outcomes.push({
@@ -173,4 +187,5 @@ async function insert(db: Database, batch: Batch): Promise<void> {
       await db.insertInto(table).values(values).execute();
     }
   }
+  for (const index of batch.indexing) await index(db);
 }

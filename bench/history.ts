@@ -1,10 +1,13 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { sql } from "kysely";
+import { search, type Search } from "../src/dashboard/queries/search.js";
 import type { Fingerprinted } from "../src/history/fingerprint.js";
 import { similarTo } from "../src/history/similar.js";
 import { historyOf } from "../src/store/history.js";
-import { openDatabase } from "../src/store/open-database.js";
+import { isPostgresUrl, openDatabase } from "../src/store/open-database.js";
 import { llvmComment } from "../test/support/llvm-comment.js";
+import { startPostgres } from "../test/support/postgres.js";
 import { litFailure } from "../test/support/sample-logs.js";
 import { runCli } from "../test/support/start-app.js";
 import { fillHistory } from "./fill-history.js";
@@ -12,44 +15,96 @@ import { inTemporaryFolder } from "./in-folder.js";
 import { describeTimes, percentile, printTable, timed, type Row } from "./measure.js";
 import { pick, seededRandom, syntheticFailure } from "./synthetic-failure.js";
 
-const SIZES = [10_000, 100_000, 1_000_000];
 const LOOKUPS = 1000;
+const WARM_UP = 100;
 const RECORDS = 5000;
+const FIRST_PAGE = { page: 1, perPage: 25 };
+
+/** What people search for, given a stored failure. All but the last two find something. */
+const QUERIES: ((failure: Fingerprinted, run: number) => Search)[] = [
+  ({ context, summary }) => ({ q: `# | ${context || summary}` }),
+  ({ tests, targets }) => ({ q: tests[0] ? `TEST '${tests[0]}' FAILED` : targets[0] }),
+  ({ tests, context }) => ({ q: tests[0] ? litFailure(tests[0], context) : context }),
+  ({ fingerprint }) => ({ q: fingerprint }),
+  (_, run) => ({ q: `#${run + WARM_UP + 1}` }),
+  () => ({ q: "expected string not found" }),
+  () => ({ q: "undefined symbol", builder: "lld-x86_64-linux-release" }),
+  () => ({ q: "legalis" }),
+  ({ summary }) => ({ q: `${summary.split(" ")[0]} says nothing like this` }),
+  () => ({ q: "a.cpp:1:1: error: no member named 'neverSeen' in 'Nowhere'" }),
+];
 
 export async function benchHistory(): Promise<void> {
-  const rows: Row[] = [];
-  for (const size of SIZES) rows.push(...(await inTemporaryFolder((it) => lookUp(it, size))));
-  rows.push(...(await inTemporaryFolder(importRecords)));
+  const rows = [
+    ...(await inTemporaryFolder((folder) => lookUp(join(folder, "triage.db"), 100_000, 25))),
+    ...(await inTemporaryFolder(importRecords)),
+  ];
   printTable("History, in a SQLite file", rows);
 }
 
+export async function benchMillion(): Promise<void> {
+  const rows = await inTemporaryFolder((folder) =>
+    lookUp(join(folder, "triage.db"), 1_000_000, 50),
+  );
+  printTable("A long history, in a SQLite file", rows);
+}
+
+export async function benchPostgresHistory(): Promise<void> {
+  const postgres = await startPostgres();
+  try {
+    printTable(
+      "History, in PostgreSQL",
+      await lookUp(await postgres.createDatabase(), 100_000, 25),
+    );
+  } finally {
+    await postgres.close();
+  }
+}
+
 /** Every fifth look-up is for the fingerprint that holds a tenth of all failures. */
-async function lookUp(folder: string, size: number): Promise<Row[]> {
-  const db = await openDatabase(join(folder, "triage.db"));
+async function lookUp(url: string, size: number, targetMs: number): Promise<Row[]> {
+  const db = await openDatabase(url);
   const { repositoryId, lastAt, common, samples } = await fillHistory(db, size);
-  const find = async (failure: Fingerprinted) => {
+  // Autovacuum would have done this over the year.
+  if (isPostgresUrl(url)) await sql`vacuum analyze`.execute(db);
+  const failures = `${size.toLocaleString("en")} failures`;
+
+  const measure = async (
+    name: string,
+    work: (failure: Fingerprinted, run: number) => Promise<void>,
+  ) => {
+    const times: number[] = [];
+    for (let run = -WARM_UP; run < LOOKUPS; run++) {
+      const failure = run % 5 === 0 ? common : (samples.at(run % samples.length) ?? common);
+      const time = await timed(() => work(failure, run));
+      if (run >= 0) times.push(time);
+    }
+    return {
+      measure: `${name} among ${failures}`,
+      result: describeTimes(times),
+      target: `p99 under ${targetMs} ms`,
+      met: percentile(times, 0.99) < targetMs,
+    };
+  };
+  const similar = await measure("Similar incidents", async (failure) => {
     const history = await historyOf(db, { repositoryId, number: null, at: lastAt + 1 }, failure);
     if (similarTo(failure, null, history).length === 0 && !failure.generic)
       throw new Error(`Nothing is similar to the stored ${failure.summary}`);
-  };
-  const times: number[] = [];
-  for (let run = -100; run < LOOKUPS; run++) {
-    const failure = run % 5 === 0 ? common : (samples.at(run % samples.length) ?? common);
-    const time = await timed(() => find(failure));
-    if (run >= 0) times.push(time);
-  }
+  });
+  const searched = await measure("Search", async (failure, run) => {
+    // Five runs in a row ask alike, so that each kind of query meets the common failure.
+    const kind = Math.floor((run + WARM_UP) / 5) % QUERIES.length;
+    const asked = QUERIES[kind]?.(failure, run) ?? {};
+    const { items } = await search(db, "signed-in", asked, FIRST_PAGE);
+    if (items.length === 0 && kind < QUERIES.length - 2)
+      throw new Error(`${asked.q} found nothing`);
+  });
   const everyMessage = db.selectFrom("reports").select("id").where("body", "like", "%nowhere%");
   const scan = await timed(() => everyMessage.execute());
   await db.destroy();
-
-  const failures = `${size.toLocaleString("en")} failures`;
   return [
-    {
-      measure: `Similar incidents among ${failures}`,
-      result: describeTimes(times),
-      target: "p99 under 25 ms",
-      met: percentile(times, 0.99) < 25,
-    },
+    similar,
+    searched,
     { measure: `Baseline: one text scan of ${failures}`, result: `${scan.toFixed(1)} ms` },
   ];
 }

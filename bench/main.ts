@@ -1,12 +1,14 @@
 import { cpus } from "node:os";
 import { benchDashboard } from "./dashboard.js";
-import { benchHistory } from "./history.js";
+import { benchHistory, benchMillion, benchPostgresHistory } from "./history.js";
 import { benchLogs } from "./logs.js";
 import { benchMemory, benchServer } from "./server.js";
 
 const PARTS: Record<string, () => Promise<void>> = {
   logs: benchLogs,
   history: benchHistory,
+  million: benchMillion,
+  postgres: benchPostgresHistory,
   dashboard: benchDashboard,
   server: benchServer,
   memory: benchMemory,
