@@ -6,8 +6,8 @@ import type { Breakage } from "./cases.js";
 const NAMES = Object.keys(WEIGHTS) as (keyof Weights)[];
 /** Every weight starts here and is pulled back here, so that a rare measure cannot run away. */
 const PRIOR = 2;
-const PULL = 0.5;
-const STEPS = 1500;
+const PULL = 3;
+const STEPS = 600;
 const STEP_SIZE = 0.02;
 
 /** A range as rows of measures, in the order of `NAMES`. The last row is "none of them". */
@@ -47,7 +47,7 @@ export function fitWeights(examples: Example[]): Weights {
         row.forEach((value, at) => (slopes[at]! += error * value));
       });
     }
-    weights = weights.map((weight, at) => weight + STEP_SIZE * slopes[at]!);
+    weights = weights.map((weight, at) => Math.max(0, weight + STEP_SIZE * slopes[at]!));
   }
   const rounded = NAMES.map((name, at) => [name, Number(weights[at]!.toFixed(1))]);
   return Object.fromEntries(rounded) as Weights;

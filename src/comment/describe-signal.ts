@@ -28,6 +28,10 @@ export function describeSignal(signal: Signal, diff: string | null): Phrase {
       return md`It edits ${place(signal)}, which the log names with the error.`;
     case "edits-test":
       return md`It edits the failing test, ${file(signal.path)}.`;
+    case "edits-test-case":
+      return md`It edits a line with the failing test's name, ${code(signal.name)}, in ${edited(signal.edit)}.`;
+    case "edits-named-module":
+      return md`It edits ${file(signal.path)}, and the log names ${code(signal.name)}.`;
     case "edits-companion":
       return md`It edits ${file(signal.path)}, which belongs with the failing ${code(basename(signal.failingFile))}.`;
     case "edits-build-file":
@@ -44,6 +48,10 @@ export function describeSignal(signal: Signal, diff: string | null): Phrase {
       return md`It ${own(signal.edit.type === "add" ? "adds" : "removes")} a line with ${code(signal.name)}, in ${edited(signal.edit)}.`;
     case "edits-called-function":
       return md`It edits ${code(signal.name)} in ${edited(signal.edit)}, which the failing check calls.`;
+    case "edits-named-function":
+      return md`It edits the function ${code(signal.name)} in ${edited(signal.edit)}, which the log shows at work.`;
+    case "removes-import":
+      return md`It removes ${code(signal.edit.text.trim())} from ${edited(signal.edit)}, which may have brought ${code(signal.name)}.`;
     case "shares-identifier":
       return md`${code(signal.name)} is in both the error and its patch to ${edited(signal.edit)}.`;
   }

@@ -8,6 +8,8 @@ import {
 } from "./components.js";
 
 const ABSOLUTE = /^(?:\/|[a-z]:\/)/i;
+/** A root that somebody left out: `...`, `[..]`, `<snip>` or `${ROOT}`. */
+const ELIDED = /^.*(?:(?:\.{3}|…)\]?\/?|(?:\.\]|[>})])\/)|^\]\//;
 const SYSTEM_FILE =
   /^\/(?:usr\/(?:local\/)?(?:include|lib|go)|Applications|Library|rustc)|\/Program Files|(?:^|\/)(?:node_modules|\.cargo\/registry|pkg\/mod)\/|^node:|^internal\/(?:modules|process)\//;
 const TEST_PATH =
@@ -55,7 +57,7 @@ export function stemOf(name: string): string {
 
 /** With forward slashes, and without the dots of `../` or of a part that somebody left out. */
 export function normalizePath(logged: string): string {
-  const slashed = logged.replaceAll("\\", "/").replace(/^.*\.{3}\/?/, "");
+  const slashed = logged.replaceAll("\\", "/").replace(ELIDED, "");
   return normalize(slashed).replace(/^(?:\.\.?\/)+/, "");
 }
 

@@ -1,35 +1,38 @@
+import type { LineTrace } from "./signals/edits-code.js";
 import { chooseSignals, findLinks } from "./signals/measure.js";
 import { readClues } from "./signals/read-clues.js";
 import { readEdits } from "./signals/read-edits.js";
 import type { Link, Observation, Signal } from "./signals/signal.js";
 import { compareTexts, pathsOf, termsOfEdits, termsOfText } from "./signals/similarity.js";
-import type { Commit } from "./timeline.js";
+import { titleOf, type Commit } from "./timeline.js";
 
-/** `npm run eval:weights` chooses these, and docs/suspects.md says what each one measures. */
+/** `npm run eval` fits these, and docs/culprits.md says what each one measures. */
 export const WEIGHTS = {
-  file: 3,
-  nearness: 2,
-  quote: 3,
-  name: 3,
-  message: 3,
-  area: 2,
-  patchText: 3,
-  titleText: 1,
-  size: 1,
+  file: 1.3,
+  nearness: 1.1,
+  quote: 2.1,
+  name: 1.5,
+  message: 2,
+  tested: 1.5,
+  area: 0.3,
+  patchText: 2.6,
+  titleText: 2,
   /** The score of "none of them". */
-  nobody: 3.3,
+  nobody: 3.5,
 };
 
 export type Weights = typeof WEIGHTS;
 export type Measures = Record<Exclude<keyof Weights, "nobody">, number>;
 
-/** A suspect is clearly first when it has this share of the odds, with "none of them" counted. */
-const CLEAR_SHARE = 0.7;
+/** To be clearly first, a suspect needs this share of the odds, with "none of them" counted… */
+const CLEAR_SHARE = 0.4;
+/** …and this many times the share of the second. */
+const CLEAR_LEAD = 4;
 
 export interface Ranked {
   commit: Commit;
   signals: Signal[];
-  /** Higher is likelier. It orders suspects, and is never shown. */
+  /** Its share of the odds, from 0 to 1. It orders suspects, and is never shown. */
   score: number;
 }
 
@@ -53,72 +56,98 @@ export function rank(commits: Commit[], observation: Observation): Ranking {
 }
 
 export function measureSuspects(commits: Commit[], observation: Observation): Measured[] {
-  const suspects = commits.map((commit) => {
-    const found = findLinks(commit, observation);
-    const links = [...found.place, ...found.text];
-    return { commit, links, signals: chooseSignals(found), edits: readEdits(commit) };
-  });
+  const undone = findUndone(commits);
+  const trace: LineTrace = new Map();
+  const suspects = commits
+    .toReversed()
+    .map((commit) => {
+      const found = findLinks(commit, observation, trace);
+      // What was undone counts for nothing. It keeps its signals, which stop it from being cleared.
+      const isUndone = undone.has(commit);
+      const edits = readEdits(isUndone ? { files: [], filesComplete: true } : commit);
+      return {
+        commit,
+        signals: chooseSignals(found),
+        links: isUndone ? [] : [...found.place, ...found.text],
+        patch: termsOfEdits(edits),
+        title: termsOfText(isUndone ? "" : `${titleOf(commit)}\n${pathsOf(edits)}`),
+      };
+    })
+    .reverse();
+
   const holders = new Map<string, number>();
   for (const { links } of suspects) {
     for (const fact of new Set(links.map((link) => link.fact)))
       holders.set(fact, (holders.get(fact) ?? 0) + 1);
   }
   const { text } = readClues(observation);
-  const patchTexts = compareTexts(
-    text,
-    suspects.map(({ edits }) => termsOfEdits(edits)),
-  );
-  const titleTexts = compareTexts(
-    text,
-    suspects.map(({ commit, edits }) => termsOfText(`${titleOf(commit)}\n${pathsOf(edits)}`)),
+  const [patchTexts, titleTexts] = (["patch", "title"] as const).map((part) =>
+    compareTexts(
+      text,
+      suspects.map((suspect) => suspect[part]),
+    ),
   );
   const unread = commits.filter(({ filesComplete }) => !filesComplete);
 
-  return suspects.map(({ commit, links, signals, edits }, index) => {
+  return suspects.map(({ commit, links, signals }, index) => {
     // A link that several suspects share says less about each.
+    const worth = ({ value, fact }: Link) => value / Math.sqrt(holders.get(fact) ?? 1);
     const best = (measure: Link["measure"]) =>
-      links
-        .filter((link) => link.measure === measure)
-        .reduce((most, l) => Math.max(most, l.value / Math.sqrt(holders.get(l.fact) ?? 1)), 0);
-    // A commit whose files are unknown may share any link but the writing of the failing line.
+      links.reduce((most, link) => Math.max(most, link.measure === measure ? worth(link) : 0), 0);
     const areOthersRead = unread.every((other) => other === commit);
-    const isOwn = ({ fact, measure }: Link) =>
-      holders.get(fact) === 1 && (areOthersRead || measure === "quote" || measure === "message");
+    const isOwn = ({ fact, measure }: Link) => {
+      // To be beside the failing code singles nobody out.
+      if (holders.get(fact) !== 1 || measure === "area") return false;
+      // A commit whose files are unknown may share any link but the writing of the failing line.
+      return areOthersRead || measure === "quote" || measure === "message";
+    };
     const measures = {
       file: best("file"),
       nearness: best("nearness"),
       quote: best("quote"),
       name: best("name"),
       message: best("message"),
+      tested: best("tested"),
       area: best("area"),
-      patchText: patchTexts[index] ?? 0,
-      titleText: titleTexts[index] ?? 0,
-      size: Math.min(1, Math.log10(1 + edits.size) / 3),
+      patchText: patchTexts?.[index] ?? 0,
+      titleText: titleTexts?.[index] ?? 0,
     };
     return { commit, signals, measures, hasOwnLink: links.some(isOwn) };
   });
 }
 
-function titleOf({ message }: Commit): string {
-  return message.split("\n", 1)[0] ?? "";
+const PULL_NUMBER = / \(#\d+\)$/;
+
+/** A commit and its revert leave nothing behind, if the range holds both. */
+function findUndone(commits: Commit[]): Set<Commit> {
+  const pathsIn = ({ files }: Commit) => String(files.map(({ path }) => path).sort());
+  const byTitle = new Map<string, Commit>();
+  const undone = new Set<Commit>();
+  for (const commit of commits) {
+    const title = titleOf(commit).replace(PULL_NUMBER, "");
+    const quoted = /^Revert:? "(.+)"$/i.exec(title)?.[1];
+    const reverted = quoted && byTitle.get(quoted.replace(PULL_NUMBER, ""));
+    if (reverted && !undone.has(reverted) && pathsIn(reverted) === pathsIn(commit))
+      undone.add(reverted).add(commit);
+    else byTitle.set(title, commit);
+  }
+  return undone;
 }
 
-/** A score is the logarithm of a suspect's share of the odds, so two failures' scores compare. */
+/** A suspect's odds are e to the power of its weighted measures. */
 export function weighSuspects(measured: Measured[], weights: Weights): Ranking {
-  const sums = measured.map(({ measures }) => weigh(measures, weights));
-  const total = sums.reduce((odds, sum) => odds + Math.exp(sum), Math.exp(weights.nobody));
+  const odds = measured.map(({ measures }) => Math.exp(weigh(measures, weights)));
+  const total = odds.reduce((sum, each) => sum + each, Math.exp(weights.nobody));
   const suspects = measured
-    .map(({ commit, signals }, index) => {
-      return { commit, signals, score: (sums[index] ?? 0) - Math.log(total) };
-    })
+    .map(({ commit, signals }, index) => ({ commit, signals, score: (odds[index] ?? 0) / total }))
     .sort((a, b) => b.score - a.score);
-  const [first] = suspects;
+  const [first, second] = suspects;
   const hasOwnLink = measured.find(({ commit }) => commit === first?.commit)?.hasOwnLink;
-  const isClear = first && hasOwnLink && Math.exp(first.score) >= CLEAR_SHARE;
-  return { suspects, leader: isClear ? first : null };
+  const needed = Math.max(CLEAR_SHARE, CLEAR_LEAD * (second?.score ?? 0));
+  return { suspects, leader: first && hasOwnLink && first.score >= needed ? first : null };
 }
 
-export function weigh(measures: Measures, weights: Weights): number {
+function weigh(measures: Measures, weights: Weights): number {
   const names = Object.keys(measures) as (keyof Measures)[];
   return names.reduce((sum, name) => sum + measures[name] * weights[name], 0);
 }

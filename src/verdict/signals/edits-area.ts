@@ -11,8 +11,8 @@ import {
   stemOf,
 } from "../match-path.js";
 import type { Clues } from "./read-clues.js";
-import type { Edits } from "./read-edits.js";
-import { wordsOf } from "./read-names.js";
+import { IDENTIFIER, type Edits } from "./read-edits.js";
+import { isDistinctive, wordsOf } from "./read-names.js";
 import type { Link, Observation, Signal } from "./signal.js";
 
 /** Names of folders and files that say nothing of what is in them. */
@@ -28,16 +28,47 @@ export function linkArea({ files }: Edits, clues: Clues, observation: Observatio
     .slice(0, 3)
     .map(({ file }) => file);
   const tests = testAreas(clues.tests, failing);
+  const modules = modulesOf(clues);
   return files
     .filter(({ isAltered, isDocumentation }) => isAltered && !isDocumentation)
     .flatMap(({ path }) => [
+      ...linkModule(path, modules, observation),
       ...linkNeighbour(path, failing, observation),
       ...tests.flatMap((test) => linkTest(path, test, observation)),
     ]);
 }
 
 function areaLink(signal: Signal, value: number, fact: string): Link[] {
-  return [{ signal, measure: "area", value, fact }];
+  return [{ signal, measure: "test" in signal ? "tested" : "area", value, fact }];
+}
+
+const modulesByClues = new WeakMap<Clues, Map<string, string>>();
+
+/** The log's names outside its paths, by their words. Files are often named after their class. */
+function modulesOf(clues: Clues): Map<string, string> {
+  const cached = modulesByClues.get(clues);
+  if (cached) return cached;
+  const names = clues.text.replace(/\S*(?:[\\/]|\.\w{1,4}[:(]\d)\S*/g, "").match(IDENTIFIER) ?? [];
+  const modules = new Map(names.filter(isDistinctive).map((name) => [moduleKey(name), name]));
+  modulesByClues.set(clues, modules);
+  return modules;
+}
+
+function moduleKey(name: string): string {
+  return wordsOf(name)
+    .join("")
+    .replace(/unittests?$|tests$/, "test");
+}
+
+function linkModule(
+  path: string,
+  modules: Map<string, string>,
+  { failure, components }: Observation,
+): Link[] {
+  const name = modules.get(moduleKey(basename(path).replace(/\..*/, "")));
+  if (name === undefined || !canReachTests(path, failure.tests, components)) return [];
+  const signal = { rule: "edits-named-module", path, name } as const;
+  return [{ signal, measure: "file", value: isTestPath(path) ? 0.8 : 0.5, fact: `module ${name}` }];
 }
 
 function linkNeighbour(path: string, failing: string[], { failure }: Observation): Link[] {
@@ -52,8 +83,11 @@ function linkNeighbour(path: string, failing: string[], { failure }: Observation
   const code = failing.find((file) => !isBareName(file));
   const isBuildError = /^(?:compile|link|configure)-error$/.test(failure.kind);
   if (code === undefined) return [];
-  if (isBuildError && isBuildFile(path) && `/${code}`.includes(`/${directory}/`))
-    return areaLink({ rule: "edits-build-file", path, failingFile: code }, 1, `build ${path}`);
+  const isAtRoot = directory === ".";
+  if (isBuildError && isBuildFile(path) && (isAtRoot || `/${code}`.includes(`/${directory}/`))) {
+    const signal = { rule: "edits-build-file", path, failingFile: code } as const;
+    return areaLink(signal, isAtRoot ? 0.6 : 1, `build ${path}`);
+  }
   // To share a top-level folder says nothing, and neither does another test in the same folder.
   if (isBareName(directory) || (isTestPath(path) && !isBuildError)) return [];
   if (!isSameFile(code, `${directory}/${basename(code)}`)) return [];

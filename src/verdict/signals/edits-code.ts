@@ -1,8 +1,9 @@
-import { basename } from "node:path/posix";
+import { basename, dirname } from "node:path/posix";
 import type { EditedLine } from "../change.js";
+import { componentOfPath } from "../components.js";
 import { canReachTests, comparePaths, isFileOfTest, isObjectFile, stemOf } from "../match-path.js";
 import type { Clues, Mention } from "./read-clues.js";
-import type { EditedFile, Edits } from "./read-edits.js";
+import { lineBefore, type EditedFile, type Edits } from "./read-edits.js";
 import { wordsOf } from "./read-names.js";
 import type { Link, Observation, Signal } from "./signal.js";
 
@@ -14,18 +15,54 @@ const SOURCE_FILE = /\.(?:c|cc|cpp|cxx|m|mm|s|cu|f|f90|rs|py|java)$/i;
 const ABOUT_STYLE =
   /reformat|format(?:ting|ted)\b|-format|gofmt|rustfmt|prettier|code style|white ?space|indent|newline|too long|comment|license|spell|-Wdocumentation/i;
 
+/**
+ * Where each line that the log names was before the commits that have been measured so far. A
+ * range is measured from its last commit back, so that later edits do not hide who wrote a line.
+ */
+export type LineTrace = Map<`${string}:${number}`, TracedLine>;
+
+interface TracedLine {
+  line: number;
+  /** A later commit wrote it, so it did not exist yet. */
+  isWrittenLater: boolean;
+}
+
 /** Links from the files that the log names to the same files in the change. */
-export function linkFiles(edits: Edits, clues: Clues, observation: Observation): Link[] {
+export function linkFiles(
+  edits: Edits,
+  clues: Clues,
+  observation: Observation,
+  trace: LineTrace = new Map(),
+): Link[] {
+  const moved: LineTrace = new Map();
   const mentioned = clues.mentions.flatMap((mention) =>
-    (edits.filesByStem.get(stemOf(basename(mention.file))) ?? []).flatMap((file) =>
-      linkMention(mention, file, clues, observation),
-    ),
+    (edits.filesByStem.get(stemOf(basename(mention.file))) ?? []).flatMap((file) => {
+      if (mention.line === null) return linkMention(mention, null, file, clues, observation);
+      const key = `${file.path}:${mention.line}` as const;
+      const traced = trace.get(key) ?? { line: mention.line, isWrittenLater: false };
+      const isWrittenLater =
+        traced.isWrittenLater || writes(findNearest(traced.line, file.edits), traced.line);
+      moved.set(key, { line: lineBefore(file, traced.line), isWrittenLater });
+      return linkMention(mention, traced, file, clues, observation);
+    }),
   );
+  for (const [key, line] of moved) trace.set(key, line);
   return [...mentioned, ...linkTests(edits, clues, observation)];
+}
+
+/** A link from the functions that the log names to an edit inside one of them. */
+export function linkFunctions({ editsByFunction }: Edits, { functions }: Clues): Link[] {
+  return functions.flatMap((name, depth): Link[] => {
+    const edit = editsByFunction.get(name);
+    if (!edit) return [];
+    const signal = { rule: "edits-named-function", edit, name } as const;
+    return [{ signal, measure: "nearness", value: 2 / (3 + depth), fact: `function ${name}` }];
+  });
 }
 
 function linkMention(
   mention: Mention,
+  traced: TracedLine | null,
   file: EditedFile,
   clues: Clues,
   observation: Observation,
@@ -33,12 +70,21 @@ function linkMention(
   const { path } = file;
   const match = comparePaths(sourceOf(mention.file, path), path);
   if (match === "different") return [];
-  const quoted = findQuoted(mention, file);
-  const nearest = findNearest(mention.line, file.edits);
-  const isOnLine = findNearest(mention.line, file.cosmeticEdits)?.newLine === mention.line;
+  const quoted = findQuoted(
+    mention,
+    file.edits.filter(({ type }) => type === "add"),
+  );
+  const shown = quoted ?? findQuoted(mention, file.context);
+  // The quoted source says best where the line is. The log may also be older than the range's end.
+  const line =
+    [shown?.newLine ?? null, traced?.line ?? null].find((each) => findNearest(each, file.edits)) ??
+    mention.line;
+  const nearest = findNearest(line, file.edits);
+  const isOnLine =
+    traced !== null && findNearest(traced.line, file.cosmeticEdits)?.newLine === traced.line;
   if (!file.isAltered && !isOnLine && !ABOUT_STYLE.test(observation.failure.message)) return [];
 
-  const isSure = match === "same" || quoted !== null;
+  const isSure = match === "same" || shown !== null;
   if (!isSure && !mayBeMeant(match, mention, file, clues, observation)) return [];
   // The same name is the same file if anything else agrees.
   const isLikely =
@@ -46,10 +92,15 @@ function linkMention(
     (match === "namesake" &&
       (isRareName(path) ||
         editsFunction(file, mention) ||
-        distanceTo(mention.line, nearest) <= 3 ||
+        distanceTo(line, nearest) <= 3 ||
         (file.status === "deleted" && clues.isMissing)));
   const value = ROLE_VALUES[mention.role] * (isLikely ? 1 : 0.7);
 
+  // A file with an error on one of its lines exists, so another change has brought it back.
+  if (file.status === "deleted" && mention.line !== null) {
+    const signal = { rule: "edits-related-file", path, line: null, nearest: null } as const;
+    return [{ signal, measure: "file", value: 0, fact: `removal ${path}` }];
+  }
   if (isLikely && clues.isMissing && file.status === "deleted") {
     const signal = { rule: "removes-file", path } as const;
     return [
@@ -57,13 +108,16 @@ function linkMention(
       { signal, measure: "name", value: 1, fact: `removal ${path}` },
     ];
   }
-  const rule = isLikely ? ruleOf(mention, file, clues, nearest) : "edits-namesake";
-  const signal: Signal = { rule, path, line: mention.line, nearest };
+  const distance = isOnLine ? 0 : distanceTo(line, nearest);
+  const rule = isLikely ? ruleOf(mention, file, clues, distance) : "edits-namesake";
+  const signal: Signal = { rule, path, line, nearest };
   const links: Link[] = [{ signal, measure: "file", value, fact: `file ${path}` }];
   if (nearest || isOnLine) {
-    const distance = isOnLine ? 0 : distanceTo(mention.line, nearest);
-    const fact = `${distance <= 3 ? "at" : "near"} ${path}:${mention.line ?? 0}`;
-    links.push({ signal, measure: "nearness", value: value / (1 + distance / 5), fact });
+    const isEarlier = traced?.isWrittenLater === true && shown === null;
+    const where = isEarlier || distance > 3 ? "near" : writes(nearest, line) ? "on" : "at";
+    const fact = `${where} ${path}:${mention.line ?? 0}`;
+    const nearness = (isEarlier ? 0.5 : 1) / (1 + distance / 5);
+    links.push({ signal, measure: "nearness", value: value * nearness, fact });
   }
   if (quoted) {
     const isMoved = file.edits.some(
@@ -95,18 +149,22 @@ function mayBeMeant(
   { failure, components }: Observation,
 ): boolean {
   if (isDocumentation && mention.role === "related") return false;
-  // Builds copy headers into an include folder of their own.
-  if (match === "elsewhere")
-    return /(?:^|\/)(?:include|gen|build)\/[^/]+\.h\w*$/.test(mention.file);
+  if (match === "elsewhere") {
+    // Builds copy headers into an include folder of their own.
+    if (/(?:^|\/)(?:include|gen|build)\/[^/]+\.h\w*$/.test(mention.file)) return true;
+    // A builder may check a part of the repository out under another name.
+    const isInSameFolder = basename(dirname(mention.file)) === basename(dirname(path));
+    const isOwned = componentOfPath(components, mention.file) !== null;
+    return !isOwned && (isRareName(path) || (isInSameFolder && mention.file.startsWith("/")));
+  }
   const isSpelledOut = mentions.some(({ file }) => file.endsWith(`/${mention.file}`));
   return !isSpelledOut && canReachTests(path, failure.tests, components);
 }
 
-function ruleOf(mention: Mention, file: EditedFile, clues: Clues, nearest: EditedLine | null) {
+function ruleOf(mention: Mention, file: EditedFile, clues: Clues, distance: number) {
   if (mention.role === "error") return "edits-file";
   if (mention.role === "frame") return "edits-frame";
-  if (mention.role === "related")
-    return distanceTo(mention.line, nearest) === 0 ? "edits-file" : "edits-related-file";
+  if (mention.role === "related") return distance === 0 ? "edits-file" : "edits-related-file";
   // To edit a file does not make it go missing, but to rename it does.
   const isOnlyEdited = clues.isMissing && file.status === "modified";
   const isOnlyPlace = clues.mentions.every(({ role }) => role !== "error" && role !== "frame");
@@ -126,7 +184,11 @@ function editsFunction({ edits }: EditedFile, mention: Mention): boolean {
   return name.length > 5 && edits.some(({ text }) => text.includes(`${name}(`));
 }
 
-function distanceTo(line: number | null, edit: EditedLine | null): number {
+function writes(edit: EditedLine | null, line: number | null): boolean {
+  return edit?.type === "add" && edit.newLine === line;
+}
+
+function distanceTo(line: number | null, edit: { newLine: number } | null): number {
   return line === null || edit === null ? Infinity : Math.abs(edit.newLine - line);
 }
 
@@ -139,14 +201,15 @@ function findNearest(line: number | null, edits: EditedLine[]): EditedLine | nul
   return nearest;
 }
 
-/** The added line that the log quotes under this file's name. */
-function findQuoted({ quotes, line }: Mention, { edits }: EditedFile): EditedLine | null {
+/** The line that the log quotes under this file's name. */
+function findQuoted<Line extends EditedFile["context"][number]>(
+  { quotes, line }: Mention,
+  lines: Line[],
+): Line | null {
   const telling = quotes.filter((quote) => /\w\w.*\W.*\w/.test(quote) && quote.length >= 8);
   const found = telling.slice(0, 5).flatMap((quote) => {
     const word = /\w+/.exec(quote)?.[0] ?? "";
-    return edits.filter(
-      ({ type, text }) => type === "add" && text.includes(word) && isQuote(quote, text),
-    );
+    return lines.filter(({ text }) => text.includes(word) && isQuote(quote, text));
   });
   return found.sort((a, b) => distanceTo(line, a) - distanceTo(line, b))[0] ?? null;
 }

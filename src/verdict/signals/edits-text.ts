@@ -6,11 +6,15 @@ import { isTestPath, stemOf } from "../match-path.js";
 import { isQuote } from "./edits-code.js";
 import type { Clues } from "./read-clues.js";
 import { IDENTIFIER, type Edits } from "./read-edits.js";
-import { isDistinctive } from "./read-names.js";
+import { isDistinctive, wordsOf } from "./read-names.js";
 import type { Link, Observation } from "./signal.js";
 import { declares } from "./syntax.js";
 
 const STRING_LITERAL = /"((?:[^"\\]|\\.){12,300})"|'((?:[^'\\]|\\.){12,300})'|`([^`]{12,300})`/g;
+const IMPORT = /^\s*(?:#\s*include|import|from|use|using|require)\b(.*)/;
+/** The name of a local variable means nothing in another file. */
+const ABOUT_LOCAL =
+  /uninitialized\b(?! constant)|unused[ -](?:variable|parameter)|(?:but|and) not used|never read/;
 const PLACEHOLDER = /\\[nt]|%[-\d.]*\w*(?:\{[^}]*\}\d?)?|[$#]?\{[^}]*\}/;
 
 /** Links from the names and the words of the error to the lines of the patch. */
@@ -19,6 +23,8 @@ export function linkText(edits: Edits, clues: Clues, { failure }: Observation): 
   return [
     ...linkMessage(edits, failure),
     ...clues.subjects.flatMap((name) => linkSubject(name, edits, clues, failure)),
+    ...linkImport(edits, clues),
+    ...clues.testCases.flatMap((name) => linkTestCase(name, edits)),
     ...clues.calls.flatMap((name) => linkCall(name, edits)),
     ...clues.rareNames.flatMap((name) => linkRareName(name, edits, clues)),
     ...clues.looseQuotes.flatMap((quote) => linkLooseQuote(quote, edits)),
@@ -79,7 +85,8 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
 
   const stems = clues.mentions.map(({ file }) => stemOf(basename(file)));
   const inFailingFile = found.findLast(({ path }) => stems.includes(stemOf(basename(path))));
-  if (!isRare) return link(inFailingFile, false, removed.length === 0 ? 0.6 : 0.3);
+  if (!isRare || (ABOUT_LOCAL.test(failure.cause?.text ?? "") && !inFailingFile))
+    return link(inFailingFile, false, removed.length === 0 ? 0.6 : 0.3);
 
   const edit = inFailingFile ?? newDeclaration ?? added[0] ?? removed[0];
   const isBuildError = failure.tests.length === 0 && failure.kind !== "crash";
@@ -90,6 +97,38 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
   const isStrong = isNamedByParser || isOnlyUse || (isBuildError && isDefined);
   const isOneSided = added.length === 0 || removed.length === 0;
   return link(edit, isStrong, (isOneSided ? 1 : 0.7) * (inFailingFile || isDefined ? 1 : 0.6));
+}
+
+/** The patch drops an include or an import that may have brought the missing name. */
+function linkImport({ editsByName }: Edits, { isMissing, subjects, mentions }: Clues): Link[] {
+  const [name] = subjects;
+  if (!isMissing || name === undefined) return [];
+  const imports = ["include", "import", "use", "using", "require"]
+    .flatMap((keyword) => editsByName.get(keyword) ?? [])
+    .filter(({ text }) => IMPORT.test(text));
+  const keyOf = ({ path, text }: EditedLine) => `${path} ${text.replace(/\W/g, "")}`;
+  const kept = new Set(imports.filter(({ type }) => type === "add").map(keyOf));
+  const failing = mentions.filter(({ role }) => role === "error").map(({ file }) => basename(file));
+  const words = wordsOf(name).filter((word) => word.length > 2);
+  const edit = imports.find((each) => {
+    if (each.type === "add" || kept.has(keyOf(each))) return false;
+    if (failing.includes(basename(each.path))) return true;
+    const alike = words.filter((word) => each.text.toLowerCase().includes(word));
+    return /\.h\w*$/.test(each.path) && alike.length >= 2;
+  });
+  if (!edit) return [];
+  const signal = { rule: "removes-import", edit, name } as const;
+  return [{ signal, measure: "name", value: 0.7, fact: `import ${edit.text.trim()}` }];
+}
+
+/** The patch adds the failing test, or takes it off a list of those that are skipped. */
+function linkTestCase(name: string, edits: Edits): Link[] {
+  const edit = findEdits(name, edits).find(
+    ({ path }) => isTestPath(path) || /expect|skip|\.status$/i.test(path),
+  );
+  if (!edit) return [];
+  const signal = { rule: "edits-test-case", edit, name } as const;
+  return [{ signal, measure: "name", value: 1, fact: `test ${name}` }];
 }
 
 function linkCall(name: string, { editsByFunction }: Edits): Link[] {

@@ -1,6 +1,6 @@
 import type { Diff } from "../change.js";
 import { linkArea } from "./edits-area.js";
-import { linkFiles } from "./edits-code.js";
+import { linkFiles, linkFunctions, type LineTrace } from "./edits-code.js";
 import { linkText } from "./edits-text.js";
 import { readClues } from "./read-clues.js";
 import { readEdits } from "./read-edits.js";
@@ -19,10 +19,14 @@ export function measure(change: Diff, observation: Observation): Signal[] {
   return chooseSignals(findLinks(change, observation));
 }
 
-export function findLinks(change: Diff, observation: Observation): Links {
+export function findLinks(change: Diff, observation: Observation, trace?: LineTrace): Links {
   const [edits, clues] = [readEdits(change), readClues(observation)];
   return {
-    place: [...linkFiles(edits, clues, observation), ...linkArea(edits, clues, observation)],
+    place: [
+      ...linkFiles(edits, clues, observation, trace),
+      ...linkFunctions(edits, clues),
+      ...linkArea(edits, clues, observation),
+    ],
     text: linkText(edits, clues, observation),
   };
 }
@@ -47,7 +51,7 @@ function choosePlace(links: Link[]): Signal | undefined {
 }
 
 function chooseBest(links: Link[]): Signal | undefined {
-  const bonus = { quote: 2, message: 2, nearness: 1, file: 1, name: 1, area: 0 };
+  const bonus = { quote: 2, message: 2, nearness: 1, file: 1, name: 1, tested: 0, area: 0 };
   const worth = ({ signal, measure, value }: Link) =>
     (isStrong(signal) ? 10 : 0) + bonus[measure] + value;
   return links.toSorted((a, b) => worth(b) - worth(a))[0]?.signal;

@@ -92,18 +92,16 @@ function dropWarnings(lines: string[], cause: string): string[] {
 }
 
 /** The failing source file, then the files of the top meaningful frames. */
-export function placesOf(failure: Failure): Mention[] {
+function placesOf(failure: Failure): Mention[] {
   const frames = callers(failure)
     .slice(0, DEEPEST_FRAME)
     .flatMap(({ file, ...frame }, depth): Mention[] => {
       const role = depth < TOP_FRAMES ? "frame" : "related";
-      return file === null ? [] : [{ ...frame, file, role, quotes: [] }];
+      return file === null ? [] : [{ ...frame, file: normalizePath(file), role, quotes: [] }];
     });
   if (!failure.location) return frames;
-  return [
-    { ...failure.location, function: failure.function, role: "error", quotes: [] },
-    ...frames,
-  ];
+  const [file, line] = [normalizePath(failure.location.file), failure.location.line];
+  return [{ file, line, function: failure.function, role: "error", quotes: [] }, ...frames];
 }
 
 function readMentions(lines: string[], failure: Failure) {
@@ -160,7 +158,8 @@ function pathsIn(line: string, nextLine = ""): Pick<Mention, "file" | "line">[] 
   const isWrapped = /[\\/][\w-]*$/.test(line) && /^\s*[\w\\/.-]+\.\w+[:(]\d/.test(nextLine);
   const text = isWrapped ? line + nextLine.trim() : line;
   return [...text.matchAll(PATH)].flatMap(({ 0: word, index }) => {
-    const file = normalizePath(word.replace(/\.+$/, ""));
+    const isElided = /[\]>})…]/.test(text[index - 1] ?? "") && /^[\\/]/.test(word);
+    const file = normalizePath(word.slice(Number(isElided)).replace(/\.+$/, ""));
     const number = LINE_NUMBER.exec(text.slice(index + word.length, index + word.length + 20));
     const isUrl = word.startsWith("//") && /https?:$/.test(text.slice(0, index));
     const isCall = number === null && text[index + word.length] === "(" && isBareName(file);

@@ -17,6 +17,8 @@ export interface EditedFile {
   edits: EditedLine[];
   /** The edits to nothing but comments and white space. */
   cosmeticEdits: EditedLine[];
+  /** The lines that its patch shows around the edits. */
+  context: { newLine: number; text: string }[];
   /** Whether the change can alter what the file does. */
   isAltered: boolean;
   isDocumentation: boolean;
@@ -31,8 +33,6 @@ export interface Edits {
   editsByName: Map<string, EditedLine[]>;
   /** The first edit inside each function. */
   editsByFunction: Map<string, EditedLine>;
-  /** How many lines of code it edits. */
-  size: number;
 }
 
 export const IDENTIFIER = /[A-Za-z_]\w+/g;
@@ -50,21 +50,29 @@ export function readEdits({ files }: Diff): Edits {
   return edits;
 }
 
+/** Where a line of the new file was in the old one. An added line gives the place of its hunk. */
+export function lineBefore({ edits, cosmeticEdits }: EditedFile, line: number): number {
+  let before = line;
+  for (const { type, newLine } of [...edits, ...cosmeticEdits]) {
+    if (type === "add" && newLine < line) before--;
+    if (type === "del" && newLine <= line) before++;
+  }
+  return before;
+}
+
 function indexFiles(changedFiles: ChangedFile[]): Edits {
   const editsByFunction = new Map<string, EditedLine>();
   const files = changedFiles.map((file) => readFile(file, editsByFunction));
   const filesByStem = new Map<string, EditedFile[]>();
   const editsByName = new Map<string, EditedLine[]>();
-  let size = 0;
   for (const file of files) {
     append(filesByStem, stemOf(basename(file.path)), file);
     if (file.isDocumentation) continue;
-    size += file.edits.length;
     for (const edit of file.edits) {
       for (const name of edit.text.match(IDENTIFIER) ?? []) append(editsByName, name, edit);
     }
   }
-  return { files, filesByStem, editsByName, editsByFunction, size };
+  return { files, filesByStem, editsByName, editsByFunction };
 }
 
 function append<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {
@@ -80,6 +88,7 @@ function readFile({ path, patch = "" }: ChangedFile, functions: Edits["editsByFu
     status: statusOf(hunks[0]),
     edits: [],
     cosmeticEdits: [],
+    context: [],
     isAltered: true,
     isDocumentation: isDocumentation(path),
   };
@@ -156,8 +165,10 @@ function readHunk(hunk: Hunk, file: EditedFile, functions: Edits["editsByFunctio
     if (type === null) endRun();
     const text = (type === "del" ? before : after).strip(source);
     if (functions) enclosing = functionDefinedBy(text) ?? enclosing;
-    if (type === null) before.strip(source);
-    else {
+    if (type === null) {
+      before.strip(source);
+      file.context.push({ newLine, text });
+    } else {
       const edit = { path, type, line: type === "add" ? newLine : oldLine, newLine, text } as const;
       run.push({ edit, enclosing, isCut: line.length > LONGEST_LINE });
     }

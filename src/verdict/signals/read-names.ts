@@ -1,3 +1,4 @@
+import { callers } from "../../history/generic.js";
 import { denoise } from "../../log/denoise.js";
 import type { Failure } from "../../log/failure.js";
 import { IDENTIFIER } from "./read-edits.js";
@@ -10,16 +11,24 @@ export interface Names {
   rareNames: string[];
   /** The functions that a test's failing line calls. */
   calls: string[];
+  /** The failing tests' own names, without their files and suites. */
+  testCases: string[];
+  /** The functions in which it failed, innermost first. */
+  functions: string[];
   /** Whether the error says that something does not exist. */
   isMissing: boolean;
 }
 
 const MOST_NAMES = 20;
+const MOST_FUNCTIONS = 6;
 const WORD = /[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
 const QUOTED = /(?<!\w)(?:[`'‘]([^`'‘’\n]{1,200})['’`]|["“]([\w:./@-]{1,200})["”])/g;
 const UNQUOTED =
-  /(?:undefined(?: symbol| reference to)?|(?:external|duplicate) symbol|symbol(?: not found)?:(?: +(?:method|variable|class))?|unknown (?:option|argument|field)|no field or method|uninitialized constant|locate package|distribution found for|(?:no required module provides|cannot find) (?:package|-l)|^\w*Error: package):? *([\w:./@-]+)|([\w.]+) (?:is not (?:defined|a function|a constructor)|undefined|undeclared|redeclared|declared (?:and|but) not used)/gim;
+  /(?:undefined(?: symbol| reference to|(?! ref))|(?:external|duplicate) symbol|symbol(?: not found)?:(?: +(?:method|variable|class))?|unknown (?:option|argument|field)|no field or method|uninitialized constant|locate package|distribution found for|(?:no required module provides|cannot find) (?:package|-l)|^\w*Error: package):? *([\w:./@-]+)|([\w.]+) (?:is not (?:defined|a function|a constructor)|undefined|undeclared|redeclared|declared (?:and|but) not used)/gim;
 const FLAG = /\[(?:-Werror[=,])?(?:-W)?([a-z][a-z\d+]*(?:-[a-z\d+]+)+)=?\]/g;
+/** A compiler's or a linker's "in function", and the frames of debuggers and kernels. */
+const ENCLOSING =
+  /(?:\b[Ii]n (?:\w+ )?function|inlined from) [`'‘"]?(?:[^'’(]*[ :*&])?(\w+)[('’"]|\bin function _?(\w+)|^\s*#\d+ +(?:0x\w+ in )?(?:\w+::)*(\w+)|(\w+)(?:\.\w+)*\+0x[\da-f]+\/0x|^\s*>>>.*:\((?:\w+::)*(\w+)/;
 const SUGGESTION = /(?:did you mean|\(aka|similar name)[^\n]*/gi;
 const DIAGNOSTIC = /error|undefined|undeclared|unresolved|cannot|no such|not found|symbol|^E[: ]/i;
 const SOURCE_LINE = /^\s*>?\s*\d*\s*\||[;{]$/;
@@ -50,6 +59,8 @@ export function readNames(failure: Failure, lines: string[]): Names {
     subjects,
     rareNames: distinct(rareNames.filter((name) => !subjects.includes(name))),
     calls: failure.tests.length > 0 ? distinct(callsIn(failure, lines)) : [],
+    testCases: distinct(failure.tests.slice(0, MOST_NAMES).flatMap(testCaseOf)),
+    functions: distinct(functionsIn(failure, lines)).slice(0, MOST_FUNCTIONS),
     isMissing: MISSING.test(text) || MISSING.test(failure.cause?.text ?? ""),
   };
 }
@@ -95,6 +106,27 @@ function callsIn({ cause }: Failure, lines: string[]): string[] {
   const text = [cause?.text ?? "", ...marked].join("\n");
   const names = [...text.matchAll(/\b([A-Za-z_]\w{2,})\(/g)].map(([, name = ""]) => name);
   return names.filter((name) => !/^(?:assert|expect|check|require|test|describe)/i.test(name));
+}
+
+/** The words of a test that has a sentence for a name, or else its last rare identifier. */
+function testCaseOf(test: string): string[] {
+  if (test.includes(" :: ") && /\.\w{1,4}$/.test(test)) return [];
+  const sentence = / [›>] ([^›>]{12,})$/.exec(test)?.[1];
+  if (sentence !== undefined) return [sentence];
+  // Parameters follow a bracket, or a slash after `Suite.Name`.
+  const name = test
+    .replace(/[[(].*|(?<=\.\w+)\/\w+$/, "")
+    .replace(/^\S+\.\w+(?=::|$)(?<=\.[a-z]{1,4})/, "");
+  return name.match(IDENTIFIER)?.filter(isDistinctive).slice(-1) ?? [];
+}
+
+function functionsIn(failure: Failure, lines: string[]): string[] {
+  const frames = callers(failure).map((frame) => frame.function);
+  const named =
+    frames.length > 0 ? frames : lines.map((line) => ENCLOSING.exec(line)?.slice(1).join(""));
+  return [failure.function, ...named]
+    .map((name) => name?.split(/::|\./).at(-1) ?? "")
+    .filter(isDistinctive);
 }
 
 /** Whether a name is unlikely to mean two things in one repository. */

@@ -15,11 +15,18 @@ export type Signal =
     }
   | { rule: "edits-test" | "removes-file"; path: string }
   | { rule: "edits-companion" | "edits-build-file"; path: string; failingFile: string }
+  | { rule: "edits-named-module"; path: string; name: string }
   | { rule: "edits-directory"; path: string; directory: string }
   | { rule: "edits-tested-code" | "edits-test-support"; path: string; test: string }
   | { rule: "adds-failing-line" | "adds-message"; edit: EditedLine }
   | {
-      rule: "edits-symbol" | "shares-identifier" | "edits-called-function";
+      rule:
+        | "edits-symbol"
+        | "shares-identifier"
+        | "edits-called-function"
+        | "edits-test-case"
+        | "edits-named-function"
+        | "removes-import";
       edit: EditedLine;
       name: string;
     };
@@ -33,7 +40,7 @@ export interface Observation {
 }
 
 /** The measures of a link that count in a suspect's score. */
-export type LinkMeasure = "file" | "nearness" | "quote" | "name" | "message" | "area";
+export type LinkMeasure = "file" | "nearness" | "quote" | "name" | "message" | "tested" | "area";
 
 /** A signal with its value. Several may rest on one fact, and `measure` picks among them. */
 export interface Link {
@@ -51,16 +58,20 @@ const IS_STRONG: Record<Signal["rule"], boolean> = {
   "edits-file": true,
   "edits-frame": true,
   "edits-test": true,
+  "edits-test-case": true,
   "adds-message": true,
   "edits-symbol": true,
   "edits-called-function": true,
   "edits-namesake": false,
   "edits-related-file": false,
+  "edits-named-module": false,
   "edits-companion": false,
   "edits-build-file": false,
   "edits-directory": false,
   "edits-tested-code": false,
   "edits-test-support": false,
+  "edits-named-function": false,
+  "removes-import": false,
   "shares-identifier": false,
 };
 

@@ -1,37 +1,59 @@
 import { IDENTIFIER, type Edits } from "./read-edits.js";
 import { wordsOf } from "./read-names.js";
 
-/** How often a text holds each term. */
-type Terms = Map<string, number>;
-
-// The usual constants of BM25: how soon repeats stop counting, and how much length is discounted.
-const SATURATION = 1.2;
+// The constants of BM25: how soon repeats stop counting, and how much length is discounted.
+const SATURATION = 2;
 const LENGTH_DISCOUNT = 0.75;
+/** A name of several words says more when it is found whole. */
+const WHOLE_NAME = 2;
+/** The score that is worth half of a perfect match, about that of one rare name and its words. */
+const FAIR_SCORE = 3;
+
+/** English, the wording of any diagnostic, keywords and folders: rare in ten patches, yet no clue. */
+const FILLER = new Set(
+  `an the of to in on at by for from with and or not no is are was be been has have does do did it
+  its this that these as but if else may must can cannot could should will only here there when
+  which while use used using first after before error errors werror warning warnings note fatal fail
+  failed failure failures expected unexpected found such file directory line undefined undeclared
+  declared declaration definition reference referenced symbol implicit function variable member type
+  name named unknown invalid missing argument value included generated treated required call
+  assertion assert const static void int char unsigned long struct class return bool auto std
+  include define true false null nullptr self def func let var new src lib build test tests home usr
+  tmp cpp cc`.split(/\s+/),
+);
+/** All but the last three parts of a path, which are mostly the builder's own folders. */
+const PATH_ROOT = /(?<![^\s'"`(])[^\s'"`(]*[\\/](?=(?:[^\s\\/]+[\\/]){2}[^\s\\/])/g;
 
 /**
- * How alike each document is to a failure's text, by BM25. A term's rarity is measured among the
- * documents, so what every suspect holds counts for little. The best is near 1 if it is good.
+ * How alike each document is to a failure's text, by BM25, from 0 to 1. A term's rarity is measured
+ * among the documents, so what every suspect holds counts for little.
  */
 export function compareTexts(text: string, documents: Terms[]): number[] {
-  const lengths = documents.map((terms) => [...terms.values()].reduce((a, b) => a + b, 0));
-  const meanLength = lengths.reduce((a, b) => a + b, 1) / documents.length;
-  const query = [...termsOfText(text).keys()].map((term) => {
-    const holders = documents.filter((terms) => terms.has(term)).length;
-    return { term, rarity: Math.log(1 + (documents.length - holders + 0.5) / (holders + 0.5)) };
+  const meanLength = documents.reduce((sum, { length }) => sum + length, 1) / documents.length;
+  const query = [...termsOfText(text.replace(PATH_ROOT, "")).counts.keys()].map((term) => {
+    const holders = documents.filter(({ counts }) => counts.has(term)).length;
+    const rarity = Math.log(1 + (documents.length - holders + 0.5) / (holders + 0.5));
+    return { term, weight: rarity * (term.includes(" ") ? WHOLE_NAME : 1) };
   });
-  const scores = documents.map((terms, index) => {
-    const length = 1 - LENGTH_DISCOUNT + (LENGTH_DISCOUNT * (lengths[index] ?? 0)) / meanLength;
-    return query.reduce((score, { term, rarity }) => {
-      const count = terms.get(term) ?? 0;
-      return score + (rarity * count) / (count + SATURATION * length);
+  const scores = documents.map(({ counts, length }) => {
+    const discount = 1 - LENGTH_DISCOUNT + (LENGTH_DISCOUNT * length) / meanLength;
+    return query.reduce((score, { term, weight }) => {
+      const count = counts.get(term) ?? 0;
+      return score + (weight * count) / (count + SATURATION * discount);
     }, 0);
   });
   const best = Math.max(...scores);
-  return scores.map((score) => score / (best + 2));
+  return scores.map((score) => score / (best + FAIR_SCORE));
+}
+
+/** How often a text holds each term, and how many terms it holds in all. */
+export interface Terms {
+  counts: Map<string, number>;
+  length: number;
 }
 
 export function termsOfText(text: string): Terms {
-  const terms: Terms = new Map();
+  const terms: Terms = { counts: new Map(), length: 0 };
   for (const name of text.match(IDENTIFIER) ?? []) addName(terms, name, 1);
   return terms;
 }
@@ -55,6 +77,10 @@ export function pathsOf({ files }: Edits): string {
 /** A name counts whole, and as each of its words. */
 function addName(terms: Terms, name: string, count: number): void {
   const words = wordsOf(name);
-  if (words.length > 1) words.push(name.toLowerCase());
-  for (const word of words) if (word.length > 1) terms.set(word, (terms.get(word) ?? 0) + count);
+  if (words.length > 1) words.push(words.join(" "));
+  for (const word of words) {
+    if (word.length < 2 || FILLER.has(word)) continue;
+    terms.counts.set(word, (terms.counts.get(word) ?? 0) + count);
+    terms.length += count;
+  }
 }
