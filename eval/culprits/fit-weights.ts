@@ -1,11 +1,15 @@
 import { readReport } from "../../src/decide/read-report.js";
+import { FRAGMENT } from "../../src/history/fragment.js";
 import { measureSuspects, WEIGHTS, type Weights } from "../../src/verdict/rank.js";
 import type { Commit } from "../../src/verdict/timeline.js";
 import type { Breakage } from "./cases.js";
 
 const NAMES = Object.keys(WEIGHTS) as (keyof Weights)[];
-/** Every weight starts here and is pulled back here, so that a rare measure cannot run away. */
-const PRIOR = 2;
+/**
+ * Every weight is pulled back to its start, so that a rare measure cannot run away. Two start
+ * higher, as they all but prove the cause, and review catches most such faults before a merge.
+ */
+const PRIORS: number[] = NAMES.map((name) => (name === "removal" || name === "message" ? 4 : 2));
 const PULL = 3;
 const STEPS = 600;
 const STEP_SIZE = 0.02;
@@ -19,8 +23,7 @@ export interface Example {
 /** A breakage teaches twice: with its culprit, and with the commits before it. */
 export function examplesOf({ log, suspects, control, culprit }: Breakage): Example[] {
   const report = readReport(log);
-  const [failure] = report.failures;
-  if (!failure) return [];
+  const [failure = FRAGMENT] = report.failures;
   const toExample = (commits: Commit[]) => {
     const rows = [
       ...measureSuspects(commits, { failure, report, components: {} }).map(({ measures }) =>
@@ -36,9 +39,9 @@ export function examplesOf({ log, suspects, control, culprit }: Breakage): Examp
 
 /** The weights that make the right answers likeliest (multinomial logistic regression). */
 export function fitWeights(examples: Example[]): Weights {
-  let weights = NAMES.map(() => PRIOR);
+  let weights = PRIORS;
   for (let step = 0; step < STEPS; step++) {
-    const slopes = weights.map((weight) => PULL * (PRIOR - weight));
+    const slopes = weights.map((weight, at) => PULL * (PRIORS[at]! - weight));
     for (const { rows, answer } of examples) {
       const odds = rows.map((row) => Math.exp(sum(row.map((value, at) => value * weights[at]!))));
       const total = sum(odds);

@@ -12,10 +12,11 @@ export const WEIGHTS = {
   nearness: 1.1,
   quote: 2.1,
   name: 1.5,
-  message: 2,
-  tested: 1.5,
+  removal: 4,
+  message: 4,
+  tested: 1.8,
   area: 0.3,
-  patchText: 2.6,
+  patchText: 2.7,
   titleText: 2,
   /** The score of "none of them". */
   nobody: 3.5,
@@ -28,6 +29,8 @@ export type Measures = Record<Exclude<keyof Weights, "nobody">, number>;
 const CLEAR_SHARE = 0.4;
 /** …and this many times the share of the second. */
 const CLEAR_LEAD = 4;
+/** In a range shorter than this, each commit starts out likelier against "none of them". */
+const FEW_COMMITS = 5;
 
 export interface Ranked {
   commit: Commit;
@@ -106,6 +109,7 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
       nearness: best("nearness"),
       quote: best("quote"),
       name: best("name"),
+      removal: best("removal"),
       message: best("message"),
       tested: best("tested"),
       area: best("area"),
@@ -137,7 +141,8 @@ function findUndone(commits: Commit[]): Set<Commit> {
 /** A suspect's odds are e to the power of its weighted measures. */
 export function weighSuspects(measured: Measured[], weights: Weights): Ranking {
   const odds = measured.map(({ measures }) => Math.exp(weigh(measures, weights)));
-  const total = odds.reduce((sum, each) => sum + each, Math.exp(weights.nobody));
+  const nobody = Math.exp(weights.nobody) * Math.min(1, measured.length / FEW_COMMITS);
+  const total = odds.reduce((sum, each) => sum + each, nobody);
   const suspects = measured
     .map(({ commit, signals }, index) => ({ commit, signals, score: (odds[index] ?? 0) / total }))
     .sort((a, b) => b.score - a.score);

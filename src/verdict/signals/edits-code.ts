@@ -80,8 +80,9 @@ function linkMention(
     [shown?.newLine ?? null, traced?.line ?? null].find((each) => findNearest(each, file.edits)) ??
     mention.line;
   const nearest = findNearest(line, file.edits);
-  const isOnLine =
-    traced !== null && findNearest(traced.line, file.cosmeticEdits)?.newLine === traced.line;
+  const isOnLine = file.cosmeticEdits.some(
+    ({ newLine }) => newLine === traced?.line || newLine === mention.line,
+  );
   if (!file.isAltered && !isOnLine && !ABOUT_STYLE.test(observation.failure.message)) return [];
 
   const isSure = match === "same" || shown !== null;
@@ -105,7 +106,7 @@ function linkMention(
     const signal = { rule: "removes-file", path } as const;
     return [
       { signal, measure: "file", value: 1, fact: `file ${path}` },
-      { signal, measure: "name", value: 1, fact: `removal ${path}` },
+      { signal, measure: "removal", value: 1, fact: `removal ${path}` },
     ];
   }
   const distance = isOnLine ? 0 : distanceTo(line, nearest);

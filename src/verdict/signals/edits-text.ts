@@ -1,4 +1,4 @@
-import { basename } from "node:path/posix";
+import { basename, dirname } from "node:path/posix";
 import { hasGenericMessage } from "../../history/generic.js";
 import type { Failure } from "../../log/failure.js";
 import type { EditedLine } from "../change.js";
@@ -15,6 +15,7 @@ const IMPORT = /^\s*(?:#\s*include|import|from|use|using|require)\b(.*)/;
 /** The name of a local variable means nothing in another file. */
 const ABOUT_LOCAL =
   /uninitialized\b(?! constant)|unused[ -](?:variable|parameter)|(?:but|and) not used|never read/;
+const TYPE = /\b(?:struct|class|interface|enum|type|impl|trait|module|namespace)\s+(\w+)/;
 const PLACEHOLDER = /\\[nt]|%[-\d.]*\w*(?:\{[^}]*\}\d?)?|[$#]?\{[^}]*\}/;
 
 /** Links from the names and the words of the error to the lines of the patch. */
@@ -81,7 +82,11 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
   const declaration = (lines: EditedLine[]) =>
     lines.slice(0, 200).find(({ text }) => declares(text, name));
   const [oldDeclaration, newDeclaration] = [declaration(removed), declaration(added)];
-  if (clues.isMissing && oldDeclaration && !newDeclaration) return link(oldDeclaration, true, 1);
+  if (clues.isMissing && oldDeclaration && !newDeclaration) {
+    const signal = { rule: "edits-symbol", edit: oldDeclaration, name } as const;
+    const value = isRare || isOwnerNamed(oldDeclaration, name, edits, clues) ? 1 : 0.5;
+    return [{ signal, measure: "removal", value, fact: `removal ${name}` }];
+  }
 
   const stems = clues.mentions.map(({ file }) => stemOf(basename(file)));
   const inFailingFile = found.findLast(({ path }) => stems.includes(stemOf(basename(path))));
@@ -97,6 +102,17 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
   const isStrong = isNamedByParser || isOnlyUse || (isBuildError && isDefined);
   const isOneSided = added.length === 0 || removed.length === 0;
   return link(edit, isStrong, (isOneSided ? 1 : 0.7) * (inFailingFile || isDefined ? 1 : 0.6));
+}
+
+/** Many things have a `width`, so the log must also name its type or its module. */
+function isOwnerNamed({ path }: EditedLine, name: string, { files }: Edits, clues: Clues): boolean {
+  const context = files.find((file) => file.path === path)?.context ?? [];
+  const types = context.flatMap(({ text }) => TYPE.exec(text)?.[1] ?? []);
+  const logged = new Set(clues.text.toLowerCase().match(IDENTIFIER));
+  return [stemOf(basename(path)), basename(dirname(path)), ...types].some(
+    (owner) =>
+      owner !== name && !/^(?:src|lib|include)$/.test(owner) && logged.has(owner.toLowerCase()),
+  );
 }
 
 /** The patch drops an include or an import that may have brought the missing name. */

@@ -51,7 +51,16 @@ function choosePlace(links: Link[]): Signal | undefined {
 }
 
 function chooseBest(links: Link[]): Signal | undefined {
-  const bonus = { quote: 2, message: 2, nearness: 1, file: 1, name: 1, tested: 0, area: 0 };
+  const bonus = {
+    quote: 2,
+    message: 2,
+    removal: 2,
+    nearness: 1,
+    file: 1,
+    name: 1,
+    tested: 0,
+    area: 0,
+  };
   const worth = ({ signal, measure, value }: Link) =>
     (isStrong(signal) ? 10 : 0) + bonus[measure] + value;
   return links.toSorted((a, b) => worth(b) - worth(a))[0]?.signal;

@@ -1,12 +1,10 @@
 import type { Fingerprinted } from "../../history/fingerprint.js";
+import { FRAGMENT } from "../../history/fragment.js";
 import { maskSecrets } from "../../log/mask-secrets.js";
 import { Log } from "../../log/text/log.js";
 
 /** The lines of a log around each failure, by its fingerprint. */
 export type Passages = Record<string, string>;
-
-/** The key of the log's end, which is kept when no failure was found in it. */
-export const NO_FAILURE = "";
 
 const MOST_PASSAGES = 10;
 const [LINES_BEFORE, LINES_AFTER] = [15, 30];
@@ -33,7 +31,7 @@ export function cutPassages(text: string, failures: Fingerprinted[], firstLine =
   }
   if (causes.length === 0 && failures.length <= 1) {
     const end = Math.max(log.start, log.end - LINES_BEFORE - LINES_AFTER);
-    passages[failures[0]?.fingerprint ?? NO_FAILURE] = join(log, end, log.end);
+    passages[failures[0]?.fingerprint ?? FRAGMENT.fingerprint] = join(log, end, log.end);
   }
   return passages;
 }

@@ -1,5 +1,6 @@
 import { basename } from "node:path/posix";
 import type { Fingerprinted } from "../../history/fingerprint.js";
+import { FRAGMENT } from "../../history/fragment.js";
 import { callers } from "../../history/generic.js";
 import type { Failure } from "../../log/failure.js";
 import { isBareName, isObjectFile, isSystemFile, normalizePath, stemOf } from "../match-path.js";
@@ -53,11 +54,13 @@ const GUTTER = /^\s*(?:>?\s*\d+\s*[|│]|>(?=\s)|\[\s*\d+s\])/;
 const LIT_TEST =
   /^\s*(?:[A-Z]+: )?([\w+-]+(?: [\w+-]+)*? ?:: ?(?:[\w-]+ :: )*[\w./+-]+\.\w+)(?: \(.*)?$/;
 
-const cache = new WeakMap<Failure, Clues>();
+const cache = new WeakMap<object, Clues>();
 
 export function readClues({ failure, report }: Observation): Clues {
-  const clues = cache.get(failure) ?? findClues(failure, report.passages?.[failure.fingerprint]);
-  cache.set(failure, clues);
+  // One failure stands for every log in which none was found.
+  const key = failure === FRAGMENT ? report : failure;
+  const clues = cache.get(key) ?? findClues(failure, report.passages?.[failure.fingerprint]);
+  cache.set(key, clues);
   return clues;
 }
 

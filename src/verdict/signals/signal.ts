@@ -40,7 +40,8 @@ export interface Observation {
 }
 
 /** The measures of a link that count in a suspect's score. */
-export type LinkMeasure = "file" | "nearness" | "quote" | "name" | "message" | "tested" | "area";
+export type LinkMeasure =
+  "file" | "nearness" | "quote" | "name" | "removal" | "message" | "tested" | "area";
 
 /** A signal with its value. Several may rest on one fact, and `measure` picks among them. */
 export interface Link {
