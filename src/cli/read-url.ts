@@ -72,9 +72,11 @@ async function readThread(
     };
   }
   const alsoHolding = pull.details?.mergeCommit ? [pull.details.mergeCommit] : [];
+  // Nothing is posted from here, so LLVM's pre-merge comment is read without being asked for.
+  const premergeReporters = [...config.premergeReporters, "github-actions"];
   const reports: ReportFacts[] = [];
   for (const comment of await remote.thread(number).comments()) {
-    if (!isFromReporter(comment, config)) continue;
+    if (!isFromReporter(comment, { ...config, premergeReporters })) continue;
     const report = await readComment({ ...sources, alsoHolding }, comment.body);
     const { id, url, at } = comment;
     if (isFailureReport(report, config)) reports.push({ ...report, key: String(id), url, at });

@@ -167,7 +167,7 @@ function checkActions(app: Grant, all: Installation[], using: number[], remedy: 
     [...missingPermissions(grant), ...missingEvents(grant)].filter((need) => !isEssential(need));
   const isAppShort = lacks(app).length > 0;
   const behind = all.filter((each) => isAppShort || lacks(each).length > 0);
-  const [short] = isAppShort ? [app] : behind;
+  const short = isAppShort ? app : behind.at(0);
   if (!short) return [];
   const isWell = !behind.some(({ id }) => using.includes(id));
   const need = isWell

@@ -11,7 +11,7 @@ export interface Checks {
 /** What GitHub Actions made of one commit of a pull request. */
 export interface HeadChecks {
   head: string;
-  /** The latest run of each watched workflow. */
+  /** The latest run of each watched workflow, and the failed ones since it last passed. */
   runs: CheckRun[];
   /** The failed jobs, by the key of their report. */
   jobs: Record<string, FailedJob | undefined>;

@@ -137,9 +137,18 @@ describe("a change is not cleared", () => {
     expect(body).toMatch(/New with this change[^]*Already failing at its base/);
   });
 
-  test("when the disk fills up on the re-run of a real failure", async () => {
+  test("while a second step fails without a word", async () => {
+    const silent = "##[group]Run ./lint\nshell: /bin/sh {0}\n##[endgroup]";
+    const output = `${LOGS.assertion}\n##[error]Process completed with exit code 1.\n${silent}`;
+    expect(verdictOf((await failedPull([{ output }], ASSERTS)).pull)).toBe("unclear");
+  });
+
+  test.each([
+    ["attempt", (run) => run.rerun()],
+    ["run", ({ repo, pull }) => repo.startRun({ pull })],
+  ])("when the disk fills up in the next %s after a real failure", async (_, next) => {
     const { pull, run } = await failedPull(ASSERTS, PASSES);
-    await finish(run.rerun(), [{ output: LOGS["full disk"] }]);
+    await finish(next(run), [{ output: LOGS["full disk"] }]);
     await untilItSays(pull, "The runner's fault");
     expect(verdictOf(pull)).toBe("unclear");
   });

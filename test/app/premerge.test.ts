@@ -1,5 +1,6 @@
 import { outputOfTest, premergeComment } from "../support/premerge-comment.js";
 import { LOGS } from "../support/sample-logs.js";
+import { runCli } from "../support/start-app.js";
 import { GVN, triageOf, untilItSays, useApp, verdictOf } from "./running-app.js";
 
 const running = useApp();
@@ -22,6 +23,16 @@ test("it is answered only if both its author and its marker are right", async ()
 
   await say(pull, BOT, FAILED);
   expect(verdictOf(pull)).toBe("this-change");
+});
+
+test("explain reads it from a pull request's URL, with no config", async () => {
+  const pull = openPull(running.newRepo());
+  pull.addComment(BOT, FAILED);
+  const { stdout } = await runCli(["explain", "--json", pull.url], { env: running.app.env });
+  expect(JSON.parse(stdout)).toMatchObject({
+    failures: [{ tests: ["LLVM :: Transforms/GVN/leader.ll"] }],
+    verdict: { blame: "this-change" },
+  });
 });
 
 test("success alone gets no answer", async () => {

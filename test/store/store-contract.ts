@@ -1,3 +1,4 @@
+import { checksContract } from "./contract/checks.js";
 import { factsContract } from "./contract/facts.js";
 import { migrationsContract } from "./contract/migrations.js";
 import { preparedContract } from "./contract/prepared.js";
@@ -12,6 +13,7 @@ export function storeContract(newDatabase) {
   describe("prepared queries", () => preparedContract(useStore(newDatabase)));
   describe("threads", () => threadsContract(useStore(newDatabase)));
   describe("reports", () => reportsContract(useStore(newDatabase)));
+  describe("checks", () => checksContract(useStore(newDatabase)));
   describe("other facts", () => factsContract(useStore(newDatabase)));
   describe("retention", () => retentionContract(useStore(newDatabase)));
 }

@@ -3,7 +3,7 @@ import type { Run, RunJob } from "../../github/remote-actions.js";
 import type { ThreadDetails } from "../../github/schemas.js";
 import type { JobReport } from "../../report/actions-job.js";
 import type { CheckRun, HeadChecks } from "../../verdict/checks.js";
-import { hasFailed } from "../provider.js";
+import { hasFailed, isGreen } from "../provider.js";
 import { BaseFinder } from "./find-base.js";
 import { builderOf, type JobReader } from "./job-reader.js";
 
@@ -39,7 +39,7 @@ export async function readChecks(
   head: string,
 ): Promise<ChecksReading> {
   const { jobs, isWatched, isIgnored } = sources;
-  const runs = latestRuns(await jobs.api.runsOfCommit(head), pull).filter(({ workflow }) =>
+  const runs = standingRuns(await jobs.api.runsOfCommit(head), pull).filter(({ workflow }) =>
     isWatched(workflow),
   );
   const mayRead = allowance(MOST_LOGS);
@@ -77,18 +77,22 @@ export async function readChecks(
   return { checks, reports };
 }
 
-/** A workflow runs again on one commit when its pull request is reopened or labelled. */
-function latestRuns(newestFirst: Run[], { branch }: ThreadDetails): Run[] {
-  const latest = new Map<string, Run>();
-  for (const run of newestFirst) {
-    const key = `${run.workflow.id} ${run.event}`;
-    const isOfPull = checkedBranch(run)?.toLowerCase() === branch?.toLowerCase();
-    if (!isOfPull || run.result === "skipped") continue;
-    // A cancelled run must not hide the failure before it.
-    const known = latest.get(key);
-    if (!known || (known.result === "cancelled" && hasFailed(run))) latest.set(key, run);
-  }
-  return [...latest.values()].reverse();
+/**
+ * A workflow runs anew on one commit when its pull request is reopened or labelled. Its latest run
+ * counts, and so do the failed ones before that, until one has passed.
+ */
+function standingRuns(newestFirst: Run[], { branch }: ThreadDetails): Run[] {
+  const runs = newestFirst.filter(
+    (run) =>
+      checkedBranch(run)?.toLowerCase() === branch?.toLowerCase() && run.result !== "skipped",
+  );
+  const stands = (run: Run, index: number) => {
+    const later = runs
+      .slice(0, index)
+      .filter(({ workflow, event }) => workflow.id === run.workflow.id && event === run.event);
+    return later.length === 0 || (hasFailed(run) && !later.some(isGreen));
+  };
+  return runs.filter(stands).reverse();
 }
 
 /** GitHub calls a job that ran out of time cancelled, like those that a failed matrix gave up. */
