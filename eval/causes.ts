@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename } from "node:path";
 import { z } from "zod";
 import { readReport } from "../src/decide/read-report.js";
 import type { Failure } from "../src/log/failure.js";
@@ -7,76 +7,88 @@ import { firstErrorLine, lastErrorLine } from "./baselines.js";
 
 const labelledCase = z.object({
   id: z.string(),
-  body: z.string(),
+  /** The log with the header that it came under, if any. */
+  body: z.string().optional(),
   log: z.string(),
-  expect: z.object({ kind: z.string(), tests: z.array(z.string()), cause: z.array(z.string()) }),
+  expect: z.object({
+    kind: z.string().optional(),
+    tests: z.array(z.string()),
+    cause: z.array(z.string()),
+    location: z.string().nullish(),
+  }),
 });
 type Case = z.infer<typeof labelledCase>;
 
 interface Measure {
   name: string;
-  target: string;
   appliesTo: (labelled: Case) => boolean;
   input: (labelled: Case) => string;
   isRight: (failures: Answer[], labelled: Case) => boolean;
 }
-type Answer = Pick<Failure, "cause" | "tests"> & { kind: string };
+type Answer = Pick<Failure, "cause" | "tests"> & { kind: string; location?: Failure["location"] };
 
 const NOISE_LINES = 200;
 
 const namesCause = ([first]: Answer[], { expect }: Case) =>
   expect.cause.some((words) => first?.cause?.text.includes(words));
 const hasCause = ({ expect }: Case) => expect.cause.length > 0;
-const litTests = ({ expect }: Case) => expect.tests.filter((test) => test.includes(" :: "));
-const body = (labelled: Case) => labelled.body;
+const body = (labelled: Case) => labelled.body ?? labelled.log;
+/** A log shows a path from its own directory, and may qualify a test's name. */
+const endAlike = (a: string, b: string) => a.endsWith(b) || b.endsWith(a);
 
 const MEASURES: Measure[] = [
   {
     name: "cause line",
-    target: "90% (aim 98%)",
     appliesTo: hasCause,
     input: body,
     isRight: namesCause,
   },
   {
     name: "cause line, buried",
-    target: "90% (aim 98%)",
     appliesTo: hasCause,
     input: buried,
     isRight: namesCause,
   },
   {
     name: "no cause where the log has none",
-    target: "",
     appliesTo: (labelled) => !hasCause(labelled),
     input: body,
     isRight: ([first]) => !first?.cause,
   },
   {
     name: "kind",
-    target: "85% (aim 95%)",
-    appliesTo: () => true,
+    appliesTo: ({ expect }) => expect.kind !== undefined,
     input: body,
     isRight: ([first], { expect }) => first?.kind === expect.kind,
   },
   {
-    name: "lit tests named",
-    target: "90% (aim 100%)",
-    appliesTo: (labelled) => litTests(labelled).length > 0,
+    name: "tests named",
+    appliesTo: ({ expect }) => expect.tests.length > 0,
     input: body,
-    isRight: (failures, labelled) =>
-      litTests(labelled).every((test) => failures.some(({ tests }) => tests.includes(test))),
+    isRight: (failures, { expect }) =>
+      expect.tests.every((test) =>
+        failures.some(({ tests }) => tests.some((found) => endAlike(found, test))),
+      ),
+  },
+  {
+    name: "location",
+    appliesTo: ({ expect }) => Boolean(expect.location),
+    input: body,
+    isRight: ([first], { expect }) =>
+      first?.location != null &&
+      endAlike(`/${first.location.file}:${first.location.line ?? ""}`, `/${expect.location ?? ""}`),
   },
 ];
 
-export function measureCauses(corpusDirectory: string): void {
-  const cases = readFileSync(join(corpusDirectory, "llvm-cases.jsonl"), "utf8")
+export function measureCauses(file: string): void {
+  const cases = readFileSync(file, "utf8")
     .split("\n")
     .filter((line) => line.trim() !== "")
     .map((line) => labelledCase.parse(JSON.parse(line)));
 
   const misses: string[] = [];
-  const rows = MEASURES.map(({ name, target, appliesTo, input, isRight }) => {
+  const measures = MEASURES.filter(({ appliesTo }) => cases.some(appliesTo));
+  const rows = measures.map(({ name, appliesTo, input, isRight }) => {
     const scored = cases.filter(appliesTo);
     const missedBy = (read: (text: string) => Answer[]) =>
       scored.filter((labelled) => !isRight(read(input(labelled)), labelled));
@@ -87,12 +99,11 @@ export function measureCauses(corpusDirectory: string): void {
       "buildbot-triage": score(missed),
       "first error-like line": score(missedBy(baseline(firstErrorLine))),
       "last error-like line": score(missedBy(baseline(lastErrorLine))),
-      "must reach": target,
     };
     return [name, row] as const;
   });
 
-  console.log(`LLVM cases (${cases.length}, model-labelled)`);
+  console.log(`${basename(file)} (${cases.length} cases, model-labelled)`);
   console.table(Object.fromEntries(rows));
   for (const miss of misses) console.log(miss);
 }
@@ -110,7 +121,7 @@ function baseline(pick: (lines: readonly string[]) => number): (text: string) =>
 }
 
 /** The log between harmless lines, some of which have alarming names. */
-function buried({ body, log }: Case): string {
+function buried({ log, body = log }: Case): string {
   const noise = Array.from({ length: NOISE_LINES }, (_, index) =>
     index % 2 === 1
       ? `PASS: LLVM :: Verifier/${index % 6 === 1 ? "fatal-error" : "valid"}-${index}.ll (${index} of 9000)`
@@ -121,7 +132,12 @@ function buried({ body, log }: Case): string {
 
 function describeMiss(measure: string, { id, expect }: Case, text: string): string {
   const [first] = readReport(text).failures;
-  const found = { kind: first?.kind, cause: first?.cause?.text.slice(0, 200), tests: first?.tests };
+  const found = {
+    kind: first?.kind,
+    cause: first?.cause?.text.slice(0, 200),
+    tests: first?.tests,
+    location: first?.location,
+  };
   return `Missed ${measure}: ${id}\n  expected ${JSON.stringify(expect)}\n  found    ${JSON.stringify(found)}`;
 }
 

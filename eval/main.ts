@@ -12,12 +12,13 @@ import { measureSimulation, VERDICTS } from "./simulation/measure.js";
 import { checkSamples, checkStories } from "./stories.js";
 
 const CASES = "llvm-cases.jsonl";
+const OTHER_CASES = "other-cases.jsonl";
 const LOG_CHUNKS = "logchunks.jsonl.gz";
 const TOOL_LOGS = "tool-logs.jsonl";
 const CULPRITS = "culprits.jsonl";
 const STORIES = "stories.jsonl";
 const SAMPLES = "../samples/records.jsonl";
-const FILES = [CASES, LOG_CHUNKS, TOOL_LOGS, CULPRITS, STORIES];
+const FILES = [CASES, OTHER_CASES, LOG_CHUNKS, TOOL_LOGS, CULPRITS, STORIES];
 
 const fromCaller = (path: string) => resolve(process.env.INIT_CWD ?? ".", path);
 const command = new Command("npm run eval --")
@@ -41,11 +42,12 @@ const corpus =
 const holds = (name: string) => existsSync(join(corpus, name));
 
 if (holds(CASES)) {
-  measureCauses(corpus);
+  measureCauses(join(corpus, CASES));
   await measureHistory(readLabelledCases([join(corpus, CASES)]));
   const files = [CASES, "other-cases.jsonl"].filter(holds).map((name) => join(corpus, name));
   await measureSearch(readLabelledCases(files));
 }
+for (const name of [OTHER_CASES, TOOL_LOGS].filter(holds)) measureCauses(join(corpus, name));
 if (holds(STORIES) && !(await checkStories(join(corpus, STORIES)))) process.exitCode = 1;
 if (holds(SAMPLES) && !(await checkSamples(join(corpus, SAMPLES)))) process.exitCode = 1;
 if (holds(LOG_CHUNKS)) measureLogChunks(corpus);

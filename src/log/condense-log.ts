@@ -82,7 +82,7 @@ function excerpt(log: Log, { groups, steps }: LogReading, depth: number): string
     const repeats = new Set(
       totals
         .flatMap(({ listed }) => listed)
-        .filter(({ name }) => blocks.has(name))
+        .filter(({ name, reproduce }) => blocks.has(name) && !reproduce)
         .map(({ line }) => line),
     );
     for (const line of totals.flatMap(({ lines }) => lines))
@@ -116,7 +116,9 @@ function rangesOf({ finding, section, line, tests }: Draft, depth: number): Rang
       Math.min(start + depth, (finding?.contextEnd ?? finding?.end ?? line) + before),
     ],
   ];
-  for (const at of finding?.lines ?? []) parts.push([at, at + 1]);
+  // A test's stack may stand right above or below its error, far from the report's first line.
+  const around = finding?.tests?.length ? depth / 2 : 0;
+  for (const at of finding?.lines ?? []) parts.push([at - around, at + around + 1]);
   if (finding?.stack)
     parts.push([finding.stack.start, Math.min(finding.stack.end, finding.stack.start + depth)]);
   if (!section) return parts;

@@ -84,7 +84,7 @@ function reproduce(draft: Draft, { project, listed }: LogFacts): string | null {
   const [test = ""] = draft.tests;
   const words = isLitTest(test)
     ? undefined
-    : (draft.finding?.reproduce ?? listed.get(test)?.reproduce);
+    : (listed.get(test)?.reproduce ?? draft.finding?.reproduce);
   if (words) return words.map(shellWord).join(" ");
   return TOOLCHAINS.map((toolchain) => toolchain.reproduce?.(draft, project)).find(Boolean) ?? null;
 }

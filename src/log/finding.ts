@@ -54,7 +54,7 @@ export function causeLines(first: number, ...others: (number | undefined)[]): Fi
   return [start, ...rest];
 }
 
-export function locationOf(file: string | undefined, line?: string): Location | undefined {
+export function locationOf(...[file, line]: (string | undefined)[]): Location | undefined {
   return file ? { file: file.trim(), line: line ? Number(line) : null } : undefined;
 }
 

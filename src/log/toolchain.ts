@@ -46,6 +46,8 @@ export interface Opening {
   bodyStart?: number;
   /** The target only runs tests or a nested build, and so fails whenever one of those does. */
   isWrapper?: boolean;
+  /** What the runner says of the test's end, such as a signal. It counts if nothing says more. */
+  outcome?: Finding | undefined;
   /** Whether a line no longer belongs to the section. */
   isEnd(text: string, at: number): boolean;
   /** Replaces the usual choice of the section's failures among its findings. */
@@ -79,8 +81,10 @@ export interface ListedTest extends Pick<Finding, "testFile" | "reproduce"> {
   line: number;
   /** What the summary itself tells of the failure. It is used if the log shows no more. */
   finding?: Finding | null;
-  /** It is a file or module of tests, and is left out where one of those is named. */
+  /** It is the file of some tests or a short form of a name, and gives way to the full names. */
   isGroup?: boolean;
+  /** What the test's own report calls it, where that is less than `name`. */
+  heading?: string;
 }
 
 /** A failure before it is merged with those like it and put into words. */

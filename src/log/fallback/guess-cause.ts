@@ -1,5 +1,5 @@
 import type { Kind } from "../failure.js";
-import { oneLine, type Finding } from "../finding.js";
+import { locationOf, oneLine, type Finding } from "../finding.js";
 import { BEFORE_COMMAND, HARMLESS_RESULT, NUMBERED_SOURCE } from "../text/chatter.js";
 import type { Log } from "../text/log.js";
 import { anyPattern } from "../text/patterns.js";
@@ -20,6 +20,8 @@ const ECHO_REACH = 10;
 const TROUBLE =
   /error|fail|fatal|exception|\bnot?\b|n't|cannot|unable|invalid|unknown|unexpected|unsupported|missing|mismatch|wrong|incorrect|\bbad\b|denied|refused|expected/i;
 const BARE_COMMAND = /^\s*\S*[/\\]\S*[^\s:] (?:\S+ )?[-/]\w/;
+const LEADING_PLACE =
+  /^(?:\[\w+\]|\s)*((?:[A-Za-z]:)?[\w./\\@+-]+\.[A-Za-z]\w{0,7})[:(](\d+)(?:[:,]\d+)?[:)]/;
 const FAILED_EXIT = "program finished with exit code 1";
 
 /** The lines of lit and ninja themselves, and quoted source, which are full of words like "failed". */
@@ -58,6 +60,7 @@ export function guessCause(log: Log, { weak, hasFailed, isHidden }: Circumstance
     role: "hint",
     ...oneLine(at),
     message: known?.message ?? line,
+    location: locationOf(...log.captures(LEADING_PLACE, at)),
     tool: known?.tool,
     isGuess: true,
   };

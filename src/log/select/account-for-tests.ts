@@ -16,6 +16,10 @@ const STEP_TOTAL = /(\d+) (?:unexpected (?:failures|passes)|unresolved testcases
 
 /** Gives each listed test to the failure that shows it, or else a failure of its own. */
 export function accountForTests(drafts: Draft[], totals: readonly ReadBy<Totals>[]): Draft[] {
+  useFullNames(
+    drafts,
+    totals.flatMap(({ listed }) => listed),
+  );
   const named = new Set(drafts.flatMap(({ tests }) => tests));
   const missing = new Map<string, ReadBy<ListedTest>>();
   for (const { listed, toolchain } of totals)
@@ -52,6 +56,21 @@ export function accountForTests(drafts: Draft[], totals: readonly ReadBy<Totals>
   return drafts.filter((draft) => !isRepeat(draft)).concat(unshown);
 }
 
+/** Tests of several files may share a heading. Their reports come in the order of the list. */
+function useFullNames(drafts: readonly Draft[], listed: readonly ListedTest[]): void {
+  const byHeading = new Map<string, Set<string>>();
+  for (const { heading, name } of listed)
+    if (heading) byHeading.set(heading, (byHeading.get(heading) ?? new Set<string>()).add(name));
+  for (const draft of drafts) {
+    draft.tests = draft.tests.map((heading) => {
+      const names = byHeading.get(heading);
+      const [name = heading] = names ?? [];
+      if (names && names.size > 1) names.delete(name);
+      return name;
+    });
+  }
+}
+
 function mayBeOfTest({ finding, tests, targets, section }: Draft): boolean {
   if (tests.length + targets.length > 0 || finding?.kind === "infrastructure") return false;
   return section?.type === "test" || (finding !== null && RUNNING_KINDS.includes(finding.kind));
@@ -80,11 +99,13 @@ function namesIn(steps: readonly StepFailures[], runner?: Toolchain): string[] {
   const isOwn = ({ toolchain }: ReadBy<object>) => runner === undefined || toolchain === runner;
   const names = steps.flatMap(({ drafts, findings, sections, totals }) => {
     const own = new Set<Section | undefined>(sections.filter(isOwn));
+    const listed = totals.filter(isOwn).flatMap(({ listed }) => listed);
+    const headings = new Set(listed.map(({ heading }) => heading));
     return [
       ...drafts.filter(({ section }) => own.has(section)).flatMap(({ tests }) => tests),
       ...findings.filter((finding) => runner && isOwn(finding)).flatMap(({ tests = [] }) => tests),
-      ...totals.filter(isOwn).flatMap(({ listed }) => listed.map(({ name }) => name)),
-    ];
+      ...listed.filter(({ isGroup }) => !isGroup).map(({ name }) => name),
+    ].filter((name) => !headings.has(name));
   });
   return [...new Set(names)];
 }

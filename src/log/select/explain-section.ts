@@ -30,7 +30,7 @@ export function explainSection(section: Section, findings: readonly Finding[]): 
 }
 
 function chooseFindings(
-  { log, type, names }: Section,
+  { log, type, names, outcome }: Section,
   all: readonly Finding[],
   outputStart: number,
 ): (Finding | null)[] {
@@ -46,13 +46,17 @@ function chooseFindings(
   if (causes.length > 0) return causes;
   if (best?.role === "hint" && type === "target" && COMPILED.test(names[0] ?? ""))
     return [{ ...best, kind: "compile-error" }];
+  if (outcome?.kind === "timeout") return [outcome];
   if (best) return [best];
+  if (outcome) return [outcome];
 
   const guess = guessCause(log, {
     weak: findings,
     hasFailed: true,
     isHidden: (at) => at < outputStart,
   });
+  if (guess?.kind === "unknown" && type === "test" && !saysNothing(guess))
+    return [{ ...guess, kind: "test-mismatch" }];
   return [[guess, ...findings].find((finding) => finding && !saysNothing(finding)) ?? null];
 }
 

@@ -46,7 +46,7 @@ function follows(finding: Finding, previous: Finding): boolean {
     (finding.start ?? finding.lines[0]) <=
     (previous.contextEnd ?? previous.end) + SAME_COMMAND_LINES;
   if (isFileCheck(finding)) return isNear && isCrash(previous);
-  if (finding.kind !== previous.kind) return false;
+  if (finding.kind !== previous.kind || finding.tests?.length) return false;
   if (finding.kind === "compile-error")
     return (
       isNear ||
@@ -56,7 +56,7 @@ function follows(finding: Finding, previous: Finding): boolean {
   if (finding.workerFault === "disk") return false;
   // Another assertion is another crash, but `terminate called` after one is not.
   if (finding.kind === "crash") return isNear && !finding.location;
-  return isNear && finding.kind !== "sanitizer" && !finding.tests?.length;
+  return isNear && finding.kind !== "sanitizer";
 }
 
 const LLVM_TOOL =

@@ -98,5 +98,8 @@ function identity({ finding, tests }: Draft, message: string): string {
   const file = posix.basename(finding?.location?.file.replaceAll("\\", "/") ?? "");
   // Each test has its own file, which must not part tests that fail alike.
   const isOwnFile = finding?.kind === "link-error" || tests.some((test) => test.endsWith(file));
-  return [finding?.kind, message, isOwnFile ? "" : file, finding?.function].join("\n");
+  // Two checks in one file may fail with the same words, and are still two faults.
+  const isCheck = finding?.kind === "test-mismatch" && Boolean(finding.tests?.length);
+  const place = isCheck ? finding.location?.line : finding?.function;
+  return [finding?.kind, message, isOwnFile ? "" : file, place].join("\n");
 }

@@ -54,7 +54,7 @@ function chooseDrafts(
   step: Step,
   inSections: Draft[],
   loose: LooseLines[],
-  totals: readonly Totals[],
+  totals: readonly ReadBy<Totals>[],
 ): Draft[] {
   const { log } = step;
   const draftOf = (finding: Finding): Draft => ({
@@ -63,7 +63,12 @@ function chooseDrafts(
     tests: testsOf(finding, log),
     targets: [],
   });
-  const findings = loose.flatMap((part) => part.findings);
+  const listed = totals.flatMap(({ listed }) => listed);
+  // A summary that quotes a test's error has been read, whatever that error sounds like.
+  const quoting = new Set(listed.flatMap(({ finding }) => finding?.lines ?? []));
+  const findings = loose
+    .flatMap((part) => part.findings)
+    .filter(({ lines: [at] }) => !quoting.has(at));
   const causes = looseCauses(log, findings).map(draftOf);
   const own = inSections.filter(
     (draft) => !onlyWraps(draft) && !joinConsoleOutput(draft, causes, log),
@@ -71,12 +76,17 @@ function chooseDrafts(
   const shown = [...own, ...causes, ...headingFindings(step).map(draftOf)];
   if (shown.length > 0) return shown;
 
-  const listed = totals.flatMap(({ listed }) => listed);
   if (listed.some(({ name }) => isLitTest(name)))
     return lastWordsOfTest(log, findings).map(draftOf);
+  if (listed.some(({ finding }) => finding?.role === "cause")) return [];
   const summaries = new Set(totals.flatMap(({ lines }) => lines));
+  const echoes = totals.flatMap(({ toolchain, listed }) =>
+    listed.length > 0 ? (toolchain.echoes ?? []) : [],
+  );
+  const isSummary = (at: number) =>
+    summaries.has(at) || echoes.some((echo) => echo.test(log.text(at)));
   const isLoose = within(loose.map((part) => part.log));
-  const weak = weakCause(log, findings, (at) => summaries.has(at) || !isLoose(at));
+  const weak = weakCause(log, findings, (at) => isSummary(at) || !isLoose(at));
   const cause = sourceStepFault(step, weak) ?? weak;
   if (cause && !saysNothing(cause)) return [draftOf(cause)];
   if (listed.length > 0) return [];

@@ -214,7 +214,7 @@ function guessAt(log: Log, at: number): Draft {
 /** The echoes of the toolchains that have read a failure in this step. */
 function echoesIn({ findings, sections, totals }: StepFailures): RegExp[] {
   const read = [
-    ...findings.filter(({ role }) => role !== "echo" && role !== "hint"),
+    ...findings.filter(({ role }) => role !== "hint"),
     ...sections.filter(({ type }) => type !== "passed"),
     ...totals.filter(({ listed }) => listed.length > 0),
   ];

@@ -11,6 +11,7 @@ const MAX_LINE_LENGTH = 4000;
 
 const PREFIXES = {
   byteOrderMark: /\uFEFF/,
+  gitHubJobAndStep: /[^\t]{1,200}\t[^\t]{1,200}\t(?=\uFEFF?\d{4}-\d\d-\d\dT)/,
   mailQuote: />{1,2}(?: |$)/,
   timestamp: /\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: |$)/,
   syslogTime: /[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d(?: |$)/,
@@ -19,6 +20,10 @@ const PREFIXES = {
   editorTask: /\[(?:build|cmake|ctest)\](?: |$)/,
   msbuildNode: / {0,5}\d{1,3}>(?!>)/,
   dockerStep: /#\d+ \d+\.\d+ /,
+  dockerRecap: /\d+\.\d{1,3} (?!\[)/,
+  composeService: /[a-z][\w-]{1,40}[_-]\d +\|(?: |$)/,
+  workspaceTask: /[@a-z][\w/.-]{1,60}:(?:test|build|lint|typecheck)[\w:-]{0,20}:(?: |$)/,
+  ctestNumber: /\d{1,4}:(?: |$)/,
   rpmBuild: /DEBUG(?: util\.py:\d+)?: {1,2}/,
 };
 const PREFIX = new RegExp(
@@ -79,6 +84,12 @@ export class Log {
     );
   }
 
+  /** The log that this is a part of. */
+  whole(): Log {
+    const { source, offsets, cache, isOneLine } = this;
+    return new Log(source, offsets, cache, 0, offsets.length - 1, isOneLine);
+  }
+
   raw(index: number): string {
     return this.source.slice(this.offsets[index], (this.offsets[index + 1] ?? 0) - 1);
   }
@@ -109,6 +120,26 @@ export class Log {
       if (pattern.test(this.text(index))) return index;
     }
     return undefined;
+  }
+
+  /** The nearest line that matches among the `reach` lines before `end`. */
+  findAbove(pattern: RegExp, end: number, reach: number): number | undefined {
+    for (let index = end - 1; index >= Math.max(end - reach, this.start); index--) {
+      if (pattern.test(this.text(index))) return index;
+    }
+    return undefined;
+  }
+
+  /** All lines that match from `start` to before `end`. */
+  matching(pattern: RegExp, start: number, end: number): number[] {
+    return this.texts(start, end).flatMap((text, offset) =>
+      pattern.test(text) ? [start + offset] : [],
+    );
+  }
+
+  /** What a pattern captures in a line. It is empty if the line is missing or does not match. */
+  captures(pattern: RegExp, index: number | undefined): (string | undefined)[] {
+    return index === undefined ? [] : (pattern.exec(this.text(index))?.slice(1) ?? []);
   }
 
   /** The first line from `start` on that does not match. */

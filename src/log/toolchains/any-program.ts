@@ -1,4 +1,4 @@
-import { oneLine } from "../finding.js";
+import { causeLines, oneLine } from "../finding.js";
 import { anyPattern } from "../text/patterns.js";
 import type { Parser, Toolchain } from "../toolchain.js";
 
@@ -115,5 +115,31 @@ const exitStatus: Parser = {
   },
 };
 
+const DIFF_LINE = /^(?:[-+ \\]|@@ |diff |index |$)/;
+const CHANGED_LINE = /^[-+](?![-+]{2} ).*\S/;
+const EXIT = anyPattern(WRAPPER_FAILED, /exit(?:ed with| code) [1-9]/);
+
+/** A step that compares its output with a file, or checks the layout of code, fails with a diff. */
+const diff: Parser = {
+  cues: ["@@ -"],
+  read(text, at, log) {
+    if (!text.startsWith("@@ -") || !log.text(at - 1).startsWith("+++ ")) return null;
+    const end = log.skip(DIFF_LINE, at);
+    const [first, ...others] = log.matching(CHANGED_LINE, at, Math.min(end, at + 50));
+    if (first === undefined || log.find(EXIT, end, 3) === undefined) return null;
+    const lines = causeLines(first, ...others);
+    const message = `output differs: ${lines.map((index) => log.text(index)).join(" ")}`;
+    return {
+      kind: "test-mismatch",
+      role: "cause",
+      lines,
+      start: at - 2,
+      end,
+      message,
+      tool: "diff",
+    };
+  },
+};
+
 /** Conventions that many programs and shells share. */
-export const anyProgram: Toolchain = { parsers: [runtime, plainError, exitStatus] };
+export const anyProgram: Toolchain = { parsers: [diff, runtime, plainError, exitStatus] };

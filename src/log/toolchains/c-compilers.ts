@@ -23,7 +23,7 @@ const BARE_ERROR = /^\s*(?:\S+: )?(?:fatal )?error: (?<message>.+)/;
 /** Words that only a compiler uses, for a diagnostic that has no location or has lost it. */
 const COMPILER_WORDING = anyPattern(
   /\[-[Wf][\w=,+-]+\]$|' file not found|has been modified since the |^(?:PCH|AST|module) file /,
-  /\b(?:constexpr|constructor|destructor|[lr]value|typedef|instantiation|initializer|enumerator)\b/,
+  /\b(?:constexpr|constructor|destructor|[lr]value|typedef|instantiation|initializer|enumerat(?:or|ion))\b/,
   /\b(?:undeclared|not declared|declaration of|redefinition of|deleted function|overloaded)\b/,
   /\b(?:member (?:named|of|access|function)|(?:type|template) named|template (?:arg|param))/,
   /\b(?:type ['‘]|incomplete type|name a type|type name|static.assert|implicit conversion)/,

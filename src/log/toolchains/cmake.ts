@@ -50,8 +50,10 @@ const configureError: Parser = {
       .map(({ words, index }) => workerTrouble.read(words, index, log))
       .find((found) => found?.workerFault);
     if (fault) return { ...fault, start: at, end };
-    // CMake indents the paths and output that it quotes deeper than its own sentences.
-    const sentences = body.filter(({ words }) => indentOf(words) <= indentOf(body[0]?.words ?? ""));
+    // CMake indents what it quotes deeper than its own sentences. One word is a name, not output.
+    const sentences = body.filter(
+      ({ words }) => indentOf(words) <= indentOf(body[0]?.words ?? "") || /^\s*\S+$/.test(words),
+    );
     const message =
       inline ??
       (body

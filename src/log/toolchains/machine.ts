@@ -45,7 +45,7 @@ const FAULTS: Record<WorkerFault, RegExp> = {
 };
 /** Trouble with the machine's own software, which is no proof against a change. */
 const BROKEN_SETUP = anyPattern(
-  /^\s*(?:dpkg: error processing |E: (?:Unable to|Failed to|Sub-process|The repository|Package ))/,
+  /^\s*(?:dpkg: error processing |E: (?:Unable to|Failed to|Sub-process|The repository))/,
   /fatal: (?:bad object|not a git repository|detected dubious ownership)|^\s*docker: Error resp/,
   /LNK1201|(?:compiler generated file|Unable to create file).*Permission denied/,
   /^\s*(?:kex_exchange_identification|ssh_exchange_identification|client_loop): /,
@@ -76,7 +76,7 @@ export const workerTrouble: Parser = {
     "get lock", "lock ref", ".lock'", "fatal: ", "resolve ", "Temporary fail", "connect",
     "is unreachable", "RPC failed", "hung up", "TLS handshake", "returned error", "HTTP Error",
     "HTTP error", "ERROR 5", "ERROR 429", "curl: ", "Failed to fetch", "HTTPSConn", "dpkg: error",
-    "E: Unable", "E: Sub-", "E: The", "E: Package", "E: Failed", "docker: E", "LNK1201", "urlopen",
+    "E: Unable", "E: Sub-", "E: The", "E: Failed", "docker: E", "LNK1201", "urlopen",
     "status_string", "_exchange_id", "client_loop", "ccache: ", "Read-only", "Stale file", "Input/output", "open files",
     "Connection ", "Cannot fork", "cannot remove", "to unlink", "overwritten", "device offl",
     "no devices",

@@ -5,24 +5,13 @@ import { shellWord, type Opening, type Parser, type Toolchain } from "../toolcha
 
 const NINJA_ERROR =
   /^\s*(ninja): (?:error|fatal|build stopped(?!: (?:subcommand|cannot make|interrupted))): (.+)/;
-const MAKE_ERROR = /^\s*g?(make)(?:\[\d+\])?: \*\*\* (No rule to make target .+)/;
 const LIT_ERROR = /^\s*\S*(llvm-lit|lit)(?:\.py)?: .*?\b(?:fatal|error): (.+)/;
-const BAZEL_ERROR = /^\s*ERROR: \S*BUILD(?:\.(bazel))?:\d+:\d+: (.+)/;
-const AUTOCONF_ERROR = /^\s*(configure): error: (.+)/;
-const FORMS = [NINJA_ERROR, MAKE_ERROR, LIT_ERROR, BAZEL_ERROR, AUTOCONF_ERROR];
-const ECHO = /^rebuilding '.*': subcommand failed|failed: \((?:Exit|Segm|Abort)/;
+const FORMS = [NINJA_ERROR, LIT_ERROR];
+const ECHO = /^rebuilding '.*': subcommand failed/;
 
-/** A build system or lit could not work out what to run. */
+/** Ninja or lit could not work out what to run. */
 const buildGraph: Parser = {
-  cues: [
-    "ninja: ",
-    "No rule to make",
-    "lit: ",
-    "lit.py: ",
-    "BUILD:",
-    "BUILD.bazel",
-    "configure: error",
-  ],
+  cues: ["ninja: ", "lit: ", "lit.py: "],
   read(text, at) {
     const [, tool, message] = FORMS.map((form) => form.exec(text)).find(Boolean) ?? [];
     if (!message) return null;

@@ -8,7 +8,7 @@ import { workerTrouble } from "./machine.js";
 const MAX_FRAMES = 30;
 
 const TRACEBACK = /Traceback \(most recent call last\):$/;
-const FRAME = /^\s*File "(.+)", line (\d+)(?:,? in (.+))?/;
+export const PYTHON_FRAME = /^\s*File "(?<file>.+)", line (?<line>\d+)(?:,? in (?<name>.+))?/;
 const EXCEPTION =
   /^\s*((?:\w+\.)*(?:[A-Z]\w*)?(?:Error|Exception|Expired|Interrupt|Exit|Warning|Failure|timeout|error))(?:: (.*)|:?$)/;
 const ANY_EXCEPTION = /^([A-Za-z_][\w.]*)(?:: (.*)|$)/;
@@ -20,7 +20,8 @@ const BARE_EXCEPTION = anyPattern(
 const TEST_HEADER = /^\s*(?:FAIL|ERROR): (\w+) [([]/;
 const WATCHDOG = /(?:^\s*|\.\.\. )Timeout \(\d+:\d\d:\d\d\)!/;
 const RUNNING_TEST = /(?:^|\] )(test[\w.]+) (?:\(|crashed|worker non-zero)/;
-const LIBRARY = /[/\\](?:unittest|lldbsuite|site-packages|python3[\d.]*)[/\\]|^</;
+export const PYTHON_LIBRARY =
+  /[/\\](?:unittest|lldbsuite|(?:site|dist)-packages|python3[\d.]*)[/\\]|^</;
 const WRAPS_COMMAND = /(?:CalledProcessError|BuildError)$/;
 const SYSTEM_ERROR = /^(?:OS|Permission|BlockingIO)Error$/;
 const TEST_RUNNER = /utils[/\\]lit[/\\]lit[/\\]/;
@@ -36,7 +37,7 @@ const traceback: Parser = {
     if (WATCHDOG.test(text)) return watchdog(log, at);
     if (BARE_EXCEPTION.test(text)) return exception(log, at, at, []);
     if (THREAD_DUMP.test(text)) return threadDump(log, at);
-    if (!TRACEBACK.test(text) && !FRAME.test(text)) return null;
+    if (!TRACEBACK.test(text) && !PYTHON_FRAME.test(text)) return null;
 
     const frames: Frame[] = [];
     let lastFrame = at;
@@ -70,7 +71,7 @@ function watchdog(log: Log, at: number): Finding {
 
 /** What faulthandler prints after a fatal error or a timeout. */
 function threadDump(log: Log, at: number): Finding {
-  const end = log.skip(FRAME, at + 1);
+  const end = log.skip(PYTHON_FRAME, at + 1);
   const frames = log
     .texts(at + 1, Math.min(end, at + MAX_FRAMES))
     .flatMap((text) => frameOf(text) ?? []);
@@ -86,14 +87,14 @@ function threadDump(log: Log, at: number): Finding {
 }
 
 function frameOf(text: string): Frame | null {
-  const [, file, line, name = "<module>"] = FRAME.exec(text) ?? [];
+  const [, file, line, name = "<module>"] = PYTHON_FRAME.exec(text) ?? [];
   return file ? { function: name, file, line: Number(line) } : null;
 }
 
 function exception(log: Log, start: number, at: number, frames: Frame[]): Finding {
   const text = log.text(at).replace(PYTEST_GUTTER, "");
   const type = text.split(":", 1)[0] ?? "";
-  const own = frames.find(({ file }) => !LIBRARY.test(file ?? "")) ?? frames[0];
+  const own = frames.find(({ file }) => !PYTHON_LIBRARY.test(file ?? "")) ?? frames[0];
   const header = log.find(TEST_HEADER, start - 4, 4);
   const test =
     header === undefined
@@ -120,8 +121,17 @@ function exception(log: Log, start: number, at: number, frames: Frame[]): Findin
     location: own?.file ? { file: own.file, line: own.line } : undefined,
     frames: frames.slice(0, MAX_FRAMES),
     tests: test ? [test] : [],
+    symbols: missingName(text),
     tool: "python",
   };
+}
+
+const MISSING_NAME =
+  /(?:cannot import name|No module named|has no attribute|^NameError: name|unexpected keyword argument) '([\w.]+)'/;
+
+/** The name that an exception says is missing, as a list of none or one. */
+export function missingName(message: string): string[] {
+  return MISSING_NAME.exec(message)?.slice(1) ?? [];
 }
 
 function kindOf(type: string, frame: Frame | undefined, frames: readonly Frame[]): Kind {

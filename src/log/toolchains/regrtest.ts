@@ -79,4 +79,5 @@ export const regrtest: Toolchain = {
     read: readTotals,
     shows: passesThrough,
   },
+  echoes: /^\s*(?:(?:test )?test_[\w.]+ failed\b|(?:== )?(?:Tests r|R)esult: FAILURE)/,
 };
