@@ -152,7 +152,7 @@ blockquote { border-left: 3px solid var(--line); margin-top: 0.2rem; padding-lef
   .choices { flex: 1 1 100%; }
   .choices a { flex: 1; padding: 0.4rem 0.2rem; }
   th, td { padding-left: 0.75rem; }
-  .numbers th, .numbers .verdict { white-space: normal; overflow-wrap: normal; }
+  .numbers thead th, .numbers .verdict { white-space: normal; overflow-wrap: normal; }
   .stacking thead { display: none; }
   .stacking tbody tr { display: flex; flex-wrap: wrap; align-items: center; gap: 0.35rem 0.9rem; padding-block: 0.65rem; }
   .stacking :is(th, td) { width: auto; padding: 0; }

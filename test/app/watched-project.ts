@@ -13,10 +13,14 @@ const BYSTANDER = "llvm/lib/Support/Path.cpp";
  * One App that watches one master. Each test has a repository and builders of its own, so the
  * tests of a file run side by side and share their polls.
  */
-export function useWatchedMaster() {
+export function useWatchedMaster(envOf = () => ({})) {
   const watched = { master: null, db: null };
   beforeAll(async () => void (watched.master = await startMaster()));
-  const running = useApp(() => ({ BUILDBOT_WATCH: watched.master.url, WATCH_SECONDS: "1" }));
+  const running = useApp(() => ({
+    BUILDBOT_WATCH: watched.master.url,
+    WATCH_SECONDS: "1",
+    ...envOf(watched.master),
+  }));
   beforeAll(async () => {
     watched.db = await openDatabase(running.app.env.DATABASE_URL);
     await polled();

@@ -1,6 +1,8 @@
+import { useWatchedMaster } from "../app/watched-project.js";
 import { fillPasted, PASTED_QUERIES } from "../dashboard/pasted-queries.js";
 import { fillSample, pathsOf } from "../dashboard/sample-history.js";
 import { REPO, startDashboard } from "../dashboard/start-dashboard.js";
+import { fillWatched, FLAKY_TEST } from "../dashboard/watched-history.js";
 import { startPostgres } from "../support/postgres.js";
 
 const SEARCHES = [
@@ -25,6 +27,11 @@ beforeAll(async () => {
   for (const dashboard of [onPostgres, onSqlite]) {
     sample = await fillSample(dashboard);
     await fillPasted(dashboard);
+    const other = { number: 4, url: "https://example.org/4", anchor: sample.crash.anchor };
+    await dashboard.mark("same-as", 6, "2019-03-13T10:00:00Z", {
+      anchor: sample.lanes.anchor,
+      other,
+    });
     await dashboard.report(1, "2019-03-15T10:00:00Z", "error: hidden", {
       repo: "acme/private",
       isPublic: false,
@@ -50,6 +57,8 @@ test("PostgreSQL gives the answers that SQLite gives", async () => {
     ...SEARCHES.map((q) => `/search?${new URLSearchParams({ q })}`),
     `/search?repo=${REPO}&builder=arm-quick&worker=board-1&verdict=not-this-change`,
     "/search",
+    `/repos/${REPO}/threads?incident=${sample.disk.fingerprint}&verdict=not-this-change&days=3660`,
+    `/repos/${REPO}/failures?incident=${sample.lanes.fingerprint}&days=3660&asOf=2019-03-10T12:00:00Z`,
   ];
   for (const path of paths) {
     expect({ path, ...(await onPostgres.json(path)) }).toEqual({
@@ -66,4 +75,22 @@ test.each([
   ["/search?q=a%00b", 400],
 ])("%s, at the edge of PostgreSQL's types, answers %i", async (path, status) => {
   expect((await onPostgres.get(path)).status).toBe(status);
+});
+
+describe("a watched repository", () => {
+  let url;
+  beforeAll(async () => void (url = await postgres.createDatabase()));
+  const watched = useWatchedMaster(() => ({ DATABASE_URL: url }));
+
+  test("has all its pages on PostgreSQL", async () => {
+    const { path, paths, green } = await fillWatched(watched);
+    const { app } = watched.running;
+    const json = async (rest) => (await fetch(`${app.url}/api/v1${path}/${rest}`)).json();
+    for (const each of paths)
+      expect([each, (await fetch(app.url + each)).status]).toEqual([each, 200]);
+    expect((await json("now")).masters).toMatchObject([{ url: watched.master.url }]);
+    expect((await json("breakages")).items).toHaveLength(5);
+    expect((await json("flaky-tests")).items).toMatchObject([{ name: FLAKY_TEST, rate: 2 / 7 }]);
+    expect((await json(`threads/${green.number}/builds`)).builders).toHaveLength(3);
+  });
 });
