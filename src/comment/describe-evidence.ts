@@ -45,7 +45,7 @@ export function describeEvidence(evidence: Evidence, { diff, log }: Links): Phra
     case "fails-again":
       return md`The same failure shows in ${buildLink(evidence.build)} too.`;
     case "ranks-first":
-      return md`None of the other ${counted(evidence.commits - 1, "commit")} in ${link(md`the build`, log)} is linked to the failure as closely.`;
+      return md`${link(md`The build`, log)} held ${counted(evidence.commits, "commit")}, and no other is linked to the failure as closely.`;
     case "reported-alone":
       return md`The bot ${link(md`reported it`, log)}, which it does only for a single commit after a green build.`;
     case "ended-with-revert":

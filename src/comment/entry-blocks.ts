@@ -2,11 +2,11 @@ import { basename } from "node:path/posix";
 import type { Frame } from "../log/failure.js";
 import { pointsTowards, type Evidence } from "../verdict/evidence.js";
 import type { Gap } from "../verdict/proofs/proof.js";
-import { describeRange } from "./describe-builds.js";
 import { describeEvidence, describeMark, type Links } from "./describe-evidence.js";
 import { logUrlOf, otherSymbols, whereItHappened, withShortPath } from "./describe-failure.js";
 import { describeAdvice, describeSignature } from "./describe-signature.js";
 import { describeSimilar, describeTotal } from "./describe-similar.js";
+import { describeRange } from "./describe-suspects.js";
 import { hasChangeToJudge } from "./headline.js";
 import {
   bold,

@@ -69,6 +69,8 @@ function nextStep(
       : md`Fix forward, or revert if that will take a while.`;
   }
   if (state?.isGreen) return md`Nothing to do.`;
+  const likelier = verdict.evidence.find((each) => each.rule === "likelier-commit");
+  if (likelier) return md`Look at ${commitLink(likelier.commit)} first.`;
   const why =
     change.files.length === 0
       ? md`The change's files are not known, so it cannot be compared with the failure.`

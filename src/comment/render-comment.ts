@@ -2,7 +2,7 @@ import { CONFIG_PATH } from "../config/config.js";
 import { describeProblem, type ConfigProblem } from "../config/parse-config.js";
 import { experimentBlocks, revertBlocks } from "./describe-actions.js";
 import { sources, whatHappened } from "./describe-failure.js";
-import { suspectBlocks } from "./describe-builds.js";
+import { suspectBlocks } from "./describe-suspects.js";
 import { checksBlocks, checksHeadline, hasLogProblem } from "./describe-checks.js";
 import { causeBlocks, detailBlocks, reasonBlocks } from "./entry-blocks.js";
 import { hasChangeToJudge, headline, stateAndNextStep, VERDICTS } from "./headline.js";

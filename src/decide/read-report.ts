@@ -9,6 +9,7 @@ import { findBuildUrl } from "../report/find-url.js";
 import { parseReport } from "../report/parse-report.js";
 import { EMPTY_HEADER, type Header } from "../report/report.js";
 import type { StepLog } from "../verdict/build.js";
+import { findDocumentNames } from "../verdict/documents.js";
 import type { Reading } from "../verdict/scene.js";
 import { cutPassages } from "../verdict/signals/passages.js";
 import type { ShownFailure } from "../verdict/timeline.js";
@@ -38,6 +39,7 @@ export function readReport(
     // A job's report holds its log, and not an excerpt.
     logUrl: premerge?.head ? (header?.url ?? null) : null,
     passages: cutPassages(log, failures, firstLine),
+    documentNames: findDocumentNames([log, ...logs.map(({ text }) => text)].join("\n")),
   };
   return logs.length > 0 ? withFullLogs(reading, logs) : reading;
 }

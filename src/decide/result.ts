@@ -9,6 +9,7 @@ import type { Fingerprinted } from "../history/fingerprint.js";
 import { bestPerThread, lastSeen } from "../history/similar.js";
 import { pointsTowards, type Evidence } from "../verdict/evidence.js";
 import type { ReportFacts } from "../verdict/scene.js";
+import { isSignal, locate } from "../verdict/signals/signal.js";
 import { titleOf } from "../verdict/timeline.js";
 import type { Decision } from "./decide.js";
 
@@ -85,6 +86,7 @@ function describeAll(list: Evidence[], links: Links) {
       text: toText(sentence),
       rule: evidence.rule,
       url: firstLink(sentence),
+      location: isSignal(evidence) ? locate(evidence) : null,
     };
   });
 }

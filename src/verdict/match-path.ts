@@ -14,10 +14,6 @@ const SYSTEM_FILE =
   /^\/(?:usr\/(?:local\/)?(?:include|lib|go)|Applications|Library|rustc)|\/Program Files|(?:^|\/)(?:node_modules|\.cargo\/registry|pkg\/mod)\/|^node:|^internal\/(?:modules|process)\//;
 const TEST_PATH =
   /(?:^|\/)(?:(?:unit)?test(?:s|ing|suite|data)?|__tests__|spec)\/|(?:^|\/)test_[^/]+$|[._-](?:unit)?(?:tests?|spec)\.\w+$/i;
-const DOCUMENT = /\.(?:md|markdown|rst|adoc|rdoc|texi)$/i;
-const PROJECT_NOTE =
-  /(?:^|\/)(?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|MAINTAINERS|CODEOWNERS|CREDITS|CHANGELOG|CHANGES|NEWS)(?:\.(?:txt|TXT))?$/;
-const IN_DOCS_FOLDER = /(?:^|\/)(?:docs?|documentation)\/.*\.(?:txt|html|png|jpe?g|svg|gif|pdf)$/i;
 const BUILD_FILE =
   /(?:^|\/)(?:CMakeLists\.txt|(?:GNU)?[Mm]akefile[\w.]*|meson\.build|BUILD(?:\.\w+)?|Kbuild|Kconfig|Cargo\.toml|go\.mod|pom\.xml|package\.json|tsconfig\.json|pyproject\.toml|setup\.py|configure\.ac)$|\.(?:cmake|mk|gni|gypi?|bzl|gradle|csproj|vcxproj)$/;
 /** Names that many folders of one repository hold. */
@@ -37,12 +33,6 @@ export function isObjectFile(path: string): boolean {
 
 export function isBuildFile(path: string): boolean {
   return BUILD_FILE.test(path);
-}
-
-/** A build file is not documentation, and neither is anything in a test folder. */
-export function isDocumentation(path: string): boolean {
-  if (isTestPath(path) || isBuildFile(path) || /requirements/.test(path)) return false;
-  return DOCUMENT.test(path) || PROJECT_NOTE.test(path) || IN_DOCS_FOLDER.test(path);
 }
 
 /** Whether a path from a log is in a compiler's or a package manager's folder. */

@@ -1,28 +1,15 @@
-import { basename } from "node:path/posix";
 import { denoise } from "../log/denoise.js";
 import type { Diff } from "./change.js";
 import { componentOfPath, componentOfTest, componentsReaching } from "./components.js";
+import { findDocumentNames, isDocs, isNamed } from "./documents.js";
 import type { Grounds } from "./evidence.js";
 import { knownFiles, type Known } from "./known.js";
-import { isTestPath } from "./match-path.js";
 import type { Circumstances, Scene } from "./scene.js";
 
 type OutOfReach = Extract<Grounds, { rule: "out-of-reach" }>;
 
-const PROSE_FILE = /\.(?:md|markdown|rst|adoc|asciidoc)$/i;
-const NOTICE_FILE =
-  /(?:^|\/)(?:README|LICEN[CS]E|COPYING|NOTICE|NEWS|CHANGE(?:S|LOG)|AUTHORS|CREDITS|MAINTAINERS|CODE_?OWNERS)(?:\.txt)?$/i;
-const FILE_IN_MANUAL = /(?:^|\/)(?:docs?|documentation)\/.*\.(?:txt|png|jpe?g|gif|svg)$/i;
-/** Test data and build inputs, whatever their names end in. GCC's back ends are `config/*.md`. */
-const BUILD_INPUT =
-  /CMakeLists\.txt$|(?:requirements|constraints)[^/]*\.txt$|(?:^|\/)(?:config|specs?|__tests__|testdata|fixtures?|inputs|templates?)\//i;
 const DOCS_WORK =
   /(?<![a-z])(?:docs?|documentation|man(?:ual|pages?))(?![a-z])|doc-?tests?|docutils|sphinx|doxygen|rustdoc|asciidoc|pandoc|mkdocs|mdbook|docusaurus|jekyll|hugo|markdown|readme|spell|linkcheck|\.(?:rst|md|adoc)\b/i;
-
-export function isDocs(path: string): boolean {
-  if (isTestPath(path) || BUILD_INPUT.test(path)) return false;
-  return PROSE_FILE.test(path) || NOTICE_FILE.test(path) || FILE_IN_MANUAL.test(path);
-}
 
 /** Nothing that the change touches goes into what failed. */
 export function outOfReach(scene: Scene): OutOfReach | null {
@@ -67,7 +54,8 @@ function readsDocs(docs: string[], { failure, report }: Circumstances): boolean 
   const names = [builder, stepName, tool, command, location?.file, ...tests, ...targets];
   const passage = report.passages?.[failure.fingerprint];
   const text = [...names, cause?.text, context, passage].join("\n");
-  return DOCS_WORK.test(text) || docs.some((path) => text.includes(basename(path)));
+  const lists = [findDocumentNames(text), report.documentNames ?? null];
+  return DOCS_WORK.test(text) || docs.some((path) => lists.some((list) => isNamed(path, list)));
 }
 
 function acrossMap(paths: string[], circumstances: Circumstances): OutOfReach | null {

@@ -18,6 +18,8 @@ export interface Reading extends Pick<Report, "commit" | "isOneCommit" | "premer
   logUrl: string | null;
   /** The log's lines around each failure, masked and bounded, by its fingerprint. */
   passages?: Record<string, string>;
+  /** The documents that any line of the log names. Null if they are too many to keep. */
+  documentNames?: string[] | null;
 }
 
 export interface ReportFacts extends Reading {

@@ -4,7 +4,7 @@ import type { Run, RunJob } from "../../github/remote-actions.js";
 import type { ThreadDetails } from "../../github/schemas.js";
 import type { Base } from "../../verdict/checks.js";
 import { knownFiles } from "../../verdict/known.js";
-import { isDocs } from "../../verdict/reach.js";
+import { isDocs } from "../../verdict/documents.js";
 import type { OtherBuild } from "../../verdict/timeline.js";
 import { isOfOwnBranch, type JobReader, type LogReading } from "./job-reader.js";
 

@@ -2,7 +2,7 @@ import type { Failure } from "../../log/failure.js";
 import type { ChangedFile } from "../change.js";
 import type { Grounds } from "../evidence.js";
 import { knownFiles } from "../known.js";
-import { isDocs } from "../reach.js";
+import { isDocs } from "../documents.js";
 import type { Scene } from "../scene.js";
 
 const BUILD_FILE =

@@ -1,6 +1,7 @@
 import { basename } from "node:path/posix";
 import type { ChangedFile, Diff, EditedLine } from "../change.js";
-import { isDocumentation, isTestPath, stemOf } from "../match-path.js";
+import { isDocs } from "../documents.js";
+import { isTestPath, stemOf } from "../match-path.js";
 import {
   CommentStripper,
   functionDefinedBy,
@@ -90,7 +91,7 @@ function readFile({ path, patch = "" }: ChangedFile, functions: Edits["editsByFu
     cosmeticEdits: [],
     context: [],
     isAltered: true,
-    isDocumentation: isDocumentation(path),
+    isDocumentation: isDocs(path),
   };
   const isCode = !file.isDocumentation && !isTestPath(path);
   for (const hunk of hunks) readHunk(hunk, file, isCode ? functions : null);

@@ -1,4 +1,5 @@
 import type { Fingerprinted } from "../../history/fingerprint.js";
+import type { Location } from "../../log/failure.js";
 import type { EditedLine } from "../change.js";
 import type { ComponentMap } from "../components.js";
 import type { Reading } from "../scene.js";
@@ -84,6 +85,12 @@ export function isStrong({ rule }: Signal): boolean {
 /** Tells a signal from the other kinds of evidence. */
 export function isSignal(evidence: { rule: string }): evidence is Signal {
   return evidence.rule in IS_STRONG;
+}
+
+/** Where in the patch a signal can be checked. A removed line has its number in the old file. */
+export function locate(signal: Signal): Location {
+  const edit = "edit" in signal ? signal.edit : "nearest" in signal ? signal.nearest : null;
+  return { file: pathOf(signal), line: edit?.line ?? null };
 }
 
 export function pathOf(signal: Signal): string {

@@ -1,0 +1,45 @@
+import { basename } from "node:path/posix";
+import { isBuildFile, isTestPath } from "./match-path.js";
+
+const PROSE = "md|markdown|rst|adoc|asciidoc|rdoc|texi";
+const IN_MANUAL = "txt|html|png|jpe?g|gif|svg|pdf";
+const NOTICE =
+  "README|LICEN[CS]E|COPYING|NOTICE|NEWS|CHANGE(?:S|LOG)|AUTHORS|CREDITS|MAINTAINERS|CODE_?OWNERS";
+
+const DOCUMENT = new RegExp(
+  String.raw`\.(?:${PROSE})$|(?:^|/)(?:${NOTICE})(?:\.txt)?$|(?:^|/)(?:docs?|documentation)/.*\.(?:${IN_MANUAL})$`,
+  "i",
+);
+/** Test data and build inputs, whatever their names end in. GCC's back ends are `config/*.md`. */
+const BUILD_INPUT =
+  /(?:requirements|constraints)[^/]*\.txt$|(?:^|\/)(?:config|specs|fixtures?|inputs|templates?)\//i;
+const EXTENSION_IN_LOG = new RegExp(String.raw`\.(?:${PROSE}|${IN_MANUAL})\b`, "gi");
+const NOTICE_IN_LOG = new RegExp(`${NOTICE}|ChangeLog`, "g");
+const NAME_CHARACTER = /[\p{L}\p{N}_+-]/u;
+const LONGEST_NAME = 100;
+const MOST_NAMES = 1000;
+
+export function isDocs(path: string): boolean {
+  return DOCUMENT.test(path) && !isTestPath(path) && !isBuildFile(path) && !BUILD_INPUT.test(path);
+}
+
+/** The names of possible documents anywhere in a log, in lower case. Null if they are too many. */
+export function findDocumentNames(log: string): string[] | null {
+  const names = new Set<string>();
+  for (const [notice] of log.matchAll(NOTICE_IN_LOG)) names.add(notice.toLowerCase());
+  for (const { 0: extension, index } of log.matchAll(EXTENSION_IN_LOG)) {
+    let start = index;
+    while (index - start < LONGEST_NAME && NAME_CHARACTER.test(log[start - 1] ?? "")) start--;
+    if (start < index) names.add(log.slice(start, index + extension.length).toLowerCase());
+    if (names.size > MOST_NAMES) return null;
+  }
+  // Buffer makes a copy: a slice of the log would keep all of it in memory.
+  return [...names].map((name) => Buffer.from(name).toString());
+}
+
+/** Whether a document is among a log's names. Null stands for any name. */
+export function isNamed(path: string, names: string[] | null): boolean {
+  const own = findDocumentNames(basename(path)) ?? [];
+  const all = [basename(path).toLowerCase(), ...own];
+  return names === null || all.some((name) => names.includes(name));
+}

@@ -1,0 +1,27 @@
+import { explainText } from "../../src/decide/explain-text.js";
+import { UNKNOWN_CHANGE } from "../../src/verdict/change.js";
+
+const ERROR = "gen/table.c:9:1: error: expected ';' after top level declarator";
+const progress = (count, name = "a") =>
+  Array.from({ length: count }, (_, at) => `[${at}/9000] Generating ${name.replace("N", at)}`);
+
+function judge(lines, path) {
+  const files = [{ path, patch: "@@ -1 +1 @@\n-a\n+b" }];
+  const change = { ...UNKNOWN_CHANGE, files, filesComplete: true };
+  return explainText([...lines, ...progress(100), ERROR].join("\n"), { change }).verdict.blame;
+}
+
+test.each([
+  ["docs/opcodes.md", "+ gen-table -i docs/opcodes.md -o gen/table.c"],
+  ["docs/op codes.txt", 'Reading "docs/op codes.txt"'],
+  ["docs/Opcodes.rst", "gen.exe C:\\b\\DOCS\\OPCODES.RST"],
+  ["CHANGELOG.md", "Taking the version from the CHANGELOG"],
+])("%s is not cleared when a line far from the error names it", (path, line) => {
+  expect(judge([], path)).toBe("not-this-change");
+  expect(judge([line], path)).toBe("unclear");
+  expect(judge([line], "docs/other.md")).toBe("not-this-change");
+});
+
+test("a log with too many documents to keep may name any", () => {
+  expect(judge(progress(1001, "pageN.html"), "docs/other.md")).toBe("unclear");
+});
