@@ -5,6 +5,7 @@ import type { ExplainOptions } from "./explain.js";
 import type { ImportOptions } from "./import.js";
 import { keepHeapSmall } from "./keep-heap-small.js";
 import type { Revisions } from "./read-range.js";
+import type { StatusOptions } from "./status.js";
 import type { DatabaseOptions } from "./with-database.js";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json") as Record<
@@ -62,6 +63,17 @@ export function createProgram(): Command {
     .option("--no-signatures", "switch the catalogue off")
     .action(async (sources: string[], options: ExplainOptions) =>
       (await import("./explain.js")).explain(sources, withDb(options)),
+    );
+
+  program
+    .command("status")
+    .description("list what is red on a Buildbot master now, and store nothing")
+    .argument("<master-url>", "the master's front page")
+    .option("--json", "print one JSON breakage a line")
+    .option("--git <dir>", "read commits from this checkout instead of GitHub")
+    .option("--config <file>", "a repository's config")
+    .action(async (master: string, options: StatusOptions) =>
+      (await import("./status.js")).status(master, options),
     );
 
   program

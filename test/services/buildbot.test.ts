@@ -1,147 +1,194 @@
-import { writeFileSync } from "node:fs";
 import { jest } from "@jest/globals";
+import { readWholeBuild } from "../../src/ci/read-build.js";
+import { LocalHistory } from "../../src/git/local-history.js";
 import { clientFor } from "../support/buildbot/client-for.js";
 import { WORKER_SECRET } from "../support/buildbot/history.js";
 import { RealBuildbot, REPORTER, REPOSITORY } from "../support/buildbot/real-buildbot.js";
 import { startGitHub, waitFor } from "../support/github/index.js";
-import { startApp } from "../support/start-app.js";
+import { runCli, startApp } from "../support/start-app.js";
 
-jest.setTimeout(180_000);
+jest.setTimeout(300_000);
 
 const LIBRARY = "lib/arithmetic.c";
-let github, repo, buildbot, project, firstBuild;
+const BLAMED = /^\*\*Likely caused by this change\*\*/;
+let github, buildbot, project, app, first, firstBuilds;
 
-const setDevice = (state) => writeFileSync(buildbot.device, `accelerator ${state}\n`);
-
-beforeEach(async () => {
-  github = await startGitHub();
-  repo = github.addRepo(REPOSITORY, { config: `reporters: [${REPORTER}]` });
-  buildbot = await RealBuildbot.create();
-  project = buildbot.project;
-  setDevice("ready");
-  await buildbot.start(github);
-  firstBuild = await buildbot.build(project.commit("Add the library"));
-});
-
-afterEach(() => Promise.all([buildbot?.close(), github.close()]));
-
-/** Merges what was edited as a pull request, and waits for its build. */
-async function merge(number, title, { body = "", component = undefined } = {}) {
-  const commit = project.commit(`${title} (#${number})\n\n${body}`.trim());
-  const { files, revision: mergeCommit } = commit;
-  const pull = repo.addPull({ number, title, body, files, mergeCommit, merged: false });
-  await pull.merge();
-  return { pull, link: await buildbot.build(commit, component) };
-}
-
-test("the client reads a real master's logs, and orders its builds by revision", async () => {
-  project.replace(LIBRARY, "a + b", "a - b");
-  const guilty = await merge(1, "Simplify add");
-  // LLVM's master names a change's project after its directories, which forks Buildbot's history.
-  project.write("docs/usage.md", "Call add.\n");
-  await merge(2, "Describe add", { component: "docs" });
-  await buildbot.rebuild(firstBuild);
-  await buildbot.rebuild(guilty.link);
-  project.replace(LIBRARY, "a - b", "a + b");
-  await merge(3, "Mend add");
-
-  const client = clientFor(buildbot.url, { linesPerRequest: 25 });
-  await client.ping(new URL(buildbot.url));
-  const build = await client.readBuild(guilty.link);
-  expect(build).toMatchObject({
-    header: { builder: "linux-lit", worker: "worker-1", stepName: "check" },
-    revision: guilty.pull.mergeCommit,
-    complete: true,
-    failed: true,
-    logsComplete: true,
-  });
-  const [{ text }] = build.logs;
-  expect(text.match(/^(PASS|FAIL): /gm)).toHaveLength(63);
-  expect(text).toContain("sum=-1");
-  expect(await (await fetch(rawLogOf(build.logs[0].url))).text()).toContain(WORKER_SECRET);
-  expect(text).not.toContain(WORKER_SECRET);
-
-  const { before, after } = await client.readNeighbours(guilty.link);
-  const red = { outcome: "failed", fingerprints: ["Demo :: sum.c"] };
-  const described = { message: "Describe add (#2)", files: ["docs/usage.md"] };
-  expect(before).toMatchObject([
-    { number: 4, outcome: "passed" },
-    { number: 1, outcome: "passed" },
-  ]);
-  expect(after).toMatchObject([
-    { number: 5, ...red, commits: [] },
-    { number: 3, ...red, commits: [described] },
-    { number: 6, outcome: "passed", commits: [described, { files: [LIBRARY] }] },
-  ]);
-  const missing = guilty.link.replace(/\d+$/, "99");
-  await expect(client.readBuild(missing)).rejects.toMatchObject({ permanent: true });
-
-  expect(guilty.pull.comments[0]).toMatchObject({
-    author: REPORTER,
-    body: expect.stringMatching(
-      /on `worker-1` while building `lib` at step \d "check"\.\n.*sum=-1/s,
-    ),
-  });
-});
-
-function rawLogOf(page) {
-  return `${page.replace("#", "api/v2")}/raw`;
-}
-
-describe("through the App", () => {
-  let app;
-  beforeEach(async () => {
-    app = await startApp({ github, env: { BUILDBOT_URLS: buildbot.url, FOLLOW_UP_SECONDS: "1" } });
-  });
-  afterEach(() => app?.close());
-
-  const commentThatHas = (pull, pattern) =>
-    waitFor(() => pull.appComments[0]?.body.match(pattern)?.input, { timeoutMs: 60_000 }).catch(
-      () => {
-        const thread = pull.comments.map(({ body }) => body).join("\n\n");
-        throw new Error(`No comment matches ${pattern}:\n${thread}\n${app.output.slice(-2000)}`);
-      },
+/** The tests of one group share a master, and each leaves it green. */
+function useBuildbot({ reports, variable }) {
+  beforeAll(async () => {
+    github = await startGitHub();
+    buildbot = await RealBuildbot.create(
+      github.addRepo(REPOSITORY, { config: `reporters: [${REPORTER}]` }),
     );
+    project = buildbot.project;
+    await buildbot.start({ reportTo: reports ? github : undefined });
+    first = await buildbot.push("Add the library");
+    firstBuilds = await buildbot.build(first);
+    const env = { [variable]: buildbot.url, FOLLOW_UP_SECONDS: "1", WATCH_SECONDS: "1" };
+    app = await startApp({ github, env });
+  });
+  afterAll(async () => {
+    await app?.close();
+    await Promise.all([buildbot?.close(), github.close()]);
+  });
+}
 
-  test("a real break is blamed once its revert turns the builder green", async () => {
-    project.replace(LIBRARY, "a + b", "a - b");
-    const { pull } = await merge(1, "Simplify add");
-    const first = await commentThatHas(pull, /sum\.c/);
-    expect(first).toMatch(/^\*\*Unclear whether this change is to blame\*\*/);
+function commentThatHas({ pull }, pattern) {
+  const find = () => pull.appComments[0]?.body.match(pattern)?.input;
+  return waitFor(find, { timeoutMs: 60_000 }).catch(() => {
+    const thread = pull.comments.map(({ body }) => body).join("\n\n");
+    throw new Error(`No comment matches ${pattern}:\n${thread}\n${app.output.slice(-2000)}`);
+  });
+}
 
-    project.replace(LIBRARY, "a - b", "a + b");
-    const revert = await merge(2, 'Revert "Simplify add"', { body: `Reverts ${REPOSITORY}#1` });
-    const last = await commentThatHas(pull, revert.link);
-    expect(last).toMatch(/^\*\*Likely caused by this change\*\*/);
-    expect(last).toContain("/pull/2");
+function mergeNote(name) {
+  project.write(`docs/${name}.md`, "Call add.\n");
+  return buildbot.merge(`Describe the ${name}`);
+}
+
+describe("with a reporter on the master", () => {
+  useBuildbot({ reports: true, variable: "BUILDBOT_URLS" });
+
+  test("a flake on a docs-only change is cleared one build later", async () => {
+    buildbot.setDevice("asleep");
+    const innocent = await mergeNote("usage");
+    await buildbot.build(innocent);
+    expect(await commentThatHas(innocent, /warm-up\.test/)).not.toMatch(BLAMED);
+    expect(innocent.pull.comments[0]).toMatchObject({
+      author: REPORTER,
+      body: expect.stringMatching(/on `worker-1` while building `docs` at step \d "check"/),
+    });
+
+    buildbot.setDevice("ready");
+    const next = await buildbot.build(await mergeNote("license"));
+    const last = await commentThatHas(innocent, next["linux-lit"]);
+    expect(last).toMatch(/^\*\*Probably not caused by this change\*\*/);
+    expect(innocent.pull.appComments).toHaveLength(1);
   });
 
-  test("an innocent change is cleared when a flaky test passes next time", async () => {
-    setDevice("asleep");
-    project.write("docs/usage.md", "Call add.\n");
-    const { pull } = await merge(1, "Describe add");
-    const first = await commentThatHas(pull, /warm-up\.test/);
-    expect(first).toMatch(/^\*\*Unclear whether this change is to blame\*\*/);
+  test("a cause outside the excerpt is found in the full log, which hides the environment", async () => {
+    const checksum = "int checksum(int a) { return a % 7; }\n";
+    project.replace(LIBRARY, checksum, "// Gone\n");
+    const guilty = await buildbot.merge("Drop unused code");
+    const links = await buildbot.build(guilty);
+    const comment = await commentThatHas(guilty, /undefined symbol: checksum/);
+    expect(guilty.pull.comments[0].body).not.toContain("undefined symbol");
+    expect(comment).toContain(`${links["linux-lit"]}/steps/`);
+    await commentThatHas(guilty, BLAMED);
 
-    setDevice("ready");
-    project.write("docs/license.md", "MIT\n");
-    const next = await merge(2, "Name the license");
-    const last = await commentThatHas(pull, /^\*\*Probably not caused by this change\*\*/);
-    expect(last).toContain(next.link);
-    expect(pull.appComments).toHaveLength(1);
-  });
-
-  test("a cause outside the excerpt is found in the full log", async () => {
-    project.replace(LIBRARY, "int checksum(int a) { return a % 7; }\n", "");
-    const { pull, link } = await merge(1, "Drop unused code");
-    const comment = await commentThatHas(pull, /undefined symbol: checksum/);
-    expect(pull.comments[0].author).toBe(REPORTER);
-    expect(pull.comments[0].body).not.toContain("undefined symbol");
-    expect(comment).toMatch(/^\*\*Likely caused by this change\*\*/);
-    expect(comment).toContain(`${link}/steps/`);
-
-    await app.idle();
-    const everything = pull.comments.map(({ body }) => body).join() + app.output;
+    const everything = guilty.pull.comments.map(({ body }) => body).join() + app.output;
     expect(everything).not.toContain(WORKER_SECRET);
+    project.replace(LIBRARY, "// Gone\n", checksum);
+    await buildbot.build(await buildbot.merge("Bring the checksum back"));
+  });
+
+  test("builds are ordered by git history, whatever their numbers and other checkouts", async () => {
+    const good = await buildbot.build(await mergeNote("sum"));
+    project.replace(LIBRARY, "a + b", "a + c");
+    const guilty = await buildbot.merge("Rename an operand");
+    const red = (await buildbot.build(guilty))["linux-compile"];
+    // LLVM's master names a change's project after its directories, which forks Buildbot's history.
+    const note = await mergeNote("operands");
+    await buildbot.build({ ...note, project: "docs" });
+    await buildbot.rebuild(good["linux-compile"]);
+    project.replace(LIBRARY, "a + c", "a + b");
+    const fix = await buildbot.merge("Mend add");
+    await buildbot.build(fix);
+
+    const ci = clientFor(buildbot.url, { linesPerRequest: 5 });
+    const git = await LocalHistory.open(project.folder);
+    const { header, logs, revision, timeline } = await readWholeBuild({ ci, git }, red, () => {});
+    expect(revision).toBe(guilty.revision);
+    expect(header).toMatchObject({ builder: "linux-compile", stepName: "compile" });
+    expect(logs).toMatchObject([{ text: expect.stringContaining("undeclared identifier 'c'") }]);
+    const rawLog = await fetch(`${logs[0].url.replace("#", "api/v2")}/raw`);
+    expect(await rawLog.text()).toContain(WORKER_SECRET);
+    expect(logs[0].text).not.toContain(WORKER_SECRET);
+
+    const number = Number(red.split("/").at(-1));
+    expect(timeline.builds.slice(-3)).toMatchObject([
+      { number: number + 2, outcome: "passed", revision: timeline.commits.at(-4).sha },
+      { number: number + 1, outcome: "failed", revision: note.revision },
+      { number: number + 3, outcome: "passed", revision: fix.revision },
+    ]);
+    const missing = red.replace(/\d+$/, "99");
+    await expect(ci.readStatus(missing)).rejects.toMatchObject({ permanent: true });
+  });
+});
+
+describe("watching a master with nothing changed on it", () => {
+  useBuildbot({ reports: false, variable: "BUILDBOT_WATCH" });
+
+  async function redNow(isExpected) {
+    let breakages;
+    const probe = async () => {
+      ({ breakages } = await (await fetch(`${app.url}/api/v1/repos/${REPOSITORY}/now`)).json());
+      return breakages && isExpected(breakages);
+    };
+    await waitFor(probe, { timeoutMs: 60_000 }).catch(() => {
+      throw new Error(`Red now: ${JSON.stringify(breakages)}\n${app.output.slice(-2000)}`);
+    });
+    await app.idle();
+    return breakages;
+  }
+  const isGreen = (breakages) => breakages.length === 0;
+
+  test("the culprit of a batch is told, and then of its revert", async () => {
+    await redNow(isGreen);
+    const before = await mergeNote("usage");
+    project.replace(LIBRARY, "a % 7", "a % seven");
+    const guilty = await buildbot.merge("Name the modulus");
+    project.write("lib/version.c", "int version(void) { return 2; }\n");
+    const after = await buildbot.merge("Add a version");
+    const links = await buildbot.build(before, guilty, after);
+    expect(links["linux-lit"]).toMatch(/builds\/2$/);
+
+    expect(await commentThatHas(guilty, /seven/)).toMatch(BLAMED);
+    const [breakage] = await redNow((red) => red.length === 1 && red[0].builders.length === 2);
+    expect(breakage.suspects.map(({ blame }) => blame === "this-change")).toEqual([
+      true,
+      false,
+      false,
+    ]);
+
+    // A pass at an old revision mends nothing.
+    await buildbot.rebuild(firstBuilds["linux-lit"]);
+    await buildbot.force(links["linux-compile"], first.revision);
+    const env = { ...github.env, GITHUB_TOKEN: github.userToken("reader") };
+    const status = await runCli(["status", "--json", buildbot.url], { env });
+    expect(JSON.parse(status.stdout)).toMatchObject({
+      builders: ["linux-compile", "linux-lit"],
+      suspects: [{ sha: guilty.revision, blame: "this-change" }, {}, {}],
+    });
+    expect((await redNow(() => true))[0].builders).toHaveLength(2);
+
+    project.replace(LIBRARY, "a % seven", "a % 7");
+    const body = `Reverts ${REPOSITORY}#${guilty.pull.number}`;
+    const revert = await buildbot.merge('Revert "Name the modulus"', body);
+    await buildbot.build(revert);
+    await redNow(isGreen);
+    expect(await commentThatHas(guilty, `/pull/${revert.pull.number}`)).toMatch(BLAMED);
+    expect([before, guilty, after, revert].map(({ pull }) => pull.comments.length)).toEqual([
+      0, 1, 0, 0,
+    ]);
+  });
+
+  test("a direct push that breaks two builders is one breakage", async () => {
+    project.replace(LIBRARY, "a + b;", "a + b");
+    const push = await buildbot.push("Tidy add");
+    await buildbot.build(push);
+    expect(await redNow((red) => red[0]?.builders.length === 2)).toMatchObject([
+      { suspects: [{ sha: push.revision, number: null, blame: "this-change" }] },
+    ]);
+
+    project.replace(LIBRARY, "a + b", "a + b;");
+    await buildbot.build(await buildbot.push("Mend add"));
+    await redNow(isGreen);
+  });
+
+  test("a worker tells who looks after it", async () => {
+    const ci = clientFor(buildbot.url);
+    const build = await ci.readStatus(firstBuilds["linux-lit"]);
+    expect(await ci.readWorkerAdmin(build)).toBe("Keeper of worker-1");
   });
 });

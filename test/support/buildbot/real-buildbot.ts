@@ -1,12 +1,14 @@
 import { execFile, spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
-import { copyFile, mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFile, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { waitFor, type GitHub } from "../github/index.js";
+import type { Repo } from "../github/repo.js";
+import type { Thread } from "../github/thread.js";
 import { freePort } from "../start-app.js";
 import { WORKER_SECRET } from "./history.js";
 import { SampleProject, type GitCommit } from "./sample-project.js";
@@ -25,8 +27,8 @@ const PROGRAMS_OF_PACKAGE = {
   "llvm-19-tools": [`${LLVM}/bin/FileCheck`, LIT],
 };
 const SETUP = fileURLToPath(new URL("../../services/buildbot/", import.meta.url));
-const MANUAL = new URL("../../../docs/buildbot.md", import.meta.url);
-const REPORTER_IN_MANUAL = /^````python\n(.*?)^````$/ms;
+const REPORTER_FILE = new URL("../../../docs/triage_reporter.py", import.meta.url);
+const WORKERS = ["worker-1", "worker-2", "worker-3"];
 
 function requirePrograms(): void {
   const missing = Object.entries(PROGRAMS_OF_PACKAGE)
@@ -36,27 +38,47 @@ function requirePrograms(): void {
   throw new Error(`This suite needs Debian's packages: apt-get install ${missing.join(" ")}`);
 }
 
-/** Debian's master and worker on loopback, which report to the stand-in as the manual shows. */
+interface RestBuild {
+  builderid: number;
+  number: number;
+  complete: boolean;
+}
+
+/** The link of each builder's latest build. */
+type Links = Record<"linux-lit" | "linux-compile", string>;
+
+/**
+ * Debian's master and three workers on loopback. `linux-lit` compiles and runs the tests.
+ * `linux-compile` only compiles, on two workers, and checks out a second repository too. The force
+ * scheduler is named `force`. Commits are made in a real repository and mirrored to the stand-in.
+ */
 export class RealBuildbot {
   readonly project: SampleProject;
   /** What `warm-up.test` reads. */
   readonly device: string;
   url = "";
-  #builds = 0;
+  readonly #tools: SampleProject;
   readonly #processes: { child: ChildProcess; closed: Promise<unknown> }[] = [];
 
-  private constructor(private readonly folder: string) {
+  private constructor(
+    private readonly folder: string,
+    private readonly repo: Repo,
+  ) {
     this.project = new SampleProject(join(folder, "project"));
+    this.#tools = new SampleProject(join(folder, "tools"));
+    this.#tools.commit("Add the tools");
     this.device = join(folder, "device");
+    this.setDevice("ready");
   }
 
-  static async create(): Promise<RealBuildbot> {
+  static async create(repo: Repo): Promise<RealBuildbot> {
     requirePrograms();
-    return new RealBuildbot(await mkdtemp(join(tmpdir(), "buildbot-")));
+    return new RealBuildbot(await mkdtemp(join(tmpdir(), "buildbot-")), repo);
   }
 
-  async start(github: GitHub): Promise<void> {
-    const [master, worker] = [join(this.folder, "master"), join(this.folder, "worker")];
+  /** With `reportTo`, the master runs the reporter that the manual offers. */
+  async start({ reportTo }: { reportTo?: GitHub } = {}): Promise<void> {
+    const master = join(this.folder, "master");
     const [webPort, workerPort] = [await freePort(), await freePort()];
     this.url = `http://127.0.0.1:${webPort}/`;
     const env = { PATH: `${LLVM}/bin:/usr/bin:/bin`, HOME: this.folder };
@@ -65,52 +87,114 @@ export class RealBuildbot {
       PYTHONPATH: join(SETUP, "plugins"),
       PYTHONDONTWRITEBYTECODE: "1",
       PROJECT: this.project.folder,
+      TOOLS: this.#tools.folder,
       LIT,
       WEB_PORT: String(webPort),
       WORKER_PORT: String(workerPort),
-      GITHUB_API: github.apiUrl,
-      GITHUB_TOKEN: github.userToken(REPORTER),
+      ...(reportTo && { GITHUB_API: reportTo.apiUrl, GITHUB_TOKEN: reportTo.userToken(REPORTER) }),
     };
-    const reporter = REPORTER_IN_MANUAL.exec(await readFile(MANUAL, "utf8"))?.[1];
-    if (!reporter) throw new Error("docs/buildbot.md does not show the reporter");
     await mkdir(master);
-    await writeFile(join(master, "triage_reporter.py"), reporter);
+    await copyFile(REPORTER_FILE, join(master, "triage_reporter.py"));
     await copyFile(join(SETUP, "master.cfg"), join(master, "master.cfg"));
 
     const run = promisify(execFile);
-    const login = [`127.0.0.1:${workerPort}`, "worker-1", "password"];
+    const createWorker = async (name: string) => {
+      const [folder, login] = [
+        join(this.folder, name),
+        [`127.0.0.1:${workerPort}`, name, "secret"],
+      ];
+      await run("buildbot-worker", ["create-worker", folder, ...login], { env });
+      await writeFile(
+        join(folder, "info", "admin"),
+        `Keeper of ${name} <keeper@example.invalid>\n`,
+      );
+    };
     await Promise.all([
       run("buildbot", ["create-master", master], { env: masterEnv }),
-      run("buildbot-worker", ["create-worker", worker, ...login], { env }),
+      ...WORKERS.map(createWorker),
     ]);
     this.#spawn("buildbot", master, masterEnv);
     await this.#until(() => this.#log().includes("BuildMaster is running"), "the master");
-    this.#spawn("buildbot-worker", worker, { ...env, DEVICE: this.device, KEY: WORKER_SECRET });
+    const workerEnv = { ...env, DEVICE: this.device, KEY: WORKER_SECRET };
+    for (const name of WORKERS) this.#spawn("buildbot-worker", join(this.folder, name), workerEnv);
+    await this.#until(async () => {
+      const workers = await this.#list<{ connected_to: object[] }>("workers");
+      return workers.every(({ connected_to }) => connected_to.length > 0);
+    }, "the workers");
   }
 
-  /** Announces a commit, and resolves to the link of its finished build. */
-  async build({ revision, message, files }: GitCommit, project = REPOSITORY): Promise<string> {
-    const body = new URLSearchParams({
-      revision,
-      project,
-      comments: message,
-      files: JSON.stringify(files.map(({ path }) => path)),
-      author: "author",
-      branch: "main",
-      repository: `https://github.example.invalid/${REPOSITORY}`,
-    });
-    await fetch(`${this.url}change_hook/base`, { method: "POST", body });
-    return this.#nextBuild();
+  setDevice(state: "ready" | "asleep"): void {
+    writeFileSync(this.device, `accelerator ${state}\n`);
+  }
+
+  /** Merges what was edited as a pull request. The master hears of it from `build`. */
+  async merge(title: string, body = ""): Promise<GitCommit & { pull: Thread }> {
+    const number = this.repo.threads.size + 1;
+    const commit = this.project.commit(`${title} (#${number})\n\n${body}`.trim());
+    const { files, revision: mergeCommit } = commit;
+    const pull = this.repo.addPull({ number, title, body, files, mergeCommit, merged: false });
+    await pull.merge();
+    return { ...commit, pull };
+  }
+
+  /** Pushes what was edited, with no pull request. */
+  async push(message: string): Promise<GitCommit> {
+    const commit = this.project.commit(message);
+    await this.repo.push([{ sha: commit.revision, message, files: commit.files }]);
+    return commit;
+  }
+
+  /** Announces commits, and waits for their builds. Several become one batch, as on a busy master. */
+  async build(...commits: (GitCommit & { project?: string })[]): Promise<Links> {
+    const isBatch = commits.length > 1;
+    for (const name of isBatch ? WORKERS : []) await this.#call(`workers/${name}`, "pause");
+    for (const { revision, message, files, project = REPOSITORY } of commits) {
+      const requests = (await this.#list("buildrequests")).length;
+      const body = new URLSearchParams({
+        ...{ revision, project, comments: message, author: "author", branch: "main" },
+        files: JSON.stringify(files.map(({ path }) => path)),
+        repository: `https://github.example.invalid/${REPOSITORY}`,
+      });
+      await fetch(`${this.url}change_hook/base`, { method: "POST", body });
+      // Each builder's new request takes the place of the one that was waiting.
+      const isRequested = async () => {
+        const all = await this.#list<{ complete: boolean }>("buildrequests");
+        return all.length >= requests + 2 && all.filter(({ complete }) => !complete).length <= 2;
+      };
+      await this.#until(isRequested, "the build requests");
+    }
+    for (const name of isBatch ? WORKERS : []) await this.#call(`workers/${name}`, "unpause");
+    return this.idle();
   }
 
   /** Presses a build's Rebuild button. */
-  async rebuild(link: string): Promise<string> {
-    await fetch(link.replace("#", "api/v2"), {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "rebuild", params: {} }),
+  async rebuild(link: string): Promise<Links> {
+    await this.#call(link.slice(link.indexOf("#/") + 2), "rebuild");
+    return this.idle();
+  }
+
+  /** Forces a build of a revision, on the builder of the build that is linked. */
+  async force(link: string, revision: string): Promise<Links> {
+    const builderid = /builders\/(\d+)/.exec(link)?.[1];
+    await this.#call("forceschedulers/force", "force", { builderid, revision, branch: "main" });
+    return this.idle();
+  }
+
+  /** Waits until every request is built. */
+  async idle(): Promise<Links> {
+    const isDone = async (name: string) =>
+      (await this.#list<{ complete: boolean }>(name)).every(({ complete }) => complete);
+    await this.#until(
+      async () => (await isDone("buildrequests")) && isDone("builds"),
+      "the builds",
+    );
+    const builds = await this.#list<RestBuild>("builds");
+    const builders = await this.#list<{ builderid: number; name: string }>("builders");
+    const links = builders.map(({ builderid, name }) => {
+      const numbers = builds.filter((it) => it.builderid === builderid).map((it) => it.number);
+      return [name, `${this.url}#/builders/${builderid}/builds/${Math.max(...numbers)}`];
     });
-    return this.#nextBuild();
+    return Object.fromEntries(links) as Links;
   }
 
   async close(): Promise<void> {
@@ -119,14 +203,18 @@ export class RealBuildbot {
     await rm(this.folder, { recursive: true, force: true });
   }
 
-  async #nextBuild(): Promise<string> {
-    const path = `builders/1/builds/${++this.#builds}`;
-    await this.#until(async () => {
-      const response = await fetch(`${this.url}api/v2/${path}`);
-      return ((await response.json()) as { builds?: { complete: boolean }[] }).builds?.[0]
-        ?.complete;
-    }, path);
-    return `${this.url}#/${path}`;
+  async #list<T>(name: string): Promise<T[]> {
+    const response = await fetch(`${this.url}api/v2/${name}`);
+    return ((await response.json()) as Record<string, T[]>)[name] ?? [];
+  }
+
+  async #call(path: string, method: string, params = {}): Promise<void> {
+    const response = await fetch(`${this.url}api/v2/${path}`, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
+    });
+    if (!response.ok) throw new Error(`${method} on ${path}: ${await response.text()}`);
   }
 
   #spawn(program: string, folder: string, env: NodeJS.ProcessEnv): void {
@@ -140,7 +228,7 @@ export class RealBuildbot {
   }
 
   async #until(probe: () => unknown, what: string): Promise<void> {
-    await waitFor(probe, { timeoutMs: 40_000, what }).catch((error: unknown) => {
+    await waitFor(probe, { timeoutMs: 90_000, what }).catch((error: unknown) => {
       throw new Error(`${String(error)}. The master's log ends:\n${this.#log().slice(-4000)}`);
     });
   }

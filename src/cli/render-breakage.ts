@@ -1,0 +1,51 @@
+import { isBlamed, type Breakage } from "../decide/breakage.js";
+import { heading } from "./render-terminal.js";
+import { harmless } from "./terminal.js";
+
+const MOST_SUSPECTS = 5;
+const MOST_BUILDERS = 8;
+
+/** One breakage for a terminal: its cause, its builders and its likeliest suspects. */
+export function renderBreakage(breakage: Breakage): string {
+  const { failure, branch, redSince, buildUrl, builders, remedies } = breakage;
+  const since = `${new Date(redSince).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+  const lines = [
+    ...(failure.cause?.text.split("\n") ?? []).map((line) => `  ${line}`),
+    ...(failure.tests.length > 0 ? [`Tests: ${listed(failure.tests, 3)}`] : []),
+    `Red since ${since}${branch === null ? "" : ` on ${branch}`}: ${listed(builders, MOST_BUILDERS)}`,
+    buildUrl,
+    ...remedies.map(({ kind, url }) => `A ${kind} has landed: ${url}`),
+    ...describeSuspects(breakage),
+  ];
+  const body = lines.map((line) => `  ${oneLine(line)}`);
+  return [heading(oneLine(failure.summary)), ...body].join("\n");
+}
+
+function describeSuspects({ suspects, isRangeWhole }: Breakage): string[] {
+  if (suspects.length === 0) return ["No commit is known to be in its range."];
+  const count = `${suspects.length} commit${suspects.length === 1 ? "" : "s"}`;
+  const shown = suspects.slice(0, MOST_SUSPECTS).flatMap((suspect) => {
+    const { sha, number, title, author, blame, evidence } = suspect;
+    const verdict = isBlamed(suspect) ? "likely" : blame === "unclear" ? "unclear" : "cleared";
+    const pull = number === null || title?.includes(`#${number}`) ? "" : ` (#${number})`;
+    return [
+      `  ${verdict.padEnd(7)} ${sha.slice(0, 8)} ${title ?? ""}${pull}${author ? `, by ${author}` : ""}`,
+      ...evidence.map(({ text }) => `            ${text}`),
+    ];
+  });
+  const more = suspects.length - MOST_SUSPECTS;
+  return [
+    isRangeWhole ? `Its range holds ${count}:` : `Its range is partial, and holds ${count}:`,
+    ...shown,
+    ...(more > 0 ? [`  and ${more} more`] : []),
+  ];
+}
+
+function listed(names: string[], most: number): string {
+  const more = names.length - most;
+  return names.slice(0, most).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+function oneLine(text: string): string {
+  return harmless(text).replaceAll("\n", " ");
+}

@@ -1,0 +1,108 @@
+import { loadCatalogue } from "../app/load-catalogue.js";
+import { digestLogAside } from "../app/intake/read-aside.js";
+import { listBreakages } from "../app/watch/list-breakages.js";
+import { byRepository, worthTracking } from "../app/watch/poll-master.js";
+import { reviewThread } from "../app/watch/review-streaks.js";
+import { trackBuild } from "../app/watch/track-build.js";
+import type { Tracker } from "../app/watch/tracker.js";
+import { BuildbotClient } from "../ci/buildbot/buildbot-client.js";
+import { parseMasters } from "../ci/buildbot/masters.js";
+import { CiError, hasFailed } from "../ci/provider.js";
+import type { Breakage } from "../decide/breakage.js";
+import type { GitHistory } from "../git/history.js";
+import { LocalHistory } from "../git/local-history.js";
+import { GitHubHistory } from "../github/commit-history.js";
+import { tokenConnection } from "../github/connection.js";
+import type { Settings } from "../server/settings.js";
+import { saveResults } from "../store/build-results.js";
+import { openDatabase } from "../store/open-database.js";
+import { ensureRepository } from "../store/repositories.js";
+import { dueStreaks } from "../store/streaks.js";
+import type { FinishedBuild } from "../verdict/build.js";
+import { readConfig } from "./read-config.js";
+import { readText } from "./read-input.js";
+import { renderBreakage } from "./render-breakage.js";
+import { complain, print, tell } from "./terminal.js";
+import { settingsFor } from "./with-database.js";
+
+export interface StatusOptions {
+  json?: boolean;
+  git?: string;
+  config?: string;
+}
+
+/** Lists what is red on a master. It does what the App does on its first start, in memory. */
+export async function status(address: string, options: StatusOptions): Promise<void> {
+  const settings = settingsFor({});
+  const [master] = parseMasters(address, "MASTER_URL");
+  if (!master) throw new Error("Give the address of the master's front page");
+  const checkout = options.git === undefined ? null : await LocalHistory.open(options.git);
+  const configText = options.config === undefined ? null : await readConfigText(options.config);
+  const ci = new BuildbotClient({ masters: [master, ...settings.masters], digest: digestLogAside });
+  const { builds } = await ci.feedOf(master.href).begin();
+
+  const db = await openDatabase(":memory:");
+  const archive = { db, catalogue: loadCatalogue(), publicUrl: null };
+  let count = 0;
+  try {
+    for (const [name, own] of byRepository(builds)) {
+      const repository = await ensureRepository(db, { name: name ?? "" });
+      const breakages = await findBreakages(own, {
+        ...archive,
+        repository: { ...repository, config_text: configText },
+        git: checkout ?? (name ? optionalHistory(settings, name) : null),
+        ciOf: () => ci,
+      });
+      for (const breakage of breakages) {
+        const json = JSON.stringify({ ...breakage, repository: name === "" ? null : name });
+        await print(options.json ? json : `${count > 0 ? "\n" : ""}${renderBreakage(breakage)}`);
+        count++;
+      }
+    }
+  } finally {
+    await db.destroy();
+  }
+  const builders = new Set(builds.map(({ builderUrl }) => builderUrl)).size;
+  if (count === 0 && !options.json && !process.exitCode)
+    await print(`Nothing is red on ${builders} builder${builders === 1 ? "" : "s"}.`);
+}
+
+/** One builder that cannot be read does not hide the others. */
+async function findBreakages(builds: FinishedBuild[], tracker: Tracker): Promise<Breakage[]> {
+  const { db, repository } = tracker;
+  const failing = (url: string) => (error: unknown) => {
+    if (!(error instanceof CiError)) throw error;
+    complain(`Cannot read ${url}: ${error.message}`);
+  };
+  await saveResults(db, repository.id, builds);
+  for (const build of worthTracking(builds).filter(hasFailed)) {
+    await trackBuild(tracker, build).catch(failing(build.url));
+  }
+  const due = await dueStreaks(db, repository.id, "review_at");
+  for (const [threadId, url] of new Map(due.map((it) => [it.threadId, it.opened.url]))) {
+    await reviewThread(tracker, threadId).catch(failing(url));
+  }
+  return listBreakages(db, repository);
+}
+
+/** Without GitHub the breakages are still listed, with the suspects that the master knows of. */
+function optionalHistory({ apiUrl, GITHUB_TOKEN }: Settings, name: string): GitHistory {
+  const history = new GitHubHistory(tokenConnection(apiUrl, GITHUB_TOKEN).client, name);
+  let isDown = false;
+  const giveUp = (error: unknown) => {
+    const advice = GITHUB_TOKEN === null ? "Set GITHUB_TOKEN, or give --git" : "Try --git";
+    tell(`Leaving out git history: ${(error as Error).message}. ${advice}.`);
+    isDown = true;
+    return null;
+  };
+  return {
+    listCommits: async (base, head) =>
+      isDown ? null : history.listCommits(base, head).catch(giveUp),
+    readCommit: async (revision) => (isDown ? null : history.readCommit(revision).catch(giveUp)),
+  };
+}
+
+async function readConfigText(file: string): Promise<string> {
+  await readConfig(file);
+  return readText(file);
+}
