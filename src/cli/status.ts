@@ -17,7 +17,7 @@ import type { Settings } from "../server/settings.js";
 import { saveResults } from "../store/build-results.js";
 import { openDatabase } from "../store/open-database.js";
 import { ensureRepository } from "../store/repositories.js";
-import { dueStreaks } from "../store/streaks.js";
+import { recentStreaks } from "../store/streaks.js";
 import type { FinishedBuild } from "../verdict/build.js";
 import { readConfig } from "./read-config.js";
 import { readText } from "./read-input.js";
@@ -78,8 +78,8 @@ async function findBreakages(builds: FinishedBuild[], tracker: Tracker): Promise
   for (const build of worthTracking(builds).filter(hasFailed)) {
     await trackBuild(tracker, build).catch(failing(build.url));
   }
-  const due = await dueStreaks(db, repository.id, "review_at");
-  for (const [threadId, url] of new Map(due.map((it) => [it.threadId, it.opened.url]))) {
+  const red = await recentStreaks(db, repository.id);
+  for (const [threadId, url] of new Map(red.map((it) => [it.threadId, it.opened.url]))) {
     await reviewThread(tracker, threadId).catch(failing(url));
   }
   return listBreakages(db, repository);

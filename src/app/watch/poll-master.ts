@@ -69,20 +69,23 @@ export function byRepository(builds: FedBuild[]): Map<string | null, FinishedBui
   return groups;
 }
 
-/** Of the builds from before the watch began, only each builder's newest on a branch is read. */
+/**
+ * Of the builds from before the watch began, only each builder's two newest on a branch are read.
+ * The very newest may turn out to be a rebuild of an old revision.
+ */
 export function worthTracking(builds: FinishedBuild[]): FinishedBuild[] {
-  const isNewest = (build: FinishedBuild) =>
-    build ===
-    newestOf(
-      builds.filter(
-        (each) =>
-          each.builderUrl === build.builderUrl &&
-          each.branch === build.branch &&
-          !each.isTrial &&
-          (isGreen(each) || hasFailed(each)),
-      ),
-    );
-  return builds.filter((build) => build.isLive || isNewest(build));
+  const byBranch = new Map<string, FinishedBuild[]>();
+  for (const build of builds) {
+    if (build.isLive || build.isTrial || !(isGreen(build) || hasFailed(build))) continue;
+    const key = `${build.builderUrl} ${build.branch ?? ""}`;
+    byBranch.set(key, [...(byBranch.get(key) ?? []), build]);
+  }
+  const newest = [...byBranch.values()].flatMap((own) => {
+    const last = newestOf(own);
+    const others = own.filter(({ revision }) => revision !== last?.revision);
+    return [newestOf(others) ?? [], last ?? []].flat();
+  });
+  return [...newest, ...builds.filter(({ isLive }) => isLive)];
 }
 
 async function distribute(services: Services, builds: FedBuild[]): Promise<void> {

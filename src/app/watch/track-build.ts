@@ -113,6 +113,7 @@ async function catchUp(
   for (const later of branch.filter((each) => streaks.isAfter(each, build))) {
     if (current.every(({ end }) => end !== null)) break;
     if (await isWaiting(tracker.db, tracker.repository.id, later.url)) continue;
+    if (await isOfOldRevision(tracker, ci, later, branch)) continue;
     const read = hasFailed(later) ? await readFailedBuild(tracker, ci, later, branch) : null;
     current = current.map((streak) => streaks.advance(streak, later, read));
   }
