@@ -6,6 +6,7 @@ import type { ShownThread } from "../src/dashboard/queries/thread.js";
 import { startMaster, type Master } from "../test/support/buildbot/master.js";
 import { startGitHub, waitFor, type GitHub } from "../test/support/github/index.js";
 import { freePort, startApp } from "../test/support/start-app.js";
+import { playActions } from "./actions.js";
 import { exampleStory, storyOf, type Episode } from "./story.js";
 import { describeBreakage, playWatched, readNow } from "./watch.js";
 
@@ -60,6 +61,8 @@ async function tell(
     answered.push(...watched.filter(({ appComments }) => appComments.length > 0));
     for (const { number } of answered)
       await waitForEdits(`${app.url}/api/v1/repos/${repo.fullName}/threads/${number}`);
+
+    if (master) answered.push(await playActions(app, github));
 
     for (const { number, title, appComments } of answered) {
       console.log(`\n${pc.inverse(harmless(` PR ${number}: ${title} `))}\n`);

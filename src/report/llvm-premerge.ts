@@ -20,7 +20,8 @@ export const llvmPremerge: Layout = (message) => {
   const marked = MARKER.exec(head)?.[1];
   const platform = marked !== undefined || title?.index === 0 ? (title?.[1] ?? marked) : undefined;
   if (platform === undefined) return null;
-  const log = asLitOutput(message.split("\n").map((line) => line.trimEnd())).join("\n");
+  const lines = message.split(message.trimEnd().includes("\n") ? "\n" : "\r");
+  const log = asLitOutput(lines.map((line) => line.trimEnd())).join("\n");
   return {
     header: { ...EMPTY_HEADER, builder: `pre-merge ${platform}` },
     owner: "LLVM",

@@ -70,3 +70,8 @@ test("an action's own error is the cause where no tool's is known", () => {
   ]);
   expect(outline(runnerLog(`${LOGS.assertion}\n${errors}`))).toEqual(outline(LOGS.assertion));
 });
+
+test("lines that end in a bare carriage return read the same", () => {
+  const text = runnerLog(LOGS.assertion);
+  expect(outline(text.replaceAll("\n", "\r"))).toEqual(outline(text));
+});

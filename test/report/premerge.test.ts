@@ -86,3 +86,8 @@ test("nothing that a pull request prints makes its report pass for a Buildbot's"
     { seed: 1, numRuns: 60 },
   );
 });
+
+test("lines that end in a bare carriage return read the same", () => {
+  const text = premergeComment({ tests: TESTS });
+  expect(outline(text.replaceAll("\n", "\r"))).toEqual(outline(text));
+});

@@ -57,10 +57,9 @@ export class Log {
   ) {}
 
   static of(text: string): Log {
-    const uncoloured = text.includes("\x1b") ? text.replace(TERMINAL_ESCAPE, "") : text;
-    const plain = withoutRunnerLines(uncoloured);
+    const plain = text.includes("\x1b") ? text.replace(TERMINAL_ESCAPE, "") : text;
     const isOneLine = !plain.trimEnd().includes("\n");
-    const source = isOneLine ? plain.replaceAll("\r", "\n") : plain;
+    const source = withoutRunnerLines(isOneLine ? plain.replaceAll("\r", "\n") : plain);
     const offsets = lineOffsets(source);
     return new Log(
       source,
