@@ -76,8 +76,10 @@ export function traceCourse(
       return at === undefined ? [] : [{ ...build, position: at, shows: showing(build, failure) }];
     })
     .sort((a, b) => a.position - b.position || a.finishedAt - b.finishedAt);
-  const own = builds.filter(({ otherBuilder }) => otherBuilder === null);
-  const others = builds.filter(({ otherBuilder }) => otherBuilder !== null);
+  const trials = builds.filter(({ isTrial }) => isTrial);
+  const trusted = builds.filter((build) => build.position >= position || isTrusted(build, trials));
+  const own = trusted.filter(({ otherBuilder }) => otherBuilder === null);
+  const others = trusted.filter(({ otherBuilder }) => otherBuilder !== null);
   const before = own.filter((build) => build.position < position).reverse();
   const after = own.filter((build) => build.position >= position);
 
@@ -91,12 +93,21 @@ export function traceCourse(
     isWhole: source === "given" || (source === "git" && bounds.lastGood !== null),
   };
   return {
-    ...{ commits, source, position, before, after, range },
+    ...{ commits, source, position, before, after, trials, range },
     elsewhere: others.filter(showsFailure),
-    trials: builds.filter(({ isTrial }) => isTrial),
     streak: [...untilAbsent(before).reverse(), ...untilAbsent(after)].filter(showsFailure),
     ranking: rank(range.commits, observation),
   };
+}
+
+/**
+ * Some builders check out the newest commit, whatever they are asked for. So a trial that fails says
+ * nothing about an older commit until another trial on its builder has passed.
+ */
+function isTrusted({ isTrial, otherBuilder }: PlacedBuild, trials: PlacedBuild[]): boolean {
+  return (
+    !isTrial || trials.some((each) => each.otherBuilder === otherBuilder && each.shows === "absent")
+  );
 }
 
 export function showsFailure({ shows }: PlacedBuild): boolean {

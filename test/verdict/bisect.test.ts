@@ -1,0 +1,107 @@
+import { readReport } from "../../src/decide/read-report.js";
+import { looseReport } from "../../src/decide/explain-text.js";
+import { bisect } from "../../src/verdict/bisect.js";
+import { traceCourse } from "../../src/verdict/range.js";
+import { LOGS } from "../support/sample-logs.js";
+
+const [OTHER] = readReport(LOGS["compile error"]).failures;
+
+/**
+ * Bisects `size` commits after a green build. `build(position, times)` says how a commit fares the
+ * nth time that it is built: true fails, false passes, and "broken" fails for another reason.
+ */
+function run(size, build, { log = "link error", likely = null } = {}) {
+  const report = looseReport(readReport(LOGS[log]));
+  const [failure] = report.failures;
+  const commits = Array.from({ length: size + 1 }, (_, index) => ({
+    ...{ sha: `c${index}`, message: "Tidy", author: null, number: index, url: null },
+    ...{ committedAt: null, filesComplete: true },
+    files: [
+      index === likely
+        ? {
+            path: "lib/Object.cpp",
+            patch: "@@ -1 +1 @@\n-int readSymbolIndex(StringRef s) {\n+int f() {",
+          }
+        : { path: "lib/Path.cpp", patch: "@@ -1 +1 @@\n-a();\n+b();" },
+    ],
+  }));
+  const builds = [];
+  const add = (position, result, isTrial) => {
+    const number = builds.length + 1;
+    builds.push({
+      ...{ number, url: `build ${number}`, otherBuilder: null, worker: "w", finishedAt: number },
+      ...{ revision: `c${position}`, isTrial, outcome: result ? "failed" : "passed" },
+      failures: result ? [result === "broken" ? OTHER : failure] : [],
+    });
+  };
+  add(0, false, false);
+  for (const tried = []; ;) {
+    const timeline = { commits, source: "git", builds };
+    const course = traceCourse(timeline, `c${size}`, { failure, report, components: {} });
+    const result = bisect(course, failure);
+    if (result.state !== "open" || tried.length > 30) return { ...result, tried, course };
+    const position = result.next.number;
+    tried.push(position);
+    add(position, build(position, tried.filter((each) => each === position).length), true);
+  }
+}
+
+const upTo = (size) => Array.from({ length: size }, (_, index) => index + 1);
+const from = (culprit) => (position) => position >= culprit;
+
+test.each([
+  ["link error", 1, 2],
+  ["link error", 5, 4],
+  ["link error", 32, 6],
+  ["mismatch", 5, 5],
+  ["mismatch", 32, 8],
+])("a %s among %i commits is proven in at most %i builds", (log, size, most) => {
+  for (const culprit of upTo(size)) {
+    const result = run(size, from(culprit), { log });
+    expect(result).toMatchObject({ state: "proven", culprit: { number: culprit } });
+    expect(result.tried.length).toBeLessThanOrEqual(most);
+  }
+});
+
+test("a good guess costs two builds, and a bad one two more than no guess", () => {
+  expect(run(32, from(7), { likely: 7 }).tried).toEqual([7, 6]);
+  for (const culprit of upTo(32)) {
+    const result = run(32, from(culprit), { likely: 30 });
+    expect(result.culprit.number).toBe(culprit);
+    expect(result.tried.length).toBeLessThanOrEqual(Math.log2(32) + 3);
+  }
+});
+
+test("a commit that fails earlier for another reason is skipped", () => {
+  const result = run(8, (position) => (position === 4 ? "broken" : position >= 7), {
+    log: "mismatch",
+  });
+  expect(result.culprit.number).toBe(7);
+  expect(result.tried.filter((position) => position === 4)).toHaveLength(1);
+});
+
+test("nobody is named when the parent cannot be built", () => {
+  const result = run(8, (position) => (position === 4 ? "broken" : position >= 5), {
+    log: "mismatch",
+  });
+  expect(result).toMatchObject({ state: "stuck", suspects: [{ number: 4 }, { number: 5 }] });
+});
+
+test("a race that passes once does not move the blame to the next commit", () => {
+  const build = (position, times) => (position === 2 ? times > 1 : position > 2);
+  expect(run(4, build, { log: "mismatch" })).toMatchObject({
+    state: "contradicted",
+    passed: { position: 2 },
+  });
+});
+
+test("a master that builds its newest commit, whatever it is asked for, proves nothing", () => {
+  const { state, course } = run(4, () => true);
+  expect(state).toBe("contradicted");
+  expect(course.range.commits).toHaveLength(4);
+  expect(course.before.filter(({ shows }) => shows === "same")).toEqual([]);
+});
+
+test("a failure that shows only in the reported build is a contradiction", () => {
+  expect(run(4, () => false).state).toBe("contradicted");
+});
