@@ -177,6 +177,14 @@ export async function threadsShowing(db: Database, repositoryId: number, action:
   return rows.map(({ thread_id }) => thread_id);
 }
 
+/** Whether the App has lately been asked to repeat one of these builds, and could do so itself. */
+export async function wasRebuiltByApp(db: Database, repositoryId: number, urls: string[]) {
+  const rebuilds = await actionsSince(db, repositoryId, "rebuild", Date.now() - RECENT);
+  return rebuilds.some(
+    ({ request }) => request.byHand === null && urls.includes(request.build.url),
+  );
+}
+
 export async function allActions(db: Database, repositoryId: number) {
   return (await read(actionsOf(db, repositoryId))).reverse();
 }

@@ -346,3 +346,23 @@ test("all of these calls, and their answers, are as GitHub's spec says", () => {
   expect(calls.length).toBeGreaterThan(0);
   expect(checkAgainstSpec(calls).violations).toEqual([]);
 });
+
+test("/triage rebuild re-runs the failed jobs once, and needs the permission for it", async () => {
+  const { pull, run } = await failedPull(ASSERTS, PASSES);
+  await say(pull, "triager", "/triage rebuild");
+  expect(triageOf(pull).body).toContain("Actions write permission");
+  await say(pull, "triager", "/triage bisect");
+  expect(pull.appComments.at(-1).body).toContain("cannot run a job again on another commit");
+  expect(run.attempt).toBe(1);
+
+  const { permissions } = running.github.registration;
+  const granted = permissions.actions;
+  permissions.actions = "write";
+  const other = await failedPull(ASSERTS, PASSES);
+  await say(other.pull, "triager", "/triage rebuild");
+  await say(other.pull, "triager", "/triage rebuild");
+  permissions.actions = granted;
+  expect(other.run.attempt).toBe(2);
+  await finish(other.run, PASSES);
+  await untilItSays(other.pull, "re-run");
+});

@@ -12,6 +12,7 @@ import { getThread } from "../../store/threads.js";
 import { originOf, requestSync } from "../request-sync.js";
 import { controlFor, remoteOf, type Job, type Services } from "../services.js";
 import type { ActionContext } from "../sync/sync-context.js";
+import { requestReview } from "../watch/finished-builds.js";
 
 // This job only looks, and stores what it finds. The thread's next sync takes the next step.
 
@@ -60,6 +61,7 @@ export async function lookAtAction(services: Services, job: ActionJob): Promise<
     const thread = await getThread(db, id);
     if (thread) await requestSync(services, job, thread);
   }
+  await requestReview(services, job, repository.id, showing);
   return finding === "ended" ? null : { againAt: Date.now() + services.followUpDelay };
 }
 

@@ -128,7 +128,8 @@ async function tellCulprit(
   { services, origin, repository, row }: ActionContext,
   { experiment, culprit: number }: Extract<Step, { type: "end" }>,
 ) {
-  if (!number || number === row.number) return;
+  // For a watched build that nobody asked about, the watcher knows who may be told.
+  if (!number || number === row.number || row.type === "build") return;
   const attachment = { url: experiment.build.url, number, requestsComment: true, isBlamed: true };
   await attachBuild(services, { ...origin, receivedAt: Date.now() }, repository, attachment);
 }

@@ -5,9 +5,10 @@ import type { Again } from "../../queue/workers.js";
 import * as finished from "../../store/finished-builds.js";
 import { getRepository, type Repository } from "../../store/repositories.js";
 import { dueStreaks, scheduleStreaks } from "../../store/streaks.js";
+import { getThread } from "../../store/threads.js";
 import type { FinishedBuild } from "../../verdict/build.js";
-import { withFreshConfig } from "../repository-config.js";
-import { originOf, requestSyncByNumber } from "../request-sync.js";
+import { configOf, withFreshConfig } from "../repository-config.js";
+import { originOf, requestSync, requestSyncByNumber } from "../request-sync.js";
 import { ciFor, remoteOf, type Origin, type Services } from "../services.js";
 import { reviewThread } from "./review-streaks.js";
 import { tellOf } from "./tell.js";
@@ -34,6 +35,19 @@ export async function recordFinishedBuilds(
   await finished.saveFinishedBuilds(services.db, repository.id, builds);
   await enqueueTracking(services, origin, repository.id);
   await enqueueNudge(services, origin, repository.id, Date.now() + NUDGE_DELAY);
+}
+
+/** Has the failures of these threads judged again, and their suspects told. */
+export async function requestReview(
+  services: Services,
+  origin: Origin,
+  repositoryId: number,
+  threadIds: number[],
+) {
+  if (threadIds.length === 0) return;
+  await scheduleStreaks(services.db, threadIds, "review_at", 0);
+  await nudgeTracking(services, origin, repositoryId);
+  await enqueueNudge(services, origin, repositoryId, Date.now() + NUDGE_DELAY);
 }
 
 /** Starts the repository's job, if there is work for it. */
@@ -112,6 +126,10 @@ async function reviewDueStreaks(services: Services, origin: Origin, tracker: Tra
     const retryAt = await attempt(services, 0, async () => {
       const numbers = await reviewThread(tracker, threadId);
       await requestSyncByNumber(services, origin, repositoryId, numbers);
+      // Actions are taken in a sync, which a build's thread has no other need of.
+      const thread = configOf(tracker.repository).autoBisect && (await getThread(db, threadId));
+      const isLive = due.some((each) => each.threadId === threadId && each.isLive && !each.end);
+      if (thread && isLive) await requestSync(services, origin, thread);
     });
     const at = retryAt && Math.max(retryAt, Date.now() + services.followUpDelay);
     await scheduleStreaks(db, [threadId], "review_at", at);

@@ -3,6 +3,7 @@ import { findHarmlessSteps } from "../../ci/read-timeline.js";
 import { isIgnoredBuilder } from "../../config/config.js";
 import * as streaks from "../../decide/streak.js";
 import type { Streak, StreakFailure } from "../../decide/streak.js";
+import { wasRebuiltByApp } from "../../store/actions.js";
 import { keyOfSteps, markAsTrial, saveFailures } from "../../store/build-results.js";
 import { findBuild } from "../../store/builds.js";
 import { isWaiting } from "../../store/finished-builds.js";
@@ -70,7 +71,12 @@ async function isOfOldRevision(
 ): Promise<boolean> {
   const earlier = branch.filter(({ number }) => number < build.number);
   const [own, newest] = [build.revision, newestOf(earlier)?.revision];
-  if (!own || !newest || own === newest) return false;
+  if (!own || !newest) return false;
+  // A person's rebuild of the newest revision is the builder's state, but the App's own is not.
+  if (own === newest) {
+    const same = earlier.filter(({ revision }) => revision === own).map(({ url }) => url);
+    return wasRebuiltByApp(tracker.db, tracker.repository.id, same);
+  }
   if (earlier.some(({ revision }) => revision === own)) return true;
   const { git } = sourcesFor(tracker, ci);
   if (!git || (await git.listCommits(newest, own))) return false;

@@ -40,6 +40,7 @@ export class Controls {
     const request = { method, builder, revision: isRebuild ? like.revision : params.revision };
     this.requests.push(request);
     const options = this.status === 401 || this.status === 403 ? null : this.outcome(request);
-    if (options) this.history.build({ builder, revision: request.revision, ...options });
+    if (options)
+      this.history.build({ builder, revision: request.revision, forced: !isRebuild, ...options });
   }
 }
