@@ -50,6 +50,8 @@ function pagesOf({ common, samples }: Filled): Record<string, string> {
     "Top incidents, all failures, page 20": `${repository}/incidents?days=365&page=20`,
     "Unexplained, all failures": `${repository}/unexplained?days=365`,
     "Builders, all failures": `${repository}/builders?days=365`,
+    "Failures, all": `${repository}/failures?days=365`,
+    "Threads, all": `${repository}/threads?days=365`,
     "Incident, typical": `${repository}/incidents/${samples.at(-1)?.fingerprint ?? ""}`,
     "Incident with a tenth of all failures": `${repository}/incidents/${common.fingerprint}`,
     Thread: `${repository}/threads/${FAILURES / 4}`,

@@ -142,6 +142,7 @@ blockquote { border-left: 3px solid var(--line); margin-top: 0.2rem; padding-lef
 .markdown { max-width: 60rem; }
 .markdown > * + *, .markdown details > * + * { margin-top: 0.75rem; }
 .comment { border-top: 1px solid var(--line); padding-top: 1rem; }
+.planned { border-left: 3px solid var(--line); padding-left: 1rem; margin-bottom: 0.5rem; }
 .markdown ul { padding-left: 1.5rem; }
 .markdown sub { vertical-align: baseline; color: var(--muted); font-size: 0.8rem; }
 

@@ -14,7 +14,8 @@ import { listPage } from "./lists.js";
 const MOST_LAG = 15 * 60_000;
 
 const NOT_WATCHED = html`The App has followed no build of this repository, so it knows only what bots
-  report. Put the master's address in <code>BUILDBOT_WATCH</code> on the server.`;
+  report. Put the master's address in <code>BUILDBOT_WATCH</code> on the server, or
+  <code>actions: true</code> in the repository's config.`;
 
 export function nowPage(now: Now & Named): Page {
   const { name } = now.repository;

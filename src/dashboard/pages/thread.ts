@@ -79,7 +79,7 @@ function dryRunCard({ dryRun }: ShownThread) {
   };
   const steps = [
     ...comments.map(
-      ({ key, body }) => html`<h3>${nameOf(key)}</h3><div class="comment">${markdown(body)}</div>`,
+      ({ key, body }) => html`<h3>${nameOf(key)}</h3><div class="planned">${markdown(body)}</div>`,
     ),
     ...(label === null ? [] : [html`<h3>Add the label <span class="tag">${label}</span></h3>`]),
     ...reactions.map(

@@ -33,7 +33,7 @@ export function timelineChart(timeline: Timeline, pathOf: (builder: string) => s
     const label = `${counted(failures, "sighting")}, from ${longDate(steps[0]?.date ?? from)}`;
     const count = name === null ? number(failures) : total(failures, pathOf(name), `on ${name}`);
     return html`<li>
-      <span>${name ?? UNNAMED} ${count}</span>
+      <span>${name ?? UNNAMED} (${count})</span>
       <svg role="img" aria-label="${label}"><line x2="100%" y1="50%" y2="50%"/>${steps.map(dot)}</svg>
     </li>`;
   };

@@ -15,7 +15,8 @@ export type RankedIncident = Awaited<ReturnType<typeof describeIncident>>;
 /** Joined incidents are one row, under the id of the oldest. */
 interface Ranked {
   id: number;
-  score: number;
+  /** Set if the ranking has counted them already. */
+  innocentPulls?: number;
 }
 
 interface Ranking {
@@ -31,10 +32,13 @@ export async function topIncidents(scope: Scope, paging: Paging) {
     const wanted = offset + limit;
     const byPulls = { score: sql`count(distinct thread_id)`, where: IS_INNOCENT };
     const innocent = await rank(scope, joins, byPulls, wanted);
-    if (innocent.length === wanted) return innocent.slice(offset);
-    const listed = new Set(innocent.map(({ id }) => id));
-    const others = await rank(scope, joins, { score: sql`count(*)` }, wanted);
-    return [...innocent, ...others.filter(({ id }) => !listed.has(id))].slice(offset, wanted);
+    const pullsOf = new Map(innocent.map(({ id, score }) => [id, score]));
+    const others =
+      innocent.length < wanted ? await rank(scope, joins, { score: sql`count(*)` }, wanted) : [];
+    const ids = new Set([...innocent, ...others].map(({ id }) => id));
+    return [...ids]
+      .slice(offset, wanted)
+      .map((id) => ({ id, innocentPulls: pullsOf.get(id) ?? 0 }));
   };
   return paged(paging, fetch, (rows) => describeIncidents(scope, joins, rows));
 }
@@ -61,7 +65,7 @@ async function rank(scope: Scope, joins: Joins, ranking: Ranking, most: number) 
   const joined = sql`union all
     select case incident_id ${sql.join(cases, sql` `)} end, ${score} ${from} and ${isJoined}
     group by 1 having ${having}`;
-  const { rows } = await sql<Ranked>`
+  const { rows } = await sql<{ id: number; score: number }>`
     select incident_id as id, ${score} as score ${from}
     group by incident_id having ${having} and not ${isJoined}
     ${joins.size > 0 ? joined : sql``}
@@ -71,17 +75,23 @@ async function rank(scope: Scope, joins: Joins, ranking: Ranking, most: number) 
 }
 
 function describeIncidents(scope: Scope, joins: Joins, ranked: Ranked[]) {
-  return Promise.all(ranked.map(({ id }) => describeIncident(scope, id, joins.get(id) ?? [id])));
+  return Promise.all(
+    ranked.map((row) => describeIncident(scope, row, joins.get(row.id) ?? [row.id])),
+  );
 }
 
-async function describeIncident(scope: Scope, id: number, members: number[]) {
+async function describeIncident(scope: Scope, { id, innocentPulls }: Ranked, members: number[]) {
   const own = sql`from failures where ${isAmong(members)}`;
+  const countInnocent = sql`(
+    select count(distinct thread_id) ${own} and ${isWithinForGrouping(scope)} and ${IS_INNOCENT}
+  )`;
   const { example, lastSeen, ...incident } = await scope.db
     .selectFrom("incidents")
     .select(["fingerprint", "kind", "summary", "example"])
     .select([
-      sql<number>`(select count(distinct thread_id) ${own}
-        and ${isWithinForGrouping(scope)} and ${IS_INNOCENT})`.as("innocentPulls"),
+      sql<number>`${innocentPulls === undefined ? countInnocent : bigint(innocentPulls)}`.as(
+        "innocentPulls",
+      ),
       sql<string | null>`(select max(signature) ${own} and ${isWithin(scope)})`.as("signature"),
       sql<number>`(select max(created_at) ${own} and ${isWithin(scope)})`.as("lastSeen"),
     ])
