@@ -121,7 +121,9 @@ async function importRecords(folder: string): Promise<Row[]> {
       author: `author-${index % 300}`,
       createdAt: new Date(Date.UTC(2026, 0, 1, 0, index * 30)).toISOString(),
       files: [{ path: `llvm/lib/IR/Unit${index % 50}.cpp`, patch: "@@ -1 +1 @@\n-old\n+new" }],
-      body: llvmComment(tests[0] ? litFailure(tests[0], context) : context),
+      body: llvmComment(tests[0] ? litFailure(tests[0], context) : context, {
+        url: `https://buildbot.example.org/#/builders/2/builds/${index + 1}`,
+      }),
     });
   });
   const file = join(folder, "records.jsonl");

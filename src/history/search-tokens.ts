@@ -11,6 +11,7 @@ const WORD = /[\p{L}\p{N}]+(?:_+[\p{L}\p{N}]+)*/gu;
 const IDEOGRAPH = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu;
 const ACCENT = /\p{M}/gu;
 const HUMP = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})|(?<=_)(?!_)/gu;
+const HAS_HUMP = /.[\p{Lu}_]/u;
 const JOINER = "·";
 const LONGEST_WORD = 64;
 /** The longest tokens of a phrase are its rarest, and this many of them are enough to find it. */
@@ -32,18 +33,18 @@ export function searchTokensOf(
   const lines = passage.split("\n").filter((line) => !isFrame(line));
   const texts = [
     ...[fingerprint, summary, cause, location?.file, machine.builder, machine.worker],
-    ...[cause, message, lines.join("\n")].map(denoise),
+    ...[...new Set([cause, message, lines.join("\n")])].map(denoise),
     ...lines.flatMap(pathsIn),
     ...frames.slice(0, MOST_FRAMES).map((frame) => frame.function),
     ...[...tests, ...subjectsOf(failure), ...targets],
   ];
-  const tokens = new Set(
-    texts.flatMap((text) => {
-      const words = wordsOf(text ?? "");
-      const folded = words.map(fold);
-      return [...folded, ...pairsOf(folded), ...words.flatMap(endingsOf).map(fold)];
-    }),
-  );
+  const tokens = new Set<string>();
+  for (const text of new Set(texts)) {
+    const words = wordsOf(text ?? "");
+    const folded = words.map(fold);
+    const endings = words.filter((word) => HAS_HUMP.test(word)).flatMap(endingsOf);
+    for (const token of [...folded, ...pairsOf(folded), ...endings.map(fold)]) tokens.add(token);
+  }
   let bytes = 0;
   return [...tokens].filter((token) => (bytes += Buffer.byteLength(token)) <= MOST_BYTES);
 }

@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { LRUCache } from "lru-cache";
 import type { Sighting } from "../history/incident.js";
 import { outcomesOf } from "./outcomes.js";
 import { prepared } from "./prepared.js";
@@ -47,7 +48,7 @@ export async function sightingsOf(db: Database, viewpoint: Viewpoint, incidents:
   const view = { repositoryId, number: number ?? 0, threadId, at };
   const found = [];
   for (const { id, most } of incidents) {
-    const latest = (await latestSightings(db, view, id, most)).reverse();
+    const latest = (await latestSightings.memo(most)(db, view, id)).reverse();
     const all = latest.length < most ? [] : await notableSightings(db, view, id);
     const earlier = all.filter((row) => !latest.some((each) => each.id === row.id));
     found.push({ id, earlier, latest });
@@ -98,11 +99,16 @@ function selectSightings(view: View) {
         select 1 from suspects where suspects.thread_id = threads.id and suspects.number = ${view.number})`;
 }
 
-const latestSightings = prepared(
-  (_db, view: View, incident: number, most: number) => sql<SightingRow>`
-    ${selectSightings(view)} and incident_id = ${incident}
-    order by created_at desc, failures.id desc limit ${most}`,
-);
+/** SQLite plans a query anew each time that its limit is bound, so the limit is spelled out. */
+const latestSightings = new LRUCache({
+  max: 4,
+  memoMethod: (most: number) =>
+    prepared(
+      (_db, view: View, incident: number) => sql<SightingRow>`
+        ${selectSightings(view)} and incident_id = ${incident}
+        order by created_at desc, failures.id desc limit ${sql.lit(most)}`,
+    ),
+});
 
 const notableSightings = prepared((_db, view: View, incident: number) => {
   const threadsFrom = (end: "asc" | "desc") => sql`
