@@ -1,4 +1,5 @@
 import { cpus } from "node:os";
+import { benchBurst } from "./burst.js";
 import { benchDashboard } from "./dashboard.js";
 import { benchHistory, benchMillion, benchPostgresHistory } from "./history.js";
 import { benchLogs } from "./logs.js";
@@ -11,6 +12,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   postgres: benchPostgresHistory,
   dashboard: benchDashboard,
   server: benchServer,
+  burst: benchBurst,
   memory: benchMemory,
 };
 
