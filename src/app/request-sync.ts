@@ -15,14 +15,20 @@ export async function requestSync(
   thread: ThreadRow,
   options: SyncOptions = {},
 ) {
-  await raiseGeneration(services.db, thread.id, options.commentRequestedAt);
-  await enqueueSync(services, origin, thread, options.runAt);
+  const generation = await raiseGeneration(services.db, thread.id, options.commentRequestedAt);
+  await enqueueSync(services, origin, thread, { runAt: options.runAt, generation });
 }
 
-export function enqueueSync(services: Services, origin: Origin, thread: ThreadRow, runAt?: number) {
+/** A job with a `generation` gives way to the jobs of later generations when it has to wait. */
+export function enqueueSync(
+  services: Services,
+  origin: Origin,
+  thread: ThreadRow,
+  { runAt, generation }: { runAt?: number; generation?: number } = {},
+) {
   const about = `${origin.about?.split("#")[0] ?? ""}#${thread.number ?? thread.url}`;
   return services.enqueue(
-    { ...originOf(origin), about, type: "thread", threadId: thread.id },
+    { ...originOf(origin), about, type: "thread", threadId: thread.id, generation },
     { runAt },
   );
 }

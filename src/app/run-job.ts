@@ -36,7 +36,7 @@ async function dispatch(services: Services, job: Job): Promise<Again> {
     case "event":
       return applyEvent(services, job, job.event).then(() => null);
     case "thread":
-      return syncThread(services, job, job.threadId);
+      return syncThread(services, job);
     case "checks":
       return lookAtChecksAgain(services, job).then(() => null);
     case "recheck":

@@ -68,7 +68,7 @@ export interface FollowUp {
 export type Job = Origin &
   (
     | { type: "event"; event: Event }
-    | { type: "thread"; threadId: number }
+    | { type: "thread"; threadId: number; generation?: number }
     | { type: "checks"; threadId: number; invitedAt: number | null }
     | { type: "recheck"; threadId: number; since: number }
     | ({ type: "build" } & FollowUp)

@@ -31,20 +31,31 @@ import { importBuildFacts, storeBuildRecord } from "./build-lines.js";
 import { storeVerdict, judgeThread } from "../app/sync/store-verdict.js";
 import type { FactLine, RecordLine, ThreadRecord } from "./lines.js";
 
-export interface Imported {
-  decision: Decision;
-  /** Missing if the report has since been deleted on GitHub. */
-  report: ReportFacts | undefined;
+export interface StoredRecord {
+  repository: Repository;
+  thread: ThreadRow;
+  /** The report's key. */
+  key: string;
   isNew: boolean;
 }
 
-/** Stores a record and triages it, seeing only what was stored before it. */
+/** Stores a record and triages it. */
 export async function importRecord(
   archive: Archive,
   record: RecordLine,
   isPublic: boolean,
   reading?: Reading,
-): Promise<Imported> {
+) {
+  const stored = await storeRecord(archive, record, isPublic, reading);
+  return { ...(await triageRecord(archive, stored)), isNew: stored.isNew };
+}
+
+export async function storeRecord(
+  archive: Archive,
+  record: RecordLine,
+  isPublic: boolean,
+  reading?: Reading,
+): Promise<StoredRecord> {
   const { db } = archive;
   const repository = await ensureRepository(db, {
     name: record.repo,
@@ -54,14 +65,25 @@ export async function importRecord(
     record.type === "build"
       ? await storeBuildRecord(db, repository.id, record, reading)
       : await storeThreadRecord(archive, repository, record, reading);
+  return { repository, thread, key, isNew };
+}
 
+/**
+ * Triages a stored record, seeing only what was stored before it. `report` is missing if it has
+ * since been deleted on GitHub.
+ */
+export async function triageRecord(
+  archive: Archive,
+  { repository, thread, key, isNew }: StoredRecord,
+): Promise<{ decision: Decision; report: ReportFacts | undefined }> {
+  const { db } = archive;
   const reports = await reportsOf(db, thread.id);
   const report = reports.find((each) => each.key === key);
   const earlier = reports.filter(({ id }) => id <= (report?.id ?? Infinity));
   const decision = decide(await gather(archive, repository, thread, earlier));
   if (isNew && earlier.length === reports.length) await storeVerdict(db, thread, decision);
   else if (isNew) await judgeThread(archive, repository, thread);
-  return { decision, report, isNew };
+  return { decision, report };
 }
 
 async function storeThreadRecord(

@@ -4,9 +4,10 @@ import { atomically } from "../store/open-database.js";
 import { setHiddenRecords } from "../store/repositories.js";
 import { loadCatalogue } from "../app/load-catalogue.js";
 import { startReader, type Reader } from "../app/intake/read-aside.js";
-import { importFact, importRecord } from "../archive/import-line.js";
+import { importFact, storeRecord, triageRecord } from "../archive/import-line.js";
 import { MalformedLine, parseLine, type FactLine, type RecordLine } from "../archive/lines.js";
 import { reindexSome } from "../app/sync/reindex.js";
+import { DeferredThreads } from "../app/sync/store-verdict.js";
 import type { Archive } from "../app/services.js";
 import { LARGEST_INPUT, LineTooLong, nameOf, readLines } from "./read-input.js";
 import { print, tell } from "./terminal.js";
@@ -67,6 +68,7 @@ async function importBatch(
   for (const line of lines) if (!("fact" in line)) reader.give(line.body);
   const isPublic = options.public ?? false;
   const results = [];
+  const deferred = new DeferredThreads(archive);
   const affected = new Set<string>();
   for (const line of lines) {
     if ("fact" in line) {
@@ -75,10 +77,19 @@ async function importBatch(
       continue;
     }
     const reading = await reader.take();
-    const { decision, report, isNew } = await importRecord(archive, line, isPublic, reading);
+    const stored = await storeRecord(archive, line, isPublic, reading);
+    const { repository, thread, isNew } = stored;
     if (isPublic || (isNew && !declared.has(line.repo))) affected.add(line.repo);
-    results.push({ isNew, json: options.json ? JSON.stringify(toResult(decision, report)) : null });
+    let json = null;
+    if (options.json) {
+      const { decision, report } = await triageRecord(archive, stored);
+      json = JSON.stringify(toResult(decision, report));
+    } else if (isNew && !(await deferred.defer(repository, thread))) {
+      await triageRecord(archive, stored);
+    }
+    results.push({ isNew, json });
   }
+  await deferred.judgeAll();
   for (const name of await setHiddenRecords(archive.db, [...affected], !isPublic))
     tell(`${name} now needs the dashboard's token. To show it to all, import again with --public.`);
   return results;

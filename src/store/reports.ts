@@ -237,6 +237,17 @@ export async function* allReports(db: Database, repositoryId: number) {
     yield* await db.selectFrom("reports").selectAll().where("id", "=", id).execute();
 }
 
+const countOnThread = preparedRow((db, threadId: number) =>
+  db
+    .selectFrom("reports")
+    .select((it) => it.fn.countAll<number>().as("count"))
+    .where("thread_id", "=", threadId),
+);
+
+export async function countReportsOn(db: Database, threadId: number): Promise<number> {
+  return (await countOnThread(db, threadId))?.count ?? 0;
+}
+
 export async function countReports(db: Database, repositoryId: number): Promise<number> {
   const query = db.selectFrom("reports").select((it) => it.fn.countAll<number>().as("count"));
   return (await query.where("repository_id", "=", repositoryId).executeTakeFirstOrThrow()).count;

@@ -5,8 +5,11 @@ import type { Database } from "./tables.js";
 const LEASE = 10_000;
 
 export interface ThreadLock {
-  /** False if another worker has taken the thread over meanwhile. */
-  release(): Promise<boolean>;
+  /**
+   * Nobody can take the thread for `pause` milliseconds afterwards. Returns false if another worker
+   * has taken it over meanwhile.
+   */
+  release(pause?: number): Promise<boolean>;
 }
 
 /** Null while another worker has the thread. */
@@ -24,9 +27,10 @@ export async function lockThread(db: Database, threadId: number): Promise<Thread
   const renew = () => owned.set({ locked_until: Date.now() + LEASE }).execute();
   const heartbeat = setInterval(() => void renew().catch(() => null), LEASE / 4);
   return {
-    async release() {
+    async release(pause = 0) {
       clearInterval(heartbeat);
-      const released = await owned.set({ lock_owner: null, locked_until: 0 }).executeTakeFirst();
+      const locked_until = pause > 0 ? Date.now() + pause : 0;
+      const released = await owned.set({ lock_owner: null, locked_until }).executeTakeFirst();
       return released.numUpdatedRows > 0n;
     },
   };

@@ -105,16 +105,21 @@ export async function deleteThread(db: Database, id: number): Promise<void> {
   await db.deleteFrom("threads").where("id", "=", id).execute();
 }
 
-/** Says that a thread has a new fact. Only a fact with `invitedAt` may lead to a new comment. */
+/**
+ * Says that a thread has a new fact, and returns its new generation. Only a fact with `invitedAt`
+ * may lead to a new comment.
+ */
 export async function raiseGeneration(db: Database, id: number, invitedAt: number | null = null) {
-  await db
+  const raised = await db
     .updateTable("threads")
     .set({
       generation: sql`generation + 1`,
       invited_at: sql`coalesce(invited_at, ${invitedAt})`,
     })
     .where("id", "=", id)
-    .execute();
+    .returning("generation")
+    .executeTakeFirst();
+  return raised?.generation;
 }
 
 /** Has the thread's next pass look at what is really on GitHub. */

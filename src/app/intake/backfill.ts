@@ -12,7 +12,7 @@ import { recordClosing, recordCommit, recordMerge } from "./record-outcomes.js";
 import { isFromReporter, recordComment, recordIssue } from "./record-report.js";
 import { configOf } from "../repository-config.js";
 import type { Archive } from "../services.js";
-import { judgeThread } from "../sync/store-verdict.js";
+import { DeferredThreads, judgeThread } from "../sync/store-verdict.js";
 
 /** Reports come last, so that each is judged knowing what was reverted and fixed. */
 const PHASES = ["threads", "commits", "comments", "done"] as const;
@@ -67,15 +67,18 @@ export async function stepBackfill(backfiller: Backfiller, state: Backfill): Pro
   const { db, repository, remote, spare } = backfiller;
   const deadline = Date.now() + STEP_TIME;
   remote.connection.spareShare(spare);
-  const items = await pageOf(backfiller, state);
+  const deferred = new DeferredThreads(backfiller);
+  const items = await pageOf(backfiller, state, deferred);
   for (const item of items) {
     // A cursor is a time, so a step can only end early once it has moved past its first second.
     if (Date.now() > deadline && item.at !== state.cursor.at) {
+      await deferred.judgeAll();
       return save(db, repository, { ...state, cursor: { at: item.at, page: 1 } });
     }
     await item.take();
     await nextTurn();
   }
+  await deferred.judgeAll();
   const last = items.at(-1);
   if (last && items.length === PAGE_SIZE) {
     const page = last.at === state.cursor.at ? state.cursor.page + 1 : 1;
@@ -98,7 +101,11 @@ export function progressOf({ since, until, phase, cursor }: Backfill): number {
   );
 }
 
-async function pageOf(backfiller: Backfiller, { phase, cursor, since }: Backfill): Promise<Item[]> {
+async function pageOf(
+  backfiller: Backfiller,
+  { phase, cursor, since }: Backfill,
+  deferred: DeferredThreads,
+): Promise<Item[]> {
   const { db, repository, remote } = backfiller;
   switch (phase) {
     case "threads":
@@ -114,7 +121,7 @@ async function pageOf(backfiller: Backfiller, { phase, cursor, since }: Backfill
     case "comments":
       return (await remote.commentsFrom(cursor)).map(({ number, isOnPull, ...comment }) => ({
         at: comment.editedAt,
-        take: async () => isOnPull && takeComment(backfiller, number, comment),
+        take: async () => isOnPull && takeComment(backfiller, number, comment, deferred),
       }));
     case "done":
       return [];
@@ -137,6 +144,7 @@ async function takeComment(
   backfiller: Backfiller,
   number: number,
   comment: Comment,
+  deferred: DeferredThreads,
 ): Promise<void> {
   const { db, repository, remote, spare } = backfiller;
   const config = configOf(repository);
@@ -152,7 +160,8 @@ async function takeComment(
   const recorded = identity && (await recordComment(db, repository.id, config, identity, comment));
   if (!recorded) return;
   if (fetched) await storeChange(db, recorded.thread, fetched);
-  await judgeThread(backfiller, repository, recorded.thread);
+  if (!(await deferred.defer(repository, recorded.thread)))
+    await judgeThread(backfiller, repository, recorded.thread);
 }
 
 /** Null if GitHub keeps failing on this one pull request, as it can on a very large diff. */

@@ -1,14 +1,21 @@
 import { hasReports } from "../../comment/triage.js";
 import { decide, type Decision } from "../../decide/decide.js";
 import { saveJudgement } from "../../store/incidents.js";
+import { countReportsOn } from "../../store/reports.js";
 import { atomically } from "../../store/open-database.js";
 import type { Repository } from "../../store/repositories.js";
 import { saveSuspects } from "../../store/suspects.js";
 import type { Database } from "../../store/tables.js";
-import { updateThread, type ThreadRow } from "../../store/threads.js";
+import { getThread, updateThread, type ThreadRow } from "../../store/threads.js";
 import { isSuspected } from "../../verdict/judge.js";
 import { gather } from "./gather.js";
 import type { Archive } from "../services.js";
+
+/**
+ * Deciding a thread reads all its reports. Beyond this many, deciding anew for each one would take
+ * quadratic time, so several are taken together.
+ */
+export const MANY_REPORTS = 20;
 
 /** Decides a thread and stores the result, for later threads and for the dashboard. */
 export async function judgeThread(archive: Archive, repository: Repository, row: ThreadRow) {
@@ -39,4 +46,25 @@ export async function storeVerdict(
       });
     }
   });
+}
+
+/** For an import or a backfill, which decides a thread with many reports once for each batch. */
+export class DeferredThreads {
+  private readonly repositories = new Map<number, Repository>();
+
+  constructor(private readonly archive: Archive) {}
+
+  /** Returns false if the thread is small enough to be decided at once. */
+  async defer(repository: Repository, { id }: ThreadRow): Promise<boolean> {
+    if ((await countReportsOn(this.archive.db, id)) <= MANY_REPORTS) return false;
+    this.repositories.set(id, repository);
+    return true;
+  }
+
+  async judgeAll(): Promise<void> {
+    for (const [id, repository] of this.repositories) {
+      const row = await getThread(this.archive.db, id);
+      if (row) await judgeThread(this.archive, repository, row);
+    }
+  }
 }

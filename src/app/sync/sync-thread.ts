@@ -6,7 +6,7 @@ import type { Comment } from "../../github/schemas.js";
 import type { Again } from "../../queue/workers.js";
 import { finishCommand, pendingCommands } from "../../store/commands.js";
 import { witnessedOn } from "../../store/incidents.js";
-import { reportsOf } from "../../store/reports.js";
+import { countReportsOn, reportsOf } from "../../store/reports.js";
 import { getRepository } from "../../store/repositories.js";
 import { lockThread } from "../../store/thread-lock.js";
 import {
@@ -27,28 +27,39 @@ import { Executor } from "./executor.js";
 import { scheduleRecheck } from "./recheck.js";
 import { refreshChecks } from "./refresh-checks.js";
 import { configOf, withFreshConfig } from "../repository-config.js";
-import { remoteOf, type Origin, type Services } from "../services.js";
-import { judgeThread } from "./store-verdict.js";
+import { remoteOf, type Job, type Origin, type Services } from "../services.js";
+import { judgeThread, MANY_REPORTS } from "./store-verdict.js";
 import type { SyncContext } from "./sync-context.js";
 import { enqueueSync, requestSyncOfCleared } from "../request-sync.js";
 
 const LOCK_RETRY = 500;
+/** The pause after a sync of a thread with many reports, in milliseconds. */
+const PAUSE_PER_REPORT = 20;
+const LONGEST_PAUSE = 30_000;
+
+type SyncJob = Extract<Job, { type: "thread" }>;
 
 /** Brings a thread up to date. Running it twice, or on two replicas at once, is harmless. */
-export async function syncThread(
-  services: Services,
-  origin: Origin,
-  threadId: number,
-): Promise<Again> {
+export async function syncThread(services: Services, job: SyncJob): Promise<Again> {
+  const again = await syncUnderLock(services, job, job.threadId);
+  if (!again || job.generation === undefined) return again;
+  // Each new fact comes with a job of its own, so only the latest one needs to wait.
+  const row = await getThread(services.db, job.threadId);
+  return row && row.generation > job.generation ? null : again;
+}
+
+async function syncUnderLock(services: Services, origin: Origin, threadId: number): Promise<Again> {
   const { db } = services;
   const row = await getThread(db, threadId);
   if (!row || isUpToDate(row)) return null;
+  const reports = await countReportsOn(db, threadId);
+  const pause = reports > MANY_REPORTS ? Math.min(reports * PAUSE_PER_REPORT, LONGEST_PAUSE) : 0;
   const lock = await lockThread(db, threadId);
   // The holder will see the new generation, unless it has died.
   if (!lock) return { againAt: Date.now() + LOCK_RETRY };
 
   const [outcome] = await Promise.allSettled([catchUp(services, origin, threadId)]);
-  if (!(await lock.release())) {
+  if (!(await lock.release(pause))) {
     // This worker stalled and was replaced, so what it wrote on waking may be stale or doubled.
     // The repair is a new job, as the other worker may have finished this one.
     await requestCommentCheck(db, threadId);

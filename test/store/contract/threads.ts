@@ -61,6 +61,11 @@ export function threadsContract(store) {
     expect(await (await lockThread(db, thread.id)).release()).toBe(true);
   });
 
+  test("nobody takes a thread during the pause that its last holder asked for", async () => {
+    await (await lockThread(db, thread.id)).release(60_000);
+    expect(await lockThread(db, thread.id)).toBeNull();
+  });
+
   test("a worker whose lease ran out learns so, and cannot free its successor's", async () => {
     const stalled = await lockThread(db, thread.id);
     await threads.updateThread(db, thread.id, { locked_until: Date.now() - 1 });
