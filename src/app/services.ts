@@ -61,6 +61,8 @@ export interface FollowUp {
   since: number;
   round: number;
   misses: number;
+  /** A digest of the finished builds that the last look listed. */
+  seen?: string;
   /** The report is live, so its full log may be reason for a first comment. */
   isLive: boolean;
 }

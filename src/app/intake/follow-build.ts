@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { CiError, type CiProvider } from "../../ci/provider.js";
+import { CiError, type CiProvider, type Neighbours } from "../../ci/provider.js";
 import { sourcesOf } from "../../ci/read-timeline.js";
+import { digestOf } from "../../decide/plan.js";
 import { GitHubHistory } from "../../github/commit-history.js";
 import { DAY } from "../../history/incident.js";
 import * as builds from "../../store/builds.js";
 import { getRepository, type Repository } from "../../store/repositories.js";
 import { getThread, isOnGitHub, threadsOfBuild, type ThreadRow } from "../../store/threads.js";
+import type { BuildStatus } from "../../verdict/build.js";
 import { originOf, requestSync, requestSyncByNumber } from "../request-sync.js";
 import { ciFor, remoteOf, type FollowUp, type Origin, type Services } from "../services.js";
 import { fetchChange, storeChange } from "./fetch-change.js";
@@ -74,12 +76,19 @@ export async function followBuild(services: Services, job: Origin & FollowUp): P
     if (runAt > job.since + LONGEST_FOLLOW_UP) return;
     await services.enqueue({ ...job, type: "build", ...next }, { lane: "buildbot", runAt });
   };
+  let isIdle = false;
   try {
     const hasLogs = known && isCurrent(known) && known.facts.logsComplete;
     const build = hasLogs ? known : await storeLogs({ db, ci }, repository.id, job.url, known);
+    const status = await ci.readStatus(job.url);
+    const neighbours = await ci.listNeighbours(status);
+    const seen = digestOf(neighbours.builds.flatMap((each) => each.finishedAt ?? []).join());
+    // Most looks find no newly finished build, and then the timeline would come out the same.
+    isIdle = hasLogs === true && build.facts.timeline?.source === "git" && seen === job.seen;
     const round = job.round + 1;
-    if (await lookAround(services, ci, job, repository, thread, { ...build, round })) return;
-    await lookAgain({ round, misses: 0 }, services.followUpDelay * GAP_GROWTH ** job.round);
+    const look = { ci, status, neighbours, known: { ...build, round } };
+    if (!isIdle && (await lookAround(services, job, repository, thread, look))) return;
+    await lookAgain({ round, seen, misses: 0 }, services.followUpDelay * GAP_GROWTH ** job.round);
   } catch (error) {
     if (!(error instanceof CiError)) throw error;
     services.log.warn(`The CI system did not answer as it should: ${error.message}`);
@@ -87,18 +96,24 @@ export async function followBuild(services: Services, job: Origin & FollowUp): P
     const delay = Math.min(FIRST_RETRY, services.followUpDelay) * 2 ** job.misses;
     await lookAgain({ misses: job.misses + 1 }, delay, error.retryAt ?? 0);
   } finally {
-    await syncIfChanged(services, job, repository.id, known);
+    if (!isIdle) await syncIfChanged(services, job, repository.id, known);
   }
+}
+
+interface Look {
+  ci: CiProvider;
+  status: BuildStatus;
+  neighbours: Neighbours;
+  known: CurrentBuild;
 }
 
 /** True when later builds can add nothing. */
 async function lookAround(
   services: Services,
-  ci: CiProvider,
   origin: Origin,
   repository: Repository,
   thread: ThreadRow,
-  known: CurrentBuild,
+  { ci, status, neighbours, known }: Look,
 ): Promise<boolean> {
   const { db } = services;
   const remote = remoteOf(services, repository);
@@ -107,8 +122,8 @@ async function lookAround(
     await storeChange(db, thread, await fetchChange(remote, thread.number));
   }
   const git = new GitHubHistory(remote.connection.client, repository.name);
-  const sources = withStore(db, repository.id, sourcesOf(ci, git));
-  const status = await ci.readStatus(known.url);
+  const listNeighbours = () => Promise.resolve(neighbours);
+  const sources = withStore(db, repository.id, { ...sourcesOf(ci, git), listNeighbours });
   const { isSettled, mentioned } = await storeTimeline(
     { db, ci, sources },
     repository,
