@@ -8,7 +8,8 @@ import { measureFragments, quotedLogChunks } from "./fragments.js";
 import { measureHistory, readLabelledCases } from "./history.js";
 import { measureLogChunks } from "./logchunks.js";
 import { measureSearch } from "./search.js";
-import { measureSimulation, VERDICTS } from "./simulation/measure.js";
+import { measureSimulation } from "./simulation/measure.js";
+import { SETUPS } from "./simulation/scenario.js";
 import { checkSamples, checkStories } from "./stories.js";
 
 const CASES = "llvm-cases.jsonl";
@@ -32,8 +33,9 @@ const { clones, baseline } = command.opts<{ clones?: string; baseline?: string }
 
 const [given] = command.processedArgs as [string?];
 if (given === undefined) {
-  const holdsTargets = await measureSimulation({ firstSeed: 1, verdicts: VERDICTS, baseline });
-  process.exit(holdsTargets ? 0 : 1);
+  const held: boolean[] = [];
+  for (const setup of SETUPS) held.push(await measureSimulation({ setup, baseline }));
+  process.exit(held.includes(false) ? 1 : 0);
 }
 const corpus =
   [given, join(given, "corpus"), join(given, "..")].find((folder) =>

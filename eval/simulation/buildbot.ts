@@ -3,10 +3,9 @@ import { printLogs } from "../world/print-logs.js";
 import { itemAt, Random } from "../world/random.js";
 import * as worlds from "../world/world.js";
 import type { Build, Commit, Step, World } from "../world/world.js";
+import { pageOf, select, toRow, toRows, type Fields, type Row } from "./buildbot-query.js";
 import { findRoute, NOT_FOUND, type Answer, type Routes } from "./http.js";
-
-type Row = Record<string, unknown>;
-type Fields<T> = Record<string, (item: T) => unknown>;
+import { Master } from "./master.js";
 
 const RESULTS = { success: 0, failure: 2, retry: 5 };
 /** A step's id is made from its build's, and a log's from its step's. */
@@ -19,7 +18,7 @@ const SOURCE = {
 
 const seconds = (time: number) => Math.floor(time / 1000);
 const isComplete = ({ finishedAt }: Build) => finishedAt <= Date.now();
-/** A commit's change, source stamp and buildset all have this id. */
+/** A commit's change and source stamp have this id. A build's request and buildset have its own. */
 const idOf = ({ index }: Commit) => index + 1;
 
 const BUILD: Fields<Build> = {
@@ -35,10 +34,18 @@ const BUILD: Fields<Build> = {
 };
 const REQUEST: Fields<Build> = {
   buildrequestid: ({ id }) => id,
-  buildsetid: ({ commit }) => idOf(commit),
+  buildsetid: ({ id }) => id,
   builderid: ({ worker }) => worker.builder.id,
 };
-const BUILDSET: Fields<Commit> = { bsid: idOf, sourcestamps: (commit) => [stampOf(commit)] };
+const BUILDSET: Fields<Build> = {
+  bsid: ({ id }) => id,
+  parent_buildid: () => null,
+  reason: ({ isForced }) =>
+    isForced
+      ? "A build was forced by 'triage'"
+      : "The SingleBranchScheduler scheduler named 'main' triggered this build",
+  sourcestamps: ({ commit }) => [stampOf(commit)],
+};
 const CHANGE: Fields<Commit> = {
   changeid: idOf,
   revision: ({ sha }) => sha,
@@ -56,11 +63,14 @@ const BUILDER: Fields<Builder> = {
   name: ({ name }) => name,
   tags: ({ tests }) => tests,
 };
+const FORCE_SCHEDULER = {
+  name: "force",
+  all_fields: ["reason", "branch", "revision"].map((name) => ({ name, type: "text" })),
+};
 
 /** Buildbot's REST API, answering from the world as it stands at `Date.now()`. */
-export function buildbotOf(world: World): (url: URL) => Answer {
-  const byBuilder = world.builders.map((): Build[] => []);
-  for (const build of world.builds) byBuilder[build.worker.builder.id - 1]?.push(build);
+export function buildbotOf(world: World): (url: URL, init: RequestInit) => Answer {
+  const master = new Master(world);
   const started = (builds: (Build | undefined)[]) =>
     builds.filter((build): build is Build => build !== undefined && build.startedAt <= Date.now());
   const landed = (commits: (Commit | undefined)[]) =>
@@ -76,7 +86,7 @@ export function buildbotOf(world: World): (url: URL) => Answer {
   const aboutBuild =
     (answer: (build: Build, query: URLSearchParams, step: number) => Row) =>
     (query: URLSearchParams, builder = "", number = "", step = "") => {
-      const [build] = started(withIds(byBuilder[Number(builder) - 1] ?? [], [number]));
+      const [build] = started(withIds(master.buildsOf(Number(builder)), [number]));
       return build && answer(build, query, Number(step));
     };
   const logsOf = (build: Build, number: number) =>
@@ -90,8 +100,18 @@ export function buildbotOf(world: World): (url: URL) => Answer {
 
   const routes: Routes<URLSearchParams, Row | undefined> = {
     builders: (query) => ({ builders: toRows(world.builders, BUILDER, query) }),
-    builds: (query) => listBuilds(started(world.builds), query),
-    "builders/*/builds": (query, id) => listBuilds(started(byBuilder[Number(id) - 1] ?? []), query),
+    builds: (query) =>
+      listBuilds(master.finishedSince(Number(query.get("complete_at__ge")) * 1000), query),
+    "builders/*/builds": (query, id) => {
+      const from = Number(query.get("number__ge") ?? 0);
+      const until = Number(query.get("number__le") ?? Infinity);
+      return listBuilds(
+        started(master.buildsOf(Number(id)).slice(Math.max(from - 1, 0), until)),
+        query,
+      );
+    },
+    "builders/*/forceschedulers": () => ({ forceschedulers: [FORCE_SCHEDULER] }),
+    "workers/*": () => ({ workers: [{ workerinfo: { admin: "admin@example.org" } }] }),
     "builders/*/builds/*": aboutBuild((build, query) => listBuilds([build], query)),
     "builders/*/builds/*/properties": aboutBuild((build) => ({
       properties: [propertiesOf(build, ["*"])],
@@ -122,10 +142,10 @@ export function buildbotOf(world: World): (url: URL) => Answer {
       buildrequests: toRows(started(withIds(world.builds, [id])), REQUEST),
     }),
     buildsets: (query) => ({
-      buildsets: toRows(landed(withIds(world.commits, query.getAll("bsid"))), BUILDSET),
+      buildsets: toRows(started(withIds(world.builds, query.getAll("bsid"))), BUILDSET),
     }),
     "buildsets/*": (_, id = "") => ({
-      buildsets: toRows(landed(withIds(world.commits, [id])), BUILDSET),
+      buildsets: toRows(started(withIds(world.builds, [id])), BUILDSET),
     }),
     changes: (query) => ({ changes: toRows(landed(world.commits), CHANGE, query) }),
     "sourcestamps/*/changes": (_, id = "") => ({
@@ -133,9 +153,16 @@ export function buildbotOf(world: World): (url: URL) => Answer {
     }),
   };
 
-  return ({ pathname, searchParams }) => {
+  return ({ pathname, searchParams }, { body: sent }) => {
     if (world.outages.some(({ from, until }) => from <= Date.now() && Date.now() < until))
       return { status: 502, body: {} };
+    if (pathname === "/api/v2/forceschedulers/force") {
+      const { params } = JSON.parse(sent as string) as {
+        params: { builderid: number; revision: string };
+      };
+      const { id } = master.force(params.builderid, params.revision);
+      return { status: 200, body: { result: [id, { [params.builderid]: id }] } };
+    }
     const body = findRoute(routes, pathname.replace("/api/v2/", ""), searchParams);
     return body ? { status: 200, body } : NOT_FOUND;
   };
@@ -150,12 +177,13 @@ function stepRow({ name, result }: Step, number: number): Row {
   return { number, name, results: RESULTS[result], state_string, complete: true };
 }
 
-function propertiesOf({ worker, commit }: Build, names: string[]): Row {
+function propertiesOf({ worker, commit, isForced }: Build, names: string[]): Row {
   const { builder } = worker;
   const otherRepository = () => new Random(Math.floor(commit.index / 200)).hex(40);
   const all = {
     buildername: builder.name,
     workername: worker.name,
+    scheduler: isForced ? "force" : "main",
     revision: commit.sha,
     got_revision: builder.hasSecondCheckout ? otherRepository() : commit.sha,
     ...SOURCE,
@@ -172,45 +200,4 @@ function withStreams(lines: string[]): string[] {
     ...lines.map((line) => (line.startsWith("command timed out") ? "h" : "o") + line),
     "hprogram finished with exit code 1",
   ];
-}
-
-function toRow<T>(item: T, fields: Fields<T>): Row {
-  return Object.fromEntries(Object.entries(fields).map(([name, read]) => [name, read(item)]));
-}
-
-function toRows<T>(items: T[], fields: Fields<T>, query = new URLSearchParams()): Row[] {
-  return select(items, fields, query).map((item) => toRow(item, fields));
-}
-
-const COMPARISONS: Record<string, (value: number, bound: number) => boolean> = {
-  gt: (value, bound) => value > bound,
-  ge: (value, bound) => value >= bound,
-  lt: (value, bound) => value < bound,
-  le: (value, bound) => value <= bound,
-};
-
-/** Buildbot's filters, order, offset and limit. */
-function select<T>(items: T[], fields: Fields<T>, query: URLSearchParams): T[] {
-  let found = items;
-  for (const key of new Set(query.keys())) {
-    const [name = "", operator = ""] = key.split("__");
-    const [read, compare, wanted] = [fields[name], COMPARISONS[operator], query.getAll(key)];
-    const bound = Number(wanted[0]);
-    if (!read) continue;
-    found = found.filter((item) => {
-      const value = read(item);
-      if (!compare) return wanted.includes(String(value)) !== (operator === "ne");
-      return value !== null && compare(Number(value), bound);
-    });
-  }
-  for (const key of query.getAll("order").reverse()) {
-    const [read, sign] = [fields[key.replace("-", "")], key.startsWith("-") ? -1 : 1];
-    found = found.toSorted((a, b) => sign * (Number(read?.(a)) - Number(read?.(b))));
-  }
-  return pageOf(found, query);
-}
-
-function pageOf<T>(items: T[], query: URLSearchParams): T[] {
-  const offset = Number(query.get("offset"));
-  return items.slice(offset, offset + Number(query.get("limit") ?? Infinity));
 }

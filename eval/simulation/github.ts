@@ -23,7 +23,7 @@ export interface Webhook {
   /** When it reaches the App. */
   at: number;
   name: "push" | "pull_request" | "issue_comment";
-  payload: object;
+  payload: () => object;
   comment?: Comment;
 }
 
@@ -35,6 +35,7 @@ interface Request {
 
 const WEB_URL = `${GITHUB_URL}/${REPOSITORY}`;
 const REPO = `repos/${REPOSITORY}`;
+const REPOSITORY_JSON = { id: 1, full_name: REPOSITORY, private: false, default_branch: "main" };
 const FIRST_OWN_COMMENT = 1_000_000;
 const TOO_LARGE: Answer = { status: 422, body: { message: "This diff is taking too long" } };
 
@@ -42,7 +43,7 @@ const ok = (body: unknown, status = 200): Answer => ({ status, body });
 const iso = (time: number) => new Date(time).toISOString().replace(/\.\d+Z$/, "Z");
 
 /** GitHub's REST API, answering from the world as it stands at `Date.now()`. */
-export function gitHubOf(world: World, writings: Writing[]) {
+export function gitHubOf(world: World, writings: Writing[], config: string | null) {
   const byName = new Map<string | undefined, Commit>();
   for (const commit of world.commits) byName.set(commit.sha, commit).set(`${commit.pull}`, commit);
   const own = new Map<number, Writing>();
@@ -74,7 +75,12 @@ export function gitHubOf(world: World, writings: Writing[]) {
     "GET/app": () => ok({ id: APP_ID, slug: "buildbot-triage" }),
     "POST/app/installations/*/access_tokens": () =>
       ok({ token: "simulated", expires_at: iso(Date.now() + HOUR), permissions: {} }, 201),
-    [`GET/${REPO}/contents/*`]: () => NOT_FOUND,
+    [`GET/${REPO}`]: () => ok(REPOSITORY_JSON),
+    [`GET/${REPO}/installation`]: () => ok({ id: INSTALLATION }),
+    [`GET/${REPO}/contents/*`]: () =>
+      config === null
+        ? NOT_FOUND
+        : ok({ type: "file", content: btoa(config), size: config.length }),
     [`GET/${REPO}/collaborators/*/permission`]: (_, login) => {
       const role = login === MAINTAINER ? "write" : "read";
       return ok({ permission: role, role_name: role });
@@ -133,25 +139,35 @@ export function gitHubOf(world: World, writings: Writing[]) {
 /** Every webhook of the world. Some are late, so they overtake each other, and some come twice. */
 export function webhooksOf(world: World): Webhook[] {
   const random = new Random(world.options.seed);
-  const repository = { id: 1, full_name: REPOSITORY, private: false, default_branch: "main" };
-  const send = (at: number, name: Webhook["name"], payload: object, comment?: Comment) =>
+  const send = (at: number, name: Webhook["name"], payload: () => object, comment?: Comment) =>
     (random.chance(MIX.webhooks.repeated) ? [0, 30 * SECOND] : [0]).map((pause) => ({
       at: Math.round(
         at + pause + random.spread(MIX.webhooks.delays[random.choose(MIX.webhooks.kinds)]),
       ),
       name,
-      payload: { ...payload, repository, installation: { id: INSTALLATION } },
+      payload: () => ({
+        ...payload(),
+        repository: REPOSITORY_JSON,
+        installation: { id: INSTALLATION },
+      }),
       comment,
     }));
   const ofCommits = world.commits.flatMap((commit) => [
-    ...send(commit.at, "push", pushJson(commit)),
+    ...send(commit.at, "push", () => pushJson(commit)),
     ...(commit.pull === null
       ? []
-      : send(commit.at, "pull_request", { action: "closed", pull_request: pullJson(commit) })),
+      : send(commit.at, "pull_request", () => ({
+          action: "closed",
+          pull_request: pullJson(commit),
+        }))),
   ]);
   const ofComments = world.comments.flatMap((comment) => {
-    const about = { issue: issueJson(comment.commit), comment: commentJson(comment) };
-    return send(comment.at, "issue_comment", { action: "created", ...about }, comment);
+    const payload = () => ({
+      action: "created",
+      issue: issueJson(comment.commit),
+      comment: commentJson(comment),
+    });
+    return send(comment.at, "issue_comment", payload, comment);
   });
   return [...ofCommits, ...ofComments].sort((a, b) => a.at - b.at);
 }
@@ -219,10 +235,10 @@ function pushJson(commit: Commit) {
   return { ref: "refs/heads/main", after: sha, forced: false, commits: [pushed] };
 }
 
-function commentJson({ id, at, commit, author, body }: Omit<Comment, "build">) {
+function commentJson({ id, at, commit, author, write }: Omit<Comment, "build">) {
   return {
     id,
-    body,
+    body: write(),
     user: { login: author, type: "User" },
     html_url: `${WEB_URL}/pull/${commit.pull}#issuecomment-${id}`,
     created_at: iso(at),
@@ -233,7 +249,7 @@ function commentJson({ id, at, commit, author, body }: Omit<Comment, "build">) {
 function ownCommentJson(writing: Writing) {
   const author = "buildbot-triage[bot]";
   return {
-    ...commentJson({ ...writing, author, body: writing.body ?? "" }),
+    ...commentJson({ ...writing, author, write: () => writing.body ?? "" }),
     user: { login: author, type: "Bot" },
     performed_via_github_app: { id: APP_ID },
   };

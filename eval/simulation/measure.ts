@@ -1,79 +1,125 @@
-import { releaseIn, startCurrent } from "./apps.js";
-import { replayWorld, type App, type Surroundings } from "./replay.js";
-import { describeScenario, makeScenario } from "./scenario.js";
-import { judgeReplay, missedTargets, tally, type Case, type Share } from "./score.js";
+import { execFile } from "node:child_process";
+import { availableParallelism } from "node:os";
+import { extname } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import pLimit from "p-limit";
+import type { Outcome } from "./run.js";
+import type { Setup } from "./scenario.js";
+import { missedTargets, tally, type Case, type Share } from "./score.js";
 
-export const VERDICTS = 10_000;
+/** How many worlds a full run replays. Those of `comments` give over 10,000 verdicts. */
+const WORLDS: Record<Setup, number> = { comments: 20, watching: 2, bisecting: 4 };
+/** The rules were adjusted with the seeds below this one in view. */
+export const FIRST_SEED = 11;
+const FIRST_DAYS = 14;
+const LEAST_ON_PAGE = 0.95;
 
 export interface MeasureOptions {
-  firstSeed: number;
-  /** Worlds are added until this many pull requests have been judged. */
-  verdicts: number;
-  /** A built checkout of release 6d15055. */
+  setup: Setup;
+  seed?: number;
+  worlds?: number;
+  /** A built checkout of release 6d15055, which knows only the `comments` setup. */
   baseline?: string;
   /** Also list every case that stayed undecided. */
-  listsUndecided?: boolean;
+  undecided?: boolean;
 }
-
-type Judged = Case & { scenario: string };
 
 const ROWS = {
   guiltyCleared: "Guilty, ever cleared",
   innocentCleared: "Innocent, cleared",
   guiltyBlamed: "Guilty, blamed in time",
   blameRight: "Blame that is right",
+  decided: "Decided in the end",
 } as const;
 const KEYS = Object.keys(ROWS) as (keyof typeof ROWS)[];
+const RUNNER = fileURLToPath(new URL(`run-aside${extname(import.meta.url)}`, import.meta.url));
 
 /** True if every target holds. */
 export async function measureSimulation(options: MeasureOptions): Promise<boolean> {
-  const { firstSeed, verdicts, baseline } = options;
-  const current: Judged[] = [];
-  const release: Judged[] = [];
-  const apps = new Map<Judged[], (surroundings: Surroundings) => Promise<App>>();
-  apps.set(current, startCurrent);
-  if (baseline) apps.set(release, releaseIn(baseline));
+  const { setup, seed = FIRST_SEED, worlds = WORLDS[setup] } = options;
+  const baseline = setup === "comments" ? options.baseline : undefined;
+  const seeds = Array.from({ length: worlds }, (_, index) => seed + index);
+  const limit = pLimit(availableParallelism());
+  const [outcomes, released] = await Promise.all([
+    limit.map(seeds, (each) => runAside(setup, each)),
+    limit.map(baseline ? seeds : [], (each) => runAside(setup, each, baseline)),
+  ]);
+  const cases = outcomes.flatMap((outcome) => outcome.cases);
 
-  let seed = firstSeed;
-  for (; current.length < verdicts; seed++) {
-    const scenario = makeScenario(seed);
-    for (const [cases, start] of apps) {
-      const replay = await replayWorld(scenario.world, { ...scenario, start });
-      if (replay.errors.length > 0)
-        throw new Error(`Seed ${seed} had ${replay.errors.length} errors`, {
-          cause: replay.errors[0],
-        });
-      const judged = judgeReplay(replay);
-      cases.push(...judged.map((each) => ({ ...each, scenario: describeScenario(scenario) })));
-      const { github, buildbot } = replay.requests;
-      console.error(
-        `Seed ${seed}, ${cases === current ? "this checkout" : "6d15055"}: ${judged.length} pull ` +
-          `requests, ${github} calls to GitHub and ${buildbot} to Buildbot`,
-      );
-    }
+  console.log(`\nSimulated, ${setup}: ${cases.length} pull requests, seeds ${seeds.join(", ")}`);
+  printTable({
+    "this checkout": cases,
+    ...(baseline && { "6d15055": released.flatMap((outcome) => outcome.cases) }),
+  });
+  if (setup === "comments") {
+    printTable(groupBy(cases, ({ scenario }) => scenario));
+    printTable(
+      groupBy(cases, ({ day }) => `${day > FIRST_DAYS ? "after" : "up to"} day ${FIRST_DAYS}`),
+    );
   }
-
-  console.log(`\nSimulated: ${current.length} pull requests, seeds ${firstSeed} to ${seed - 1}`);
-  const totals = { "this checkout": current, ...(baseline && { "6d15055": release }) };
-  printTable(totals);
-  printTable(groupBy(current, ({ scenario }) => scenario));
-  if (baseline) printTable(groupBy(release, ({ scenario }) => `6d15055: ${scenario}`));
-  printTable(groupBy(current, (each) => `${each.isGuilty ? "guilty" : "innocent"}: ${each.truth}`));
-  const tooLate = current.filter((each) => each.isGuilty && each.wasBlamedInTime === null);
+  printTable(groupBy(cases, (each) => `${each.isGuilty ? "guilty" : "innocent"}: ${each.truth}`));
+  const tooLate = cases.filter((each) => each.isGuilty && each.wasBlamedInTime === null);
   console.log(`${tooLate.length} guilty changes were mended before the App heard of their fault.`);
 
-  listCases("Wrongly cleared", current, (each) => each.wasWronglyCleared);
-  listCases("Wrongly blamed", current, (each) => each.wasWronglyBlamed);
-  if (options.listsUndecided) {
-    listCases("Not blamed in time", current, (each) => each.wasBlamedInTime === false);
-    listCases("Never cleared", current, (each) => !each.isGuilty && !each.isClearedInTheEnd);
+  listCases("Wrongly cleared", cases, (each) => each.wasWronglyCleared);
+  listCases("Wrongly blamed", cases, (each) => each.wasWronglyBlamed);
+  if (options.undecided) {
+    listCases("Not blamed in time", cases, (each) => each.wasBlamedInTime === false);
+    listCases("Never cleared", cases, (each) => !each.isGuilty && !each.isClearedInTheEnd);
   }
-  const missed = missedTargets(current);
-  for (const key of missed) console.log(`Target missed: ${ROWS[key]}`);
+  const missed = [...missedTargets(cases).map((key) => ROWS[key]), ...printWatching(outcomes)];
+  printBisections(outcomes);
+  for (const name of missed) console.log(`Target missed: ${name}`);
   return missed.length === 0;
 }
 
-function groupBy(cases: Judged[], nameOf: (each: Judged) => string): Record<string, Judged[]> {
+async function runAside(setup: Setup, seed: number, baseline?: string): Promise<Outcome> {
+  const args = [...process.execArgv, RUNNER, setup, String(seed), ...(baseline ? [baseline] : [])];
+  const { stdout } = await promisify(execFile)(process.execPath, args, { maxBuffer: Infinity });
+  const outcome = JSON.parse(stdout) as Outcome;
+  const { cases, requests } = outcome;
+  console.error(
+    `Seed ${seed}, ${baseline ? "6d15055" : "this checkout"}: ${cases.length} pull requests, ` +
+      `${requests.github} calls to GitHub and ${requests.buildbot} to Buildbot`,
+  );
+  return outcome;
+}
+
+/** Gives the targets that were missed. */
+function printWatching(outcomes: Outcome[]): string[] {
+  const onPage = outcomes.flatMap((outcome) => outcome.onPage);
+  if (onPage.length === 0) return [];
+  const share = { count: onPage.filter(Boolean).length, of: onPage.length };
+  const cleared = outcomes.flatMap(({ wronglyCleared }) => wronglyCleared);
+  console.log(`\nBreakages on the page after their first red build: ${formatShare(share)}`);
+  console.log(`Culprits that the page ever cleared: ${cleared.length} ${cleared.join(", ")}`);
+  return [
+    ...(share.count / share.of < LEAST_ON_PAGE ? ["Breakages on the page"] : []),
+    ...(cleared.length > 0 ? ["Culprits that the page ever cleared"] : []),
+  ];
+}
+
+function printBisections(outcomes: Outcome[]): void {
+  const all = outcomes.flatMap(({ bisections }) => bisections);
+  if (all.length === 0) return;
+  const right = all.filter(({ outcome }) => outcome === "right");
+  const wrong = all.filter(({ outcome }) => outcome === "wrong");
+  const mean = (values: number[]) =>
+    (values.reduce((sum, value) => sum + value, 0) / right.length).toFixed(1);
+  const plain = right.map(({ suspects }) => Math.ceil(Math.log2(suspects)));
+  console.log(
+    `\nBisections: ${all.length}, of which ${right.length} found the culprit and ${wrong.length} named another commit`,
+  );
+  console.log(
+    `Builds for each culprit found, among ${mean(right.map(({ suspects }) => suspects))} commits:`,
+  );
+  console.log(`  ${mean(right.map(({ builds }) => builds))} with confirmation`);
+  console.log(`  ${mean(all.map(({ builds }) => builds))} with the bisections that found nobody`);
+  console.log(`  ${mean(plain)} for plain bisection, which confirms nothing`);
+}
+
+function groupBy(cases: Case[], nameOf: (each: Case) => string): Record<string, Case[]> {
   const names = [...new Set(cases.map(nameOf))].sort();
   return Object.fromEntries(
     names.map((name) => [name, cases.filter((each) => nameOf(each) === name)]),
@@ -97,7 +143,7 @@ function formatShare({ count, of }: Share): string {
   return of === 0 ? "" : `${((100 * count) / of).toFixed(1)}% (${count}/${of})`;
 }
 
-function listCases(label: string, cases: Judged[], isListed: (each: Judged) => boolean): void {
+function listCases(label: string, cases: Case[], isListed: (each: Case) => boolean): void {
   for (const { seed, pull, truth, scenario } of cases.filter(isListed))
     console.log(`${label}: --case ${seed}:${pull} (${truth}; ${scenario})`);
 }

@@ -2,23 +2,21 @@ import { inspect } from "node:util";
 import type { Facts } from "../../src/decide/facts.js";
 import { MINUTE } from "../world/agenda.js";
 import { faultsOf, subjectOf } from "../world/world.js";
-import type { Build, Comment, Commit, Fault, World } from "../world/world.js";
+import type { Build, Commit, Fault, World } from "../world/world.js";
 import { startCurrent } from "./apps.js";
 import { replayWorld } from "./replay.js";
-import { describeScenario, makeScenario } from "./scenario.js";
-import { reportsOn, verdictsShownOn } from "./score.js";
+import type { Scenario } from "./scenario.js";
+import { verdictsShownOn } from "./score.js";
 
 const BUILDS_BEFORE = 2;
 const BUILDS_AFTER = 5;
 
 /** Tells the story of some pull requests of one world: the truth, and every comment shown. */
-export async function printCases(seed: number, pulls: number[], withFacts: boolean) {
-  const scenario = makeScenario(seed);
-  const { world } = scenario;
+export async function printCases(scenario: Scenario, pulls: number[], withFacts: boolean) {
+  const { world, name } = scenario;
+  const { seed } = world.options;
   const facts = new Map<string | null, Facts>();
-  const replay = await replayWorld(world, {
-    ...scenario,
-    start: startCurrent,
+  const replay = await replayWorld(scenario, startCurrent, {
     async onWriting({ commit: { pull }, body }, app) {
       if (withFacts && pull && pulls.includes(pull)) facts.set(body, await app.factsOf(pull));
     },
@@ -28,13 +26,13 @@ export async function printCases(seed: number, pulls: number[], withFacts: boole
     const commit = world.commits.find((each) => each.pull === pull);
     if (!commit) throw new Error(`World ${seed} has no pull request ${pull}`);
     const since = (at: number) => `${((at - commit.at) / MINUTE).toFixed(1)} min after the merge`;
-    console.log(`\n===== ${seed}:${pull} (${describeScenario(scenario)})`);
+    console.log(`\n===== ${seed}:${pull} (${name})`);
     console.log(describeCommit(commit), commit.withheld ? `(no ${commit.withheld} given)` : "");
     for (const { status, path } of commit.edits.slice(0, 20)) console.log(`  ${status} ${path}`);
 
-    for (const report of reportsOn(replay, commit)) {
-      console.log(`\n--- ${report.author}, heard ${since(replay.heardAt.get(report) ?? NaN)}`);
-      console.log(describeReport(world, report).join("\n"));
+    for (const { build, at } of replay.heard.filter((each) => each.commit === commit)) {
+      console.log(`\n--- A failed build, heard of ${since(at)}`);
+      console.log(describeSighting(world, build).join("\n"));
     }
     for (const { blame, from, body } of verdictsShownOn(replay, commit)) {
       console.log(`\n--- ${blame}, shown ${since(from)}\n${body}`);
@@ -48,8 +46,7 @@ function describeCommit(commit: Commit): string {
   return `commit ${commit.index} ${commit.sha.slice(0, 8)} ${subjectOf(commit)}`;
 }
 
-function describeReport(world: World, { build, body }: Comment): string[] {
-  if (!build) return [body];
+function describeSighting(world: World, build: Build): string[] {
   const { builder } = build.worker;
   const nearby = world.builds.filter(
     ({ worker, number }) =>

@@ -1,37 +1,42 @@
-import { Agenda } from "../world/agenda.js";
-import { MASTER_URL, type Comment, type World } from "../world/world.js";
+import { Agenda, HOUR } from "../world/agenda.js";
+import { MASTER_URL, findBuild, type Build, type Commit, type World } from "../world/world.js";
 import { buildbotOf } from "./buildbot.js";
 import { API_URL, gitHubOf, webhooksOf, type Webhook, type Writing } from "./github.js";
 import { toResponse } from "./http.js";
+import type { Scenario } from "./scenario.js";
 
 /** The App with its queue taken out, so that days pass without waiting. */
 export interface App {
   receive(webhook: Webhook, delivery: string): Promise<unknown>;
+  /** The failed builds that a pull request's comment is about. */
+  buildsOn?(pull: number): Promise<string[]>;
   close(): Promise<unknown>;
 }
 
 export interface Surroundings {
-  masters: URL[];
+  env: Scenario["env"];
   /** Runs a job at a simulated time, and again at the time that it gives. */
   schedule(at: number, job: () => Promise<{ againAt: number } | null>): void;
 }
 
 /** All that the App did in one world. */
 export interface Replay {
+  scenario: Scenario;
   world: World;
   writings: Writing[];
-  /** When the App first heard of each comment. */
-  heardAt: Map<Comment, number>;
-  requests: { github: number; buildbot: number };
+  /** When the App heard of a failed build on a pull request, or put it there itself. */
+  heard: { commit: Commit; build: Build; at: number }[];
+  requests: { github: number; buildbot: number; githubByHour: number[] };
   /** Jobs that threw, and requests that the stand-ins do not know. A sound run has none. */
   errors: unknown[];
 }
 
-export interface ReplayOptions<Started extends App> {
-  start(surroundings: Surroundings): Promise<Started>;
-  mayCallMaster: boolean;
-  /** Called after each job that wrote to GitHub, while the clock stands still. */
+/** The clock stands still while these look at the App. */
+export interface Observer<Started extends App> {
+  onStart?(app: Started, schedule: Surroundings["schedule"]): void;
+  /** Called after each job that wrote to GitHub. */
   onWriting?(writing: Writing, app: Started): Promise<void>;
+  onEnd?(app: Started): Promise<void>;
 }
 
 /**
@@ -39,11 +44,17 @@ export interface ReplayOptions<Started extends App> {
  * `Date.now` and `fetch` while it runs, so one process replays one world at a time.
  */
 export async function replayWorld<Started extends App>(
-  world: World,
-  options: ReplayOptions<Started>,
+  scenario: Scenario,
+  start: (surroundings: Surroundings) => Promise<Started>,
+  observer: Observer<Started> = {},
 ): Promise<Replay> {
-  const requests = { github: 0, buildbot: 0 };
-  const replay: Replay = { world, writings: [], heardAt: new Map(), requests, errors: [] };
+  const { world, env } = scenario;
+  const requests = { github: 0, buildbot: 0, githubByHour: [] };
+  const replay: Replay = { scenario, world, writings: [], heard: [], requests, errors: [] };
+  const hear = (commit: Commit, build: Build | null | undefined) => {
+    if (build && !replay.heard.some((each) => each.commit === commit && each.build === build))
+      replay.heard.push({ commit, build, at: now });
+  };
   const agenda = new Agenda<() => Promise<unknown>>();
   let now = world.start;
 
@@ -60,12 +71,11 @@ export async function replayWorld<Started extends App>(
   Date.now = () => now;
   globalThis.fetch = fetchFrom(replay);
   try {
-    const masters = options.mayCallMaster ? [new URL(MASTER_URL)] : [];
-    const app = await options.start({ masters, schedule });
+    const app = await start({ env, schedule });
+    observer.onStart?.(app, schedule);
     for (const [index, webhook] of [...webhooksOf(world).entries()].reverse()) {
       agenda.add(webhook.at, () => {
-        const { comment } = webhook;
-        if (comment && !replay.heardAt.has(comment)) replay.heardAt.set(comment, now);
+        if (webhook.comment) hear(webhook.comment.commit, webhook.comment.build);
         return app.receive(webhook, `delivery-${index}`);
       });
     }
@@ -73,8 +83,14 @@ export async function replayWorld<Started extends App>(
       now = at;
       const known = replay.writings.length;
       await task();
-      for (const writing of replay.writings.slice(known)) await options.onWriting?.(writing, app);
+      for (const writing of replay.writings.slice(known)) {
+        const { commit } = writing;
+        const urls = scenario.isWatched ? await app.buildsOn?.(commit.pull ?? 0) : [];
+        for (const url of urls ?? []) hear(commit, findBuild(world, url));
+        await observer.onWriting?.(writing, app);
+      }
     }
+    await observer.onEnd?.(app);
     await app.close();
     return replay;
   } finally {
@@ -84,19 +100,21 @@ export async function replayWorld<Started extends App>(
 }
 
 /** No request leaves the process. */
-function fetchFrom({ world, writings, requests, errors }: Replay): typeof fetch {
-  const github = gitHubOf(world, writings);
+function fetchFrom({ scenario, world, writings, requests, errors }: Replay): typeof fetch {
+  const github = gitHubOf(world, writings, scenario.config);
   const buildbot = buildbotOf(world);
   return async (input, init = {}) => {
     const url = new URL(input instanceof Request ? input.url : input);
     try {
       if (url.origin === API_URL) {
+        const hour = Math.floor((Date.now() - world.start) / HOUR);
         requests.github++;
+        requests.githubByHour[hour] = (requests.githubByHour[hour] ?? 0) + 1;
         return toResponse(url, github(url, init));
       }
       if (!url.href.startsWith(MASTER_URL)) throw new Error(`The App called ${url.href}`);
       requests.buildbot++;
-      return toResponse(url, buildbot(url));
+      return toResponse(url, buildbot(url, init));
     } catch (error) {
       errors.push(error);
       throw error;

@@ -1,17 +1,22 @@
-import { MINUTE } from "../world/agenda.js";
-import { faultsOf, type Comment, type Commit, type Fault } from "../world/world.js";
+import { DAY, MINUTE } from "../world/agenda.js";
+import { faultsOf, type Build, type Commit, type Fault, type World } from "../world/world.js";
 import type { Replay } from "./replay.js";
 
 /** One reported pull request: the truth about it, and how the App's comments did. */
 export interface Case {
   seed: number;
+  scenario: string;
+  /** Of its merge, from 1. The App starts with no history. */
+  day: number;
   pull: number;
-  /** It caused a failure of a build that was reported on it. */
+  /** It caused a failure of a build that was reported on it, or that the App watched. */
   isGuilty: boolean;
   /** The kind of its own fault, or else of the faults that it was reported for. */
   truth: string;
   wasWronglyCleared: boolean;
   isClearedInTheEnd: boolean;
+  /** Null if it has no comment in the end. */
+  isDecidedInTheEnd: boolean | null;
   /** Null for an innocent change, and for one that was mended before the App heard of its fault. */
   wasBlamedInTime: boolean | null;
   wasBlamed: boolean;
@@ -30,13 +35,42 @@ export interface Shown {
 const TIME_TO_REACT = MINUTE;
 const MARKER = /<!-- buildbot-triage: verdict ([\w-]+) -->$/;
 
+/** Every pull request that heard of a failed build, and with a watched master every culprit too. */
 export function judgeReplay(replay: Replay): Case[] {
-  const reported = new Set(replay.world.comments.map(({ commit }) => commit));
-  return [...reported].map((commit) => judgeCase(replay, commit));
+  const { world, heard, scenario } = replay;
+  const seen = scenario.isWatched ? firstSightings(world) : [];
+  const commits = new Set([
+    ...heard.map(({ commit }) => commit),
+    ...seen.map(({ culprit }) => culprit),
+  ]);
+  return [...commits]
+    .filter(({ pull, at }) => pull !== null && at < world.judgedUntil)
+    .map((commit) =>
+      judgeCase(
+        replay,
+        commit,
+        seen.find(({ culprit }) => culprit === commit),
+      ),
+    );
 }
 
-export function reportsOn({ world }: Replay, commit: Commit): Comment[] {
-  return world.comments.filter((comment) => comment.commit === commit);
+export interface FirstSighting {
+  fault: Fault;
+  culprit: Commit;
+  build: Build;
+}
+
+/** For each fault that a change brought in, the build that showed it first. */
+export function firstSightings({ builds, end }: World): FirstSighting[] {
+  const first = new Map<Fault, FirstSighting>();
+  const regular = builds.filter(({ isForced, finishedAt }) => !isForced && finishedAt < end);
+  for (const build of regular.sort((a, b) => a.finishedAt - b.finishedAt)) {
+    for (const fault of faultsOf(build)) {
+      const { culprit } = fault;
+      if (culprit && !first.has(fault)) first.set(fault, { fault, culprit, build });
+    }
+  }
+  return [...first.values()];
 }
 
 export function verdictsShownOn({ writings }: Replay, commit: Commit): Shown[] {
@@ -52,20 +86,24 @@ export function verdictsShownOn({ writings }: Replay, commit: Commit): Shown[] {
  * A comment speaks of the builds reported so far. Clearing a change of a flake is therefore right,
  * until a build that the change did break is reported too.
  */
-function judgeCase(replay: Replay, commit: Commit): Case {
-  const sightings = reportsOn(replay, commit).flatMap((report) =>
-    (report.build ? faultsOf(report.build) : []).map((fault) => ({ fault, report })),
-  );
+function judgeCase(replay: Replay, commit: Commit, first?: FirstSighting): Case {
+  const sightings = replay.heard
+    .filter((each) => each.commit === commit)
+    .flatMap(({ build, at }) => faultsOf(build).map((fault) => ({ fault, at })));
   const own = sightings.filter(({ fault }) => fault.culprit === commit);
-  const guiltySince = Math.min(...own.map(({ report }) => replay.heardAt.get(report) ?? Infinity));
-  const fault = own[0]?.fault;
+  const guiltySince = Math.min(...own.map(({ at }) => at));
+  const knownSince = Math.min(guiltySince, first?.build.finishedAt ?? Infinity);
+  const fault = own[0]?.fault ?? first?.fault;
   const mendedAt = fault?.mendedBy?.at ?? Infinity;
 
   const shown = verdictsShownOn(replay, commit);
+  const last = shown.find(({ until }) => until === Infinity);
   const blames = shown.filter(({ blame }) => blame === "this-change");
   const kinds = new Set(sightings.map(({ fault }) => describeOthersFault(fault)));
   return {
     seed: replay.world.options.seed,
+    scenario: replay.scenario.name,
+    day: Math.floor((commit.at - replay.world.start) / DAY) + 1,
     pull: commit.pull ?? 0,
     isGuilty: fault !== undefined,
     truth: fault?.kind ?? (kinds.size > 1 ? "several of these" : [...kinds].join()),
@@ -73,11 +111,10 @@ function judgeCase(replay: Replay, commit: Commit): Case {
       ({ blame, from, until }) =>
         blame === "not-this-change" && (from >= guiltySince || until > guiltySince + TIME_TO_REACT),
     ),
-    isClearedInTheEnd: shown.some(
-      ({ blame, until }) => blame === "not-this-change" && until === Infinity,
-    ),
+    isClearedInTheEnd: last?.blame === "not-this-change",
+    isDecidedInTheEnd: last ? last.blame !== "unclear" : null,
     wasBlamedInTime:
-      guiltySince < mendedAt
+      knownSince < mendedAt
         ? blames.some(({ from, until }) => from < mendedAt && until > guiltySince)
         : null,
     wasBlamed: blames.length > 0,
@@ -118,10 +155,14 @@ export function tally(cases: Case[]) {
       (each) => each.wasBlamed,
       (each) => !each.wasWronglyBlamed,
     ),
+    decided: share(
+      (each) => each.isDecidedInTheEnd !== null,
+      (each) => each.isDecidedInTheEnd === true,
+    ),
   };
 }
 
-type Row = keyof ReturnType<typeof tally>;
+type Row = Exclude<keyof ReturnType<typeof tally>, "decided">;
 
 const TARGETS: Record<Row, (share: number) => boolean> = {
   guiltyCleared: (share) => share === 0,

@@ -3,14 +3,14 @@ import type { Builder } from "./builders.js";
 import { MIX } from "./mix.js";
 import { printLogs } from "./print-logs.js";
 import { itemAt, type Random } from "./random.js";
-import { faultsOf, MASTER_URL, type Build, type Comment, type Step, type World } from "./world.js";
+import { faultsOf, urlOf, type Build, type Comment, type Step, type World } from "./world.js";
 
 export const REPORTER = "llvm-ci";
 export const MAINTAINER = "maintainer";
 const EXCERPT_LINES = 50;
 
-/** What the reporter and the maintainers write on the pull requests merged before `until`. */
-export function writeComments(random: Random, world: World, until: number): Comment[] {
+/** What the reporter and the maintainers write on the pull requests that are judged. */
+export function writeComments(random: Random, world: World): Comment[] {
   const latest = new Map<Builder, Build>();
   const reports = world.builds
     .filter((build) => {
@@ -18,12 +18,12 @@ export function writeComments(random: Random, world: World, until: number): Comm
       if (build.result !== "retry") latest.set(build.worker.builder, build);
       return isReported(world, build, previous);
     })
-    .filter(({ commit }) => commit.pull !== null && commit.at < until)
+    .filter(({ commit }) => commit.pull !== null && commit.at < world.judgedUntil)
     .map((build) => ({
       at: build.finishedAt + 2 * SECOND,
       commit: build.commit,
       author: REPORTER,
-      body: writeReport(world, build),
+      write: () => writeReport(world, build),
       build,
     }))
     .sort((a, b) => a.at - b.at);
@@ -35,7 +35,7 @@ export function writeComments(random: Random, world: World, until: number): Comm
     );
     const mark = isOnlyReport && chooseMark(random, build);
     return mark
-      ? { at: markedAt, commit, author: MAINTAINER, body: `/triage ${mark}`, build: null }
+      ? { at: markedAt, commit, author: MAINTAINER, write: () => `/triage ${mark}`, build: null }
       : [];
   });
   return [...reports, ...marks]
@@ -52,7 +52,7 @@ function isReported({ options }: World, build: Build, previous: Build | undefine
 }
 
 function writeReport(world: World, build: Build): string {
-  const { worker, commit, steps, number } = build;
+  const { worker, commit, steps } = build;
   const failed = steps.filter(({ result }) => result === "failure");
   const first = itemAt(failed, 0);
   const isLlvm = world.options.reporter === "llvm-ci";
@@ -72,7 +72,7 @@ function writeReport(world: World, build: Build): string {
     `${isLlvm ? "LLVM " : ""}Buildbot has detected a new failure on builder \`${worker.builder.name}\` ` +
       `running on \`${worker.name}\` while building \`${commit.directories.join(",")}\` ` +
       `at step ${steps.indexOf(first)} "${first.name}".`,
-    `Full details are available at: ${MASTER_URL}#/builders/${worker.builder.id}/builds/${number}`,
+    `Full details are available at: ${urlOf(build)}`,
     isLlvm ? `<details>\n<summary>${summary}</summary>\n\n${log}\n\n</details>` : log,
   ].join("\n\n");
 }

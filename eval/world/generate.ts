@@ -19,8 +19,6 @@ import {
 
 /** A Monday. */
 const START = Date.UTC(2026, 0, 5);
-/** Work goes on after the last reported commit, so that its story has an end too. */
-const AFTERMATH = 2 * DAY;
 
 export function generateWorld(options: WorldOptions): World {
   return new History(options).unfold();
@@ -41,9 +39,10 @@ class History {
     const random = (this.#random = new Random(options.seed));
     const project = makeProject(random);
     const builders = makeBuilders(random, project, options.builders);
-    const end = START + options.days * DAY + AFTERMATH;
+    const judgedUntil = START + options.days * DAY;
+    const end = judgedUntil + options.daysAfter * DAY;
     const events = { commits: [], faults: [], builds: [], comments: [], outages: [] };
-    this.#world = { options, start: START, end, project, builders, ...events };
+    this.#world = { options, start: START, end, judgedUntil, project, builders, ...events };
     for (const builder of builders)
       this.#queues.set(builder, { waiting: [], idle: [...builder.workers], started: 0 });
   }
@@ -64,7 +63,7 @@ class History {
     }
     const { meanTimeBetweenOutages, outageLasts } = MIX.master;
     world.outages = makePeriods(random, world, meanTimeBetweenOutages, outageLasts);
-    world.comments = writeComments(random, world, world.end - AFTERMATH);
+    world.comments = writeComments(random, world);
     return world;
   }
 

@@ -9,6 +9,8 @@ export const MASTER_URL = "https://buildbot.invalid/";
 export interface WorldOptions {
   seed: number;
   days: number;
+  /** Work goes on for this many days after the last judged commit, so that its story has an end too. */
+  daysAfter: number;
   commitsPerDay: number;
   builders: number;
   /** `llvm-ci` reports single changes only. `stock` also reports a batch, on its newest commit. */
@@ -20,6 +22,8 @@ export interface World {
   options: WorldOptions;
   start: number;
   end: number;
+  /** Only the changes that land before this time are reported and judged. */
+  judgedUntil: number;
   project: Project;
   builders: Builder[];
   /** The main branch, oldest first. */
@@ -103,6 +107,8 @@ export interface Build extends Run {
   number: number;
   /** The commits that asked for it. Its checkout also holds those that did not. */
   changes: Commit[];
+  /** The App asked for it. */
+  isForced?: boolean;
 }
 
 export interface Comment {
@@ -111,13 +117,23 @@ export interface Comment {
   /** The commit of the pull request on which it stands. */
   commit: Commit;
   author: string;
-  body: string;
+  /** A report is written when it is due, since a forced build moves the numbers of later ones. */
+  write: () => string;
   /** Null for a maintainer's command. */
   build: Build | null;
 }
 
 export function faultsOf({ steps }: Run): Fault[] {
   return [...new Set(steps.flatMap(({ faults }) => faults))];
+}
+
+export function urlOf({ worker, number }: Build): string {
+  return `${MASTER_URL}#/builders/${worker.builder.id}/builds/${number}`;
+}
+
+export function findBuild({ builds }: World, url: string): Build | undefined {
+  const [builder, number] = (url.match(/\d+/g) ?? []).map(Number);
+  return builds.find((build) => build.number === number && build.worker.builder.id === builder);
 }
 
 export function subjectOf({ title, pull }: Commit): string {

@@ -222,7 +222,7 @@ function buildsOf({ key }: Pick<Action, "key">, actions: StoredAction[]): BuildA
   );
 }
 
-function toExperiments(actions: StoredAction[], threadId: number): Experiment[] {
+export function toExperiments(actions: StoredAction[], threadId: number): Experiment[] {
   return actions.filter(isExperiment).map((action) => {
     const { key, kind, requestedBy, fingerprint, request, outcome } = action;
     const runs = buildsOf(action, actions).map(toRun);
