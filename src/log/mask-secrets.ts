@@ -30,7 +30,7 @@ const SHOUTED_NAME =
   /(?:(?:DB|SQL|PG|USER|ADMIN|ROOT|SMTP|MAIL|FTP|SSH|PROXY|REDIS|REGISTRY|DOCKER|GPG|STORE|KEY|CERT|AUTH)_?(?:PASS|PW)|[A-Z\d]_(?:PWD|PAT|KEY))/
     .source;
 const QUOTED = String.raw`"[^"\n]{1,512}"|'[^'\n]{1,512}'`;
-const VALUE = String.raw`(?:${QUOTED}|[^\s"'&=][^\s"'&]*)`;
+const VALUE = String.raw`(?:${QUOTED}|(?!\*{3})[^\s"'&=>][^\s"'&]*)`;
 /** After a colon, a word is as likely to be prose or a type: `invalid token: expected`, `token: string`. */
 const RANDOM_WORD = /(?=[^\s"']{0,200}[\d!@#$%^&*+/])[^\s"'<({[`][^\s"',;]{5,}(?<![:)])/.source;
 const COMMAND_WORDS = String.raw`(?: [^\s|;&]{1,200}){0,12}?`;
