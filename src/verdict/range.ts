@@ -92,11 +92,12 @@ export function traceCourse(
     commits: commits.slice((bounds.lastGood?.position ?? -1) + 1, bounds.end + 1),
     isWhole: source === "given" || (source === "git" && bounds.lastGood !== null),
   };
+  const holdsCulprit = source === "git" && range.isWhole && isBuildError(failure);
   return {
     ...{ commits, source, position, before, after, trials, range },
     elsewhere: others.filter(showsFailure),
     streak: [...untilAbsent(before).reverse(), ...untilAbsent(after)].filter(showsFailure),
-    ranking: rank(range.commits, observation),
+    ranking: rank(range.commits, observation, holdsCulprit),
   };
 }
 

@@ -53,9 +53,13 @@ export interface Measured extends Omit<Ranked, "score"> {
   hasOwnLink: boolean;
 }
 
-/** Orders the commits of a range by how likely each is to have caused a failure. */
-export function rank(commits: Commit[], observation: Observation): Ranking {
-  return weighSuspects(measureSuspects(commits, observation), WEIGHTS);
+/**
+ * Orders the commits of a range by how likely each is to have caused a failure. `holdsCulprit` says
+ * that builds have all but ruled out "none of them".
+ */
+export function rank(commits: Commit[], observation: Observation, holdsCulprit = false): Ranking {
+  const weights = holdsCulprit ? { ...WEIGHTS, nobody: 0 } : WEIGHTS;
+  return weighSuspects(measureSuspects(commits, observation), weights);
 }
 
 export function measureSuspects(commits: Commit[], observation: Observation): Measured[] {

@@ -9,7 +9,6 @@ import type { Grounds } from "../evidence.js";
 import { knownCommits, knownFiles, specificFailure, type Known } from "../known.js";
 import {
   commitsBetween,
-  isBuildError,
   isCommitOf,
   mayBeRace,
   positionOf,
