@@ -31,8 +31,7 @@ test("it is read once for many reports, and only from the default branch", async
 
 test("CPython's bot is heard with no config", async () => {
   const pull = newRepo().addPull({ files: ["Lib/test/test_socket.py"] });
-  const header =
-    "Hi! The buildbot **AMD64 Debian 3.x** (tier-1) has failed when building commit 0a1b2c3d.";
+  const header = `Hi! The buildbot **AMD64 Debian 3.x** (tier-1) has failed when building commit ${pull.mergeCommit}.`;
   await say(pull, "bedevere-bot", `${header}\n\nFailed tests:\n\n- test_socket\n`);
 
   expect(triageOf(pull).body).toMatch(/^\*\*Likely caused[^]*`AMD64 Debian 3\.x`/);

@@ -63,7 +63,9 @@ test("the terminal gets plain words, and none of the log's control characters", 
     input: REPORT.replace("no leader", "no \x1b]0;x\x07leader"),
   });
 
-  expect(stdout).toMatch(/^Unclear whether this change is to blame: `opt` crashed\.\n\n {4}opt: /);
+  expect(stdout).toMatch(
+    /^Unclear whether this change is to blame: `opt` crashed\.\n\nNext: .*\n\n {4}opt: /,
+  );
   expect(stdout).toContain("[1] https://buildbot.example.org/");
   expect(stdout.replaceAll("\n", "")).not.toMatch(/\p{Cc}|<details>|\*\*/u);
 });

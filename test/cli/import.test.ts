@@ -12,8 +12,9 @@ const record = (number, more) => ({
   number,
   author: `author-${number}`,
   files: [{ path: "llvm/lib/Support/Path.cpp" }],
-  createdAt: `2026-01-0${number}T00:00:00Z`,
-  body: llvmComment(LOGS.assertion),
+  mergedAt: `2026-01-0${number}T00:00:00Z`,
+  createdAt: `2026-01-0${number}T01:00:00Z`,
+  body: llvmComment(LOGS.assertion, { url: `https://ci.example/#/builders/2/builds/${number}` }),
   ...more,
 });
 const RECORDS = [record(1), record(2, { unknownKey: true }), record(3)];

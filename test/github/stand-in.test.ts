@@ -78,6 +78,7 @@ test("every route answers as GitHub's spec says", async () => {
   expect((await apps.getAuthenticated()).data.slug).toBe("buildbot-triage");
   expect((await apps.listInstallations()).data).toMatchObject([{ account: { login: "acme" } }]);
   expect((await apps.getWebhookConfigForApp()).data.url).toBe(github.webhooks.targets[0]);
+  expect((await apps.getRepoInstallation(at)).data.id).toBe(repo.installation.id);
   const [delivery] = (await apps.listWebhookDeliveries()).data;
   await apps.redeliverWebhookDelivery({ delivery_id: delivery.id });
   const registered = await asUser().apps.createFromManifest({ code: "abc" });
@@ -97,11 +98,16 @@ test("every route answers as GitHub's spec says", async () => {
   expect(brought.data).toMatchObject([{ number: 1 }]);
   const compared = await repos.compareCommitsWithBasehead({ ...at, basehead: `${ref}...${next}` });
   expect(compared.data.commits).toMatchObject([{ sha: next, parents: [{ sha: ref }] }]);
+  await repos.createCommitComment({ ...at, commit_sha: next, body: "It broke." });
+  expect(repo.commitComments).toEqual([{ sha: next, body: "It broke." }]);
 
   expect((await pulls.get({ ...at, pull_number: 1 })).data.merged).toBe(true);
   const files = await pulls.listFiles({ ...at, pull_number: 1 });
   expect(files.data).toMatchObject([{ filename: "a b.c", additions: 1 }]);
   expect((await issues.get(onPull)).data.pull_request.merged_at).toBe(pull.mergedAt);
+  expect((await issues.listEvents(onPull)).data).toMatchObject([
+    { event: "merged", commit_id: ref },
+  ]);
   expect((await issues.listForRepo({ ...at, state: "all" })).data).toHaveLength(1);
 
   await issues.addLabels({ ...onPull, labels: ["ci: flaky", "ci: broken"] });

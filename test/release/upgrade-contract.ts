@@ -68,7 +68,7 @@ export function upgradeContract(dialect, { createDatabase, query }) {
     /** An incident's address holds its fingerprint, so it is looked up through its thread. */
     async function findLossesInApi() {
       const losses = [];
-      for (const [path, released] of Object.entries(JSON.parse(readFrozen("api.json")))) {
+      for (const [path, released] of Object.entries(readCorrectedApi())) {
         let address = path;
         if (path.startsWith(`${ACME}/incidents/`)) {
           const own = released.sightings.items.find((each) => path.endsWith(each.fingerprint));
@@ -173,6 +173,25 @@ export function upgradeContract(dialect, { createDatabase, query }) {
       expect(muted.appComments).toEqual(mutedComments);
     });
   });
+}
+
+/** The release listed two incidents apart that a maintainer had joined. They are one row now. */
+function readCorrectedApi() {
+  const api = JSON.parse(readFrozen("api.json"));
+  const [kept, joined] = ["f77c1e86b4eeb062", "9f69ab1220c00313"];
+  const lists = ["incidents", "unexplained"].flatMap((name) => [
+    api[ACME][name],
+    api[`${ACME}/${name}`],
+  ]);
+  for (const list of lists) {
+    list.items = list.items.filter(({ fingerprint }) => fingerprint !== joined);
+    const at = list.items.findIndex(({ fingerprint }) => fingerprint === kept);
+    if (at < 0) continue;
+    // With two failures it ranks above the incident that stood before it.
+    const [row] = list.items.splice(at, 1);
+    list.items.splice(at - 1, 0, { ...row, failures: 2, trend: row.trend.with(-1, 2) });
+  }
+  return api;
 }
 
 /** Fills the stand-ins with what they held when the release stopped. Gives the repositories by owner. */

@@ -20,7 +20,12 @@ test("a pull request's many reports wait as one job, and all reach the comment",
 
 test("an import decides a pull request with many reports on all of them", async () => {
   const [db, repo] = [`${deployment.app.folder}/imported.db`, "acme/imported"];
-  const bodies = [...REPORTS.map((body) => body.replaceAll(SOURCE, "other/Far.cpp")), REPORTS[0]];
+  const bodies = [
+    ...REPORTS.map((body) =>
+      body.replaceAll(SOURCE, "other/Far.cpp").replace("LLVM Buildbot", "Buildbot"),
+    ),
+    REPORTS[0],
+  ];
   const records = bodies.map((body, index) => {
     const createdAt = new Date(Date.UTC(2026, 2, 1, 0, index)).toISOString();
     return JSON.stringify({ repo, number: 1, createdAt, body, files: [{ path: SOURCE }] });

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { isServerError } from "../../github/errors.js";
-import { PAGE_SIZE, type Cursor, type RemoteRepository } from "../../github/remote-repository.js";
+import { PAGE_SIZE, type RemoteRepository } from "../../github/remote-repository.js";
 import type { Comment, ThreadDetails } from "../../github/schemas.js";
 import { DAY } from "../../history/incident.js";
 import { updateRepository, type Repository } from "../../store/repositories.js";
