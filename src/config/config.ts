@@ -97,18 +97,20 @@ export const configSchema = z
     components: orUnset(components.optional())
       .optional()
       .describe("Which code can reach which tests. Replaces the built-in map of LLVM"),
-    autoBisect: z
-      .boolean()
+    autoBisect: orUnset(z.boolean().default(false))
       .default(false)
       .describe(
         "Bisect a lasting failure whose culprit is unclear, on a master in BUILDBOT_CONTROL",
       ),
-    autoRevert: z
-      .boolean()
+    autoRevert: orUnset(z.boolean().default(false))
       .default(false)
       .describe("Open a draft revert once builds have proven the culprit"),
-    buildsPerDay: z.int().min(0).default(40).describe("The most builds to start in 24 hours"),
-    revertsPerDay: z.int().min(0).default(3).describe("The most draft reverts to open in 24 hours"),
+    buildsPerDay: orUnset(z.int().min(0).default(40))
+      .default(40)
+      .describe("The most builds to start in 24 hours"),
+    revertsPerDay: orUnset(z.int().min(0).default(3))
+      .default(3)
+      .describe("The most draft reverts to open in 24 hours"),
     labels: orUnset(z.partialRecord(z.enum(BLAMES), name.max(50)).default({}))
       .default({})
       .describe("The label to put on a pull request for each verdict"),

@@ -7,6 +7,8 @@ import { isSqlitePath, openDatabase } from "../store/open-database.js";
 import { digestLogAside } from "../app/intake/read-aside.js";
 import { configOf } from "../app/repository-config.js";
 import { listRepositories } from "../store/repositories.js";
+import type { Database } from "../store/tables.js";
+import { lagOf, MOST_LAG } from "../store/watches.js";
 import { WEBHOOK_PATH } from "./http.js";
 import { readCredentials, readManifest, type Settings } from "./settings.js";
 
@@ -52,6 +54,15 @@ export async function examine(settings: Settings, env: NodeJS.ProcessEnv): Promi
           return `${master.href} answers.`;
         },
       ),
+    ),
+    ...settings.watched.map((master) =>
+      check("Watching", "See that the server runs, and read its log.", async () => {
+        if (!(await database).isWell) throw new Error("The lag is kept in the database");
+        return describeLag(
+          master,
+          await inDatabase(settings.DATABASE_URL, (db) => lagOf(db, master)),
+        );
+      }),
     ),
   ];
   const findings = (await Promise.all(checks)).flat();
@@ -186,23 +197,32 @@ function pagesOf(installations: Installation[]): string {
     .join(", ");
 }
 
+function describeLag(master: string, lag: number | null): string {
+  if (lag === null)
+    return `${master} has not been polled yet. The server does that when it starts.`;
+  if (lag > MOST_LAG)
+    throw new Error(`The App is ${Math.round(lag / 60_000)} minutes behind ${master}`);
+  return `The App is ${Math.round(lag / 1000)} s behind ${master}.`;
+}
+
 async function installationsUsingActions(url: string): Promise<number[]> {
-  const db = await openDatabase(url);
-  const repositories = await listRepositories(db).finally(() => db.destroy());
+  const repositories = await inDatabase(url, listRepositories);
   return repositories.flatMap((each) => (configOf(each).actions && each.installation) || []);
+}
+
+async function inDatabase<T>(url: string, work: (db: Database) => Promise<T>): Promise<T> {
+  const db = await openDatabase(url);
+  return work(db).finally(() => db.destroy());
 }
 
 async function checkDatabase(url: string): Promise<string> {
   const isNew = isSqlitePath(url) && !existsSync(url);
-  const db = await openDatabase(url);
-  try {
+  const { setAside } = await inDatabase(url, async (db) => {
     const queue = await openQueue(db, () => undefined);
-    const { setAside } = await queue.stats().finally(() => queue.close());
-    const note =
-      setAside > 0 ? ` ${setAside} jobs are set aside; see \`buildbot-triage jobs list\`.` : "";
-    if (isNew) return `There was none at ${url}, so an empty one was made.`;
-    return `It opens, and its schema is current.${note}`;
-  } finally {
-    await db.destroy();
-  }
+    return queue.stats().finally(() => queue.close());
+  });
+  if (isNew) return `There was none at ${url}, so an empty one was made.`;
+  const note =
+    setAside > 0 ? ` ${setAside} jobs are set aside; see \`buildbot-triage jobs list\`.` : "";
+  return `It opens, and its schema is current.${note}`;
 }

@@ -6,6 +6,14 @@ import { BLAMES } from "../verdict/evidence.js";
 const OUTCOMES = ["accepted", "ignored", "rejected", "failed"] as const;
 type DeliveryOutcome = (typeof OUTCOMES)[number];
 
+/** Null stands for a value that is not known, as while the database is down. */
+export interface Gauges {
+  stats: QueueStats | null;
+  lowestQuota: number | null;
+  /** Of each watched master, in milliseconds. */
+  lags: (number | null)[];
+}
+
 /** No label names a repository, as `/metrics` is open. */
 export function createMetrics() {
   const registry = new Registry();
@@ -35,6 +43,9 @@ export function createMetrics() {
   const quota = new Gauge(
     named("github_quota_remaining", "Of the installation with the least left; NaN before any call"),
   );
+  const lag = new Gauge(
+    named("watch_lag_seconds", "How far it is behind its slowest watched master; NaN with none"),
+  );
 
   // Prometheus sees no increase in a series that begins at 1.
   for (const outcome of OUTCOMES) deliveries.inc({ outcome }, 0);
@@ -52,14 +63,14 @@ export function createMetrics() {
     observe,
     contentType: registry.contentType,
     delivery: (outcome: DeliveryOutcome) => deliveries.inc({ outcome }),
-    /** `stats` is null while the database is down. */
-    render(stats: QueueStats | null, lowestQuota: number | null): Promise<string> {
+    render({ stats, lowestQuota, lags }: Gauges): Promise<string> {
       jobs.set({ state: "ready" }, stats?.ready ?? NaN);
       jobs.set({ state: "running" }, stats?.running ?? NaN);
       jobs.set({ state: "delayed" }, stats?.delayed ?? NaN);
       jobs.set({ state: "set_aside" }, stats?.setAside ?? NaN);
       queueAge.set((stats?.oldestAge ?? NaN) / 1000);
       quota.set(lowestQuota ?? NaN);
+      lag.set(lags.length > 0 ? Math.max(...lags.map((each) => each ?? NaN)) / 1000 : NaN);
       return registry.metrics();
     },
   };

@@ -1,4 +1,5 @@
 import { createDashboard } from "../dashboard/dashboard.js";
+import { lagOf } from "../store/watches.js";
 import { pathOf, sendText, within, type RequestHandler } from "./http.js";
 import type { Runtime } from "./runtime.js";
 
@@ -30,8 +31,12 @@ export function createRoutes(runtime: Runtime): RequestHandler {
         if (await readiness.isReady()) return sendText(response, 200, "ok");
         return sendText(response, 503, "The database is down, or cannot be written to");
       case "/metrics": {
-        const stats = await within(3000, queue.stats()).catch(() => null);
-        const text = await metrics.render(stats, github.lowestQuota());
+        const orNull = <T>(query: Promise<T>) => within(3000, query).catch(() => null);
+        const [stats, ...lags] = await Promise.all([
+          orNull(queue.stats()),
+          ...settings.watched.map((master) => orNull(lagOf(db, master))),
+        ]);
+        const text = await metrics.render({ stats, lags, lowestQuota: github.lowestQuota() });
         return sendText(response, 200, text.trimEnd(), { "content-type": metrics.contentType });
       }
       default:

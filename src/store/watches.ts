@@ -1,5 +1,8 @@
 import type { Database } from "./tables.js";
 
+/** A poll that is later than this has met trouble. */
+export const MOST_LAG = 15 * 60_000;
+
 export function findWatch(db: Database, master: string) {
   return db.selectFrom("watches").selectAll().where("master", "=", master).executeTakeFirst();
 }

@@ -14,17 +14,24 @@ const BLAMED = /^\*\*Likely caused by this change\*\*/;
 let github, buildbot, project, app, first, firstBuilds;
 
 /** The tests of one group share a master, and each leaves it green. */
-function useBuildbot({ reports, variable }) {
+function useBuildbot({ reports, variables, password = undefined }) {
   beforeAll(async () => {
     github = await startGitHub();
     buildbot = await RealBuildbot.create(
-      github.addRepo(REPOSITORY, { config: `reporters: [${REPORTER}]` }),
+      github.addRepo(REPOSITORY, {
+        config: `reporters: [${REPORTER}]`,
+        roles: { triager: "triage" },
+      }),
     );
     project = buildbot.project;
-    await buildbot.start({ reportTo: reports ? github : undefined });
+    await buildbot.start({ reportTo: reports ? github : undefined, password });
     first = await buildbot.push("Add the library");
     firstBuilds = await buildbot.build(first);
-    const env = { [variable]: buildbot.url, FOLLOW_UP_SECONDS: "1", WATCH_SECONDS: "1" };
+    const env = {
+      ...Object.fromEntries(variables.map((name) => [name, buildbot.url])),
+      ...(password && { BUILDBOT_USER: "triage", BUILDBOT_PASSWORD: password }),
+      ...{ FOLLOW_UP_SECONDS: "1", WATCH_SECONDS: "1" },
+    };
     app = await startApp({ github, env });
   });
   afterAll(async () => {
@@ -46,8 +53,22 @@ function mergeNote(name) {
   return buildbot.merge(`Describe the ${name}`);
 }
 
+async function redNow(isExpected) {
+  let breakages;
+  const probe = async () => {
+    ({ breakages } = await (await fetch(`${app.url}/api/v1/repos/${REPOSITORY}/now`)).json());
+    return breakages && isExpected(breakages);
+  };
+  await waitFor(probe, { timeoutMs: 60_000 }).catch(() => {
+    throw new Error(`Red now: ${JSON.stringify(breakages)}\n${app.output.slice(-2000)}`);
+  });
+  await app.idle();
+  return breakages;
+}
+const isGreen = (breakages) => breakages.length === 0;
+
 describe("with a reporter on the master", () => {
-  useBuildbot({ reports: true, variable: "BUILDBOT_URLS" });
+  useBuildbot({ reports: true, variables: ["BUILDBOT_URLS"] });
 
   test("a flake on a docs-only change is cleared one build later", async () => {
     buildbot.setDevice("asleep");
@@ -117,21 +138,7 @@ describe("with a reporter on the master", () => {
 });
 
 describe("watching a master with nothing changed on it", () => {
-  useBuildbot({ reports: false, variable: "BUILDBOT_WATCH" });
-
-  async function redNow(isExpected) {
-    let breakages;
-    const probe = async () => {
-      ({ breakages } = await (await fetch(`${app.url}/api/v1/repos/${REPOSITORY}/now`)).json());
-      return breakages && isExpected(breakages);
-    };
-    await waitFor(probe, { timeoutMs: 60_000 }).catch(() => {
-      throw new Error(`Red now: ${JSON.stringify(breakages)}\n${app.output.slice(-2000)}`);
-    });
-    await app.idle();
-    return breakages;
-  }
-  const isGreen = (breakages) => breakages.length === 0;
+  useBuildbot({ reports: false, variables: ["BUILDBOT_WATCH"] });
 
   test("the culprit of a batch is told, and then of its revert", async () => {
     await redNow(isGreen);
@@ -190,5 +197,70 @@ describe("watching a master with nothing changed on it", () => {
     const ci = clientFor(buildbot.url);
     const build = await ci.readStatus(firstBuilds["linux-lit"]);
     expect(await ci.readWorkerAdmin(build)).toBe("Keeper of worker-1");
+  });
+});
+
+describe("starting builds on a master that asks for a password", () => {
+  const password = "open-sesame-42";
+  useBuildbot({ reports: false, variables: ["BUILDBOT_WATCH", "BUILDBOT_CONTROL"], password });
+  const buildNumber = (links) => Number(links["linux-lit"].split("/").at(-1));
+
+  /** Five pull requests each change one constant, and the sum depends on that of the culprit. */
+  async function breakAmongFive(culprit) {
+    const constants = [0, 1, 2, 3, 4].map((index) => `int k${index} = 0;\n`).join("");
+    const add = `int add(int a, int b) { return a + b + k${culprit}; }\n`;
+    project.write(LIBRARY, `${constants}${add}int checksum(int a) { return a % 7; }\n`);
+    await buildbot.build(await buildbot.push("Reset the constants"));
+    await redNow(isGreen);
+    const suspects = [];
+    for (let index = 0; index < 5; index++) {
+      project.replace(LIBRARY, `k${index} = 0`, `k${index} = 1`);
+      suspects.push(await buildbot.merge("Raise a constant"));
+    }
+    const links = await buildbot.build(...suspects);
+    const [breakage] = await redNow((red) => red[0]?.suspects.length === 5);
+    expect(breakage.suspects.map(({ blame }) => blame)).toEqual(Array(5).fill("unclear"));
+    return { suspects, links };
+  }
+
+  test("a bisection tells five commits to one file apart in at most five builds", async () => {
+    const { suspects, links } = await breakAmongFive(3);
+    await suspects[0].pull.comment("triager", "/triage bisect");
+    expect(await commentThatHas(suspects[3], /Bisection:\*\* The cause is/)).toMatch(BLAMED);
+    await commentThatHas(suspects[0], /^\*\*Probably not caused by this change/);
+    expect(buildNumber(await buildbot.idle()) - buildNumber(links)).toBeLessThanOrEqual(5);
+
+    // The trials that passed have not turned the builder green.
+    const [breakage] = await redNow((red) => red[0]?.suspects[0].blame === "this-change");
+    const others = breakage.suspects.slice(1).map(({ blame }) => blame);
+    expect(new Set(others)).toEqual(new Set(["not-this-change"]));
+    expect(breakage.suspects[0].sha).toBe(suspects[3].revision);
+
+    await suspects[3].pull.comment("triager", "/triage rebuild");
+    await commentThatHas(suspects[3], /built again, .* failed in the same way/);
+    const exported = await runCli(["export"], { env: app.env });
+    const comments = suspects.flatMap(({ pull }) => pull.comments.map(({ body }) => body));
+    expect(exported.stdout).toContain("triager");
+    expect([app.output, exported.stdout, ...comments].join()).not.toContain(password);
+  });
+
+  test("with no password, it follows the builds that a person starts", async () => {
+    await app.restart({ BUILDBOT_USER: "", BUILDBOT_PASSWORD: "" });
+    const { suspects, links } = await breakAmongFive(1);
+    const asked = suspects[4];
+    await asked.pull.comment("triager", "/triage bisect");
+    let comment = await commentThatHas(asked, /does not let the App start builds/);
+    expect(comment).toContain(suspects[1].revision);
+    expect(await buildbot.idle()).toEqual(links);
+
+    for (let next; (next = /Force a build of `(\w+)`/.exec(comment)?.[1]);) {
+      const forced = await buildbot.force(links["linux-lit"], next);
+      comment = await commentThatHas(asked, new RegExp(`${forced["linux-lit"]}\\)`));
+    }
+    expect(await commentThatHas(suspects[1], /The cause is/)).toMatch(BLAMED);
+
+    await app.restart({ BUILDBOT_USER: "triage", BUILDBOT_PASSWORD: "not-the-password" });
+    await suspects[1].pull.comment("triager", "/triage rebuild");
+    await commentThatHas(suspects[1], /refused the App's password/);
   });
 });

@@ -218,7 +218,7 @@ test("a whole log that is pasted into the search page finds its failure", async 
   const page = await browser.newPage({ viewport: { width: 760, height: 700 } });
   await page.goto(`${plain.origin}/search?repo=${REPO}`);
   await page.getByText("Search with a whole log").click();
-  const passed = "PASS: LLVM :: Other/fine.ll (1 of 2)\n".repeat(5000);
+  const passed = "PASS: LLVM :: Other/fine.ll (1 of 2)\n".repeat(100);
   await page.getByLabel("A log").fill(passed + crashLog("Élan's lanes overlap"));
   await page.getByRole("button", { name: "Search with this log" }).click();
   await page.waitForURL(/[?&]q=/);

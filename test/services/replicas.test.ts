@@ -1,7 +1,11 @@
+import { failBatch } from "../app/failed-batch.js";
+import { ROLES, triageOf } from "../app/running-app.js";
 import { surviveCrashStorm } from "../server/crash-storm.js";
 import { answered, CREATE, EDIT, linesOf, report, useDeployment } from "../server/deployment.js";
 import { setAsideAndRetry } from "../server/set-aside.js";
+import { startMaster } from "../support/buildbot/master.js";
 import { faults, waitFor } from "../support/github/index.js";
+import { LOGS } from "../support/sample-logs.js";
 import { usePostgres } from "./use-postgres.js";
 
 const postgres = usePostgres();
@@ -88,3 +92,53 @@ test("a replica that gets SIGTERM hands its unfinished job to another", async ()
 
 test("a job that keeps failing is set aside, shown, and retried from the command line", () =>
   setAsideAndRetry(deployment, env));
+
+describe("with a master", () => {
+  let master;
+  beforeEach(async () => (master = await startMaster()));
+  afterEach(() => master.close());
+  const startBoth = async (more) => {
+    await deployment.startGitHub();
+    await Promise.all([1, 2].map(() => deployment.addReplica({ ...env, ...more })));
+  };
+
+  test("two replicas keep one job that polls it", async () => {
+    await startBoth({ BUILDBOT_WATCH: master.url, WATCH_SECONDS: "600" });
+    await waitFor(() => master.requests.some(({ path }) => path === "builders"));
+    await Promise.all(deployment.replicas.map((app) => app.idle()));
+    expect(master.requests.filter(({ path }) => path === "builders")).toHaveLength(1);
+    expect(await deployment.app.metrics()).toContain('jobs{state="delayed"} 1');
+  });
+
+  test("two replicas that both get a repeated command start each build and draft once", async () => {
+    await startBoth({ BUILDBOT_CONTROL: master.url, FOLLOW_UP_SECONDS: "1" });
+    const { github } = deployment;
+    github.registration.permissions.contents = "write";
+    const running = {
+      newRepo: (options) => github.addRepo("acme/llvm-project", { roles: ROLES, ...options }),
+      say: async (thread, author, body) => {
+        await thread.comment(author, body);
+        await waitFor(() => triageOf(thread));
+      },
+    };
+    const { reported } = await failBatch(running, master, { log: LOGS["link error"], culprit: 4 });
+    const twice = (pull, command) =>
+      Promise.all([1, 2].map(() => pull.comment("triager", command)));
+    const untilItSays = (pull, words) =>
+      waitFor(() => triageOf(pull)?.body.includes(words), { timeoutMs: 45_000 }).catch(() => {
+        throw new Error(
+          `No "${words}" in:\n${pull.appComments.map(({ body }) => body).join("\n")}`,
+        );
+      });
+
+    await twice(reported, "/triage bisect");
+    await untilItSays(reported, "The cause is");
+    const built = master.controls.requests.map(({ revision }) => revision);
+    expect(built).toEqual([...new Set(built)]);
+
+    await twice(reported, "/triage revert");
+    await untilItSays(reported, "is a draft that reverts");
+    await Promise.all(deployment.replicas.map((app) => app.idle()));
+    expect(github.requestsTo("graphql")).toHaveLength(1);
+  }, 240_000);
+});

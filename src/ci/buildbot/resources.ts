@@ -18,7 +18,9 @@ const results = z
 const property = z
   .tuple([z.unknown(), z.unknown()])
   .optional()
-  .transform((pair) => storableText.min(1).safeParse(pair?.[0]).data ?? null);
+  .transform((pair) =>
+    pair?.[0] && typeof pair[0] === "string" ? storableText.parse(pair[0]) : null,
+  );
 
 /** `got_revision` is not among them: each Git step overwrites it, also for another repository. */
 const properties = z.object({

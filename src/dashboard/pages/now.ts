@@ -1,5 +1,6 @@
 import { html } from "@remix-run/html-template";
 import type { Breakage } from "../../decide/breakage.js";
+import { MOST_LAG } from "../../store/watches.js";
 import type { WorkerFaults } from "../../store/worker-faults.js";
 import { outsideLink, repositoryPath, type Named } from "../links.js";
 import { breakageTable } from "../parts/breakages.js";
@@ -9,9 +10,6 @@ import type { Now } from "../queries/breakages.js";
 import type { Paged } from "../queries/sightings.js";
 import type { Page } from "./layout.js";
 import { listPage } from "./lists.js";
-
-/** A poll that is later than this has met trouble. */
-const MOST_LAG = 15 * 60_000;
 
 const NOT_WATCHED = html`The App has followed no build of this repository, so it knows only what bots
   report. Put the master's address in <code>BUILDBOT_WATCH</code> on the server, or

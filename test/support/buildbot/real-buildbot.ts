@@ -57,6 +57,7 @@ export class RealBuildbot {
   /** What `warm-up.test` reads. */
   readonly device: string;
   url = "";
+  #cookie = "";
   readonly #tools: SampleProject;
   readonly #processes: { child: ChildProcess; closed: Promise<unknown> }[] = [];
 
@@ -76,8 +77,11 @@ export class RealBuildbot {
     return new RealBuildbot(await mkdtemp(join(tmpdir(), "buildbot-")), repo);
   }
 
-  /** With `reportTo`, the master runs the reporter that the manual offers. */
-  async start({ reportTo }: { reportTo?: GitHub } = {}): Promise<void> {
+  /**
+   * With `reportTo`, the master runs the reporter that the manual offers. With `password`, only the
+   * user `triage` may start builds.
+   */
+  async start({ reportTo, password }: { reportTo?: GitHub; password?: string }): Promise<void> {
     const master = join(this.folder, "master");
     const [webPort, workerPort] = [await freePort(), await freePort()];
     this.url = `http://127.0.0.1:${webPort}/`;
@@ -91,6 +95,7 @@ export class RealBuildbot {
       LIT,
       WEB_PORT: String(webPort),
       WORKER_PORT: String(workerPort),
+      ...(password && { PASSWORD: password }),
       ...(reportTo && { GITHUB_API: reportTo.apiUrl, GITHUB_TOKEN: reportTo.userToken(REPORTER) }),
     };
     await mkdir(master);
@@ -121,6 +126,7 @@ export class RealBuildbot {
       const workers = await this.#list<{ connected_to: object[] }>("workers");
       return workers.every(({ connected_to }) => connected_to.length > 0);
     }, "the workers");
+    if (password) await this.#signIn(password);
   }
 
   setDevice(state: "ready" | "asleep"): void {
@@ -208,10 +214,16 @@ export class RealBuildbot {
     return ((await response.json()) as Record<string, T[]>)[name] ?? [];
   }
 
+  async #signIn(password: string): Promise<void> {
+    const headers = { authorization: `Basic ${btoa(`triage:${password}`)}` };
+    const response = await fetch(`${this.url}auth/login`, { headers, redirect: "manual" });
+    this.#cookie = response.headers.getSetCookie().at(-1)?.split(";")[0] ?? "";
+  }
+
   async #call(path: string, method: string, params = {}): Promise<void> {
     const response = await fetch(`${this.url}api/v2/${path}`, {
       method: "POST",
-      headers: { "content-type": "application/json" },
+      headers: { "content-type": "application/json", cookie: this.#cookie },
       body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
     });
     if (!response.ok) throw new Error(`${method} on ${path}: ${await response.text()}`);

@@ -1,0 +1,141 @@
+import { openDatabase } from "../../src/store/open-database.js";
+import { findWatch } from "../../src/store/watches.js";
+import { startMaster } from "../support/buildbot/master.js";
+import { startGitHub, waitFor } from "../support/github/index.js";
+import { LOGS } from "../support/sample-logs.js";
+import { runCli, startApp } from "../support/start-app.js";
+import { markersOf } from "./running-app.js";
+import { VERIFIER } from "./watched-project.js";
+
+const NAME = "acme/llvm-project";
+const COMPILE_ERROR = LOGS["compile error"];
+
+/** A master with one green build, and an App that watches it once `start` is called. */
+async function withMaster(work) {
+  const [github, master] = await Promise.all([startGitHub(), startMaster()]);
+  const repo = github.addRepo(NAME);
+  master.repository = `https://github.com/${NAME}.git`;
+  const scene = {
+    ...{ github, master },
+    merge(file = "llvm/lib/Support/Path.cpp") {
+      const pull = repo.addPull({ files: [file] });
+      master.commit({ revision: pull.mergeCommit });
+      return pull;
+    },
+    async start() {
+      const env = { BUILDBOT_WATCH: master.url, WATCH_SECONDS: "1" };
+      scene.app = await startApp({ github, env });
+      scene.db = await openDatabase(scene.app.env.DATABASE_URL);
+      await scene.caughtUp();
+    },
+    async caughtUp() {
+      const now = Date.now();
+      await waitFor(async () => (await findWatch(scene.db, master.url))?.caught_up_at > now);
+      await scene.app.idle();
+    },
+    async red() {
+      const response = await fetch(`${scene.app.url}/api/v1/repos/${NAME}/now`);
+      return (await response.json()).breakages;
+    },
+    /** The requests that some builds cause, apart from the polls themselves. */
+    async costOf(act) {
+      const before = master.requests.length;
+      act();
+      await scene.caughtUp();
+      const paths = master.requests.slice(before).map(({ path }) => path);
+      return paths.filter((path) => path !== "builds");
+    },
+  };
+  scene.merge();
+  master.build();
+  try {
+    await work(scene);
+  } finally {
+    await scene.db?.destroy();
+    await scene.app?.close();
+    await Promise.all([github.close(), master.close()]);
+  }
+}
+
+test("a first start learns what is red, as status does, and tells nobody", () =>
+  withMaster(async ({ github, master, merge, start, red }) => {
+    const guilty = merge(VERIFIER);
+    master.build({ log: COMPILE_ERROR });
+    await start();
+    const breakage = {
+      builders: ["linux-x86"],
+      suspects: [{ number: guilty.number, blame: "this-change" }],
+    };
+    expect(await red()).toMatchObject([breakage]);
+    expect(guilty.appComments).toEqual([]);
+
+    const env = { ...github.env, GITHUB_TOKEN: github.userToken("reader") };
+    const json = await runCli(["status", "--json", master.url], { env });
+    expect({ ...json, stdout: JSON.parse(json.stdout) }).toMatchObject({
+      code: 0,
+      stdout: breakage,
+    });
+    expect((await runCli(["status", master.url], { env })).stdout).toContain("hasPoisonFlags");
+  }));
+
+test("after a restart it catches up, also on more builds than one page holds", () =>
+  withMaster(async (scene) => {
+    const { master, merge } = scene;
+    await scene.start();
+    await scene.app.stop();
+    for (let count = 0; count < 120; count++) master.build({ builder: "fast" });
+    const guilty = merge(VERIFIER);
+    master.build({ log: COMPILE_ERROR });
+    await scene.app.restart();
+    await scene.caughtUp();
+    expect(markersOf(guilty)).toEqual(["verdict this-change"]);
+  }));
+
+test("it leaves a failing master alone for a while, and shows the lag", () =>
+  withMaster(async (scene) => {
+    const { master, merge } = scene;
+    await scene.start();
+    const lagInDoctor = async () =>
+      /^.* Watching .*/m.exec((await runCli(["doctor"], { env: scene.app.env })).stdout)[0];
+    expect(await lagInDoctor()).toMatch(/^ok .* \d+ s behind/);
+
+    master.fault = { status: 429, headers: { "retry-after": "3" } };
+    await waitFor(() => scene.app.output.includes("Cannot poll the master"));
+    const [refusedAt, asked] = [Date.now(), master.requests.length];
+    master.fault = null;
+    const guilty = merge(VERIFIER);
+    master.build({ log: COMPILE_ERROR });
+    await waitFor(() => master.requests.length > asked);
+    expect(Date.now() - refusedAt).toBeGreaterThan(1500);
+    await scene.caughtUp();
+    expect(markersOf(guilty)).toEqual(["verdict this-change"]);
+
+    master.fault = { status: 503 };
+    await waitFor(() => scene.app.output.includes("503"));
+    await scene.db
+      .updateTable("watches")
+      .set({ caught_up_at: Date.now() - 3_600_000 })
+      .execute();
+    expect(await scene.app.metrics()).toMatch(/^buildbot_triage_watch_lag_seconds 36\d\d\b/m);
+    expect(await lagInDoctor()).toMatch(/^FAIL .* 60 minutes behind/);
+  }));
+
+test("green builds cost no request of their own, and a failed one few", () =>
+  withMaster(async ({ github, master, merge, start, costOf }) => {
+    const builders = Array.from({ length: 20 }, (_, index) => `builder-${index}`);
+    const buildAll = () => builders.forEach((builder) => master.build({ builder }));
+    buildAll();
+    await start();
+    expect(await costOf(() => {})).toEqual([]);
+    expect((await costOf(() => (merge(), buildAll()))).length).toBeLessThanOrEqual(2);
+
+    const breakTwo = () => {
+      for (const file of [undefined, VERIFIER, undefined]) merge(file);
+      for (const builder of builders.slice(0, 2)) master.build({ builder, log: COMPILE_ERROR });
+    };
+    const paths = await costOf(breakTwo);
+    expect(paths.filter((path) => !path.includes("logs")).length).toBeLessThanOrEqual(2 * 10);
+    const commits = github.requestsTo("repos/get-commit").map(({ path }) => path);
+    expect(commits.length).toBeGreaterThanOrEqual(3);
+    expect(commits).toEqual([...new Set(commits)]);
+  }));
