@@ -76,7 +76,7 @@ export function traceCourse(
       return at === undefined ? [] : [{ ...build, position: at, shows: showing(build, failure) }];
     })
     .sort((a, b) => a.position - b.position || a.finishedAt - b.finishedAt);
-  const trials = builds.filter(({ isTrial }) => isTrial);
+  const trials = trialsAround(position, builds);
   const trusted = builds.filter((build) => build.position >= position || isTrusted(build, trials));
   const own = trusted.filter(({ otherBuilder }) => otherBuilder === null);
   const others = trusted.filter(({ otherBuilder }) => otherBuilder !== null);
@@ -99,6 +99,16 @@ export function traceCourse(
     streak: [...untilAbsent(before).reverse(), ...untilAbsent(after)].filter(showsFailure),
     ranking: rank(range.commits, observation, holdsCulprit),
   };
+}
+
+/** A failure may be mended and come back. The trials of those other times say nothing of this one. */
+function trialsAround(position: number, builds: PlacedBuild[]): PlacedBuild[] {
+  const green = builds
+    .filter(({ isTrial, otherBuilder, shows }) => !isTrial && !otherBuilder && shows === "absent")
+    .map((build) => build.position);
+  const first = green.findLast((at) => at < position) ?? 0;
+  const end = green.find((at) => at > position) ?? Infinity;
+  return builds.filter((build) => build.isTrial && build.position >= first && build.position < end);
 }
 
 /**

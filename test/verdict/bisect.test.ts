@@ -102,6 +102,20 @@ test("a master that builds its newest commit, whatever it is asked for, proves n
   expect(course.before.filter(({ shows }) => shows === "same")).toEqual([]);
 });
 
+test("trials from the last time that it failed in this way are left out", () => {
+  const { course } = run(4, from(2));
+  const [failure] = course.trials.flatMap(({ failures }) => failures);
+  const commits = [0, 1, 2, 3, 4, 5, 6, 7].map((index) => ({
+    ...course.commits[0],
+    sha: `c${index}`,
+  }));
+  const mended = { ...course.range.lastGood, url: "mended", revision: "c5", isTrial: false };
+  const timeline = { commits, source: "git", builds: [...course.trials, mended] };
+  const report = looseReport(readReport(LOGS["link error"]));
+  const again = traceCourse(timeline, "c7", { failure, report, components: {} });
+  expect(bisect(again, failure)).toMatchObject({ state: "open", next: { sha: "c6" } });
+});
+
 test("a failure that shows only in the reported build is a contradiction", () => {
   expect(run(4, () => false).state).toBe("contradicted");
 });
