@@ -11,6 +11,7 @@ const options = new Command("npm run eval:simulation --")
   )
   .option("--seed <number>", "the first world", Number, FIRST_SEED)
   .option("--worlds <count>", "how many worlds to replay", Number)
+  .option("--days <count>", "how long each world lasts", Number)
   .option(
     "--baseline <folder>",
     "also replay release 6d15055, from a built checkout of it",
@@ -26,5 +27,9 @@ if (options.case === undefined) {
   process.exitCode = (await measureSimulation(options)) ? 0 : 1;
 } else {
   const [seed = NaN, ...pulls] = options.case.split(/[:,]/).map(Number);
-  await printCases(makeScenario(options.setup, seed), pulls, options.facts ?? false);
+  await printCases(
+    makeScenario(options.setup, seed, { days: options.days }),
+    pulls,
+    options.facts ?? false,
+  );
 }

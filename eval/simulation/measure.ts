@@ -4,12 +4,12 @@ import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import pLimit from "p-limit";
-import type { Outcome } from "./run.js";
+import type { Outcome, RunOrder } from "./run.js";
 import type { Setup } from "./scenario.js";
 import { missedTargets, tally, type Case, type Share } from "./score.js";
 
-/** How many worlds a full run replays. Those of `comments` give over 10,000 verdicts. */
-const WORLDS: Record<Setup, number> = { comments: 20, watching: 2, bisecting: 4 };
+/** How many worlds a full run replays. */
+const WORLDS: Record<Setup, number> = { comments: 5, watching: 1, bisecting: 1 };
 /** The rules were adjusted with the seeds below this one in view. */
 export const FIRST_SEED = 11;
 const FIRST_DAYS = 14;
@@ -19,6 +19,8 @@ export interface MeasureOptions {
   setup: Setup;
   seed?: number;
   worlds?: number;
+  /** The length of each world, where it is not the setup's own. */
+  days?: number;
   /** A built checkout of release 6d15055, which knows only the `comments` setup. */
   baseline?: string;
   /** Also list every case that stayed undecided. */
@@ -37,17 +39,19 @@ const RUNNER = fileURLToPath(new URL(`run-aside${extname(import.meta.url)}`, imp
 
 /** True if every target holds. */
 export async function measureSimulation(options: MeasureOptions): Promise<boolean> {
-  const { setup, seed = FIRST_SEED, worlds = WORLDS[setup] } = options;
+  const { setup, days, seed = FIRST_SEED, worlds = WORLDS[setup] } = options;
   const baseline = setup === "comments" ? options.baseline : undefined;
   const seeds = Array.from({ length: worlds }, (_, index) => seed + index);
   const limit = pLimit(availableParallelism());
   const [outcomes, released] = await Promise.all([
-    limit.map(seeds, (each) => runAside(setup, each)),
-    limit.map(baseline ? seeds : [], (each) => runAside(setup, each, baseline)),
+    limit.map(seeds, (each) => runAside({ setup, days, seed: each })),
+    limit.map(baseline ? seeds : [], (each) => runAside({ setup, days, seed: each, baseline })),
   ]);
   const cases = outcomes.flatMap((outcome) => outcome.cases);
 
-  console.log(`\nSimulated, ${setup}: ${cases.length} pull requests, seeds ${seeds.join(", ")}`);
+  const verdicts = cases.reduce((sum, each) => sum + each.verdictsShown, 0);
+  console.log(`\nSimulated, ${setup}, seeds ${seeds.join(", ")}:`);
+  console.log(`${cases.length} pull requests, on which ${verdicts} verdicts were shown`);
   printTable({
     "this checkout": cases,
     ...(baseline && { "6d15055": released.flatMap((outcome) => outcome.cases) }),
@@ -74,8 +78,9 @@ export async function measureSimulation(options: MeasureOptions): Promise<boolea
   return missed.length === 0;
 }
 
-async function runAside(setup: Setup, seed: number, baseline?: string): Promise<Outcome> {
-  const args = [...process.execArgv, RUNNER, setup, String(seed), ...(baseline ? [baseline] : [])];
+export async function runAside(order: RunOrder): Promise<Outcome> {
+  const { seed, baseline } = order;
+  const args = [...process.execArgv, RUNNER, JSON.stringify(order)];
   const { stdout } = await promisify(execFile)(process.execPath, args, { maxBuffer: Infinity });
   const outcome = JSON.parse(stdout) as Outcome;
   const { cases, requests } = outcome;

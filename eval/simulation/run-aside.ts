@@ -1,8 +1,6 @@
 // A replay takes over the clock, so each runs in a process of its own.
-import { runScenario } from "./run.js";
-import { makeScenario, type Setup } from "./scenario.js";
+import { runScenario, type RunOrder } from "./run.js";
+import { makeScenario } from "./scenario.js";
 
-const [setup, seed, baseline] = process.argv.slice(2);
-console.log(
-  JSON.stringify(await runScenario(makeScenario(setup as Setup, Number(seed)), baseline)),
-);
+const { setup, seed, days, baseline } = JSON.parse(process.argv[2] ?? "") as RunOrder;
+console.log(JSON.stringify(await runScenario(makeScenario(setup, seed, { days }), baseline)));

@@ -20,7 +20,7 @@ const LLVM = { commitsPerDay: 100, reporter: "llvm-ci" } as const;
 
 export function makeScenario(setup: Setup, seed: number, size: Size = {}): Scenario {
   const worldOf = (options: Required<Size> & Partial<WorldOptions>) =>
-    generateWorld({ seed, ...LLVM, ...options, ...size });
+    generateWorld({ seed, ...LLVM, ...options, ...size, days: size.days ?? options.days });
   switch (setup) {
     case "comments": {
       // Of five seeds in a row, three are like LLVM, one has a stock reporter, and one no master.

@@ -13,6 +13,8 @@ export interface Case {
   isGuilty: boolean;
   /** The kind of its own fault, or else of the faults that it was reported for. */
   truth: string;
+  /** Each comment and each edit of it shows one, and all are judged. */
+  verdictsShown: number;
   wasWronglyCleared: boolean;
   isClearedInTheEnd: boolean;
   /** Null if it has no comment in the end. */
@@ -107,6 +109,7 @@ function judgeCase(replay: Replay, commit: Commit, first?: FirstSighting): Case 
     pull: commit.pull ?? 0,
     isGuilty: fault !== undefined,
     truth: fault?.kind ?? (kinds.size > 1 ? "several of these" : [...kinds].join()),
+    verdictsShown: shown.length,
     wasWronglyCleared: shown.some(
       ({ blame, from, until }) =>
         blame === "not-this-change" && (from >= guiltySince || until > guiltySince + TIME_TO_REACT),
