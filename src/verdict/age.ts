@@ -16,6 +16,7 @@ import {
 import { canReach } from "./reach.js";
 import type { Circumstances, Scene } from "./scene.js";
 import { measure } from "./signals/measure.js";
+import type { Commit } from "./timeline.js";
 
 // Is the failure older than the change? A yes stops the blame, but clears nobody by itself.
 
@@ -37,6 +38,13 @@ export function passedUnchanged(circumstances: Circumstances): boolean {
   const between = commitsBetween(course, lastRed, passed.position);
   if (between.length > 0 && course.source !== "git") return false;
   return between.every((commit) => !canReach(commit, circumstances));
+}
+
+/** The builder showed it once, and nothing suggests that the commits before its next pass mended it. */
+export function stoppedByItself(scene: Scene, course: Course): boolean {
+  const passed = course.after.find(({ shows }) => shows === "absent");
+  if (!passed || course.streak.length > 0 || isBuildError(scene.failure)) return false;
+  return !mayHaveMended(commitsBetween(course, course.position, passed.position), scene);
 }
 
 /** The failure follows from the code, as far as the builds show. */
@@ -91,7 +99,14 @@ function wasMended(red: PlacedBuild, course: Course, scene: Scene): boolean {
   const green = course.before.findLast(
     ({ position, shows }) => position > red.position && shows === "absent",
   );
-  return commitsBetween(course, red.position, green?.position ?? red.position).some(
+  return mayHaveMended(
+    commitsBetween(course, red.position, green?.position ?? red.position),
+    scene,
+  );
+}
+
+function mayHaveMended(commits: Commit[], scene: Scene): boolean {
+  return commits.some(
     (commit) =>
       claimsIn(commit.message, scene.repository ?? "", commit.number).length > 0 ||
       measure(commit, scene).length > 0,

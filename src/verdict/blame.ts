@@ -1,6 +1,6 @@
 import { claimsIn, isAbout, isRelandTitle } from "../history/claims.js";
 import { DAY } from "../history/incident.js";
-import { olderThanChange, passedUnchanged, reportedPart } from "./age.js";
+import { olderThanChange, passedUnchanged, reportedPart, stoppedByItself } from "./age.js";
 import type { Diff } from "./change.js";
 import type { Accusation, Doubt } from "./evidence.js";
 import { canMachineCause } from "./proofs/machine.js";
@@ -56,7 +56,10 @@ function inRange(scene: Scene, course: Course, signals: Signal[]): Charge {
 
   if (canReach(scene.change, scene) && !others.some((commit) => canReach(commit, scene))) {
     const only = { rule: "only-commit", lastGood: range.lastGood, others: others.length } as const;
-    const again = failsAgain(scene, course) ?? severalBuilders(scene);
+    // With many builders, an old flake now and then shows on two of them at once.
+    const again = stoppedByItself(scene, course)
+      ? null
+      : (failsAgain(scene, course) ?? severalBuilders(scene));
     const isEnough = isBuildError(scene.failure) || signals.length > 0 || again !== null;
     // Every flake has some commit before it, so by itself this is no evidence.
     return isEnough

@@ -73,7 +73,9 @@ export function traceCourse(
   const builds = timeline.builds
     .flatMap((build): PlacedBuild[] => {
       const at = positions.get(build.revision);
-      return at === undefined ? [] : [{ ...build, position: at, shows: showing(build, failure) }];
+      if (at === undefined) return [];
+      const isCutShort = build.isTrial && mayHaveStoppedEarly(build, timeline, observation);
+      return [{ ...build, position: at, shows: isCutShort ? "unknown" : showing(build, failure) }];
     })
     .sort((a, b) => a.position - b.position || a.finishedAt - b.finishedAt);
   const trials = trialsAround(position, builds);
@@ -99,6 +101,22 @@ export function traceCourse(
     streak: [...untilAbsent(before).reverse(), ...untilAbsent(after)].filter(showsFailure),
     ranking: rank(range.commits, observation, holdsCulprit),
   };
+}
+
+/**
+ * Many runners stop at their first failure. So a build that failed only other tests has surely run
+ * this one only if some build shows those failures and this one together.
+ */
+function mayHaveStoppedEarly(
+  build: OtherBuild,
+  { builds }: Timeline,
+  { failure, report }: Observation,
+): boolean {
+  if (isBuildError(failure) || showing(build, failure) !== "absent") return false;
+  const showingIt = builds.filter((each) => showing(each, failure) === "same");
+  const beside = [report, ...showingIt].flatMap(({ failures }) => failures ?? []);
+  const failedBeside = new Set(beside.flatMap(subjectsOf));
+  return (build.failures ?? []).flatMap(subjectsOf).some((test) => !failedBeside.has(test));
 }
 
 /** A failure may be mended and come back. The trials of those other times say nothing of this one. */

@@ -4,11 +4,11 @@ import { bisect } from "../../src/verdict/bisect.js";
 import { traceCourse } from "../../src/verdict/range.js";
 import { LOGS } from "../support/sample-logs.js";
 
-const [OTHER] = readReport(LOGS["compile error"]).failures;
+const failuresIn = (log) => readReport(LOGS[log]).failures;
 
 /**
  * Bisects `size` commits after a green build. `build(position, times)` says how a commit fares the
- * nth time that it is built: true fails, false passes, and "broken" fails for another reason.
+ * nth time that it is built: true fails, false passes, and a list names the logs that it shows.
  */
 function run(size, build, { log = "link error", likely = null } = {}) {
   const report = looseReport(readReport(LOGS[log]));
@@ -31,7 +31,7 @@ function run(size, build, { log = "link error", likely = null } = {}) {
     builds.push({
       ...{ number, url: `build ${number}`, otherBuilder: null, worker: "w", finishedAt: number },
       ...{ revision: `c${position}`, isTrial, outcome: result ? "failed" : "passed" },
-      failures: result ? [result === "broken" ? OTHER : failure] : [],
+      failures: result === true ? [failure] : (result || []).flatMap(failuresIn),
     });
   };
   add(0, false, false);
@@ -73,7 +73,7 @@ test("a good guess costs two builds, and a bad one two more than no guess", () =
 });
 
 test("a commit that fails earlier for another reason is skipped", () => {
-  const result = run(8, (position) => (position === 4 ? "broken" : position >= 7), {
+  const result = run(8, (position) => (position === 4 ? ["compile error"] : position >= 7), {
     log: "mismatch",
   });
   expect(result.culprit.number).toBe(7);
@@ -81,10 +81,23 @@ test("a commit that fails earlier for another reason is skipped", () => {
 });
 
 test("nobody is named when the parent cannot be built", () => {
-  const result = run(8, (position) => (position === 4 ? "broken" : position >= 5), {
+  const result = run(8, (position) => (position === 4 ? ["compile error"] : position >= 5), {
     log: "mismatch",
   });
   expect(result).toMatchObject({ state: "stuck", suspects: [{ number: 4 }, { number: 5 }] });
+});
+
+test("a parent that fails another test has not passed, as its runner may have stopped there", () => {
+  const build = (position) => (position === 2 ? ["assertion"] : position > 2);
+  expect(run(4, build, { log: "mismatch" })).toMatchObject({
+    state: "stuck",
+    suspects: [{ number: 2 }, { number: 3 }],
+  });
+});
+
+test("it has, if the runner is seen to go on after that failure", () => {
+  const build = (position) => (position > 2 ? ["assertion", "mismatch"] : ["assertion"]);
+  expect(run(4, build, { log: "mismatch" }).culprit.number).toBe(3);
 });
 
 test("a race that passes once does not move the blame to the next commit", () => {

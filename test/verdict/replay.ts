@@ -115,9 +115,10 @@ function buildOf(thread, failures) {
     if (result === "passed" || result === "unread") return null;
     return result === "alike" ? failures : readReport(LOGS[result]).failures;
   };
-  const builds = items.flatMap(({ built = [], worker = "worker-1", builder = null }, index) =>
+  const builds = items.flatMap(({ built = [], worker = "worker-1", builder = null, as }, index) =>
     [built].flat().map((result) => ({
-      ...{ number: index, url: buildUrl(index, 9), otherBuilder: builder, worker },
+      ...{ number: index, otherBuilder: builder, worker },
+      url: as ? buildUrl(as, 0) : buildUrl(index, 9),
       revision: commits[index].sha,
       finishedAt: Date.parse(timeOf(thread.day + 0.5)),
       outcome: result === "passed" ? "passed" : "failed",

@@ -4,7 +4,7 @@ import { subjectsOf } from "../../history/subjects.js";
 import { RECENT, STEADY_STREAK } from "../age.js";
 import { buildersOf } from "../blame.js";
 import type { Grounds } from "../evidence.js";
-import { specificFailure } from "../known.js";
+import { knownCourse, specificFailure } from "../known.js";
 import { positionOf } from "../range.js";
 import type { Scene } from "../scene.js";
 
@@ -38,21 +38,63 @@ export function recurs(scene: Scene): Grounds | null {
  */
 export function witnessesOf(scene: Scene): Sighting[] {
   const { incident, failure, report } = scene;
-  const mergedAt = firstBuiltAt(scene);
-  if (!incident || !specificFailure(failure) || mergedAt === null) return [];
-  const since = Math.max(report.at - RECENT, lastMendedAt(incident, report.at) + SLOWEST_BUILD);
+  if (!incident || !specificFailure(failure)) return [];
   // One build is one sighting, and counts only if none of the threads that heard of it is suspected.
   const suspected = new Set(incident.sightings.filter((each) => each.suspected).map(buildOf));
-  return incident.sightings.filter(
+  const candidates = incident.sightings.filter(
     (sighting) =>
       sighting.isWitness &&
       sighting.source === "reporter" &&
       sighting.buildUrl !== null &&
-      sighting.at >= since &&
-      sighting.at < mergedAt &&
+      report.at - sighting.at <= RECENT &&
+      lacksChange(sighting, scene) &&
       !suspected.has(buildOf(sighting)) &&
       !isMended(sighting.thread),
   );
+  const mendings = mendingsOf(incident).filter(({ at }) => at <= report.at);
+  return mendings.reduce(witnessesLeftBy, candidates);
+}
+
+/** It was reported before the merge, or git history puts its revision before the change. */
+function lacksChange({ at, buildUrl }: Sighting, scene: Scene): boolean {
+  if (at < (firstBuiltAt(scene) ?? -Infinity)) return true;
+  const course = scene.report.premerge ? null : knownCourse(scene.course);
+  const position = course && positionOf(scene, course);
+  if (!course || position === null) return false;
+  return [...course.before, ...course.elsewhere].some(
+    (build) => build.url === buildUrl && build.position < position,
+  );
+}
+
+/** A revert or fix that may have been meant for the failure. */
+interface Mending {
+  at: number;
+  /** When the mended change landed, if that is known and nothing pointed at the change. */
+  bystanderLandedAt: number | null;
+}
+
+function mendingsOf({ sightings, marks }: Incident): Mending[] {
+  const ofThreads = sightings.flatMap(({ thread, threadId, source, mergedAt }) => {
+    if (source !== "reporter" && thread.type !== "issue") return [];
+    const isSuspected = sightings.some((each) => each.threadId === threadId && each.suspected);
+    return thread.outcomes
+      .filter(({ kind }) => kind === "reverted" || kind === "fixed")
+      .map(({ at }) => ({ at, bystanderLandedAt: isSuspected ? null : mergedAt }));
+  });
+  const named = marks.filter(({ kind }) => kind === "fixed-by");
+  return [...ofThreads, ...named.map(({ at }) => ({ at, bystanderLandedAt: null }))];
+}
+
+/**
+ * Only builds that held the revert or fix still count. But a failure that showed both before the
+ * change landed and after it was mended had another cause, so then those earlier builds count too.
+ */
+function witnessesLeftBy(witnesses: Sighting[], { at, bystanderLandedAt }: Mending): Sighting[] {
+  const after = witnesses.filter((each) =>
+    each.mergedAt === null ? each.at >= at + SLOWEST_BUILD : each.mergedAt > at,
+  );
+  const before = witnesses.filter((each) => each.at < (bystanderLandedAt ?? -Infinity));
+  return after.length > 0 ? [...before, ...after] : [];
 }
 
 /** The branch's builds before this time lack the change. Until its merge, all of them do. */
@@ -79,17 +121,6 @@ function hasTurnedSteady(scene: Scene): boolean {
   if ((positionOf(scene, course) ?? 0) > range.end) return false;
   const isStillRed = !after.some(({ shows }) => shows === "absent");
   return streak.length + 1 >= (isStillRed ? 2 : STEADY_STREAK);
-}
-
-function lastMendedAt({ sightings, marks }: Incident, until: number): number {
-  const outcomes = sightings.flatMap(({ thread, source }) =>
-    source === "reporter" || thread.type === "issue" ? thread.outcomes : [],
-  );
-  const mendings = [
-    ...outcomes.filter(({ kind }) => kind === "reverted" || kind === "fixed"),
-    ...marks.filter(({ kind }) => kind === "fixed-by"),
-  ];
-  return Math.max(...mendings.map(({ at }) => at).filter((at) => at <= until));
 }
 
 function buildOf({ builder, buildUrl }: Sighting): string {
