@@ -1,4 +1,3 @@
-import type { Numbered } from "../decide/facts.js";
 import { allActions } from "../store/actions.js";
 import { findBuild } from "../store/builds.js";
 import { allMarks } from "../store/marks.js";
@@ -6,6 +5,7 @@ import { inSnapshot } from "../store/open-database.js";
 import { allOutcomes } from "../store/outcomes.js";
 import { allReports, isBuildKey } from "../store/reports.js";
 import { formerNamesOf, listRepositories, type Repository } from "../store/repositories.js";
+import { numberingSchema, parseJson } from "../store/schemas.js";
 import type { Database } from "../store/tables.js";
 import { getChange, getThread, isOnGitHub, threadsWithState } from "../store/threads.js";
 import { postedOf } from "../app/sync/posted.js";
@@ -113,7 +113,7 @@ async function* exportRepository(
 
   for (const thread of await threadsWithState(db, id)) {
     const { number, type, url } = thread;
-    const numbering = JSON.parse(thread.numbering) as Numbered[];
+    const numbering = parseJson(numberingSchema, thread.numbering);
     yield {
       fact: "thread",
       repo,

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { storableText as text } from "../github/schemas.js";
 import { OUTCOME_KINDS } from "../history/incident.js";
-import { MARK_KINDS } from "../history/mark.js";
 import { actionSchema } from "../store/actions.js";
 import * as builds from "../store/build-schemas.js";
 import { maybe } from "../store/build-schemas.js";
+import { markSchema, numberingSchema, threadNumberSchema } from "../store/schemas.js";
 import { postedSchema } from "../app/sync/posted.js";
 
 // The lines that `import` reads and `export` writes: records, and other facts named by `fact`.
@@ -12,10 +12,7 @@ import { postedSchema } from "../app/sync/posted.js";
 export const REPOSITORY_NAME = /^[\w.-]{1,100}\/[\w.~-]{1,120}$/;
 
 const repo = z.string().trim().regex(REPOSITORY_NAME, "Expected OWNER/REPO");
-const number = z
-  .int()
-  .positive()
-  .max(2 ** 31 - 1);
+const number = threadNumberSchema;
 const time = z
   .string()
   .trim()
@@ -90,7 +87,6 @@ const buildRecordSchema = z.object({
   ),
 });
 
-const anchor = z.object({ report: text, cause: maybe(text), test: maybe(text) });
 const buildLine = {
   fact: z.literal("build"),
   repo,
@@ -117,7 +113,7 @@ export const factSchema = z.discriminatedUnion("fact", [
     type: z.enum(["pull", "issue"]),
     url: text,
     isMuted: z.boolean(),
-    numbering: z.array(z.object({ fingerprint: text, anchor })),
+    numbering: numberingSchema,
     posted: maybe(postedSchema),
   }),
   z.object({
@@ -131,21 +127,7 @@ export const factSchema = z.discriminatedUnion("fact", [
     byCommit: maybe(text),
     url: text,
   }),
-  z.object({
-    fact: z.literal("mark"),
-    repo,
-    key: text,
-    kind: z.enum(MARK_KINDS),
-    number,
-    author: text,
-    note: maybe(text),
-    at: time,
-    url: text,
-    anchor: maybe(anchor),
-    worker: maybe(text),
-    other: maybe(z.object({ number, url: text, anchor: maybe(anchor) })),
-    undoneBy: maybe(text),
-  }),
+  z.object({ fact: z.literal("mark"), repo, ...markSchema.shape, at: time, undoneBy: maybe(text) }),
   // A build's thread has no number, and is named by its URL.
   z.object({
     fact: z.literal("action"),

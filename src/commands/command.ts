@@ -26,10 +26,11 @@ interface AboutFailure {
 export type MarkCommand =
   | (AboutFailure & { verb: "flaky" | "infra" | "caused" | "unrelated"; note: string | null })
   | (AboutFailure & { verb: "worker"; note: string | null })
+  | (AboutFailure & { verb: "same-as"; note: string | null; other: ThreadName | null })
   | (AboutFailure & {
-      verb: "same-as" | "fixed-by";
+      verb: "fixed-by";
       note: string | null;
-      other: ThreadName | null;
+      other: ThreadName | CommitName | null;
     });
 
 export type ActionCommand = AboutFailure & { verb: "rebuild" | "bisect" | "revert" };
@@ -38,6 +39,10 @@ export interface ThreadName {
   /** Null for the repository that the command was given in. */
   repository: string | null;
   number: number;
+}
+
+export interface CommitName extends Pick<ThreadName, "repository"> {
+  sha: string;
 }
 
 export type Command =

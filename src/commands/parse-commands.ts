@@ -2,15 +2,17 @@ import { closest, distance } from "fastest-levenshtein";
 import type { Nodes } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { hasFence } from "../report/parse-report.js";
-import { VERBS, type Command, type ThreadName, type Verb } from "./command.js";
+import { VERBS, type Command, type CommitName, type ThreadName, type Verb } from "./command.js";
 
 const MOST_COMMANDS = 5;
 const COMMAND_LINE = /^[^\S\r\n]*\/triage(?=[\s.!?:,]|$)(?<rest>.*)/gim;
 const TWO_WORD_VERB = /^(same|fixed)[\s_]?(as|by)\b/i;
 const FIRST_WORD = /^(?<word>[\w-]*)[\s:,.!?]*(?<rest>.*)/;
 const LEADING_NUMBER = /^(?:failure\s*)?[#([]?(?<number>\d{1,9})[)\]]?[:,.]?(?:\s+|$)(?<rest>.*)/i;
-/** A number that a commit follows is the failure's. */
-const BARE_THREAD_NUMBER = /^(?=\d+\b(?!\s+[\da-f]{7,40}\b))/;
+const BARE_THREAD_NUMBER = /^(?=\d+\b)/;
+/** Seven digits alone are a thread's number, as large repositories have that many. */
+const COMMIT_FIRST =
+  /^(?:(?<failure>\d{1,6})\s+)?(?:commit\s+)?[<`]?(?:https?:\/\/[^\s/]+\/(?<repository>[\w.-]+\/[\w.-]+)\/commit\/|(?!\d{7}\b))(?<sha>[\da-f]{7,40})\b\S*(?<note>.*)/i;
 const THREAD_NAME =
   /(?:https?:\/\/[^\s/]+\/(?<linked>[\w.-]+\/[\w.-]+)\/(?:pull|issues)\/|(?<named>[\w.-]{1,100}\/[\w.-]{1,100})?#)(?<number>\d{1,9})\S*/;
 
@@ -51,8 +53,9 @@ function parseWords(words: string): Command {
     case "revert":
       return { verb, failure: numberAndNote(rest).failure };
     case "same-as":
-    case "fixed-by":
       return { verb, ...withOtherThread(rest) };
+    case "fixed-by":
+      return { verb, ...(withCommit(rest) ?? withOtherThread(rest)) };
     case "infra":
       return parseInfra(rest);
     default:
@@ -67,6 +70,13 @@ function parseInfra(rest: string): Command {
   if (afterWorker === undefined) return { verb: "infra", failure, note };
   if (failure !== null) return { verb: "worker", failure, note: afterWorker || null };
   return { verb: "worker", ...numberAndNote(afterWorker) };
+}
+
+function withCommit(words: string) {
+  const { failure, repository, sha, note } = COMMIT_FIRST.exec(words)?.groups ?? {};
+  if (!sha) return null;
+  const other: CommitName = { repository: repository ?? null, sha: sha.toLowerCase() };
+  return { failure: failure ? Number(failure) : null, note: note?.trim() || null, other };
 }
 
 function withOtherThread(words: string) {

@@ -6,6 +6,7 @@ import { code, link, md, own, prose, type Phrase } from "./markdown.js";
 import {
   buildLink,
   commitLink,
+  outcomeLink,
   counted,
   date,
   describeOutcome,
@@ -121,6 +122,6 @@ function saying({ kind, worker, other }: Mark): Phrase {
     case "same-as":
       return md`joined this failure with that of ${otherThread}`;
     case "fixed-by":
-      return md`recorded ${other ? threadLink({ ...other, type: "pull" }) : []} as the fix`;
+      return md`recorded ${other ? outcomeLink({ byNumber: other.number, byCommit: other.commit ?? null, url: other.url }) : []} as the fix`;
   }
 }

@@ -134,6 +134,9 @@ export const replies = {
     ),
 
   noSuchThread: (number: number) => say(md`This repository has no thread ${number}.`),
+  noSuchCommit: (sha: string) => say(md`This repository has no commit ${code(sha)}.`),
+  fixHasNotLanded: (number: number) =>
+    say(md`Thread ${number} has not been merged or closed as done, so it has fixed nothing yet.`),
   nothingToUndo: () => say(md`There is no mark on this thread to take back.`),
   undone: (verb: string) => say(md`${slash(spelled(verb))} is taken back.`),
   marked: (mark: Mark) => say(md`Noted: ${describeMark(mark)}`),

@@ -49,7 +49,11 @@ export function commitLink({ sha, number, url }: Commit): Phrase {
   return md`${link(code(sha.slice(0, 10)), url)}${number === null ? [] : md` (PR ${number})`}`;
 }
 
-export function outcomeLink({ byNumber, byCommit, url }: Outcome): Phrase {
+export function outcomeLink({
+  byNumber,
+  byCommit,
+  url,
+}: Pick<Outcome, "byNumber" | "byCommit" | "url">): Phrase {
   if (byNumber !== null) return threadLink({ type: "pull", number: byNumber, url });
   return link(code(byCommit?.slice(0, 10) ?? "a commit"), url);
 }

@@ -1,11 +1,10 @@
 import { isBuildError } from "../verdict/range.js";
-import type { Result } from "./result.js";
+import type { ResultSuspect } from "./result.js";
 import { isSameFailure, sharesSubject, type Streak, type StreakFailure } from "./streak.js";
 
 /** With no clear culprit, no more than this many pull requests hear of one breakage. */
 const MOST_LEADERS = 3;
 
-type Suspect = Result["suspects"][number];
 type BuildLink = { number: number; url: string; finishedAt: number | null };
 
 /** One failure from its first red build until it is mended, across all builders that show it. */
@@ -21,7 +20,7 @@ export interface Breakage {
   /** Null while any builder is red. */
   mendedAt: number | null;
   /** Every commit that can have caused it, likeliest first. */
-  suspects: Suspect[];
+  suspects: ResultSuspect[];
   /** False when the culprit may be missing from the suspects. */
   isRangeWhole: boolean;
   /** The build from which the suspects were judged. */
@@ -114,7 +113,7 @@ export function isOneBreakage(one: Streak, other: Streak): boolean {
 }
 
 /** The suspects whose authors should hear of a breakage. */
-export function whomToTell(streaks: Streak[]): Suspect[] {
+export function whomToTell(streaks: Streak[]): ResultSuspect[] {
   const heard = streaks.filter(({ isSilent }) => !isSilent);
   // What was red before the App began to watch is old, also on a builder that shows it only now.
   if (streaks.some(({ isLive }) => !isLive) || heard.every(({ end }) => end !== null)) return [];
@@ -136,7 +135,7 @@ export function whomToTell(streaks: Streak[]): Suspect[] {
 }
 
 /** The builds to put on a suspect's pull request, the most telling first. */
-export function buildsToShow<T extends Streak>(streaks: T[], suspect: Suspect): T[] {
+export function buildsToShow<T extends Streak>(streaks: T[], suspect: ResultSuspect): T[] {
   const agreeing = streaks.filter(
     (streak) =>
       !streak.isSilent &&
@@ -148,15 +147,15 @@ export function buildsToShow<T extends Streak>(streaks: T[], suspect: Suspect): 
 }
 
 /** Blame always finds its way, but a range that keeps narrowing must not tell one more each time. */
-export function hasRoomFor(suspect: Suspect, toldSoFar: number): boolean {
+export function hasRoomFor(suspect: ResultSuspect, toldSoFar: number): boolean {
   return isBlamed(suspect) || toldSoFar < MOST_LEADERS;
 }
 
-export function isBlamed({ blame }: Suspect): boolean {
+export function isBlamed({ blame }: ResultSuspect): boolean {
   return blame === "this-change";
 }
 
-export function suspectsOf({ review }: Streak): Suspect[] {
+export function suspectsOf({ review }: Streak): ResultSuspect[] {
   return review?.suspects ?? [];
 }
 

@@ -7,7 +7,9 @@ import type { Entry, Suspect } from "../comment/triage.js";
 import { date } from "../comment/words.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { bestPerThread, lastSeen } from "../history/similar.js";
-import { pointsTowards, type Evidence } from "../verdict/evidence.js";
+import type { Location } from "../log/failure.js";
+import type { Header } from "../report/report.js";
+import { pointsTowards, type Blame, type Evidence } from "../verdict/evidence.js";
 import type { ReportFacts } from "../verdict/scene.js";
 import { isSignal, locate } from "../verdict/signals/signal.js";
 import { titleOf } from "../verdict/timeline.js";
@@ -15,10 +17,61 @@ import type { Decision } from "./decide.js";
 
 const MOST_SIMILAR = 5;
 
-export type Result = ReturnType<typeof toResult>;
+/** What `explain` gives. Outside programs rely on it, so a key may be added but never removed. */
+export interface Result {
+  /** Null for text with no bot's header. */
+  report: Header | null;
+  /** Most important first. Empty when the text shows no failure. */
+  failures: ResultFailure[];
+  /** On the change. For a build or a range, it is the verdict on the first suspect. */
+  verdict: { blame: Blame; evidence: ResultEvidence[] };
+  /** Every commit of the range, likeliest first. Empty when no range is known. */
+  suspects: ResultSuspect[];
+  /** Earlier threads, best first. A failed build has no number. */
+  similar: { number: number | null; url: string; match: "same" | "related"; reason: string }[];
+  /** The Markdown that the App would post. Null where it would stay silent. */
+  comment: string | null;
+}
 
-/** The JSON that outside programs rely on: for one report of the thread, or else for all. */
-export function toResult(decision: Decision, report?: ReportFacts) {
+type Described = "kind" | "summary" | "cause" | "certain" | "tests" | "targets" | "location";
+
+export interface ResultFailure extends Pick<
+  Fingerprinted,
+  Described | "pass" | "frames" | "command" | "reproduce" | "fingerprint"
+> {
+  /** The id of the signature that matched. */
+  signature: string | null;
+  /** The verdict on this failure alone. */
+  blame: Blame;
+}
+
+export interface ResultEvidence {
+  points: "towards" | "away";
+  /** One sentence that a reader can check. */
+  text: string;
+  /** One of the names in docs/verdict.md. A release may add more. */
+  rule: string;
+  /** Where it can be checked. */
+  url: string | null;
+  /** The file and line of the patch that a signal rests on. */
+  location: Location | null;
+}
+
+export interface ResultSuspect {
+  sha: string;
+  /** Its pull request. */
+  number: number | null;
+  title: string | null;
+  author: string | null;
+  url: string | null;
+  /** False when its list of files is unknown or cut short. */
+  filesComplete: boolean;
+  blame: Blame;
+  evidence: ResultEvidence[];
+}
+
+/** For one report of the thread, or else for all. */
+export function toResult(decision: Decision, report?: ReportFacts): Result {
   const { entries, blankReports } = decision;
   const shown = (report?.failures ?? entries.map(({ failure }) => failure)).map((failure) => ({
     failure,
@@ -49,7 +102,7 @@ export function toResult(decision: Decision, report?: ReportFacts) {
   };
 }
 
-function describeFailure(failure: Fingerprinted, entry: Entry | undefined) {
+function describeFailure(failure: Fingerprinted, entry: Entry | undefined): ResultFailure {
   const { kind, summary, cause, tests, location, fingerprint, certain, command, reproduce } =
     failure;
   return {
@@ -70,7 +123,7 @@ function describeFailure(failure: Fingerprinted, entry: Entry | undefined) {
   };
 }
 
-export function describeSuspect({ commit, blame, evidence }: Suspect) {
+export function describeSuspect({ commit, blame, evidence }: Suspect): ResultSuspect {
   const { sha, number, author, url, filesComplete } = commit;
   return {
     ...{ sha, number, title: titleOf(commit) || null, author, url, filesComplete, blame },
@@ -78,7 +131,7 @@ export function describeSuspect({ commit, blame, evidence }: Suspect) {
   };
 }
 
-function describeAll(list: Evidence[], links: Links) {
+function describeAll(list: Evidence[], links: Links): ResultEvidence[] {
   return list.map((evidence) => {
     const sentence = describeEvidence(evidence, links);
     return {

@@ -2,7 +2,7 @@ import type { Fingerprinted } from "../history/fingerprint.js";
 import { subjectsOf } from "../history/subjects.js";
 import type { BuildStep, BuildSummary, FinishedBuild } from "../verdict/build.js";
 import { isBuildError } from "../verdict/range.js";
-import type { Result } from "./result.js";
+import type { ResultSuspect } from "./result.js";
 
 const MOST_TESTS_KEPT = 50;
 
@@ -50,7 +50,7 @@ export interface Streak {
 export interface StreakReview {
   /** The builder's oldest build with the failure, which may be from before the App looked. */
   first: { number: number; url: string; finishedAt: number | null };
-  suspects: Result["suspects"];
+  suspects: ResultSuspect[];
   /** False when the culprit may be missing from the suspects. */
   isRangeWhole: boolean;
   /** It follows from the code, or has shown twice. */

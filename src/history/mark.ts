@@ -34,8 +34,8 @@ export interface Mark {
   /** Null when it is about the whole thread or a worker. */
   anchor: Anchor | null;
   worker: string | null;
-  /** The thread that `same-as` or `fixed-by` names, with the failure there for `same-as`. */
-  other: { number: number; url: string; anchor: Anchor | null } | null;
+  /** The thread or commit that `same-as` or `fixed-by` names, with the failure there for `same-as`. */
+  other: { number: number | null; commit?: string; url: string; anchor: Anchor | null } | null;
 }
 
 /** A stored mark, with the fingerprint that its anchor has today. */

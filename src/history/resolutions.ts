@@ -84,7 +84,8 @@ function mayBeCulprit(sighting: Sighting, outbreak: Sighting | undefined, incide
 function fixesNamedInMarks({ marks }: Incident): Resolution[] {
   return marks.flatMap(({ kind, other, at, number: thread }): Resolution[] => {
     if (kind !== "fixed-by" || !other) return [];
-    return [{ kind: "fixed", at, byNumber: other.number, byCommit: null, url: other.url, thread }];
+    const { number: byNumber, commit: byCommit = null, url } = other;
+    return [{ kind: "fixed", at, byNumber, byCommit, url, thread }];
   });
 }
 

@@ -17,7 +17,16 @@ export const KINDS = [
 export type Kind = (typeof KINDS)[number];
 
 /** `checkout` is any failure of Buildbot's own source step, the network's included. */
-export type WorkerFault = "disk" | "checkout" | "file-lock" | "network" | "memory" | "lost-worker";
+export const WORKER_FAULTS = [
+  "disk",
+  "checkout",
+  "file-lock",
+  "network",
+  "memory",
+  "lost-worker",
+] as const;
+
+export type WorkerFault = (typeof WORKER_FAULTS)[number];
 
 export interface Cause {
   /** From 1, counting `\n` in the input. */

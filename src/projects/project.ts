@@ -1,4 +1,5 @@
-export type ProjectId = "llvm" | "cpython";
+export const PROJECT_IDS = ["llvm", "cpython"] as const;
+export type ProjectId = (typeof PROJECT_IDS)[number];
 
 /** What is known of one project's source tree. None of it applies to any other project. */
 export interface Project {

@@ -1,14 +1,18 @@
+import { z } from "zod";
+import { parseJson } from "./schemas.js";
 import type { Database } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
 
 /** A comment that holds commands. */
-export interface CommandComment {
-  id: number;
-  author: string;
-  url: string;
-  body: string;
-  at: number;
-}
+const commentSchema = z.object({
+  id: z.number(),
+  author: z.string(),
+  url: z.string(),
+  body: z.string(),
+  at: z.number(),
+});
+
+export type CommandComment = z.output<typeof commentSchema>;
 
 export interface PendingCommand extends CommandComment {
   receivedAt: number;
@@ -47,7 +51,7 @@ export async function pendingCommands(db: Database, threadId: number): Promise<P
     .orderBy("comment_id")
     .execute();
   return rows.map((row) => ({
-    ...(JSON.parse(row.pending ?? "") as CommandComment),
+    ...parseJson(commentSchema, row.pending ?? ""),
     receivedAt: row.received_at,
   }));
 }

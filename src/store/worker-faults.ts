@@ -1,19 +1,28 @@
+import { z } from "zod";
+import { parseJson } from "./schemas.js";
 import type { Database } from "./tables.js";
 
 /** One lost build is bad luck. */
 const FAULTS_OF_A_BAD_WORKER = 3;
 
 /** A worker whose latest builds all ended in a fault of the machine. */
-export interface WorkerFaults {
-  worker: string;
+const faultsSchema = z.object({
+  worker: z.string(),
   /** Who looks after it, as the worker tells its master. The address is left out. */
-  admin: string | null;
+  admin: z.string().nullable(),
   /** How many builds in a row. */
-  count: number;
+  count: z.number(),
   /** When the first of them finished. */
-  since: number;
-  latest: { builder: string | null; url: string; finishedAt: number; summary: string };
-}
+  since: z.number(),
+  latest: z.object({
+    builder: z.string().nullable(),
+    url: z.string(),
+    finishedAt: z.number(),
+    summary: z.string(),
+  }),
+});
+
+export type WorkerFaults = z.output<typeof faultsSchema>;
 
 export function isBadWorker({ count }: WorkerFaults): boolean {
   return count >= FAULTS_OF_A_BAD_WORKER;
@@ -49,5 +58,5 @@ function faultsIn(db: Database, repositoryId: number) {
 }
 
 function parse({ faults }: { faults: string }): WorkerFaults {
-  return JSON.parse(faults) as WorkerFaults;
+  return parseJson(faultsSchema, faults);
 }

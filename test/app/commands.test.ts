@@ -1,6 +1,8 @@
+import { parseLine } from "../../src/archive/lines.js";
 import { parseConfig } from "../../src/config/parse-config.js";
 import { llvmComment } from "../support/llvm-comment.js";
 import { LOGS } from "../support/sample-logs.js";
+import { runCli } from "../support/start-app.js";
 import { GVN, markersOf, triageOf, untilItSays, useApp, verdictOf } from "./running-app.js";
 
 const running = useApp();
@@ -213,6 +215,29 @@ test("same-as joins two incidents, and fixed-by records their fix", async () => 
   expect(triageOf(await failedPull(repo, "link error")).body).toMatch(
     /\[PR 2\].*the same failure.*fixed by \[PR 3\]/,
   );
+});
+
+test("fixed-by takes a commit, and no pull request that is still open", async () => {
+  const repo = newRepo();
+  const pull = await failedPull(repo, "link error");
+  const open = repo.addPull({ merged: false });
+  const { sha } = repo.addCommit();
+  const fixedBy = (name) => command(pull, "triager", `/triage fixed-by ${name}`);
+
+  expect(await fixedBy(`#${open.number}`)).toEqual(refused("has not been merged"));
+  expect(await fixedBy("badc0ffee")).toEqual(refused("no commit `badc0ffee`"));
+  expect(await fixedBy(sha.slice(0, 12))).toEqual(DONE);
+  const link = `[\`${sha.slice(0, 10)}\`](https://redirect.github.com/${repo.fullName}/commit/${sha})`;
+  expect(triageOf(pull).body).toContain(`recorded ${link} as the fix`);
+  expect(triageOf(await failedPull(repo, "link error")).body).toContain(`fixed by ${link}`);
+
+  const { stdout } = await runCli(["export", "--db", running.app.env.DATABASE_URL]);
+  const marks = stdout
+    .trim()
+    .split("\n")
+    .map(parseLine)
+    .filter(({ fact }) => fact === "mark");
+  expect(marks.map(({ other }) => other?.commit)).toContain(sha);
 });
 
 test("mute stops comments until unmute", async () => {

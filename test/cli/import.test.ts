@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { buildUrlOf } from "../../src/decide/read-report.js";
 import { compileError } from "../store/sample-store.js";
 import { llvmComment } from "../support/llvm-comment.js";
@@ -68,6 +69,20 @@ test("a BOM, CRLF and blank lines change nothing", async () => {
   const importing = (input) => run("import --json --db :memory: -", { input });
   const messy = `\ufeff${toLines(RECORDS).replaceAll("\n", " \r\n\r\n")}`;
   expect(await importing(messy)).toEqual(await importing(toLines(RECORDS)));
+});
+
+test("gzip is read from stdin too", async () => {
+  const importing = (input) => run("import --json --db :memory: -", { input });
+  expect(await importing(gzipSync(toLines(RECORDS)))).toEqual(await importing(toLines(RECORDS)));
+});
+
+test("a line past the limit is refused before its end", async () => {
+  // Gzip files can be joined, so this is one line of 600 MB.
+  const input = Buffer.concat(Array(600).fill(gzipSync("x".repeat(1e6))));
+  expect(await run("import -", { input })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("stdin:1: the record is over the limit of 64 MB"),
+  });
 });
 
 test.each([

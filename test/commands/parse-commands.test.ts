@@ -19,7 +19,23 @@ test.each([
   ["/triage unrelated #1", { verb: "unrelated", failure: 1, note: null }],
   ["/triage unrelated (1) timeouts", { verb: "unrelated", failure: 1, note: "timeouts" }],
   ["/triage unrelated Failure 1 only", { verb: "unrelated", failure: 1, note: "only" }],
-  ["/triage fixed-by 2 abc1234", { verb: "fixed-by", failure: 2, note: "abc1234", other: null }],
+  [
+    "/triage fixed-by 2 ABC1234 see #7",
+    { verb: "fixed-by", failure: 2, note: "see #7", other: { repository: null, sha: "abc1234" } },
+  ],
+  [
+    "/triage fixed by https://github.com/org/tool/commit/1234567#diff",
+    {
+      verb: "fixed-by",
+      failure: null,
+      note: null,
+      other: { repository: "org/tool", sha: "1234567" },
+    },
+  ],
+  [
+    "/triage fixed-by 1234567",
+    { verb: "fixed-by", failure: null, note: null, other: { repository: null, number: 1234567 } },
+  ],
   ["/triage flaky 32-bit hosts only", { verb: "flaky", failure: null, note: "32-bit hosts only" }],
   ["/triage infra worker bad disk", { verb: "worker", failure: null, note: "bad disk" }],
   ["/triage infra 2 worker", { verb: "worker", failure: 2, note: null }],

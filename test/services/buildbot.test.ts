@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { jest } from "@jest/globals";
 import { readWholeBuild } from "../../src/ci/read-build.js";
 import { LocalHistory } from "../../src/git/local-history.js";
@@ -42,7 +43,8 @@ function useBuildbot({ reports, variables, password = undefined }) {
 
 function commentThatHas({ pull }, pattern) {
   const find = () => pull.appComments[0]?.body.match(pattern)?.input;
-  return waitFor(find, { timeoutMs: 60_000 }).catch(() => {
+  // The App waits up to two minutes between two edits of a comment.
+  return waitFor(find, { timeoutMs: 150_000 }).catch(() => {
     const thread = pull.comments.map(({ body }) => body).join("\n\n");
     throw new Error(`No comment matches ${pattern}:\n${thread}\n${app.output.slice(-2000)}`);
   });
@@ -203,6 +205,7 @@ describe("watching a master with nothing changed on it", () => {
 describe("starting builds on a master that asks for a password", () => {
   const password = "open-sesame-42";
   useBuildbot({ reports: false, variables: ["BUILDBOT_WATCH", "BUILDBOT_CONTROL"], password });
+  const sumTest = readFileSync(new URL("buildbot/project/test/sum.c", import.meta.url), "utf8");
   const buildNumber = (links) => Number(links["linux-lit"].split("/").at(-1));
 
   /** Five pull requests each change one constant, and the sum depends on that of the culprit. */
@@ -210,6 +213,11 @@ describe("starting builds on a master that asks for a password", () => {
     const constants = [0, 1, 2, 3, 4].map((index) => `int k${index} = 0;\n`).join("");
     const add = `int add(int a, int b) { return a + b + k${culprit}; }\n`;
     project.write(LIBRARY, `${constants}${add}int checksum(int a) { return a % 7; }\n`);
+    // Each test gets a failure of its own, as one that came and went needs more builds.
+    project.write(
+      "test/sum.c",
+      sumTest.replace("sum=3", `sum=${culprit + 2}`).replace("add(1,", `add(${culprit},`),
+    );
     await buildbot.build(await buildbot.push("Reset the constants"));
     await redNow(isGreen);
     const suspects = [];

@@ -1,6 +1,7 @@
 import { standingNeeded, type MarkCommand } from "../../commands/command.js";
 import { replies } from "../../comment/replies.js";
 import type { Entry } from "../../comment/triage.js";
+import { GitHubHistory } from "../../github/commit-history.js";
 import { nullIfNotFound } from "../../github/errors.js";
 import { anchorTo, type Mark } from "../../history/mark.js";
 import { maskSecrets } from "../../log/mask-secrets.js";
@@ -75,7 +76,7 @@ async function subjectOf(
   const anchor = anchorTo(entry.reports[0].key, entry.failure);
   if (verb === "flaky" && entry.failure.generic) return refuseWith(replies.tooGeneric(verb));
   if (!("other" in command)) return { anchor };
-  const other = await otherThread(context, command, entry);
+  const other = await findNamed(context, command, entry);
   return isAnswer(other) ? other : { anchor, other };
 }
 
@@ -95,22 +96,37 @@ function workerOf(entries: Entry[], number: number | null): Subject | CommandAns
     : refuseWith(replies.noSingleWorker(workers));
 }
 
-async function otherThread(
-  { services, repository, remote, row }: CommandContext,
-  { verb, other }: Naming,
-  entry: Entry,
-) {
+async function findNamed(context: CommandContext, { verb, other }: Naming, entry: Entry) {
+  const { repository, row } = context;
   const isHere =
     (other?.repository ?? repository.name).toLowerCase() === repository.name.toLowerCase();
-  if (!other || !isHere || other.number === row.number)
-    return refuseWith(replies.needsThread(verb));
-  const { number } = other;
-  if (verb === "fixed-by") {
-    const fix = await remote.thread(number).details().catch(nullIfNotFound);
-    return fix
-      ? { number, url: fix.thread.url, anchor: null }
-      : refuseWith(replies.noSuchThread(number));
-  }
+  if (!other || !isHere) return refuseWith(replies.needsThread(verb));
+  if ("sha" in other) return findFixingCommit(context, other.sha);
+  if (other.number === row.number) return refuseWith(replies.needsThread(verb));
+  return verb === "fixed-by"
+    ? findFixingThread(context, other.number)
+    : findFailureOn(context, other.number, entry);
+}
+
+async function findFixingCommit({ remote, repository }: CommandContext, sha: string) {
+  const commit = await new GitHubHistory(remote.connection.client, repository.name).readCommit(sha);
+  if (!commit?.url) return refuseWith(replies.noSuchCommit(sha));
+  return { number: null, commit: commit.sha, url: commit.url, anchor: null };
+}
+
+async function findFixingThread({ remote }: CommandContext, number: number) {
+  const fix = await remote.thread(number).details().catch(nullIfNotFound);
+  if (!fix) return refuseWith(replies.noSuchThread(number));
+  const landedAt = fix.thread.type === "pull" ? fix.mergedAt : fix.completedAt;
+  if (landedAt === null) return refuseWith(replies.fixHasNotLanded(number));
+  return { number, url: fix.thread.url, anchor: null };
+}
+
+async function findFailureOn(
+  { services, repository }: CommandContext,
+  number: number,
+  entry: Entry,
+) {
   const thread = await findThread(services.db, repository.id, number);
   const reports = thread ? await reportsOf(services.db, thread.id) : [];
   const failures = reports.flatMap(({ key, failures }) =>

@@ -52,6 +52,6 @@ function describeMarking({ kind, worker, other }: ShownMark): string {
     case "same-as":
       return `joined a failure with that of #${other?.number ?? ""}`;
     case "fixed-by":
-      return `recorded #${other?.number ?? ""} as the fix`;
+      return `recorded ${other?.commit?.slice(0, 10) ?? `#${other?.number ?? ""}`} as the fix`;
   }
 }

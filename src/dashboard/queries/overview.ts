@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { configOf, configProblemsOf } from "../../app/repository-config.js";
-import type { Mark } from "../../history/mark.js";
+import { markSchema, parseJson } from "../../store/schemas.js";
 import { loadNow } from "./breakages.js";
 import {
   isWithin,
@@ -92,7 +92,7 @@ export async function listOverrules(scope: Scope, paging: Paging) {
   const words = marks.filter((mark) => lastWords.get(mark.number) === mark).reverse();
   const caused = words.filter(({ kind }) => kind === "caused").length;
   const described = words.map(({ mark, title }) => ({
-    ...describeMark(JSON.parse(mark) as Mark),
+    ...describeMark(parseJson(markSchema, mark)),
     title,
   }));
   const list = await pageOf(described, paging);

@@ -102,37 +102,61 @@ function candidatesIn(lines: readonly string[], { start, end, ending }: Span): C
     });
 }
 
-const WORDING_WEIGHTS: Record<Wording, number> = {
+/** Points for or against a line being the cause. `npm run eval` checks them on LogChunks. */
+export const LINE_WEIGHTS = {
   verdict: 5.5,
   declares: 4.5,
   points: 3,
   complains: 2,
-  neutral: 0,
+  farFromTheExit: -0.8,
+  farFromTheEnd: -0.3,
+  underHeading: 2.5,
+  followedByDetail: 1,
+  recapWithDetail: 4,
+  lastWords: 1.5,
+  tolerated: -3.5,
+  programLogging: -2,
+  workGoesOn: -1,
+  quotesSource: -1.5,
+  saysLittle: -2,
 };
+
+type Feature = keyof typeof LINE_WEIGHTS;
+
 const LOGGER_PREFIX = /^\W*(?:\d{4}[-/]\d\d[-/]\d\d|[A-Z][a-z]{2} +\d+,? [\d:]{4})/;
 const SOURCE_CODE = /[;{]$|^\s*(?:if|raise|throw|return|def|catch|except|echo)\b/;
+/** A linter fails on its warnings. A C compiler, which names a `-W` flag, does not. */
+const LINT_WARNING = /^\S+:\d+:\d*: ?warning: (?!.*\[-W)/;
 const WORD = /[A-Za-z]{2,}/g;
 
 const has = (pattern: RegExp, lines: string[]) => lines.some((line) => pattern.test(line));
 
-/** Each gives points for or against a line being the cause. */
-const FEATURES: Record<string, (candidate: Candidate) => number> = {
-  wording: ({ wording }) => WORDING_WEIGHTS[wording],
-  nearTheExit: ({ distance, ending }) =>
-    (ending === "exit" ? -0.8 : -0.3) * Math.log10(1 + distance / 5),
-  underHeading: ({ before }) => (has(HEADING, before) ? 2.5 : 0),
-  followedByDetail: ({ after }) => (has(DETAIL, after) || has(STACK_FRAME, after) ? 1 : 0),
-  recapWithDetail: ({ isRecap, after }) => (isRecap && has(DETAIL, after) ? 4 : 0),
+const remoteness = (distance: number) => Math.log10(1 + distance / 5);
+
+const FEATURES: Record<Feature, (candidate: Candidate) => number | boolean> = {
+  verdict: ({ wording }) => wording === "verdict",
+  declares: ({ wording }) => wording === "declares",
+  points: ({ wording }) => wording === "points",
+  complains: ({ wording }) => wording === "complains",
+  farFromTheExit: ({ distance, ending }) => ending === "exit" && remoteness(distance),
+  farFromTheEnd: ({ distance, ending }) => ending !== "exit" && remoteness(distance),
+  underHeading: ({ before }) => has(HEADING, before),
+  followedByDetail: ({ after }) => has(DETAIL, after) || has(STACK_FRAME, after),
+  recapWithDetail: ({ isRecap, after }) => isRecap && has(DETAIL, after),
   lastWords: ({ distance, ending, after }) =>
-    ending === "exit" && distance === 0 && !has(ROUTINE, after) ? 1.5 : 0,
-  tolerated: ({ text }) => (TOLERATED.test(text) ? -3.5 : 0),
-  programLogging: ({ text }) => (LOGGER_PREFIX.test(text) ? -2 : 0),
-  workGoesOn: ({ after }) =>
-    after.length > 0 && after.every((line) => ROUTINE.test(line)) ? -1 : 0,
-  quotesSource: ({ text }) => (SOURCE_CODE.test(text) ? -1.5 : 0),
-  saysLittle: ({ text }) => ((text.match(WORD)?.length ?? 0) < 3 ? -2 : 0),
+    ending === "exit" && distance === 0 && !has(ROUTINE, after),
+  tolerated: ({ text, ending }) =>
+    TOLERATED.test(text) && !(ending === "exit" && LINT_WARNING.test(text)),
+  programLogging: ({ text }) => LOGGER_PREFIX.test(text),
+  workGoesOn: ({ after }) => after.length > 0 && after.every((line) => ROUTINE.test(line)),
+  quotesSource: ({ text }) => SOURCE_CODE.test(text),
+  saysLittle: ({ text }) => (text.match(WORD)?.length ?? 0) < 3,
 };
+const FEATURE_NAMES = Object.keys(FEATURES) as Feature[];
 
 function scoreOf(candidate: Candidate): number {
-  return Object.values(FEATURES).reduce((score, feature) => score + feature(candidate), 0);
+  return FEATURE_NAMES.reduce(
+    (score, name) => score + LINE_WEIGHTS[name] * Number(FEATURES[name](candidate)),
+    0,
+  );
 }

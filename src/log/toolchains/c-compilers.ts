@@ -6,9 +6,9 @@ import type { Parser, Toolchain } from "../toolchain.js";
 const FORMS = {
   // Also flang, TableGen, assemblers and MLIR.
   clangAndGcc:
-    /^\s*(?<file>(?:[A-Za-z]:)?[^\s:][^:]*):(?<line>\d+)(?::\d+)?: ?(?:fatal error|error|Error|Fatal Error): ?(?<message>.+)/,
+    /^\s*(?<file>(?:[A-Za-z]:)?[^\s:][^:]*):(?<line>\d+)(?::\d+)?: *(?:fatal error|error|Error|Fatal Error): ?(?<message>.+)/,
   msvcAndClangCl:
-    /^\s*(?<file>\S.*?)\((?<line>\d+)(?:,\d+)?\) ?: (?:fatal |catastrophic )?error(?: (?:[A-Z]|RC)\d+)? ?: ?(?<message>.+)/,
+    /^\s*(?<file>\S.*?)\((?<line>\d+)(?:,\d+)?\) ?: +(?:fatal |catastrophic )?error(?: (?:[A-Z]|RC)\d+)? ?: ?(?<message>.+)/,
   assemblerWithoutLine: /^\s*(?<file>\S+\.[sS]): (?:Fatal error|Error): (?<message>.+)/,
   ptxas: /^\s*(?<tool>ptxas) (?:[^;]*; )?(?:error|fatal) +: (?<message>.+)/,
   afterOtherText: /(?<!\S)(?<file>\S+\.\w+):(?<line>\d+):\d+: (?:fatal )?error: (?<message>.+)/,

@@ -71,7 +71,8 @@ function covers(mark: Mark, { incident, failure, thread }: Scene): boolean {
   if (mark.kind === "infra" && failure.kind !== "timeout") return true;
   const said = [mark, ...(incident?.marks ?? []).filter(({ kind }) => kind === "same-as")];
   const places = said.flatMap((each) => (each.other ? [each, each.other] : [each]));
-  const wasLookedAt = (number?: number | null) => places.some((place) => place.number === number);
+  const wasLookedAt = (number?: number | null) =>
+    number !== null && places.some((place) => place.number === number);
   if (wasLookedAt(thread?.number)) return true;
   const sightings = (incident?.sightings ?? []).filter(
     (each) => each.source === "reporter" && wasLookedAt(each.thread.number),

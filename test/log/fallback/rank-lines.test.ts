@@ -82,6 +82,11 @@ const CASES = {
     "→the licence header is missing from main.go",
     "warning: could not write the cache",
   ),
+  "a linter's warning, if the linter then fails": failing(
+    "Linting 'Cart.swift' (3/3)",
+    "→Sources/Cart.swift:8:4: warning: Colons should be next to the identifier (colon)",
+    "Finished with 3 files",
+  ),
   "the limit that cut the job off": [
     "error: an optional plugin is absent",
     "→No output has been received in the last 10m0s",

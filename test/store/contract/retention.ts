@@ -6,6 +6,7 @@ import { saveOutcome } from "../../../src/store/outcomes.js";
 import { prune } from "../../../src/store/prune.js";
 import * as threads from "../../../src/store/threads.js";
 import { exportLines } from "../../../src/archive/export-lines.js";
+import { UNKNOWN_CHANGE } from "../../../src/verdict/change.js";
 import { compileError, NOW } from "../sample-store.js";
 import { build, mark, outcome } from "./facts.js";
 
@@ -19,7 +20,7 @@ export function retentionContract(store) {
     const url = `https://ci.example.org/#/builders/1/builds/${number}`;
     const name = at < NOW ? "Old" : "New";
     const { thread } = await store.report(number, compileError(name, { url }), { at });
-    await threads.saveChange(db, thread.id, { files: [] });
+    await threads.saveChange(db, thread.id, UNKNOWN_CHANGE);
     await threads.saveComment(db, thread.id, "A comment");
     await saveBuild(db, repository.id, build(url));
     await saveMark(db, repository.id, mark({ key: `mark ${number}`, number, at }));
