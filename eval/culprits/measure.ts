@@ -3,7 +3,8 @@ import { decide } from "../../src/decide/decide.js";
 import { explainText, looseReport, NO_FACTS } from "../../src/decide/explain-text.js";
 import { readReport } from "../../src/decide/read-report.js";
 import { filesOfDiff, UNKNOWN_CHANGE, type ChangedFile } from "../../src/verdict/change.js";
-import { WEIGHTS, type Weights } from "../../src/verdict/rank.js";
+import { WEIGHTS } from "../../src/verdict/rank.js";
+import { withWeights } from "../with-weights.js";
 import { bm25, both, loadRelease, namesFile, type Answer, type Method } from "./baselines.js";
 import { readJsonLines, type Breakage } from "./cases.js";
 import { examplesOf, fitWeights } from "./fit-weights.js";
@@ -33,7 +34,7 @@ export async function measureCulprits(breakages: Breakage[], release?: string): 
   const leftOut = repos.map((repo) => {
     const weights = fitTo(breakages.filter((each) => each.repo !== repo));
     const own = breakages.filter((each) => each.repo === repo);
-    return [repo, withWeights(weights, () => run(triage, own))] as const;
+    return [repo, withWeights(WEIGHTS, weights, () => run(triage, own))] as const;
   });
   const heldOut = leftOut.flatMap(([, outcomes]) => outcomes);
 
@@ -55,15 +56,6 @@ export async function measureCulprits(breakages: Breakage[], release?: string): 
     for (const { sha } of [...suspects, ...control].filter(isBlamed))
       if (sha !== breakage.culprit) console.log(`Blamed bystander ${sha.slice(0, 10)}: ${name}`);
   }
-}
-
-/** The decision reads the checked-in table, so other weights stand in it for a while. */
-function withWeights<T>(weights: Weights, work: () => T): T {
-  const original = { ...WEIGHTS };
-  Object.assign(WEIGHTS, weights);
-  const result = work();
-  Object.assign(WEIGHTS, original);
-  return result;
 }
 
 function run(method: Method, breakages: Breakage[]): Outcome[] {
