@@ -3,8 +3,9 @@ import { MAINTAINER } from "../world/comments.js";
 import { MIX } from "../world/mix.js";
 import { Random } from "../world/random.js";
 import { GITHUB_URL, messageOf, REPOSITORY } from "../world/world.js";
-import type { Comment, Commit, World } from "../world/world.js";
-import { findRoute, NOT_FOUND, type Answer, type Routes } from "./http.js";
+import type { Build, Comment, Commit, World } from "../world/world.js";
+import { actionsRoutes, branchOf, runJson } from "./actions.js";
+import { findRoute, iso, NOT_FOUND, ok, type Answer, type Routes } from "./http.js";
 
 export const APP_ID = 1;
 export const INSTALLATION = 1;
@@ -22,9 +23,10 @@ export interface Writing {
 export interface Webhook {
   /** When it reaches the App. */
   at: number;
-  name: "push" | "pull_request" | "issue_comment";
+  name: "push" | "pull_request" | "issue_comment" | "workflow_run";
   payload: () => object;
-  comment?: Comment;
+  /** The builds that it reports on their commit's pull request. */
+  builds: Build[];
 }
 
 interface Request {
@@ -39,13 +41,12 @@ const REPOSITORY_JSON = { id: 1, full_name: REPOSITORY, private: false, default_
 const FIRST_OWN_COMMENT = 1_000_000;
 const TOO_LARGE: Answer = { status: 422, body: { message: "This diff is taking too long" } };
 
-const ok = (body: unknown, status = 200): Answer => ({ status, body });
-const iso = (time: number) => new Date(time).toISOString().replace(/\.\d+Z$/, "Z");
-
 /** GitHub's REST API, answering from the world as it stands at `Date.now()`. */
 export function gitHubOf(world: World, writings: Writing[], config: string | null) {
   const byName = new Map<string | undefined, Commit>();
-  for (const commit of world.commits) byName.set(commit.sha, commit).set(`${commit.pull}`, commit);
+  const open = world.runs.flatMap(({ commit }) => (commit.base ? commit : []));
+  for (const commit of [...world.commits, ...open])
+    byName.set(commit.sha, commit).set(`${commit.pull}`, commit);
   const own = new Map<number, Writing>();
 
   const about =
@@ -86,6 +87,9 @@ export function gitHubOf(world: World, writings: Writing[], config: string | nul
       return ok({ permission: role, role_name: role });
     },
 
+    ...actionsRoutes(world),
+    [`GET/${REPO}/pulls`]: ({ url }) =>
+      ok(open.filter((commit) => branchOf(commit) === url.searchParams.get("head")).map(pullJson)),
     [`GET/${REPO}/pulls/*`]: about((commit) => ok(pullJson(commit))),
     [`GET/${REPO}/issues/*`]: about((commit) => ok(issueJson(commit))),
     [`GET/${REPO}/pulls/*/files`]: about((commit, { url }) =>
@@ -139,7 +143,7 @@ export function gitHubOf(world: World, writings: Writing[], config: string | nul
 /** Every webhook of the world. Some are late, so they overtake each other, and some come twice. */
 export function webhooksOf(world: World): Webhook[] {
   const random = new Random(world.options.seed);
-  const send = (at: number, name: Webhook["name"], payload: () => object, comment?: Comment) =>
+  const send = (at: number, name: Webhook["name"], payload: () => object, builds: Build[] = []) =>
     (random.chance(MIX.webhooks.repeated) ? [0, 30 * SECOND] : [0]).map((pause) => ({
       at: Math.round(
         at + pause + random.spread(MIX.webhooks.delays[random.choose(MIX.webhooks.kinds)]),
@@ -150,7 +154,7 @@ export function webhooksOf(world: World): Webhook[] {
         repository: REPOSITORY_JSON,
         installation: { id: INSTALLATION },
       }),
-      comment,
+      builds,
     }));
   const ofCommits = world.commits.flatMap((commit) => [
     ...send(commit.at, "push", () => pushJson(commit)),
@@ -167,9 +171,16 @@ export function webhooksOf(world: World): Webhook[] {
       issue: issueJson(comment.commit),
       comment: commentJson(comment),
     });
-    return send(comment.at, "issue_comment", payload, comment);
+    return send(comment.at, "issue_comment", payload, comment.build ? [comment.build] : []);
   });
-  return [...ofCommits, ...ofComments].sort((a, b) => a.at - b.at);
+  const ofRuns = world.runs.flatMap((run) =>
+    run.attempts.flatMap(({ finishedAt, jobs }) => {
+      const payload = () => ({ action: "completed", workflow_run: runJson(run, finishedAt) });
+      const failed = jobs.filter(({ result }) => run.commit.base && result !== "success");
+      return send(finishedAt, "workflow_run", payload, failed);
+    }),
+  );
+  return [...ofCommits, ...ofComments, ...ofRuns].sort((a, b) => a.at - b.at);
 }
 
 function paged<T>(url: URL, items: T[], usualSize: number, wrap: (page: T[]) => unknown): Answer {
@@ -201,13 +212,14 @@ function issueJson(commit: Commit) {
 }
 
 function pullJson(commit: Commit) {
+  const { base, sha, at, edits } = commit;
   return {
     ...threadJson(commit),
-    base: { ref: "main" },
-    merged: true,
-    merged_at: iso(commit.at),
-    merge_commit_sha: commit.sha,
-    changed_files: commit.edits.length,
+    base: { ref: "main", sha: base?.sha },
+    ...(base
+      ? { state: "open", closed_at: null, head: { label: branchOf(commit), sha } }
+      : { merged: true, merged_at: iso(at), merge_commit_sha: sha }),
+    changed_files: edits.length,
   };
 }
 

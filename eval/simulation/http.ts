@@ -6,6 +6,9 @@ export interface Answer {
 
 export const NOT_FOUND: Answer = { status: 404, body: { message: "Not Found" } };
 
+export const ok = (body: unknown, status = 200): Answer => ({ status, body });
+export const iso = (time: number) => new Date(time).toISOString().replace(/\.\d+Z$/, "Z");
+
 /** By path, in which each `*` stands for one segment and becomes an argument. */
 export type Routes<Request, Result> = Record<
   string,

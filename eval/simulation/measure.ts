@@ -9,7 +9,7 @@ import type { Setup } from "./scenario.js";
 import { missedTargets, tally, type Case, type Share } from "./score.js";
 
 /** How many worlds a full run replays. */
-const WORLDS: Record<Setup, number> = { comments: 5, watching: 1, bisecting: 1 };
+const WORLDS: Record<Setup, number> = { comments: 5, watching: 1, bisecting: 1, premerge: 1 };
 /** The rules were adjusted with the seeds below this one in view. */
 export const FIRST_SEED = 11;
 const FIRST_DAYS = 14;

@@ -23,7 +23,8 @@ export async function printCases(scenario: Scenario, pulls: number[], withFacts:
   });
 
   for (const pull of pulls) {
-    const commit = world.commits.find((each) => each.pull === pull);
+    const checked = world.runs.map((run) => run.commit);
+    const commit = [...world.commits, ...checked].find((each) => each.pull === pull);
     if (!commit) throw new Error(`World ${seed} has no pull request ${pull}`);
     const since = (at: number) => `${((at - commit.at) / MINUTE).toFixed(1)} min after the merge`;
     console.log(`\n===== ${seed}:${pull} (${name})`);

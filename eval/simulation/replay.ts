@@ -1,5 +1,6 @@
 import { Agenda, HOUR } from "../world/agenda.js";
 import { MASTER_URL, findBuild, type Build, type Commit, type World } from "../world/world.js";
+import { logHostOf, LOGS_URL } from "./actions.js";
 import { buildbotOf } from "./buildbot.js";
 import { API_URL, gitHubOf, webhooksOf, type Webhook, type Writing } from "./github.js";
 import { toResponse } from "./http.js";
@@ -75,7 +76,7 @@ export async function replayWorld<Started extends App>(
     observer.onStart?.(app, schedule);
     for (const [index, webhook] of [...webhooksOf(world).entries()].reverse()) {
       agenda.add(webhook.at, () => {
-        if (webhook.comment) hear(webhook.comment.commit, webhook.comment.build);
+        for (const build of webhook.builds) hear(build.commit, build);
         return app.receive(webhook, `delivery-${index}`);
       });
     }
@@ -103,6 +104,7 @@ export async function replayWorld<Started extends App>(
 function fetchFrom({ scenario, world, writings, requests, errors }: Replay): typeof fetch {
   const github = gitHubOf(world, writings, scenario.config);
   const buildbot = buildbotOf(world);
+  const logHost = logHostOf(world);
   return async (input, init = {}) => {
     const url = new URL(input instanceof Request ? input.url : input);
     try {
@@ -112,6 +114,7 @@ function fetchFrom({ scenario, world, writings, requests, errors }: Replay): typ
         requests.githubByHour[hour] = (requests.githubByHour[hour] ?? 0) + 1;
         return toResponse(url, github(url, init));
       }
+      if (url.origin === LOGS_URL) return logHost(url);
       if (!url.href.startsWith(MASTER_URL)) throw new Error(`The App called ${url.href}`);
       requests.buildbot++;
       return toResponse(url, buildbot(url, init));

@@ -11,7 +11,7 @@ export interface Scenario {
   isWatched: boolean;
 }
 
-export const SETUPS = ["comments", "watching", "bisecting"] as const;
+export const SETUPS = ["comments", "watching", "bisecting", "premerge"] as const;
 export type Setup = (typeof SETUPS)[number];
 
 export type Size = Partial<Pick<WorldOptions, "days" | "daysAfter" | "builders">>;
@@ -46,6 +46,12 @@ export function makeScenario(setup: Setup, seed: number, size: Size = {}): Scena
         world: worldOf({ days: 11, daysAfter: 1, builders: 20 }),
         env: { BUILDBOT_WATCH: MASTER_URL, BUILDBOT_CONTROL: MASTER_URL },
         ...{ config: "autoBisect: true\n", isWatched: true },
+      };
+    case "premerge":
+      return {
+        name: "GitHub Actions, open pull requests",
+        world: worldOf({ days: 14, daysAfter: 0.5, builders: 8, reporter: "actions" }),
+        ...{ env: {}, config: "actions: true\n", isWatched: false },
       };
   }
 }

@@ -1,13 +1,14 @@
 import { Agenda, DAY, HOUR, SECOND } from "./agenda.js";
-import { makeOldFlakes, makePeriods, makeWorkerFaults, pickBuilders } from "./background.js";
-import { draftChange, type Risk } from "./breakages.js";
+import { makeFault, makeOldFlakes, makePeriods, makeWorkerFaults } from "./faults.js";
+import { draftChange } from "./breakages.js";
 import { makeBuilders, type Builder, type Worker } from "./builders.js";
+import { runChecks } from "./checks.js";
 import { writeComments } from "./comments.js";
 import { chooseMend, writeMend, writeReland, writeRevert, writeTestUpdate } from "./mends.js";
 import { MIX } from "./mix.js";
 import { makeProject } from "./project.js";
 import { itemAt, Random } from "./random.js";
-import { canShow, runBuild } from "./run-build.js";
+import { runBuild } from "./run-build.js";
 import {
   faultsOf,
   type Change,
@@ -41,7 +42,7 @@ class History {
     const builders = makeBuilders(random, project, options.builders);
     const judgedUntil = START + options.days * DAY;
     const end = judgedUntil + options.daysAfter * DAY;
-    const events = { commits: [], faults: [], builds: [], comments: [], outages: [] };
+    const events = { commits: [], faults: [], builds: [], comments: [], runs: [], outages: [] };
     this.#world = { options, start: START, end, judgedUntil, project, builders, ...events };
     for (const builder of builders)
       this.#queues.set(builder, { waiting: [], idle: [...builder.workers], started: 0 });
@@ -63,7 +64,8 @@ class History {
     }
     const { meanTimeBetweenOutages, outageLasts } = MIX.master;
     world.outages = makePeriods(random, world, meanTimeBetweenOutages, outageLasts);
-    world.comments = writeComments(random, world);
+    if (world.options.reporter === "actions") world.runs = runChecks(random, world);
+    else world.comments = writeComments(random, world);
     return world;
   }
 
@@ -82,7 +84,8 @@ class History {
     this.#after(random.wait(DAY / perDay), () => {
       const { change, risk } = draftChange(random, this.#world);
       const commit = this.#land(change);
-      if (risk && random.chance(MIX.breakages.rate)) this.#breakBuilders(commit, risk);
+      if (risk && random.chance(MIX.breakages.rate))
+        this.#world.faults.push(makeFault(random, this.#world, commit, risk));
       else if (random.chance(MIX.commits.revertedAnyway))
         this.#after(random.spread([HOUR, 3 * DAY]), () => this.#land(writeRevert(random, commit)));
       this.#awaitChange();
@@ -117,26 +120,6 @@ class History {
     while (this.#pulls.has(number)) number++;
     this.#pulls.add(number);
     return number;
-  }
-
-  #breakBuilders(culprit: Commit, { kind, symptom, canShowOn, isIntermittent }: Risk): void {
-    const [random, { builders, faults }] = [this.#random, this.#world];
-    const { shareOfBuilders, onOneWorkerOnly, intermittentChance } = MIX.breakages;
-    const able = builders.filter((builder) => canShow(builder, symptom) && canShowOn(builder));
-    const isChoosy = random.chance(onOneWorkerOnly);
-    const workers = pickBuilders(random, able, shareOfBuilders).flatMap((builder) =>
-      isChoosy ? random.pick(builder.workers) : builder.workers,
-    );
-    faults.push({
-      kind,
-      origin: "change",
-      culprit,
-      mendedBy: null,
-      symptom,
-      workers: new Set(workers),
-      chance: isIntermittent ? random.spread(intermittentChance) : 1,
-      period: null,
-    });
   }
 
   #startBuild(builder: Builder): void {

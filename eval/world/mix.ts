@@ -107,5 +107,13 @@ export const MIX = {
     repeated: 0.01,
   },
 
+  checks: {
+    openPullsPerDay: 100,
+    /** More changes are broken before their merge than after it. */
+    brokenRate: 0.2,
+    /** The share of an open pull request's failed runs whose failed jobs somebody runs again. */
+    rerun: 0.3,
+  },
+
   master: { meanTimeBetweenOutages: 7 * DAY, outageLasts: [5 * MINUTE, 3 * HOUR] },
 } as const;

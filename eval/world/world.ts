@@ -13,8 +13,11 @@ export interface WorldOptions {
   daysAfter: number;
   commitsPerDay: number;
   builders: number;
-  /** `llvm-ci` reports single changes only. `stock` also reports a batch, on its newest commit. */
-  reporter: "llvm-ci" | "stock";
+  /**
+   * `llvm-ci` reports single changes only. `stock` also reports a batch, on its newest commit.
+   * With `actions` no bot comments, and a workflow checks each commit and each open pull request.
+   */
+  reporter: "llvm-ci" | "stock" | "actions";
 }
 
 /** A project's whole history, with the truth about every failure. It does not depend on the App. */
@@ -33,6 +36,8 @@ export interface World {
   builds: Build[];
   /** What the reporter and maintainers write on pull requests, oldest first. */
   comments: Comment[];
+  /** Of GitHub Actions, oldest first. */
+  runs: WorkflowRun[];
   /** When the master does not answer. */
   outages: Period[];
 }
@@ -66,6 +71,8 @@ export interface Commit extends Change {
   directories: string[];
   /** What GitHub does not give of it. */
   withheld: "patch" | "diff" | null;
+  /** For the head of an open pull request: the commit that it is merged into, whose index it shares. */
+  base?: Commit;
 }
 
 /** Something that makes builds fail. */
@@ -109,6 +116,19 @@ export interface Build extends Run {
   changes: Commit[];
   /** The App asked for it. */
   isForced?: boolean;
+}
+
+export interface WorkflowRun {
+  id: number;
+  commit: Commit;
+  attempts: Attempt[];
+}
+
+export interface Attempt {
+  /** One for each builder. A later attempt also lists those that it did not run again. */
+  jobs: Build[];
+  startedAt: number;
+  finishedAt: number;
 }
 
 export interface Comment {

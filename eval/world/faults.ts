@@ -1,12 +1,32 @@
-import { makeFlakySymptom } from "./breakages.js";
+import { makeFlakySymptom, type Risk } from "./breakages.js";
 import type { Builder, Worker } from "./builders.js";
 import { MIX } from "./mix.js";
 import { repeat, type Random } from "./random.js";
 import { canShow } from "./run-build.js";
 import * as symptoms from "./symptoms.js";
-import { REPOSITORY, type Fault, type Period, type World } from "./world.js";
+import { REPOSITORY, type Commit, type Fault, type Period, type World } from "./world.js";
 
-// The failures that no commit of the world is to blame for.
+// Which workers show a fault, and when: a bad change's, an old flake's or a worker's own.
+
+export function makeFault(random: Random, { builders }: World, culprit: Commit, risk: Risk): Fault {
+  const { kind, symptom, canShowOn, isIntermittent } = risk;
+  const { shareOfBuilders, onOneWorkerOnly, intermittentChance } = MIX.breakages;
+  const able = builders.filter((builder) => canShow(builder, symptom) && canShowOn(builder));
+  const isChoosy = random.chance(onOneWorkerOnly);
+  const workers = pickBuilders(random, able, shareOfBuilders).flatMap((builder) =>
+    isChoosy ? random.pick(builder.workers) : builder.workers,
+  );
+  return {
+    kind,
+    origin: "change",
+    culprit,
+    mendedBy: null,
+    symptom,
+    workers: new Set(workers),
+    chance: isIntermittent ? random.spread(intermittentChance) : 1,
+    period: null,
+  };
+}
 
 export function makeOldFlakes(random: Random, { project, builders }: World): Fault[] {
   return repeat(MIX.flakes.count, () => {
@@ -84,7 +104,7 @@ export function makePeriods(
 }
 
 /** Some share of the builders, and at least one if there is any. */
-export function pickBuilders(
+function pickBuilders(
   random: Random,
   builders: Builder[],
   shares: readonly [number, number],
