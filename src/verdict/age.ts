@@ -16,6 +16,7 @@ import {
 import { canReach } from "./reach.js";
 import type { Circumstances, Scene } from "./scene.js";
 import { measure } from "./signals/measure.js";
+import { isStrong } from "./signals/signal.js";
 import type { Commit } from "./timeline.js";
 
 // Is the failure older than the change? A yes stops the blame, but clears nobody by itself.
@@ -75,11 +76,23 @@ function redBefore(scene: Scene): Doubt | null {
   const build = [...untilAbsent(course.before), ...course.elsewhere]
     .filter((each) => each.position < position && isAlike(each))
     .find((each) => each.otherBuilder === null || each.position >= course.range.end);
-  // Some failures show on one worker only, and then another worker's pass does not end them.
-  const onWorker = course.before.find(({ worker }) => worker === scene.report.header?.worker);
-  const isStillRed = onWorker && onWorker.position < position && showsFailure(onWorker);
-  const red = build ?? (isStillRed && !wasMended(onWorker, course, scene) ? onWorker : null);
+  const red = build ?? stillRedOnWorker(scene, course, position);
   return red ? { rule: "red-before", build: red } : null;
+}
+
+/**
+ * Some failures show on one worker only, and then another worker's pass does not end them. Only a
+ * commit with a strong signal suggests that it was mended in between.
+ */
+function stillRedOnWorker(scene: Scene, course: Course, position: number): PlacedBuild | null {
+  const last = course.before.find(({ worker }) => worker === scene.report.header?.worker);
+  if (!last || last.position >= position || !showsFailure(last)) return null;
+  const since = commitsBetween(
+    course,
+    last.position,
+    course.range.lastGood?.position ?? last.position,
+  );
+  return since.some((commit) => measure(commit, scene).some(isStrong)) ? null : last;
 }
 
 /** It showed without the change and went away, and nothing suggests that it was mended. */

@@ -143,6 +143,13 @@ export function showsFailure({ shows }: PlacedBuild): boolean {
   return shows === "same";
 }
 
+/** The builder's red builds next to the reported one that show the failure, or may as they are unread. */
+export function possibleStreak({ before, after }: Course): PlacedBuild[] {
+  return [...untilAbsent(before), ...untilAbsent(after)].filter(
+    (build) => showsFailure(build) || build.failures === null,
+  );
+}
+
 /** The builds up to the first that is free of the failure. */
 export function untilAbsent(builds: PlacedBuild[]): PlacedBuild[] {
   const absent = builds.findIndex(({ shows }) => shows === "absent");

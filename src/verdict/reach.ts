@@ -1,4 +1,5 @@
 import { denoise } from "../log/denoise.js";
+import type { Kind } from "../log/failure.js";
 import type { Diff } from "./change.js";
 import { componentOfPath, componentOfTest, componentsReaching } from "./components.js";
 import { findDocumentNames, isDocs, isNamed } from "./documents.js";
@@ -11,14 +12,18 @@ type OutOfReach = Extract<Grounds, { rule: "out-of-reach" }>;
 const DOCS_WORK =
   /(?<![a-z])(?:docs?|documentation|man(?:ual|pages?))(?![a-z])|doc-?tests?|docutils|sphinx|doxygen|rustdoc|asciidoc|pandoc|mkdocs|mdbook|docusaurus|jekyll|hugo|markdown|readme|spell|linkcheck|\.(?:rst|md|adoc)\b/i;
 
+const OF_CODE: Kind[] = ["compile-error", "link-error", "crash", "sanitizer"];
+
 /** Nothing that the change touches goes into what failed. */
 export function outOfReach(scene: Scene): OutOfReach | null {
   const { change, report, failure, thread, sha } = scene;
   const known = knownFiles(change);
   if (known) {
     // A check of the docs may hide behind a failure that shows neither its tool nor its test.
-    const isUnderstood = (failure.cause !== null && failure.certain) || failure.tests.length > 0;
-    return isUnderstood ? reachOf(known, scene) : null;
+    // A docs build can hang or die like any other, and then only its builder's name tells.
+    const isTold = Boolean(report.header?.builder) || OF_CODE.includes(failure.kind);
+    const isUnderstood = isTold && failure.cause !== null && failure.certain;
+    return isUnderstood || failure.tests.length > 0 ? reachOf(known, scene) : null;
   }
   // The report's list speaks of the change that it was posted on, not of every suspect.
   const isReported = thread !== null || sha === null;

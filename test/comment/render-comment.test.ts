@@ -1,10 +1,11 @@
 import { renderComment } from "../../src/comment/render-comment.js";
+import { decide } from "../../src/decide/decide.js";
 import { explainText } from "../../src/decide/explain-text.js";
 import { llvmComment } from "../support/llvm-comment.js";
 import { litFailure, LOGS } from "../support/sample-logs.js";
 import { replay } from "../verdict/replay.js";
 
-const commentOn = async (...story) => renderComment((await replay(story)).at(-1));
+const commentOn = async (...story) => renderComment(decide((await replay(story)).at(-1)));
 const withoutLinks = (markdown) => markdown.replace(/\[([^\]]*)\]\([^)]*\)/g, "$1");
 
 test("a guilty change's comment", async () => {

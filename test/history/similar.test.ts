@@ -1,3 +1,4 @@
+import { decide } from "../../src/decide/decide.js";
 import { readReport } from "../../src/decide/read-report.js";
 import { toResult } from "../../src/decide/result.js";
 import { featuresOf } from "../../src/history/features.js";
@@ -6,7 +7,7 @@ import { litFailure, LOGS } from "../support/sample-logs.js";
 import { replay } from "../verdict/replay.js";
 
 async function similarToLast(...story) {
-  const { similar } = toResult((await replay(story)).at(-1));
+  const { similar } = toResult(decide((await replay(story)).at(-1)));
   return similar.map(({ number, match, reason }) => `${match} ${number}, ${reason.slice(12)}`);
 }
 

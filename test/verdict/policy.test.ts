@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { parse } from "yaml";
+import { decide } from "../../src/decide/decide.js";
 import { toResult } from "../../src/decide/result.js";
+import { factsWhoseLossClears } from "./remove-a-fact.js";
 import { replay } from "./replay.js";
 
 const FIXTURES = new URL("../fixtures/verdicts/", import.meta.url);
@@ -9,7 +11,8 @@ describe.each(readdirSync(FIXTURES).filter((name) => name.endsWith(".yml")))("%s
   const stories = parse(readFileSync(new URL(file, FIXTURES), "utf8"));
 
   test.each(Object.entries(stories))("%s", async (_, story) => {
-    const results = (await replay(story)).map((decision) => toResult(decision).verdict);
+    const steps = await replay(story);
+    const results = steps.map((facts) => toResult(decide(facts)).verdict);
     const judged = story.flatMap(({ verdict, evidence = [] }, index) =>
       verdict ? { expected: { verdict, evidence }, result: results[index] } : [],
     );
@@ -20,5 +23,6 @@ describe.each(readdirSync(FIXTURES).filter((name) => name.endsWith(".yml")))("%s
       expect({ verdict: result.blame, evidence }).toEqual(expected);
       for (const { url } of result.evidence) expect(url).toMatch(/^https:/);
     }
+    expect(steps.flatMap(factsWhoseLossClears)).toEqual([]);
   });
 });

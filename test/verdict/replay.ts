@@ -1,4 +1,3 @@
-import { decide } from "../../src/decide/decide.js";
 import { readReport } from "../../src/decide/read-report.js";
 import { DAY } from "../../src/history/incident.js";
 import { anchorTo } from "../../src/history/mark.js";
@@ -15,11 +14,11 @@ const REPO = "llvm/llvm-project";
 const timeOf = (day) => new Date(Date.UTC(2026, 0, 1) + day * DAY).toISOString();
 const urlOf = (number) => `https://github.com/${REPO}/pull/${number}`;
 
-/** Imports a story's threads in order, and gives each one's decision as of its own step. */
+/** Imports a story's threads in order, and gives each one's facts as of its own step. */
 export async function replay(story) {
   const db = await openDatabase(":memory:");
   const archive = { db, catalogue: [], publicUrl: null };
-  const decisions = [];
+  const steps = [];
   for (const [index, step] of story.entries()) {
     const thread = { number: index + 1, day: index + 1, ...step };
     for (const written of linesOf(thread)) {
@@ -31,10 +30,10 @@ export async function replay(story) {
     const facts = await gather(archive, repository, row);
     const [first] = facts.reports;
     if (thread.history) first.build = buildOf(thread, first.failures);
-    decisions.push(decide(facts));
+    steps.push(facts);
   }
   await db.destroy();
-  return decisions;
+  return steps;
 }
 
 function linesOf(thread) {

@@ -5,6 +5,7 @@ import { subjectsOf } from "../../history/subjects.js";
 import { testKey } from "../../history/test-name.js";
 import { reportedPart } from "../age.js";
 import type { Doubt, Grounds } from "../evidence.js";
+import { possibleStreak } from "../range.js";
 import type { Scene } from "../scene.js";
 import { canMachineCause } from "./machine.js";
 
@@ -39,9 +40,9 @@ function workerMark({ marks, report, thread, failure, alike, course }: Scene): M
   // One worker's fault does not show on another.
   const workers = [
     ...alike.map(({ header }) => header?.worker),
-    ...[...(course?.streak ?? []), ...(course?.elsewhere ?? [])].map(({ worker }) => worker),
+    ...(course ? [...possibleStreak(course), ...course.elsewhere] : []).map(({ worker }) => worker),
   ];
-  const isShared = workers.some((worker) => worker && worker !== report.header?.worker);
+  const isShared = workers.some((worker) => worker !== report.header?.worker);
   if (!canMachineCause(failure) || (isShared && !failure.workerFault)) return undefined;
   return marks.findLast(({ kind, worker, at, number }) => {
     if (kind !== "worker" || worker !== report.header?.worker) return false;

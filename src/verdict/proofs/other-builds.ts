@@ -63,10 +63,14 @@ export function otherCommitProven(scene: Scene, course: Known<Course>): Grounds 
 export function mayLandAgain({ change, title, course, repository, ...scene }: Scene): boolean {
   if (change.relands.length > 0 || isRelandTitle(title ?? "")) return true;
   const earlier = course?.commits.slice(0, course.position + 1) ?? [];
+  // The files of commits before the builder's last build are not fetched, as they are no suspects.
+  const mayShareCode = (commit: Commit, position: number) =>
+    sharesCode(commit, change) ||
+    (!knownFiles(commit) && position > (course?.before[0]?.position ?? Infinity));
   return earlier.some(
-    (commit) =>
+    (commit, position) =>
       commit.sha !== scene.sha &&
-      sharesCode(commit, change) &&
+      mayShareCode(commit, position) &&
       claimsIn(commit.message, repository ?? "", commit.number).some(
         ({ kind }) => kind === "reverted",
       ),

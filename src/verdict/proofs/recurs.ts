@@ -5,7 +5,7 @@ import { RECENT, STEADY_STREAK } from "../age.js";
 import { buildersOf } from "../blame.js";
 import type { Grounds } from "../evidence.js";
 import { knownCourse, specificFailure } from "../known.js";
-import { positionOf } from "../range.js";
+import { positionOf, possibleStreak } from "../range.js";
 import type { Scene } from "../scene.js";
 
 const ENOUGH_BUILDS = 2;
@@ -40,7 +40,11 @@ export function witnessesOf(scene: Scene): Sighting[] {
   const { incident, failure, report } = scene;
   if (!incident || !specificFailure(failure)) return [];
   // One build is one sighting, and counts only if none of the threads that heard of it is suspected.
-  const suspected = new Set(incident.sightings.filter((each) => each.suspected).map(buildOf));
+  const suspected = incident.sightings.filter(
+    (each) => each.suspected && each.source === "reporter",
+  );
+  const mayBeSuspected = ({ buildUrl }: Sighting) =>
+    suspected.some((each) => (each.buildUrl ?? buildUrl) === buildUrl);
   const candidates = incident.sightings.filter(
     (sighting) =>
       sighting.isWitness &&
@@ -48,7 +52,7 @@ export function witnessesOf(scene: Scene): Sighting[] {
       sighting.buildUrl !== null &&
       report.at - sighting.at <= RECENT &&
       lacksChange(sighting, scene) &&
-      !suspected.has(buildOf(sighting)) &&
+      !mayBeSuspected(sighting) &&
       !isMended(sighting.thread),
   );
   const mendings = mendingsOf(incident).filter(({ at }) => at <= report.at);
@@ -103,7 +107,7 @@ function firstBuiltAt({ change, report }: Scene): number | null {
 }
 
 function isRecurrence(sightings: Sighting[], scene: Scene): boolean {
-  if (new Set(sightings.map(buildOf)).size < ENOUGH_BUILDS) return false;
+  if (new Set(sightings.map(({ buildUrl }) => buildUrl)).size < ENOUGH_BUILDS) return false;
   // One burst of sightings that ended well before the merge was a breakage, and it was mended.
   const times = sightings.map(({ at }) => at);
   const [first, last] = [Math.min(...times), Math.max(...times)];
@@ -117,12 +121,8 @@ function isRecurrence(sightings: Sighting[], scene: Scene): boolean {
 function hasTurnedSteady(scene: Scene): boolean {
   const { course } = scene;
   if (!course) return false;
-  const { range, streak, after } = course;
+  const { range, after } = course;
   if ((positionOf(scene, course) ?? 0) > range.end) return false;
   const isStillRed = !after.some(({ shows }) => shows === "absent");
-  return streak.length + 1 >= (isStillRed ? 2 : STEADY_STREAK);
-}
-
-function buildOf({ builder, buildUrl }: Sighting): string {
-  return `${builder ?? ""} ${buildUrl ?? ""}`;
+  return possibleStreak(course).length + 1 >= (isStillRed ? 2 : STEADY_STREAK);
 }
