@@ -10,7 +10,7 @@ import { compilePattern } from "../src/signatures/compile-pattern.js";
 import type { Signature } from "../src/signatures/signature.js";
 import { loadCatalogue } from "../src/app/load-catalogue.js";
 import { inTemporaryFolder } from "./in-folder.js";
-import { describeTimes, percentile, printTable, type Row } from "./measure.js";
+import { describeTimes, percentile, printTable, timeOnce, type Row } from "./measure.js";
 import { syntheticComment, syntheticLog } from "./synthetic-log.js";
 
 const MB = 1_000_000;
@@ -65,8 +65,8 @@ async function largeLog(file: string, catalogue: Signature[]): Promise<Row[]> {
     {
       measure: "25 MB log, beside reading and splitting it",
       result: `${ours.toFixed(0)} ms, ${(ours / split).toFixed(1)} times ${split.toFixed(0)} ms`,
-      target: "within 8 times (aim 3)",
-      met: ours / split <= 8,
+      target: "within 2.5 times (aim 1.5)",
+      met: ours / split <= 2.5,
     },
     {
       measure: `25 MB log, beside ${patterns.length} signatures on every line`,
@@ -130,9 +130,5 @@ function describe({ milliseconds, megabytes }: Cost): string {
 }
 
 function timings(count: number, work: () => unknown): number[] {
-  return Array.from({ length: count }, () => {
-    const start = performance.now();
-    work();
-    return performance.now() - start;
-  });
+  return Array.from({ length: count }, () => timeOnce(work));
 }

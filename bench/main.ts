@@ -3,10 +3,13 @@ import { benchBurst } from "./burst.js";
 import { benchDashboard } from "./dashboard.js";
 import { benchHistory, benchMillion, benchPostgresHistory } from "./history.js";
 import { benchLogs } from "./logs.js";
+import { benchRanking } from "./ranking.js";
 import { benchMemory, benchServer } from "./server.js";
+import { benchWatchedDay } from "./watched-day.js";
 
-const PARTS: Record<string, () => Promise<void>> = {
+const PARTS: Record<string, () => unknown> = {
   logs: benchLogs,
+  ranking: benchRanking,
   history: benchHistory,
   million: benchMillion,
   postgres: benchPostgresHistory,
@@ -14,6 +17,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   server: benchServer,
   burst: benchBurst,
   memory: benchMemory,
+  day: benchWatchedDay,
 };
 
 const asked = process.argv.slice(2);

@@ -2,5 +2,5 @@
 import { runScenario, type RunOrder } from "./run.js";
 import { makeScenario } from "./scenario.js";
 
-const { setup, seed, days, baseline } = JSON.parse(process.argv[2] ?? "") as RunOrder;
-console.log(JSON.stringify(await runScenario(makeScenario(setup, seed, { days }), baseline)));
+const { setup, seed, baseline, ...size } = JSON.parse(process.argv[2] ?? "") as RunOrder;
+console.log(JSON.stringify(await runScenario(makeScenario(setup, seed, size), baseline)));

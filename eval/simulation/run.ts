@@ -1,6 +1,6 @@
 import { releaseIn, startCurrent } from "./apps.js";
 import { replayWorld, type Replay } from "./replay.js";
-import type { Scenario, Setup } from "./scenario.js";
+import type { Scenario, Setup, Size } from "./scenario.js";
 import { judgeReplay, type Case } from "./score.js";
 import { observeWatching, type Watched } from "./watch-page.js";
 
@@ -8,13 +8,14 @@ import { observeWatching, type Watched } from "./watch-page.js";
 export interface Outcome extends Watched, Pick<Replay, "requests"> {
   cases: Case[];
   seconds: number;
+  /** Of the whole process, which also holds the world. */
+  megabytes: { before: number; peak: number };
 }
 
 /** What a process of its own is to replay. */
-export interface RunOrder {
+export interface RunOrder extends Size {
   setup: Setup;
   seed: number;
-  days?: number;
   baseline?: string;
 }
 
@@ -22,6 +23,8 @@ export interface RunOrder {
 export async function runScenario(scenario: Scenario, baseline?: string): Promise<Outcome> {
   const { world, isWatched } = scenario;
   const watched: Watched = { onPage: [], wronglyCleared: [], bisections: [] };
+  const peakMegabytes = () => process.resourceUsage().maxRSS / 1024;
+  const before = peakMegabytes();
   const startedAt = performance.now();
   const replay = baseline
     ? await replayWorld(scenario, releaseIn(baseline))
@@ -30,5 +33,6 @@ export async function runScenario(scenario: Scenario, baseline?: string): Promis
   if (errors.length > 0)
     throw new Error(`Seed ${world.options.seed} had ${errors.length} errors`, { cause: errors[0] });
   const seconds = (performance.now() - startedAt) / 1000;
-  return { ...watched, requests, seconds, cases: judgeReplay(replay) };
+  const megabytes = { before, peak: peakMegabytes() };
+  return { ...watched, requests, seconds, megabytes, cases: judgeReplay(replay) };
 }

@@ -11,7 +11,7 @@ export const WEIGHTS = {
   file: 1.3,
   nearness: 1.1,
   quote: 2.1,
-  name: 1.5,
+  name: 1.4,
   removal: 4,
   message: 4,
   tested: 1.8,

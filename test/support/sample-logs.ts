@@ -99,6 +99,10 @@ READ of size 8 at 0x5020000000b0 thread T0
     "lib/IR/CMakeFiles/LLVMCore.dir/Verifier.cpp.o",
     `${SOURCE}/llvm/lib/IR/Verifier.cpp:88:12: error: no member named 'hasPoisonFlags' in 'llvm::Instruction'`,
   ),
+  undeclared: failedTarget(
+    "lib/IR/CMakeFiles/LLVMCore.dir/Verifier.cpp.o",
+    `${SOURCE}/llvm/lib/IR/Verifier.cpp:88:12: error: use of undeclared identifier 'joinItems'`,
+  ),
   "link error": failedTarget(
     "bin/llvm-nm",
     "ld.lld: error: undefined symbol: llvm::object::readSymbolIndex(llvm::StringRef)\n>>> referenced by llvm-nm.cpp\nclang++: error: linker command failed with exit code 1 (use -v to see invocation)",

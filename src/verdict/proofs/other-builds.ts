@@ -60,21 +60,29 @@ export function otherCommitProven(scene: Scene, course: Known<Course>): Grounds 
 }
 
 /** A failure like an earlier one cannot vouch for a change that may be the earlier culprit again. */
-export function mayLandAgain({ change, title, course, repository, ...scene }: Scene): boolean {
+export function mayLandAgain({ change, title, course, repository, sha }: Scene): boolean {
   if (change.relands.length > 0 || isRelandTitle(title ?? "")) return true;
-  const earlier = course?.commits.slice(0, course.position + 1) ?? [];
+  if (!course) return false;
   // The files of commits before the builder's last build are not fetched, as they are no suspects.
-  const mayShareCode = (commit: Commit, position: number) =>
-    sharesCode(commit, change) ||
-    (!knownFiles(commit) && position > (course?.before[0]?.position ?? Infinity));
-  return earlier.some(
-    (commit, position) =>
-      commit.sha !== scene.sha &&
-      mayShareCode(commit, position) &&
-      claimsIn(commit.message, repository ?? "", commit.number).some(
-        ({ kind }) => kind === "reverted",
-      ),
+  const firstFetched = (course.before[0]?.position ?? Infinity) + 1;
+  return revertsUpTo(course, repository ?? "").some(
+    ([position, revert]) =>
+      revert.sha !== sha &&
+      (sharesCode(revert, change) || (!knownFiles(revert) && position >= firstFetched)),
   );
+}
+
+// Each suspect of a range asks for the same list.
+const revertsByCourse = new WeakMap<Course, [position: number, revert: Commit][]>();
+
+function revertsUpTo(course: Course, repository: string) {
+  const isRevert = ({ message, number }: Commit) =>
+    claimsIn(message, repository, number).some(({ kind }) => kind === "reverted");
+  const reverts =
+    revertsByCourse.get(course) ??
+    [...course.commits.slice(0, course.position + 1).entries()].filter(([, it]) => isRevert(it));
+  revertsByCourse.set(course, reverts);
+  return reverts;
 }
 
 /** It fails at one commit, and passes at that commit's parent. */

@@ -15,6 +15,8 @@ const IMPORT = /^\s*(?:#\s*include|import|from|use|using|require)\b(.*)/;
 /** The name of a local variable means nothing in another file. */
 const ABOUT_LOCAL =
   /uninitialized\b(?! constant)|unused[ -](?:variable|parameter)|(?:but|and) not used|never read/;
+const UNDECLARED =
+  /undeclared|not (?:been )?declared|implicit declaration|unknown type name|does not name a type|incomplete type/;
 const TYPE = /\b(?:struct|class|interface|enum|type|impl|trait|module|namespace)\s+(\w+)/;
 const PLACEHOLDER = /\\[nt]|%[-\d.]*\w*(?:\{[^}]*\}\d?)?|[$#]?\{[^}]*\}/;
 
@@ -24,7 +26,7 @@ export function linkText(edits: Edits, clues: Clues, { failure }: Observation): 
   return [
     ...linkMessage(edits, failure),
     ...clues.subjects.flatMap((name) => linkSubject(name, edits, clues, failure)),
-    ...linkImport(edits, clues),
+    ...linkImport(edits, clues, failure),
     ...clues.testCases.flatMap((name) => linkTestCase(name, edits)),
     ...clues.calls.flatMap((name) => linkCall(name, edits)),
     ...clues.rareNames.flatMap((name) => linkRareName(name, edits, clues)),
@@ -101,7 +103,9 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
   const isOnlyUse = clues.isMissing && clues.mentions.every(({ role }) => role !== "error");
   const isStrong = isNamedByParser || isOnlyUse || (isBuildError && isDefined);
   const isOneSided = added.length === 0 || removed.length === 0;
-  return link(edit, isStrong, (isOneSided ? 1 : 0.7) * (inFailingFile || isDefined ? 1 : 0.6));
+  // To use a name in one file does not make it go missing in another.
+  const elsewhere = clues.isMissing && !isOnlyUse ? 0.3 : 0.6;
+  return link(edit, isStrong, (isOneSided ? 1 : 0.7) * (inFailingFile || isDefined ? 1 : elsewhere));
 }
 
 /** Many things have a `width`, so the log must also name its type or its module. */
@@ -116,7 +120,8 @@ function isOwnerNamed({ path }: EditedLine, name: string, { files }: Edits, clue
 }
 
 /** The patch drops an include or an import that may have brought the missing name. */
-function linkImport({ editsByName }: Edits, { isMissing, subjects, mentions }: Clues): Link[] {
+function linkImport({ editsByName }: Edits, clues: Clues, failure: Failure): Link[] {
+  const { isMissing, subjects, mentions } = clues;
   const [name] = subjects;
   if (!isMissing || name === undefined) return [];
   const imports = ["include", "import", "use", "using", "require"]
@@ -126,15 +131,19 @@ function linkImport({ editsByName }: Edits, { isMissing, subjects, mentions }: C
   const kept = new Set(imports.filter(({ type }) => type === "add").map(keyOf));
   const failing = mentions.filter(({ role }) => role === "error").map(({ file }) => basename(file));
   const words = wordsOf(name).filter((word) => word.length > 2);
-  const edit = imports.find((each) => {
-    if (each.type === "add" || kept.has(keyOf(each))) return false;
-    if (failing.includes(basename(each.path))) return true;
-    const alike = words.filter((word) => each.text.toLowerCase().includes(word));
-    return /\.h\w*$/.test(each.path) && alike.length >= 2;
-  });
+  const dropped = imports.filter((each) => each.type === "del" && !kept.has(keyOf(each)));
+  // Whatever includes a header may have relied on that header's own includes.
+  const ofHeaders = dropped.filter(({ path }) => /\.h\w*$/.test(path));
+  const likely =
+    dropped.find(({ path }) => failing.includes(basename(path))) ??
+    ofHeaders.find(
+      ({ text }) => words.filter((word) => text.toLowerCase().includes(word)).length >= 2,
+    );
+  const edit = likely ?? (UNDECLARED.test(failure.message) ? ofHeaders[0] : undefined);
   if (!edit) return [];
   const signal = { rule: "removes-import", edit, name } as const;
-  return [{ signal, measure: "name", value: 0.7, fact: `import ${edit.text.trim()}` }];
+  const value = likely ? 0.7 : 0.4;
+  return [{ signal, measure: "name", value, fact: `import ${edit.text.trim()}` }];
 }
 
 /** The patch adds the failing test, or takes it off a list of those that are skipped. */

@@ -104,7 +104,7 @@ export function withoutLayout(code: string[], syntax: Syntax | null): string {
 const KEYWORD = /^(?:if|for|while|switch|catch|return|else|new|throw|await|assert|sizeof|case)$/;
 const DEFINITIONS = [
   /\b(?:def|fn|func|fun|function|sub)\s+(?:\([^()]*\)\s*|self\.)?(\w+)/,
-  /(\w+)\s*[=:]\s*(?:async\s+)?(?:function\b|\([^()]*\)\s*=>)/,
+  /\b(\w+)\s*[=:]\s*(?:async\s+)?(?:function\b|\([^()]*\)\s*=>)/,
   // A type, then a name and its parameters, and no semicolon before the body.
   /^\s*(?!(?:return|else|new|throw|await|assert|case)\b)\w[\w:<>,.[\] *&]*[ *&:](\w+)\((?:[^;]*\{|[^;]*$)/,
 ];
