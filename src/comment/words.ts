@@ -1,5 +1,5 @@
 import type { Outcome, Thread } from "../history/incident.js";
-import { splitTestName } from "../history/test-name.js";
+import { splitTestName } from "../history/subjects.js";
 import type { Commit, OtherBuild } from "../verdict/timeline.js";
 import { code, link, md, own, type Phrase } from "./markdown.js";
 

@@ -10,7 +10,7 @@ import {
   templateArguments,
   toolFamily,
 } from "./generic.js";
-import { isShard, splitTestName, testKey } from "./test-name.js";
+import { isShard, splitTestName, testKey } from "./subjects.js";
 
 export type Aspect =
   | "message"

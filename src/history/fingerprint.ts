@@ -12,7 +12,7 @@ import {
   templateArguments,
   toolFamily,
 } from "./generic.js";
-import { isShard, testKey } from "./test-name.js";
+import { isShard, testKey } from "./subjects.js";
 
 export interface Fingerprinted extends Failure {
   fingerprint: string;

@@ -1,5 +1,5 @@
 import type { Failure } from "../log/failure.js";
-import { testKey } from "./test-name.js";
+import { testKey } from "./subjects.js";
 
 export const MARK_KINDS = [
   "flaky",

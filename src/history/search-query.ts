@@ -5,7 +5,7 @@ import { Log } from "../log/text/log.js";
 import type { Fingerprinted } from "./fingerprint.js";
 import { hasGenericMessage } from "./generic.js";
 import { anyOrderTokens, PATH_DEPTH, phraseTokens } from "./search-tokens.js";
-import { testKey } from "./test-name.js";
+import { testKey } from "./subjects.js";
 
 /** One way to read a query. A sighting matches if it has all the tokens of any one alternative. */
 export interface Attempt {

@@ -4,7 +4,7 @@ import type { History, Incident, Outcome, RelatedIncident, Sighting, Thread } fr
 import { combineScores, RELATED_SCORE } from "./rank-related.js";
 import { resolutionsOf } from "./resolutions.js";
 import type { Term } from "./terms.js";
-import { testKey } from "./test-name.js";
+import { testKey } from "./subjects.js";
 
 /** An earlier thread that failed alike. */
 export interface Similar {

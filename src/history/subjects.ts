@@ -1,5 +1,5 @@
 import type { Failure } from "../log/failure.js";
-import { testKey } from "./test-name.js";
+import { isLitTest, isShard, splitTestName, withoutShard } from "../log/toolchains/lit/names.js";
 
 /** What failed: the tests, or else the build targets, named alike on every platform. */
 export function subjectsOf({ tests, targets }: Pick<Failure, "tests" | "targets">): string[] {
@@ -9,4 +9,15 @@ export function subjectsOf({ tests, targets }: Pick<Failure, "tests" | "targets"
 
 function targetKey(target: string): string {
   return target.replaceAll("\\", "/").replace(/\.(?:o|obj|exe)$/, "");
+}
+
+export { isShard, splitTestName };
+
+/** One name for a test on every platform and configuration, and in every shard. */
+export function testKey(test: string): string {
+  const { suite, path } = splitTestName(test);
+  const family = suite?.split("-")[0]?.toLowerCase() ?? "";
+  const name = path.replaceAll("\\", "/");
+  if (!isLitTest(test)) return `:${name}`;
+  return `${family}:${withoutShard(name.replace(".exe", "").replaceAll("./", ""))}`;
 }

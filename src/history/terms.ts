@@ -5,7 +5,7 @@ import { Log } from "../log/text/log.js";
 import { anyPattern } from "../log/text/patterns.js";
 import { demangledName } from "./demangle.js";
 import { callers, hasGenericMessage, isBugClass } from "./generic.js";
-import { isShard, splitTestName } from "./test-name.js";
+import { isShard, splitTestName } from "./subjects.js";
 
 // The text-level view of a failure. It asks of the parsers only roughly where the failure is, so two
 // logs that were read differently still share their terms.

@@ -1,6 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { RE2JS } from "re2js";
-import type { Literals } from "./has-literals.js";
+import { RE2JS, RE2JSSyntaxException } from "re2js";
 import { MAX_PATTERN_LENGTH, MAX_PROGRAM_SIZE } from "./limits.js";
 
 export interface Pattern {
@@ -39,4 +38,47 @@ export function compilePattern(source: string): Pattern {
   };
   patterns.set(source, pattern);
   return pattern;
+}
+
+/** The literals that re2js derives from a pattern: one, all of several, or any of several. */
+export interface Literals {
+  type: number;
+  str: string;
+  subs: Literals[];
+}
+
+const ONE = 1;
+const ALL = 2;
+const ANY = 3;
+
+/** False only when the pattern cannot match. */
+export function hasLiterals(text: string, literals: Literals | null): boolean {
+  switch (literals?.type) {
+    case ONE:
+      return text.includes(literals.str);
+    case ALL:
+      return literals.subs.every((each) => hasLiterals(text, each));
+    case ANY:
+      return literals.subs.some((each) => hasLiterals(text, each));
+    default:
+      return true;
+  }
+}
+
+const LOOKAROUND_OR_BACKREFERENCE = /\(\?<?[=!]|(?<!\\)\\[1-9]/;
+
+/** Why a pattern cannot be used, or null. */
+export function patternProblem(source: string): string | null {
+  if (source.trim() === "") return "The pattern is empty";
+  try {
+    compilePattern(source);
+    return null;
+  } catch (error) {
+    if (error instanceof RangeError) return error.message;
+    if (!(error instanceof RE2JSSyntaxException)) throw error;
+    const reason = LOOKAROUND_OR_BACKREFERENCE.test(source)
+      ? "RE2 has no lookahead, lookbehind or backreferences"
+      : error.getDescription();
+    return `Not a valid RE2 pattern: ${reason}`;
+  }
 }

@@ -1,6 +1,5 @@
 import type { Failure } from "../log/failure.js";
-import { compilePattern, type Pattern } from "./compile-pattern.js";
-import { hasLiterals } from "./has-literals.js";
+import { compilePattern, hasLiterals, type Pattern } from "./compile-pattern.js";
 import { MAX_CAPTURE_LENGTH, MAX_STEPS, MAX_TEXT_LENGTH } from "./limits.js";
 import { PATTERN_FIELDS, type PatternField, type Signature } from "./signature.js";
 

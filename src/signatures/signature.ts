@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { KINDS } from "../log/failure.js";
-import { compilePattern } from "./compile-pattern.js";
+import { compilePattern, patternProblem } from "./compile-pattern.js";
 import { MAX_EXAMPLE_LENGTH, MAX_EXAMPLES } from "./limits.js";
-import { patternProblem } from "./pattern-problem.js";
 
 export const PATTERN_FIELDS = ["builder", "file", "test", "frame", "message"] as const;
 export type PatternField = (typeof PATTERN_FIELDS)[number];

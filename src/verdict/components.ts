@@ -1,5 +1,8 @@
-import { splitTestName } from "../history/test-name.js";
+import { splitTestName } from "../history/subjects.js";
+import { LLVM, LLVM_COMPONENTS } from "../projects/llvm.js";
 import type { Component, ComponentMap } from "../projects/project.js";
+import type { Change } from "./change.js";
+import type { ReportFacts } from "./scene.js";
 
 export type { Component, ComponentMap };
 
@@ -40,4 +43,21 @@ function longestMatch(
       if (entry.length > best.length && matches(entry)) best = { name, length: entry.length };
   }
   return best.name;
+}
+
+/** Whether this is LLVM or a fork of it, which nobody should have to configure. */
+export function isLlvm(repository: string | null, reports: ReportFacts[], change: Change): boolean {
+  if (LLVM.repository.test(repository ?? "")) return true;
+  if (reports.some(({ owner }) => owner?.toUpperCase() === "LLVM")) return true;
+  if (change.files.length > 0 && repository !== null) {
+    return change.files.some(({ path }) => LLVM.ownPaths.test(path));
+  }
+  return reports
+    .flatMap(({ failures }) => failures)
+    .some(
+      ({ tests, location, targets, project }) =>
+        tests.some((test) => componentOfTest(LLVM_COMPONENTS, test) !== null) ||
+        (project === "llvm" && componentOfPath(LLVM_COMPONENTS, location?.file ?? "") !== null) ||
+        targets.some((target) => /LLVM|MLIR|clang|[Ff]lang|lldb/.test(target)),
+    );
 }

@@ -1,5 +1,5 @@
 import { basename, normalize } from "node:path/posix";
-import { splitTestName } from "../history/test-name.js";
+import { splitTestName } from "../history/subjects.js";
 import {
   componentOfPath,
   componentOfTest,

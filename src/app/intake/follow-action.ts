@@ -1,5 +1,4 @@
-import type { LaterRun } from "../../ci/control.js";
-import { CiError } from "../../ci/provider.js";
+import { CiError, type LaterRun } from "../../ci/provider.js";
 import { DERIVATION_VERSION } from "../../decide/read-report.js";
 import { Refused } from "../../github/errors.js";
 import { Reverts } from "../../github/reverts.js";

@@ -1,5 +1,4 @@
-import type { StartResult } from "../../ci/control.js";
-import { CiError } from "../../ci/provider.js";
+import { CiError, type StartResult } from "../../ci/provider.js";
 import type { Decision } from "../../decide/decide.js";
 import { planActions, type Request, type Step } from "../../decide/plan-actions.js";
 import { Refused } from "../../github/errors.js";

@@ -1,6 +1,6 @@
 import { isRequestError, RateLimited, Refused } from "../../github/errors.js";
 import { runIdOf, type RemoteActions } from "../../github/remote-actions.js";
-import type { CiControl, LaterRun, StartResult } from "../control.js";
+import type { CiControl, LaterRun, StartResult } from "../provider.js";
 
 /** GitHub can repeat a run's failed jobs on the same commit, but cannot run them on another. */
 export class ActionsControl implements CiControl {

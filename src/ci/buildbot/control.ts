@@ -1,7 +1,12 @@
 import { z } from "zod";
 import type { BuildSummary } from "../../verdict/build.js";
-import type { CiControl, LaterRun, StartResult } from "../control.js";
-import { CiError, type CiProvider } from "../provider.js";
+import {
+  CiError,
+  type CiControl,
+  type CiProvider,
+  type LaterRun,
+  type StartResult,
+} from "../provider.js";
 import { readTrial } from "../read-timeline.js";
 import { Connection, LIMITS } from "./connection.js";
 import { forceParams, forceSchedulers } from "./force-form.js";

@@ -3,7 +3,7 @@ import { configOf } from "../../app/repository-config.js";
 import { isIgnoredBuilder } from "../../config/config.js";
 import { isBlamed, suspectsOf } from "../../decide/breakage.js";
 import { DAY } from "../../history/incident.js";
-import { testKey } from "../../history/test-name.js";
+import { testKey } from "../../history/subjects.js";
 import { recentStreaks, type StoredStreak } from "../../store/streaks.js";
 import { isBuildError } from "../../verdict/range.js";
 import { bigint, type Scope } from "./period.js";

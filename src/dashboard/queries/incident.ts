@@ -6,7 +6,7 @@ import { signatureSets } from "../../config/config.js";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import { DAY, type Incident } from "../../history/incident.js";
 import { hasRecurred, resolutionsOf } from "../../history/resolutions.js";
-import { testKey } from "../../history/test-name.js";
+import { testKey } from "../../history/subjects.js";
 import { matchSignature } from "../../signatures/match-signature.js";
 import type { Signature } from "../../signatures/signature.js";
 import { historyOf } from "../../store/history.js";

@@ -1,8 +1,7 @@
 import { DAY } from "../../history/incident.js";
 import type { Mark } from "../../history/mark.js";
 import { endsBetween, resolutionsOf } from "../../history/resolutions.js";
-import { subjectsOf } from "../../history/subjects.js";
-import { testKey } from "../../history/test-name.js";
+import { subjectsOf, testKey } from "../../history/subjects.js";
 import { reportedPart } from "../age.js";
 import type { Doubt, Grounds } from "../evidence.js";
 import { possibleStreak } from "../range.js";

@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path/posix";
 import { isUtilityFile } from "../../history/generic.js";
-import { splitTestName } from "../../history/test-name.js";
+import { splitTestName } from "../../history/subjects.js";
 import {
   canReachTests,
   isBareName,
