@@ -157,3 +157,38 @@ test("an excerpt that begins at a test's last words gives them to the listed tes
   const log = `t.sh: line 2: 77 Aborted (core dumped) opt\n\n--\n\n${"*".repeat(20)}\nFailed Tests (1):\n  A :: b.ll`;
   expect(findFailures(log).failures).toMatchObject([{ kind: "crash", tests: ["A :: b.ll"] }]);
 });
+
+test.each([
+  [
+    "Bazel with time stamps",
+    "(04:00:01) ERROR: /w/BUILD:3:10: no such target '//:tax': target 'tax' not declared",
+    { kind: "configure-error", location: { file: "/w/BUILD", line: 3 } },
+  ],
+  [
+    "an old Meson",
+    "Meson encountered an error in file src/meson.build, line 4, column 0:\nNative dependency zlib not found.",
+    { kind: "configure-error", message: "Native dependency zlib not found." },
+  ],
+  [
+    "a container that cannot start",
+    'OCI runtime create failed: exec: "/bin/zsh": stat /bin/zsh: no such file or directory',
+    { kind: "configure-error", workerFault: null },
+  ],
+  [
+    "a panic whose message starts with an empty line",
+    "thread 'adds' panicked at src/cart.rs:9:5:\n\nthe totals differ",
+    { cause: { text: "the totals differ" } },
+  ],
+  [
+    "an expectation of RSpec that spans lines",
+    "  1) Cart adds\n     Failure/Error:\n       expect {\n         cart.add\n       }.to change(cart, :size)\n\n       expected size to have changed",
+    { message: "expected size to have changed" },
+  ],
+  [
+    "a bare assertion of the JVM",
+    "java.lang.AssertionError: 2 is not 3",
+    { kind: "test-mismatch" },
+  ],
+])("%s is read", (_, log, expected) => {
+  expect(findFailures(log).failures).toMatchObject([expected]);
+});

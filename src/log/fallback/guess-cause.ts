@@ -70,6 +70,7 @@ export function guessCause(log: Log, { weak, hasFailed, isHidden }: Circumstance
 const WORDING: readonly (readonly [Kind, RegExp])[] = [
   ["sanitizer", /\b[A-Z]\w+Sanitizer\b/],
   ["crash", /core dumped|\b[Aa]ssertion\b.* fail|\b(?:CHECK|Check) failed|stack overflow/],
+  ["test-mismatch", /\b(?:Assertion(?:Failed)?Error|ComparisonFailure)\b/],
   ["timeout", /\btimed out\b/],
   ["runtime-error", /command not found|not recognized as an|cannot (?:execute|open shared)/],
 ];

@@ -14,6 +14,7 @@ const PREFIXES = {
   gitHubJobAndStep: /[^\t]{1,200}\t[^\t]{1,200}\t(?=\uFEFF?\d{4}-\d\d-\d\dT)/,
   mailQuote: />{1,2}(?: |$)/,
   timestamp: /\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: |$)/,
+  bazelTime: /\(\d\d:\d\d:\d\d\) /,
   syslogTime: /[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d(?: |$)/,
   actionsAnnotation: /##\[error\]/,
   nixPackage: /[a-z][\w.+-]{1,60}>(?: |$)/,

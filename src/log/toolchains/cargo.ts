@@ -96,7 +96,8 @@ const panic: Parser = {
 function readPanic(log: Log, at: number, limit: number, name?: string): Finding | null {
   const [thread, file, line, inline] = log.captures(PANIC, at);
   if (thread === undefined) return null;
-  const first = inline === undefined && at + 1 < limit ? at + 1 : at;
+  const below = inline === undefined ? log.find(/\S/, at + 1, Math.min(2, limit - at - 1)) : at;
+  const first = below ?? at;
   const cause = firstLines(log, first, limit, MESSAGE_END);
   const [oldFile, oldLine] = log.captures(OLD_PLACE, log.find(OLD_PLACE, at, 8));
   const message = [inline ?? log.text(first), ...cause.slice(1).map((index) => log.text(index))]

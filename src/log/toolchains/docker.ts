@@ -4,7 +4,7 @@ import type { Parser, Toolchain } from "../toolchain.js";
 
 const BUILD_ERROR = anyPattern(
   /^\s*(?:#\d+ ERROR: |(?:ERROR: |Error: (?:buildx failed with: ERROR: )?)?(?:failed to build: )?(?:target \S+ )?failed to solve: )(.+)/,
-  /^\s*(?:docker: )?Error response from daemon: (.+)|^\s*((?:COPY|ADD) failed: .+|toomanyrequests: .+)/,
+  /^\s*(?:docker: )?Error response from daemon: (.+)|^\s*((?:COPY|ADD) failed: .+|(?:toomanyrequests|OCI runtime \w+ failed): .+)/,
 );
 /** A `RUN` line failed, and its own output says why. */
 const COMMAND_FAILED = /did not complete successfully|executor failed running/;
@@ -26,6 +26,7 @@ const buildError: Parser = {
     "COPY failed",
     "ADD failed",
     "toomanyrequests",
+    "OCI runtime",
   ],
   read(text, at, log) {
     const message = BUILD_ERROR.exec(text)?.slice(1).find(Boolean);

@@ -29,6 +29,19 @@ const configureError: Parser = {
   },
 };
 
+const OLD_ERROR = /^Meson encountered an error in file (\S+), line (\d+), column \d+:$/;
+
+const oldConfigureError: Parser = {
+  cues: ["Meson encountered"],
+  read(text, at, log) {
+    const [, file, line] = OLD_ERROR.exec(text) ?? [];
+    const message = log.text(at + 1);
+    if (!file || !message) return null;
+    const found = { ...oneLine(at + 1), message, location: locationOf(file, line), tool: "meson" };
+    return { ...found, kind: "configure-error", role: "cause" };
+  },
+};
+
 const RESULT =
   /^\s*\d+\/\d+ (.+?) +(OK|SKIP|EXPECTEDFAIL|FAIL|ERROR|TIMEOUT|UNEXPECTEDPASS) +[\d.]+ ?s\b(.*)/;
 const FAILED = /^(?:FAIL|ERROR|TIMEOUT|UNEXPECTEDPASS)$/;
@@ -57,7 +70,7 @@ function outcomeOf(result: string, remark: string, at: number): Finding | undefi
 }
 
 export const meson: Toolchain = {
-  parsers: [configureError],
+  parsers: [configureError, oldConfigureError],
   sections: { cues: [" FAIL ", " ERROR ", " TIMEOUT ", "UNEXPECTEDPASS"], open: openTest },
   totals: totalsByLine({
     cues: [" FAIL ", " ERROR ", " TIMEOUT ", "UNEXPECTEDPASS", "Fail:  ", "Timeout:  ", "Pass:  "],

@@ -136,7 +136,7 @@ export function missingName(message: string): string[] {
 
 function kindOf(type: string, frame: Frame | undefined, frames: readonly Frame[]): Kind {
   if (frames.some(({ file }) => READS_CONFIGURATION.test(file ?? ""))) return "configure-error";
-  if (type === "AssertionError") return "test-mismatch";
+  if (type.endsWith("AssertionError")) return "test-mismatch";
   if (type.endsWith("TimeoutExpired")) return "timeout";
   return SYSTEM_ERROR.test(type) && TEST_RUNNER.test(frame?.file ?? "")
     ? "infrastructure"

@@ -19,6 +19,12 @@ const NEXT_EXAMPLE =
 const EXCEPTION = /^\s*[A-Z][\w:]*(?:Error|Exception|Invalid|NotFound|Timeout|::[A-Z]\w+):$/;
 const RERUN = /^rspec '?(\S+?\.rb)(:\d+|\[[\d:]+\])'? # (.+)/;
 
+/** An expectation of several lines is quoted under the label, and an empty line follows it. */
+function afterQuotedSource(log: Log, at: number): number {
+  const isBelow = log.text(at).trimEnd().endsWith("Failure/Error:");
+  return (isBelow ? log.find(/^\s*(?:$|expected\b)/, at + 2, 30) : undefined) ?? at + 1;
+}
+
 /** RSpec quotes the failing line, and then gives the matcher's words or the exception. */
 const example: Parser = {
   cues: ["Failure/Error:"],
@@ -43,7 +49,7 @@ const example: Parser = {
         : log.captures(EXAMPLE, heading);
     const messageEnd = log.find(FRAME, at, end - at) ?? end;
     const exception = log.find(EXCEPTION, at, messageEnd - at);
-    const details = log.matching(/\S/, exception ?? at + 1, messageEnd);
+    const details = log.matching(/\S/, exception ?? afterQuotedSource(log, at), messageEnd);
     const cause = causeLines(at, ...details);
     const frames = ownFrames(log, at, end);
     const words = log.text(exception ?? -1);
