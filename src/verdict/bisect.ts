@@ -1,6 +1,14 @@
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { canMachineCause } from "./proofs/machine.js";
-import { isBuildError, mayBeRace, showsFailure, type Course, type PlacedBuild } from "./range.js";
+import {
+  couldHaveShown,
+  isBuildError,
+  mayBeRace,
+  showsFailure,
+  workersShowing,
+  type Course,
+  type PlacedBuild,
+} from "./range.js";
 import type { Commit } from "./timeline.js";
 
 /** What the trial builds of a range show so far. */
@@ -57,15 +65,18 @@ export function bisect(course: Course, failure: Fingerprinted): Bisection | null
   // Both sides need a trial, as a forced build may not do what the regular ones do.
   const needed = confirmationFor(culprit, course, failure);
   const failedThere = failed.find(({ position }) => position === bad);
-  const workers = new Set(failed.map(({ worker }) => worker));
-  const passes = [...new Set([...passed, lastGood])].filter(
-    ({ position, worker }) =>
-      position === good && (!canMachineCause(failure) || workers.has(worker)),
+  const passesAtParent = [...new Set([...passed, lastGood])].filter((it) => it.position === good);
+  const passes = passesAtParent.filter((pass) =>
+    canMachineCause(failure)
+      ? workersShowing(course).has(pass.worker ?? "")
+      : couldHaveShown(pass, course),
   );
   const passedThere = passes.find(({ isTrial }) => isTrial);
   // The reported build is one more.
   const failures = new Set([...failed, ...course.streak]).size + 1;
-  if (!failedThere) return tryAt(bad);
+  // Passes on other workers count once a second worker has failed, so both sides take turns.
+  const uncounted = passesAtParent.filter((pass) => pass.isTrial && !passes.includes(pass));
+  if (!failedThere || uncounted.length > failed.length) return tryAt(bad);
   if (!passedThere || passes.length < needed.passes) return tryAt(good);
   if (failures < needed.failures) return tryAt(bad);
   return { state: "proven", culprit, failed: failedThere, passed: passedThere };

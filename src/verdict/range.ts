@@ -30,6 +30,8 @@ export interface Range {
 export interface Course extends Pick<Timeline, "commits" | "source"> {
   /** Of the reported build's revision. */
   position: number;
+  /** The reported build's. */
+  worker: string | null;
   /** The builder's builds of older revisions, newest first. */
   before: PlacedBuild[];
   /** Its other builds of the same and newer revisions, oldest first. */
@@ -97,6 +99,7 @@ export function traceCourse(
   const holdsCulprit = source === "git" && range.isWhole && isBuildError(failure);
   return {
     ...{ commits, source, position, before, after, trials, range },
+    worker: observation.report.header?.worker ?? null,
     elsewhere: others.filter(showsFailure),
     streak: [...untilAbsent(before).reverse(), ...untilAbsent(after)].filter(showsFailure),
     ranking: rank(range.commits, observation, holdsCulprit),
@@ -141,6 +144,18 @@ function isTrusted({ isTrial, otherBuilder }: PlacedBuild, trials: PlacedBuild[]
 
 export function showsFailure({ shows }: PlacedBuild): boolean {
   return shows === "same";
+}
+
+/** The workers that are known to have shown the failure. */
+export function workersShowing(course: Course): Set<string> {
+  const builds = [...course.streak, ...course.elsewhere, ...course.trials].filter(showsFailure);
+  return new Set([course, ...builds].flatMap(({ worker }) => worker ?? []));
+}
+
+/** Some failures show on one worker only, and then another worker's pass says nothing. */
+export function couldHaveShown({ worker }: PlacedBuild, course: Course): boolean {
+  const workers = workersShowing(course);
+  return workers.size > 1 || (worker !== null && workers.has(worker));
 }
 
 /** The builder's red builds next to the reported one that show the failure, or may as they are unread. */

@@ -192,3 +192,8 @@ test.each([
 ])("%s is read", (_, log, expected) => {
   expect(findFailures(log).failures).toMatchObject([expected]);
 });
+
+test("no-break spaces are spaces", () => {
+  const log = "a.c:1:1: error: unknown type name 'size'\n1 error generated.";
+  expect(findFailures(log.replaceAll(" ", "\u00a0"))).toEqual(findFailures(log));
+});

@@ -7,10 +7,10 @@ import { LOGS } from "../support/sample-logs.js";
 const failuresIn = (log) => readReport(LOGS[log]).failures;
 
 /**
- * Bisects `size` commits after a green build. `build(position, times)` says how a commit fares the
+ * Bisects `size` commits after a green build. `build(position, times, worker)` says how a commit fares the
  * nth time that it is built: true fails, false passes, and a list names the logs that it shows.
  */
-function run(size, build, { log = "link error", likely = null } = {}) {
+function run(size, build, { log = "link error", likely = null, workerOf = () => "w" } = {}) {
   const report = looseReport(readReport(LOGS[log]));
   const [failure] = report.failures;
   const commits = Array.from({ length: size + 1 }, (_, index) => ({
@@ -29,7 +29,13 @@ function run(size, build, { log = "link error", likely = null } = {}) {
   const add = (position, result, isTrial) => {
     const number = builds.length + 1;
     builds.push({
-      ...{ number, url: `build ${number}`, otherBuilder: null, worker: "w", finishedAt: number },
+      ...{
+        number,
+        url: `build ${number}`,
+        otherBuilder: null,
+        worker: workerOf(number),
+        finishedAt: number,
+      },
       ...{ revision: `c${position}`, isTrial, outcome: result ? "failed" : "passed" },
       failures: result === true ? [failure] : (result || []).flatMap(failuresIn),
     });
@@ -42,7 +48,8 @@ function run(size, build, { log = "link error", likely = null } = {}) {
     if (result.state !== "open" || tried.length > 30) return { ...result, tried, course };
     const position = result.next.number;
     tried.push(position);
-    add(position, build(position, tried.filter((each) => each === position).length), true);
+    const times = tried.filter((each) => each === position).length;
+    add(position, build(position, times, workerOf(builds.length + 1)), true);
   }
 }
 
@@ -98,6 +105,21 @@ test("a parent that fails another test has not passed, as its runner may have st
 test("it has, if the runner is seen to go on after that failure", () => {
   const build = (position) => (position > 2 ? ["assertion", "mismatch"] : ["assertion"]);
   expect(run(4, build, { log: "mismatch" }).culprit.number).toBe(3);
+});
+
+test("a failure of one worker is not proven by another worker's pass at the parent", () => {
+  const workerOf = (number) => ["broken", "sound"][number % 2];
+  const build = (position, _, worker) => worker === "broken" && position >= 1;
+  for (const size of [2, 3, 4, 5]) {
+    const { state, culprit } = run(size, build, { workerOf });
+    expect([1, "contradicted"]).toContain(culprit?.number ?? state);
+  }
+});
+
+test("workers that are new for each build prove it once two of them have failed", () => {
+  const { culprit, tried } = run(4, from(4), { workerOf: (number) => `worker ${number}` });
+  expect(culprit.number).toBe(4);
+  expect(tried.length).toBeLessThanOrEqual(5);
 });
 
 test("a race that passes once does not move the blame to the next commit", () => {

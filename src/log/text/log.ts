@@ -58,7 +58,9 @@ export class Log {
   ) {}
 
   static of(text: string): Log {
-    const plain = text.includes("\x1b") ? text.replace(TERMINAL_ESCAPE, "") : text;
+    const colourless = text.includes("\x1b") ? text.replace(TERMINAL_ESCAPE, "") : text;
+    // A log that was copied from a web page has no-break spaces.
+    const plain = colourless.replaceAll("\u00a0", " ");
     const isOneLine = !plain.trimEnd().includes("\n");
     const source = withoutRunnerLines(isOneLine ? plain.replaceAll("\r", "\n") : plain);
     const offsets = lineOffsets(source);

@@ -9,6 +9,7 @@ import type { Grounds } from "../evidence.js";
 import { knownCommits, knownFiles, specificFailure, type Known } from "../known.js";
 import {
   commitsBetween,
+  couldHaveShown,
   isCommitOf,
   mayBeRace,
   positionOf,
@@ -93,6 +94,7 @@ function provenByParent(scene: Scene, course: Known<Course>): Grounds | null {
   if (isCommitOf(scene, commit) || !specificFailure(scene.failure)) return null;
   // A change that the parent held may have brought in a race, which passes now and then.
   const isInParent = (positionOf(scene, course) ?? 0) < end;
+  if (isInParent && !couldHaveShown(lastGood, course)) return null;
   if (isInParent && mayBeRace(scene.failure) && countPasses(scene, course) < 2) return null;
   return { rule: "other-commit", commit, passed: lastGood, how: "parent" };
 }
@@ -105,7 +107,7 @@ function provenByRevert(scene: Scene, course: Known<Course>): Grounds | null {
       ? null
       : findMending(course, repository ?? "", commit);
     if (mending?.how !== "reverted" || mending.build.outcome !== "passed") continue;
-    if (mayMend(mending.commit, scene, "words")) continue;
+    if (!couldHaveShown(mending.build, course) || mayMend(mending.commit, scene, "words")) continue;
 
     // What came in beside the revert may have been the real cure.
     const lastRed = untilAbsent(course.after).findLast(showsFailure)?.position ?? course.position;
