@@ -1,4 +1,5 @@
 const typeScriptModules = {
+  testEnvironment: "<rootDir>/test/support/environment.js",
   extensionsToTreatAsEsm: [".ts"],
   moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
   transform: { "\\.ts$": "<rootDir>/test/support/transform.js" },

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Command, Option } from "commander";
-import { FIRST_SEED, measureSimulation, type MeasureOptions } from "./measure.js";
+import { measureSimulation, type MeasureOptions } from "./measure.js";
 import { printCases } from "./print-case.js";
 import { makeScenario, SETUPS } from "./scenario.js";
 
@@ -9,7 +9,7 @@ const options = new Command("npm run eval:simulation --")
   .addOption(
     new Option("--setup <name>", "how the App is set up").choices(SETUPS).default("comments"),
   )
-  .option("--seed <number>", "the first world", Number, FIRST_SEED)
+  .option("--seed <number>", "the first world", Number)
   .option("--worlds <count>", "how many worlds to replay", Number)
   .option("--days <count>", "how long each world lasts", Number)
   .option(

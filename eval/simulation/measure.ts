@@ -8,10 +8,13 @@ import type { Outcome, RunOrder } from "./run.js";
 import type { Setup } from "./scenario.js";
 import { missedTargets, tally, type Case, type Share } from "./score.js";
 
-/** How many worlds a full run replays. */
-const WORLDS: Record<Setup, number> = { comments: 5, watching: 1, bisecting: 1, premerge: 1 };
-/** The rules were adjusted with the seeds below this one in view. */
-export const FIRST_SEED = 11;
+/** The worlds of a full run. The rules were adjusted with only lower seeds in view. */
+const SEEDS: Record<Setup, { first: number; count: number }> = {
+  comments: { first: 11, count: 5 },
+  watching: { first: 11, count: 1 },
+  bisecting: { first: 12, count: 1 },
+  premerge: { first: 11, count: 1 },
+};
 const FIRST_DAYS = 14;
 const LEAST_ON_PAGE = 0.95;
 
@@ -39,7 +42,7 @@ const RUNNER = fileURLToPath(new URL(`run-aside${extname(import.meta.url)}`, imp
 
 /** True if every target holds. */
 export async function measureSimulation(options: MeasureOptions): Promise<boolean> {
-  const { setup, days, seed = FIRST_SEED, worlds = WORLDS[setup] } = options;
+  const { setup, days, seed = SEEDS[setup].first, worlds = SEEDS[setup].count } = options;
   const baseline = setup === "comments" ? options.baseline : undefined;
   const seeds = Array.from({ length: worlds }, (_, index) => seed + index);
   const limit = pLimit(availableParallelism());

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { commentWebhook, faults, signWebhook, waitFor } from "../support/github/index.js";
 import { runCli } from "../support/start-app.js";
-import { answered, CREATE, linesOf, report, useDeployment } from "./deployment.js";
+import { answered, CREATE, linesOf, report, useDeployment } from "../server/deployment.js";
 
 const deployment = useDeployment({ ownProcess: true });
 

@@ -3,13 +3,13 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { startGitHub, waitFor } from "./support/github/index.js";
-import { llvmComment } from "./support/llvm-comment.js";
-import { LOGS } from "./support/sample-logs.js";
-import { freePort } from "./support/start-app.js";
+import { startGitHub, waitFor } from "../support/github/index.js";
+import { llvmComment } from "../support/llvm-comment.js";
+import { LOGS } from "../support/sample-logs.js";
+import { freePort } from "../support/start-app.js";
 
-const CHECKOUT = fileURLToPath(new URL("..", import.meta.url));
-const LOOPBACK_ONLY = new URL("support/loopback-only.js", import.meta.url).href;
+const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
+const LOOPBACK_ONLY = new URL("../support/loopback-only.js", import.meta.url).href;
 let folder, main;
 
 // Unpacked outside the checkout, with only the dependencies that it declares.

@@ -2,7 +2,7 @@ import { markersOf } from "../app/running-app.js";
 import { faults, waitFor } from "../support/github/index.js";
 import { llvmComment } from "../support/llvm-comment.js";
 import { LOGS } from "../support/sample-logs.js";
-import { CREATE, report, useSharedApp } from "./deployment.js";
+import { CREATE, report, useSharedApp } from "../server/deployment.js";
 
 // In each test a comment appears after the App has posted it again, and no webhook tells of it.
 

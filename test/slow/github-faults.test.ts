@@ -1,5 +1,5 @@
 import { faults, waitFor } from "../support/github/index.js";
-import { answered, CREATE, EDIT, report, useSharedApp } from "./deployment.js";
+import { answered, CREATE, EDIT, report, useSharedApp } from "../server/deployment.js";
 
 const deployment = useSharedApp({}, { allowErrors: true });
 

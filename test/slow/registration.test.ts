@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { readManifest } from "../../src/server/settings.js";
 import { commentWebhook, faults, signWebhook } from "../support/github/index.js";
-import { answered, report, statusOf, useDeployment } from "./deployment.js";
+import { answered, report, statusOf, useDeployment } from "../server/deployment.js";
 
 const deployment = useDeployment();
 const UNREGISTERED = { APP_ID: undefined, PRIVATE_KEY: undefined, WEBHOOK_SECRET: undefined };
