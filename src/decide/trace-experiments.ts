@@ -15,7 +15,7 @@ export function traceExperiment(experiment: Experiment, shown: Circumstances[]):
     ...experiment,
     course,
     isAwaited: subject?.report.build?.isAwaited === true,
-    bisection: kind === "bisect" && subject && course ? bisect(course, subject.failure) : null,
+    bisection: kind === "bisect" && subject && course ? bisect(course, subject) : null,
   };
 }
 

@@ -1,4 +1,5 @@
-import type { Fingerprinted } from "../history/fingerprint.js";
+import { standingSightings } from "../history/resolutions.js";
+import { reportedPart } from "./age.js";
 import { canMachineCause } from "./proofs/machine.js";
 import {
   couldHaveShown,
@@ -9,6 +10,7 @@ import {
   type Course,
   type PlacedBuild,
 } from "./range.js";
+import type { Circumstances } from "./scene.js";
 import type { Commit } from "./timeline.js";
 
 /** What the trial builds of a range show so far. */
@@ -20,6 +22,8 @@ export type Bisection =
   | { state: "stuck"; suspects: Commit[] }
   /** It passed with all the code of a build that failed. Null stands for the reported build. */
   | { state: "contradicted"; passed: PlacedBuild; failed: PlacedBuild | null };
+
+type Searched = Pick<Circumstances, "failure" | "incident">;
 
 /** How often the failure must show with the culprit, and be absent at the culprit's parent. */
 interface Confirmation {
@@ -34,7 +38,7 @@ const SURPRISING: Confirmation = { failures: 3, passes: 2 };
 const INTERMITTENT: Confirmation = { failures: 5, passes: 3 };
 
 /** Null when the range has no known start, so that there is nothing to search. */
-export function bisect(course: Course, failure: Fingerprinted): Bisection | null {
+export function bisect(course: Course, { failure, incident }: Searched): Bisection | null {
   const { commits, range } = course;
   const { lastGood } = range;
   if (!range.isWhole || !lastGood) return null;
@@ -63,7 +67,7 @@ export function bisect(course: Course, failure: Fingerprinted): Bisection | null
     return tryAt(candidates(course, good, bad).find((position) => !skipped.includes(position)));
 
   // Both sides need a trial, as a forced build may not do what the regular ones do.
-  const needed = confirmationFor(culprit, course, failure);
+  const needed = confirmationFor(culprit, course, { failure, incident });
   const failedThere = failed.find(({ position }) => position === bad);
   const passesAtParent = [...new Set([...passed, lastGood])].filter((it) => it.position === good);
   const passes = passesAtParent.filter((pass) =>
@@ -72,8 +76,8 @@ export function bisect(course: Course, failure: Fingerprinted): Bisection | null
       : couldHaveShown(pass, course),
   );
   const passedThere = passes.find(({ isTrial }) => isTrial);
-  // The reported build is one more.
-  const failures = new Set([...failed, ...course.streak]).size + 1;
+  // The reported build is one more. Its neighbours are not, as a run of bad luck starts a search.
+  const failures = failed.length + 1;
   // Passes on other workers count once a second worker has failed, so both sides take turns.
   const uncounted = passesAtParent.filter((pass) => pass.isTrial && !passes.includes(pass));
   if (!failedThere || uncounted.length > failed.length) return tryAt(bad);
@@ -110,13 +114,17 @@ function likelySuspect({ ranking }: Course): Commit | null {
   return ranking.leader?.commit ?? (first && standsOut ? first.commit : null);
 }
 
-function confirmationFor(culprit: Commit, course: Course, failure: Fingerprinted): Confirmation {
+function confirmationFor(culprit: Commit, course: Course, searched: Searched): Confirmation {
+  const { failure, incident } = searched;
   if (isBuildError(failure)) return EXPECTED;
   const start = course.range.lastGood?.position ?? -1;
   const cameAndWent = [...course.before, ...course.elsewhere].some(
     (build) => build.position <= start && showsFailure(build),
   );
-  if (cameAndWent || failure.kind === "timeout") return INTERMITTENT;
+  const greenAt = course.range.lastGood?.finishedAt ?? 0;
+  const wasSeen =
+    incident !== null && standingSightings(reportedPart(incident), greenAt).length > 0;
+  if (cameAndWent || wasSeen || failure.kind === "timeout") return INTERMITTENT;
   return culprit === course.ranking.leader?.commit && !mayBeRace(failure) ? EXPECTED : SURPRISING;
 }
 

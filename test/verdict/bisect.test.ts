@@ -10,7 +10,11 @@ const failuresIn = (log) => readReport(LOGS[log]).failures;
  * Bisects `size` commits after a green build. `build(position, times, worker)` says how a commit fares the
  * nth time that it is built: true fails, false passes, and a list names the logs that it shows.
  */
-function run(size, build, { log = "link error", likely = null, workerOf = () => "w" } = {}) {
+function run(
+  size,
+  build,
+  { log = "link error", likely = null, incident = null, workerOf = () => "w" } = {},
+) {
   const report = looseReport(readReport(LOGS[log]));
   const [failure] = report.failures;
   const commits = Array.from({ length: size + 1 }, (_, index) => ({
@@ -44,7 +48,7 @@ function run(size, build, { log = "link error", likely = null, workerOf = () => 
   for (const tried = []; ;) {
     const timeline = { commits, source: "git", builds };
     const course = traceCourse(timeline, `c${size}`, { failure, report, components: {} });
-    const result = bisect(course, failure);
+    const result = bisect(course, { failure, incident });
     if (result.state !== "open" || tried.length > 30) return { ...result, tried, course };
     const position = result.next.number;
     tried.push(position);
@@ -122,6 +126,16 @@ test("workers that are new for each build prove it once two of them have failed"
   expect(tried.length).toBeLessThanOrEqual(5);
 });
 
+test("a failure that was seen before the range needs more results that agree", () => {
+  const thread = { number: 90, type: "pull", outcomes: [] };
+  const sighting = { thread, threadId: 1, at: 0, mergedAt: null, source: "reporter" };
+  const incident = { sightings: [sighting], marks: [] };
+  const failsOnce = (position, times) => position === 2 && times === 1;
+  expect(run(2, from(2), { log: "mismatch" }).tried).toEqual([1, 2, 1, 2]);
+  expect(run(2, from(2), { log: "mismatch", incident }).tried).toEqual([1, 2, 1, 1, 2, 2, 2]);
+  expect(run(2, failsOnce, { log: "mismatch", incident }).state).toBe("contradicted");
+});
+
 test("a race that passes once does not move the blame to the next commit", () => {
   const build = (position, times) => (position === 2 ? times > 1 : position > 2);
   expect(run(4, build, { log: "mismatch" })).toMatchObject({
@@ -148,7 +162,10 @@ test("trials from the last time that it failed in this way are left out", () => 
   const timeline = { commits, source: "git", builds: [...course.trials, mended] };
   const report = looseReport(readReport(LOGS["link error"]));
   const again = traceCourse(timeline, "c7", { failure, report, components: {} });
-  expect(bisect(again, failure)).toMatchObject({ state: "open", next: { sha: "c6" } });
+  expect(bisect(again, { failure, incident: null })).toMatchObject({
+    state: "open",
+    next: { sha: "c6" },
+  });
 });
 
 test("a failure that shows only in the reported build is a contradiction", () => {

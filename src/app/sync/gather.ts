@@ -1,4 +1,4 @@
-import type { Facts, Numbered } from "../../decide/facts.js";
+import type { Facts } from "../../decide/facts.js";
 import { DERIVATION_VERSION } from "../../decide/read-report.js";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import type { History } from "../../history/incident.js";

@@ -47,7 +47,7 @@ export function findProven(circumstances: Circumstances): Proven | null {
   const course = knownCourse(circumstances.course);
   if (!course || course.trials.length === 0) return null;
   if (failure.kind === "infrastructure" || passedUnchanged(circumstances)) return null;
-  const own = bisect(course, failure);
+  const own = bisect(course, circumstances);
   if (own?.state === "proven") return own;
   if (own?.state === "contradicted" || !specificFailure(failure)) return null;
 
