@@ -59,7 +59,7 @@ function makeCommits(count: number): Commit[] {
   return repeat(count, (index) => {
     const patches = new Map<string, string[]>();
     const area = random.pick(pickComponent(random, project).areas);
-    for (let size = 0; size < BYTES_PER_COMMIT; ) {
+    for (let size = 0; size < BYTES_PER_COMMIT;) {
       const { path, patch } = editRoutine(random, pickRoutine(random, area));
       patches.set(path, [...(patches.get(path) ?? []), patch]);
       size += patch.length;

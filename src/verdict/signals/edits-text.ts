@@ -105,7 +105,11 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
   const isOneSided = added.length === 0 || removed.length === 0;
   // To use a name in one file does not make it go missing in another.
   const elsewhere = clues.isMissing && !isOnlyUse ? 0.3 : 0.6;
-  return link(edit, isStrong, (isOneSided ? 1 : 0.7) * (inFailingFile || isDefined ? 1 : elsewhere));
+  return link(
+    edit,
+    isStrong,
+    (isOneSided ? 1 : 0.7) * (inFailingFile || isDefined ? 1 : elsewhere),
+  );
 }
 
 /** Many things have a `width`, so the log must also name its type or its module. */
