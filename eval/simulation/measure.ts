@@ -12,7 +12,7 @@ import { missedTargets, tally, type Case, type Share } from "./score.js";
 const SEEDS: Record<Setup, { first: number; count: number }> = {
   comments: { first: 11, count: 5 },
   watching: { first: 11, count: 1 },
-  bisecting: { first: 13, count: 1 },
+  bisecting: { first: 14, count: 1 },
   premerge: { first: 11, count: 1 },
 };
 const FIRST_DAYS = 14;

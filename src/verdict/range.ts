@@ -146,9 +146,11 @@ export function showsFailure({ shows }: PlacedBuild): boolean {
   return shows === "same";
 }
 
-/** The workers that are known to have shown the failure. */
+/** The builder's own workers that are known to have shown the failure. */
 export function workersShowing(course: Course): Set<string> {
-  const builds = [...course.streak, ...course.elsewhere, ...course.trials].filter(showsFailure);
+  const builds = [...course.streak, ...course.trials].filter(
+    (build) => build.otherBuilder === null && showsFailure(build),
+  );
   return new Set([course, ...builds].flatMap(({ worker }) => worker ?? []));
 }
 
