@@ -83,6 +83,9 @@ function failingTest(log: Log, at: number): string | undefined {
 
 /** Whether a line is the output of a case that passed, which may print errors on purpose. */
 function isInPassedCase(log: Log, at: number): boolean {
+  // Most logs have no such case, which is much cheaper to see before their lines are cleaned.
+  const ahead = log.source.slice(log.offsets[at], log.offsets[Math.min(at + REACH, log.end)]);
+  if (!ahead.includes(" OK ")) return false;
   const [, edge] = TEST_EDGE.exec(log.text(log.find(TEST_EDGE, at, REACH) ?? -1)) ?? [];
   return edge === "OK" && runningTest(log, at) !== undefined;
 }
