@@ -5,7 +5,7 @@ import { inSnapshot } from "../store/open-database.js";
 import { allOutcomes } from "../store/outcomes.js";
 import { allReports, isBuildKey } from "../store/reports.js";
 import { formerNamesOf, listRepositories, type Repository } from "../store/repositories.js";
-import { numberingSchema, parseJson } from "../store/schemas.js";
+import { numberingSchema } from "../store/schemas.js";
 import type { Database } from "../store/tables.js";
 import { getChange, getThread, isOnGitHub, threadsWithState } from "../store/threads.js";
 import { postedOf } from "../app/sync/posted.js";
@@ -113,7 +113,7 @@ async function* exportRepository(
 
   for (const thread of await threadsWithState(db, id)) {
     const { number, type, url } = thread;
-    const numbering = parseJson(numberingSchema, thread.numbering);
+    const numbering = numberingSchema.parse(JSON.parse(thread.numbering));
     yield {
       fact: "thread",
       repo,

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { parseJson } from "./schemas.js";
 import type { Database } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
 
@@ -51,7 +50,7 @@ export async function pendingCommands(db: Database, threadId: number): Promise<P
     .orderBy("comment_id")
     .execute();
   return rows.map((row) => ({
-    ...parseJson(commentSchema, row.pending ?? ""),
+    ...commentSchema.parse(JSON.parse(row.pending ?? "")),
     receivedAt: row.received_at,
   }));
 }

@@ -2,7 +2,7 @@ import type { FinishedBuild } from "../verdict/build.js";
 import { saveResults } from "./build-results.js";
 import { inChunks } from "./commits.js";
 import { atomically } from "./open-database.js";
-import { finishedBuildSchema, parseJson } from "./schemas.js";
+import { finishedBuildSchema } from "./schemas.js";
 import type { Database } from "./tables.js";
 
 // The builds that the App has heard of and has yet to look at.
@@ -41,7 +41,7 @@ export async function dueBuilds(db: Database, repositoryId: number) {
     .limit(BATCH)
     .execute();
   return rows
-    .map(({ build, misses }) => ({ build: parseJson(finishedBuildSchema, build), misses }))
+    .map(({ build, misses }) => ({ build: finishedBuildSchema.parse(JSON.parse(build)), misses }))
     .sort(
       ({ build: a }, { build: b }) =>
         (a.finishedAt ?? 0) - (b.finishedAt ?? 0) || a.number - b.number,

@@ -7,7 +7,7 @@ import type { Blame } from "../verdict/evidence.js";
 import type { Reading } from "../verdict/scene.js";
 import { prepared, preparedInsert } from "./prepared.js";
 import { indexForRelated } from "./related.js";
-import { failureSchema, parseJson } from "./schemas.js";
+import { failureSchema } from "./schemas.js";
 import { addToSearch } from "./search-index.js";
 import { flag, type Database, type Tables } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
@@ -135,7 +135,7 @@ export async function latestFailures(db: Database, thread: ThreadRow, most: numb
     .limit(most)
     .execute();
   return rows.map(({ example, builder, ...on }) => ({
-    failure: parseJson(failureSchema, example),
+    failure: failureSchema.parse(JSON.parse(example)),
     builder,
     thread: on,
   }));

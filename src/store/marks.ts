@@ -2,7 +2,7 @@ import type { Selectable } from "kysely";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { findAnchored, type Anchor, type Mark, type PlacedMark } from "../history/mark.js";
 import { prepared } from "./prepared.js";
-import { markSchema, parseJson, readingSchema } from "./schemas.js";
+import { markSchema, readingSchema } from "./schemas.js";
 import type { Database, Tables } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
 
@@ -92,7 +92,7 @@ export async function reanchorMarks(
 ) {
   if (thread.number === null) return;
   for (const row of await selectNamingThread(db, thread.repository_id, thread.number)) {
-    const { anchor, other } = parseJson(markSchema, row.mark);
+    const { anchor, other } = markSchema.parse(JSON.parse(row.mark));
     const placed = (each: Anchor | null | undefined, current: string | null) =>
       each?.report === report ? (findAnchored(each, failures)?.fingerprint ?? null) : current;
     await db
@@ -118,7 +118,7 @@ function parse(rows: Selectable<Tables["marks"]>[]): StoredMark[] {
   return rows
     .sort((a, b) => a.at - b.at || a.id - b.id)
     .map((row) => ({
-      ...parseJson(markSchema, row.mark),
+      ...markSchema.parse(JSON.parse(row.mark)),
       fingerprint: row.fingerprint,
       otherFingerprint: row.other_fingerprint,
       undoneBy: row.undone_by,
@@ -133,6 +133,6 @@ async function fingerprintAt(db: Database, repositoryId: number, anchor: Anchor 
     .where("repository_id", "=", repositoryId)
     .where("key", "=", anchor.report)
     .executeTakeFirst();
-  const failures = report ? parseJson(readingSchema, report.reading).failures : [];
+  const failures = report ? readingSchema.parse(JSON.parse(report.reading)).failures : [];
   return findAnchored(anchor, failures)?.fingerprint ?? null;
 }

@@ -5,7 +5,7 @@ import { parseBuildFacts, trustedFacts } from "./builds.js";
 import { indexFailures, unindexFailures } from "./incidents.js";
 import { reanchorMarks } from "./marks.js";
 import { prepared, preparedInsert, preparedRow } from "./prepared.js";
-import { parseJson, readingSchema } from "./schemas.js";
+import { readingSchema } from "./schemas.js";
 import type { Database, Tables } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
 
@@ -215,7 +215,7 @@ export async function reportsOf(db: Database, threadId: number): Promise<StoredR
   return rows
     .map(({ reading, facts, repository_id, ...row }, index) => ({
       ...row,
-      ...parseJson(readingSchema, reading),
+      ...readingSchema.parse(JSON.parse(reading)),
       build: builds[index] ?? null,
     }))
     .sort((a, b) => a.at - b.at || a.id - b.id);

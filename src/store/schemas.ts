@@ -12,16 +12,12 @@ import { BUILD_RESULTS, type BuildSummary, type FinishedBuild } from "../verdict
 import type { Change } from "../verdict/change.js";
 import { BLAMES } from "../verdict/evidence.js";
 import type { Reading } from "../verdict/scene.js";
-import { maybe } from "./build-schemas.js";
+import { diffSchema, maybe } from "./build-schemas.js";
 
 // The shapes of the JSON columns. Those of builds and actions are beside their tables' code.
 
 /** A schema for every key of a type, so that none can be forgotten and then dropped on reading. */
 type Shape<T> = { [Key in keyof T]-?: z.ZodType<T[Key]> };
-
-export function parseJson<T>(schema: z.ZodType<T>, json: string): T {
-  return schema.parse(JSON.parse(json));
-}
 
 const text = z.string();
 const optionalText = text.nullable();
@@ -87,8 +83,7 @@ export const readingSchema = z.object({
 } satisfies Shape<Reading>);
 
 export const changeSchema = z.object({
-  files: z.array(z.object({ path: text, patch: text.optional() })),
-  filesComplete: z.boolean(),
+  ...diffSchema.shape,
   relands: z.array(z.number()),
   mergedAt: optionalNumber,
   head: text.optional(),

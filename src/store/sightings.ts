@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import type { Sighting } from "../history/incident.js";
 import { outcomesOf } from "./outcomes.js";
 import { prepared } from "./prepared.js";
-import { parseJson, textsSchema } from "./schemas.js";
+import { textsSchema } from "./schemas.js";
 import type { Database, Flag } from "./tables.js";
 import type { ThreadIdentity } from "./threads.js";
 
@@ -70,7 +70,7 @@ export async function sightingsOf(db: Database, viewpoint: Viewpoint, incidents:
     source: row.source,
     builder: row.builder,
     worker: row.worker,
-    subjects: parseJson(textsSchema, row.subjects),
+    subjects: textsSchema.parse(JSON.parse(row.subjects)),
     buildUrl: row.build_url,
     suspected: row.is_suspected === 1 && type !== "issue",
     isWitness: row.is_witness === 1,

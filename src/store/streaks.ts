@@ -1,6 +1,6 @@
 import type { Selectable } from "kysely";
 import type { Streak } from "../decide/streak.js";
-import { parseJson, streakSchema } from "./schemas.js";
+import { streakSchema } from "./schemas.js";
 import { flag, type Database, type Tables } from "./tables.js";
 
 export interface StoredStreak extends Streak {
@@ -87,7 +87,7 @@ function toRow(streak: Streak) {
 
 async function toStreaks(query: { execute(): Promise<Selectable<Tables["streaks"]>[]> }) {
   return (await query.execute()).map((row): StoredStreak => ({
-    ...parseJson(streakSchema, row.streak),
+    ...streakSchema.parse(JSON.parse(row.streak)),
     id: row.id,
     threadId: row.thread_id,
     breakageId: row.breakage_id,

@@ -2,7 +2,7 @@ import { sql, type Selectable, type Updateable } from "kysely";
 import type { Thread } from "../history/incident.js";
 import type { Change } from "../verdict/change.js";
 import { prepared, preparedInsert, preparedRow } from "./prepared.js";
-import { changeSchema, parseJson } from "./schemas.js";
+import { changeSchema } from "./schemas.js";
 import type { Database, Tables } from "./tables.js";
 
 export type ThreadRow = Selectable<Tables["threads"]>;
@@ -153,7 +153,7 @@ const selectChange = preparedRow((db, threadId: number) =>
 
 export async function getChange(db: Database, threadId: number): Promise<Change | null> {
   const row = await selectChange(db, threadId);
-  return row ? parseJson(changeSchema, row.change) : null;
+  return row ? changeSchema.parse(JSON.parse(row.change)) : null;
 }
 
 const upsertChange = prepared((db, thread_id: number, change: string) =>

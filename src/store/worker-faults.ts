@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { parseJson } from "./schemas.js";
 import type { Database } from "./tables.js";
 
 /** One lost build is bad luck. */
@@ -58,5 +57,5 @@ function faultsIn(db: Database, repositoryId: number) {
 }
 
 function parse({ faults }: { faults: string }): WorkerFaults {
-  return parseJson(faultsSchema, faults);
+  return faultsSchema.parse(JSON.parse(faults));
 }

@@ -10,7 +10,7 @@ import { marksOnThread } from "../../store/marks.js";
 import { outcomesOf } from "../../store/outcomes.js";
 import { isBuildKey, reportsOf, type StoredReport } from "../../store/reports.js";
 import type { Repository } from "../../store/repositories.js";
-import { numberingSchema, parseJson } from "../../store/schemas.js";
+import { numberingSchema } from "../../store/schemas.js";
 import type { Database } from "../../store/tables.js";
 import { findThread, getChange, getThread, type ThreadRow } from "../../store/threads.js";
 import { UNKNOWN_CHANGE } from "../../verdict/change.js";
@@ -39,7 +39,7 @@ export async function gather(
     reports,
     checks: reports.some(({ premerge }) => premerge) ? await getChecks(db, row.id) : null,
     ...(await recall(db, repository.id, number, reports, row.id)),
-    numbering: parseJson(numberingSchema, row.numbering),
+    numbering: numberingSchema.parse(JSON.parse(row.numbering)),
     config: configOf(repository),
     configProblems: configProblemsOf(repository),
     catalogue,

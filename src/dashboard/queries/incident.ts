@@ -12,7 +12,7 @@ import type { Signature } from "../../signatures/signature.js";
 import { historyOf } from "../../store/history.js";
 import { marksOnIncidents } from "../../store/marks.js";
 import type { Repository } from "../../store/repositories.js";
-import { failureSchema, parseJson, readingSchema } from "../../store/schemas.js";
+import { failureSchema, readingSchema } from "../../store/schemas.js";
 import type { Database } from "../../store/tables.js";
 import { isAmong, membersOf } from "./joins.js";
 import {
@@ -62,7 +62,7 @@ export async function findIncident(
   const [totals] = rows;
   if (!totals?.threads) return null;
 
-  const failure = parseJson(failureSchema, named.example);
+  const failure = failureSchema.parse(JSON.parse(named.example));
   const { kind, summary, generic, cause, location, frames, reproduce } = failure;
   const view = { repositoryId: repository.id, number: null, at: totals.latest };
   const { own } = await historyOf(db, view, failure);
@@ -99,7 +99,7 @@ async function testsAndTargetsOf(db: Database, ids: number[], fingerprints: stri
     ) as kinds on report_id = reports.id order by sightings desc, reports.id
   `.execute(db);
   const failures = rows
-    .flatMap(({ reading }) => parseJson(readingSchema, reading).failures)
+    .flatMap(({ reading }) => readingSchema.parse(JSON.parse(reading)).failures)
     .filter(({ fingerprint }) => fingerprints.includes(fingerprint));
   const tests = failures.flatMap(({ tests }) =>
     tests.map((test) => [testKey(test), test] as const),

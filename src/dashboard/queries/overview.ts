@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { configOf, configProblemsOf } from "../../app/repository-config.js";
-import { markSchema, parseJson } from "../../store/schemas.js";
+import { markSchema } from "../../store/schemas.js";
 import { loadNow } from "./breakages.js";
 import {
   isWithin,
@@ -92,7 +92,7 @@ export async function listOverrules(scope: Scope, paging: Paging) {
   const words = marks.filter((mark) => lastWords.get(mark.number) === mark).reverse();
   const caused = words.filter(({ kind }) => kind === "caused").length;
   const described = words.map(({ mark, title }) => ({
-    ...describeMark(parseJson(markSchema, mark)),
+    ...describeMark(markSchema.parse(JSON.parse(mark))),
     title,
   }));
   const list = await pageOf(described, paging);

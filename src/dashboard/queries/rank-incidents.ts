@@ -1,6 +1,6 @@
 import { sql, type RawBuilder } from "kysely";
 import { DAY } from "../../history/incident.js";
-import { failureSchema, parseJson } from "../../store/schemas.js";
+import { failureSchema } from "../../store/schemas.js";
 import { isAmong, loadJoins, type Joins } from "./joins.js";
 import { isOnPullWith } from "./listings.js";
 import { bigint, isWithin, isWithinForGrouping, type Scope } from "./period.js";
@@ -97,7 +97,7 @@ async function describeIncident(scope: Scope, { id, innocentPulls }: Ranked, mem
     ])
     .where("id", "=", id)
     .executeTakeFirstOrThrow();
-  const { cause, tests, targets } = parseJson(failureSchema, example);
+  const { cause, tests, targets } = failureSchema.parse(JSON.parse(example));
   const trend = await loadTrend(scope, members);
   return {
     ...incident,

@@ -1,7 +1,7 @@
 import type { Expression, SqlBool } from "kysely";
 import type { Outcome } from "../../history/incident.js";
 import type { Mark } from "../../history/mark.js";
-import { parseJson, textsSchema } from "../../store/schemas.js";
+import { textsSchema } from "../../store/schemas.js";
 import type { Database } from "../../store/tables.js";
 import type { ThreadIdentity } from "../../store/threads.js";
 import { webUrl } from "../links.js";
@@ -91,7 +91,7 @@ async function describeSightings(db: Database, found: { id: number }[]) {
     const { number, type, title, author, url, thread_id, created_at, build_url, ...sighting } = row;
     return {
       ...sighting,
-      subjects: parseJson(textsSchema, sighting.subjects),
+      subjects: textsSchema.parse(JSON.parse(sighting.subjects)),
       at: new Date(created_at),
       buildUrl: webUrl(build_url),
       thread: describeThread({ id: thread_id, number, type, title, author, url }),
