@@ -1,7 +1,5 @@
-import { decide } from "../src/decide/decide.js";
-import { looseReport, NO_FACTS } from "../src/decide/explain-text.js";
-import { readReport } from "../src/decide/read-report.js";
 import type { Commit } from "../src/verdict/timeline.js";
+import { triage } from "../eval/culprits/measure.js";
 import { editRoutine } from "../eval/world/changes.js";
 import { makeProject, pickComponent, pickRoutine } from "../eval/world/project.js";
 import { Random, repeat } from "../eval/world/random.js";
@@ -36,12 +34,9 @@ function measure(count: number) {
   const range = makeCommits(count);
   const runs = repeat(RUNS, () => {
     const commits = structuredClone(range);
-    const timeline = { commits, source: "given" as const, builds: [] };
-    const build = { revision: null, logsComplete: true, timeline };
-    const reports = [{ ...looseReport(readReport(LOGS["compile error"])), build }];
     const patches = commits.flatMap(({ files }) => files.map(({ patch = "" }) => patch));
     return {
-      ranking: timeOnce(() => decide({ ...NO_FACTS, reports })),
+      ranking: timeOnce(() => triage(LOGS["compile error"], commits)),
       scanning: timeOnce(() => patches.map((patch) => new Set(patch.match(/\w+/g)))),
     };
   });

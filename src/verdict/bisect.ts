@@ -38,7 +38,8 @@ const SURPRISING: Confirmation = { failures: 3, passes: 2 };
 const INTERMITTENT: Confirmation = { failures: 5, passes: 3 };
 
 /** Null when the range has no known start, so that there is nothing to search. */
-export function bisect(course: Course, { failure, incident }: Searched): Bisection | null {
+export function bisect(course: Course, searched: Searched): Bisection | null {
+  const { failure } = searched;
   const { commits, range } = course;
   const { lastGood } = range;
   if (!range.isWhole || !lastGood) return null;
@@ -67,7 +68,7 @@ export function bisect(course: Course, { failure, incident }: Searched): Bisecti
     return tryAt(candidates(course, good, bad).find((position) => !skipped.includes(position)));
 
   // Both sides need a trial, as a forced build may not do what the regular ones do.
-  const needed = confirmationFor(culprit, course, { failure, incident });
+  const needed = confirmationFor(culprit, course, searched);
   const failedThere = failed.find(({ position }) => position === bad);
   const passesAtParent = [...new Set([...passed, lastGood])].filter((it) => it.position === good);
   const passes = passesAtParent.filter((pass) =>
