@@ -13,7 +13,8 @@ import {
 import { llvmComment } from "../test/support/llvm-comment.js";
 import { startPostgres } from "../test/support/postgres.js";
 import { LOGS } from "../test/support/sample-logs.js";
-import { freePort, startApp, type App } from "../test/support/start-app.js";
+import { reservePort } from "../test/support/reserve-port.js";
+import { startApp, type App } from "../test/support/start-app.js";
 import { CONNECTIONS, flood, type Flood } from "./flood.js";
 import { describeTimes, percentile, printTable, timed, type Row } from "./measure.js";
 import { fixtureLog, syntheticLog } from "./synthetic-log.js";
@@ -82,7 +83,7 @@ async function warmFlood(url: string, repo: Repo, make: typeof reports, status: 
 }
 
 async function bareProbot({ github, repo }: Stage) {
-  const PORT = String(await freePort());
+  const PORT = String(await reservePort());
   const child = fork(new URL("bare-probot.ts", import.meta.url), {
     env: { ...github.env, PORT, LOG_LEVEL: "warn" },
     stdio: ["ignore", "ignore", "inherit", "ipc"],

@@ -5,7 +5,8 @@ import { complain, harmless } from "../src/cli/terminal.js";
 import type { ShownThread } from "../src/dashboard/queries/thread.js";
 import { startMaster, type Master } from "../test/support/buildbot/master.js";
 import { startGitHub, waitFor, type GitHub } from "../test/support/github/index.js";
-import { freePort, startApp } from "../test/support/start-app.js";
+import { reservePort } from "../test/support/reserve-port.js";
+import { startApp } from "../test/support/start-app.js";
 import { playActions } from "./actions.js";
 import { exampleStory, storyOf, type Episode } from "./story.js";
 import { describeBreakage, playWatched, readNow } from "./watch.js";
@@ -33,7 +34,7 @@ async function tell(
   master: Master | null,
   keepsServing: boolean,
 ): Promise<void> {
-  const PORT = String(await freePort());
+  const PORT = String(await reservePort());
   const app = await startApp({
     ownProcess: true,
     github,

@@ -14,7 +14,7 @@ import {
 } from "../support/github/index.js";
 import { operations } from "../support/github/routes/match-route.js";
 import { checkAgainstSpec } from "../support/github/spec.js";
-import { freePort } from "../support/start-app.js";
+import { reservePort } from "../support/reserve-port.js";
 
 const at = { owner: "acme", repo: "compiler" };
 const quiet = { debug() {}, info() {}, warn() {}, error() {} };
@@ -260,7 +260,7 @@ describe("webhooks", () => {
 
   test("replicas take turns, and one that is down is passed over", async () => {
     const [url] = github.webhooks.targets;
-    github.webhooks.targets = [`${url}a`, `${url}b`, `http://127.0.0.1:${await freePort()}/`];
+    github.webhooks.targets = [`${url}a`, `${url}b`, `http://127.0.0.1:${await reservePort()}/`];
     const pull = repo.addPull();
     for (const body of ["1", "2", "3"]) await pull.comment("llvm-ci", body);
     expect(received.map(({ path }) => path)).toEqual(["/a", "/b", "/a"]);

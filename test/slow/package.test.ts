@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { startGitHub, waitFor } from "../support/github/index.js";
 import { llvmComment } from "../support/llvm-comment.js";
 import { LOGS } from "../support/sample-logs.js";
-import { freePort } from "../support/start-app.js";
+import { reservePort } from "../support/reserve-port.js";
 
 const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
 const LOOPBACK_ONLY = new URL("../support/loopback-only.js", import.meta.url).href;
@@ -42,7 +42,7 @@ test.each([
   ["serve", () => [main, "serve"]],
   ["probot run", () => ["node_modules/probot/bin/probot.js", "run", "buildbot-triage"]],
 ])("under %s, the package makes its database and answers a report", async (name, command) => {
-  const [github, port] = await Promise.all([startGitHub(), freePort()]);
+  const [github, port] = await Promise.all([startGitHub(), reservePort()]);
   const url = `http://127.0.0.1:${port}`;
   const env = { ...github.env, HOST: "127.0.0.1", PORT: String(port), DATABASE_URL: `${name}.db` };
   const server = spawn(process.execPath, ["--import", LOOPBACK_ONLY, ...command()], {

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
 import { waitFor } from "./github/index.js";
-import { freePort } from "./start-app.js";
+import { reservePort } from "./reserve-port.js";
 
 const DEBIAN_ROOT = "/usr/lib/postgresql";
 
@@ -13,7 +13,7 @@ const DEBIAN_ROOT = "/usr/lib/postgresql";
 export async function startPostgres() {
   const bin = process.env.POSTGRES_BIN ?? debianBin();
   const folder = mkdtempSync(join(tmpdir(), "buildbot-triage-postgres-"));
-  const port = await freePort();
+  const port = await reservePort();
   const options = { cwd: folder, ...unprivilegedUser() };
   if (options.uid !== undefined) chownSync(folder, options.uid, options.gid);
   execFileSync(
@@ -55,7 +55,7 @@ export async function startPostgres() {
     /** Starts PgBouncer in transaction mode, and gives the database's URL through it. */
     async throughPgBouncer(url: string): Promise<string> {
       const pooled = new URL(url);
-      pooled.port = String(await freePort());
+      pooled.port = String(await reservePort());
       const settings = `[databases]
 * = host=127.0.0.1 port=${port} user=triage
 [pgbouncer]

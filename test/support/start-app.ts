@@ -1,11 +1,10 @@
-import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
-import { createServer, type AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { waitFor, type GitHub } from "./github/index.js";
 import { runCliHere, serveHere } from "./in-process.js";
 import { spawnCli, spawnServer } from "./own-process.js";
+import { reservePort } from "./reserve-port.js";
 
 export type Env = Record<string, string | undefined>;
 
@@ -144,7 +143,7 @@ export async function startApp({
   const defaults = {
     ...github.env,
     HOST: "127.0.0.1",
-    PORT: String(await freePort()),
+    PORT: String(await reservePort()),
     DATABASE_URL: join(folder, "triage.db"),
     GITHUB_WRITES_PER_MINUTE: "0",
   };
@@ -179,12 +178,4 @@ export async function runCli(
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
-}
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }

@@ -9,7 +9,7 @@ import { promisify } from "node:util";
 import { waitFor, type GitHub } from "../github/index.js";
 import type { Repo } from "../github/repo.js";
 import type { Thread } from "../github/thread.js";
-import { freePort } from "../start-app.js";
+import { reservePort } from "../reserve-port.js";
 import { WORKER_SECRET } from "./history.js";
 import { SampleProject, type GitCommit } from "./sample-project.js";
 
@@ -83,7 +83,7 @@ export class RealBuildbot {
    */
   async start({ reportTo, password }: { reportTo?: GitHub; password?: string }): Promise<void> {
     const master = join(this.folder, "master");
-    const [webPort, workerPort] = [await freePort(), await freePort()];
+    const [webPort, workerPort] = [await reservePort(), await reservePort()];
     this.url = `http://127.0.0.1:${webPort}/`;
     const env = { PATH: `${LLVM}/bin:/usr/bin:/bin`, HOME: this.folder };
     const masterEnv = {
