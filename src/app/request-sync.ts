@@ -1,6 +1,11 @@
 import { clearedAlike } from "../store/incidents.js";
+import { countReportsOn } from "../store/reports.js";
 import { findThread, raiseGeneration, type ThreadRow } from "../store/threads.js";
 import type { Origin, Services } from "./services.js";
+
+/** A thread's refreshes are one `followUpDelay` apart for each so many of its reports. */
+const REPORTS_PER_DELAY = 3;
+const MOST_DELAYS = 5;
 
 interface SyncOptions {
   /** Set by a live report or a command, the only facts that may lead to a new comment. */
@@ -17,6 +22,18 @@ export async function requestSync(
 ) {
   const generation = await raiseGeneration(services.db, thread.id, options.commentRequestedAt);
   await enqueueSync(services, origin, thread, { runAt: options.runAt, generation });
+}
+
+/**
+ * The same, for news of the builds around a reported one. Each of many reports brings such news all
+ * the time, and a sync decides them all. So their syncs are put off to one moment, and run once.
+ */
+export async function requestRefresh(services: Services, origin: Origin, thread: ThreadRow) {
+  const reports = await countReportsOn(services.db, thread.id);
+  const delays = Math.min(Math.floor((reports - 1) / REPORTS_PER_DELAY), MOST_DELAYS);
+  const period = Math.round(delays * services.followUpDelay);
+  const runAt = period > 0 ? Math.ceil(Date.now() / period) * period : undefined;
+  await requestSync(services, origin, thread, { runAt });
 }
 
 /** A job with a `generation` gives way to the jobs of later generations when it has to wait. */

@@ -3,12 +3,14 @@ import type { BuildStatus, BuildStep, BuildSummary } from "../verdict/build.js";
 import type { Commit, OtherBuild, ShownFailure, Timeline } from "../verdict/timeline.js";
 import { CommitLine } from "./commit-line.js";
 import { findNeighbours, hasPassed, type PlacedBuild } from "./find-neighbours.js";
+import { keepTellingBuilders } from "./other-builders.js";
 import { hasFailed, isGreen, type CiProvider } from "./provider.js";
 import * as steps from "./step-outcomes.js";
 
 /** On each side of the failed build. */
 const MOST_LOGS_READ = 5;
 const MOST_COMMITS_READ = 100;
+const MOST_FAILURES_SOUGHT = 20;
 const READ_LOGS_FOR_MS = 60_000;
 
 /** All that a timeline is made from. A store can stand in for any of it. */
@@ -18,8 +20,11 @@ export interface TimelineSources {
   readSteps: CiProvider["readSteps"];
   readChanges: CiProvider["readChanges"];
   readFailures: (build: BuildStatus, steps: BuildStep[]) => Promise<ShownFailure[] | null>;
-  /** Other builders' builds of these commits that are known without a request. */
-  findKnownBuilds?: (revisions: string[]) => Promise<KnownBuild[]>;
+  /**
+   * Other builders' builds of these commits that are known without a request. It may leave out the
+   * builders that showed none of the failures, if any are given.
+   */
+  findKnownBuilds?: (revisions: string[], failures: ShownFailure[]) => Promise<KnownBuild[]>;
 }
 
 export interface KnownBuild {
@@ -92,14 +97,16 @@ export async function readSurroundings(
     git && origin
       ? await readCommits(git, line, own, builds, held)
       : await readChanges(sources, own, line.origin);
-  const known = (await sources.findKnownBuilds?.(commits.map(({ sha }) => sha))) ?? [];
+  const sought = failures && failures.length <= MOST_FAILURES_SOUGHT ? failures : [];
+  const revisions = commits.map(({ sha }) => sha);
+  const known = (await sources.findKnownBuilds?.(revisions, sought)) ?? [];
   const elsewhere = known.filter(({ build }) => origin && build.builderUrl !== own.builderUrl);
   const timeline: Timeline = {
     source: origin ? "git" : "master",
     commits,
     builds: [
       ...(await describeBuilds(sources, line, own, builds)),
-      ...describeKnown(watched, elsewhere),
+      ...keepTellingBuilders(describeKnown(watched, elsewhere), commits, failures),
     ],
   };
   return { revision: line.origin.sha, timeline, harmlessSteps, isSettled: isSettled && !isRunning };

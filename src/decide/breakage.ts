@@ -4,6 +4,9 @@ import { isSameFailure, sharesSubject, type Streak, type StreakFailure } from ".
 
 /** With no clear culprit, no more than this many pull requests hear of one breakage. */
 const MOST_LEADERS = 3;
+const LEADING_STREAKS = 3;
+/** No later build can take these away from a cleared suspect. */
+const LASTING_GROUNDS = ["out-of-reach", "failed-earlier", "worker-failed"];
 
 type BuildLink = { number: number; url: string; finishedAt: number | null };
 
@@ -90,12 +93,28 @@ export function toBreakage(id: number, streaks: [Streak, ...Streak[]]): Breakage
 
 /** The streak that knows most: the narrowest whole range, and of those one that names a culprit. */
 export function leadOf<T extends Streak>(streaks: T[]): T | undefined {
+  return mostTellingFirst(streaks)[0];
+}
+
+function mostTellingFirst<T extends Streak>(streaks: T[]): T[] {
   const width = ({ review }: Streak) => (review?.isRangeWhole ? review.suspects.length : 0) || 1e9;
   const blames = (streak: Streak) => Number(suspectsOf(streak).some(isBlamed));
   const isRead = (streak: Streak) => Number(suspectsOf(streak).length > 0);
   return streaks.toSorted(
     (a, b) => width(a) - width(b) || blames(b) - blames(a) || isRead(b) - isRead(a),
-  )[0];
+  );
+}
+
+/**
+ * The streaks of a breakage that need not be judged again after each build. Of many builders that
+ * fail alike, the few that know most speak for the rest.
+ */
+export function followersAmong<T extends Streak>(streaks: T[]): T[] {
+  const mayTurn = ({ blame, evidence: [grounds] }: ResultSuspect) =>
+    blame === "not-this-change" && !LASTING_GROUNDS.includes(grounds?.rule ?? "");
+  return mostTellingFirst(streaks)
+    .slice(LEADING_STREAKS)
+    .filter((it) => it.review?.isRepeatable && !it.isAttached && !suspectsOf(it).some(mayTurn));
 }
 
 /** Whether two streaks are of one breakage: they fail alike, and one commit can explain both. */

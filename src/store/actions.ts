@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import { z } from "zod";
 import { DERIVATION_VERSION } from "../decide/read-report.js";
 import { storableText as text } from "../github/schemas.js";
@@ -137,7 +138,7 @@ export async function recallActions(
   const query = actionsOf(db, repositoryId).where((it) =>
     it.or([it("thread_id", "=", threadId), it("fingerprint", "in", ["", ...fingerprints])]),
   );
-  const actions = (await read(query.limit(MOST_RECALLED))).reverse();
+  const actions = (await read(query.limit(sql.lit(MOST_RECALLED)))).reverse();
   const reverts = actions.flatMap((action): Revert[] => {
     if (action.kind !== "revert" || action.threadId !== threadId) return [];
     const { key, requestedBy, fingerprint, outcome, request } = action;

@@ -1,14 +1,18 @@
-import type { Selectable } from "kysely";
+import { sql, type Selectable } from "kysely";
 import { DERIVATION_VERSION } from "../decide/read-report.js";
 import type { BuildStep, BuildSummary } from "../verdict/build.js";
 import type { ShownFailure } from "../verdict/timeline.js";
 import { stepFailuresSchema, stepsSchema } from "./build-schemas.js";
 import { inChunks } from "./commits.js";
+import { preparedRow } from "./prepared.js";
+import { rememberParsed } from "./remember-parsed.js";
 import { flag, type Database, type Tables } from "./tables.js";
 
 // Every finished build that the App has heard of, green or red. None of it can change.
 
 const MOST_OF_REVISIONS = 500;
+const parseSteps = rememberParsed(stepsSchema);
+const parseFailures = rememberParsed(stepFailuresSchema);
 
 export interface StoredResult {
   build: BuildSummary;
@@ -41,8 +45,12 @@ export async function saveResults(db: Database, repositoryId: number, builds: Bu
   }
 }
 
+const selectResult = preparedRow((db, repositoryId: number, url: string) =>
+  resultsOf(db, repositoryId).where("url", "=", url),
+);
+
 export async function findResult(db: Database, repositoryId: number, url: string) {
-  const row = await resultsOf(db, repositoryId).where("url", "=", url).executeTakeFirst();
+  const row = await selectResult(db, repositoryId, url);
   return row ? toResult(row) : null;
 }
 
@@ -81,14 +89,29 @@ export async function markAsTrial(db: Database, repositoryId: number, url: strin
   await updateResult(db, repositoryId, url).set("is_trial", 1).execute();
 }
 
-/** The builds of these commits whose steps are known, oldest first. */
-export async function findResultsWithSteps(db: Database, repositoryId: number, shas: string[]) {
-  const rows = await resultsOf(db, repositoryId)
-    .where("revision", "in", shas)
+/**
+ * The builds of these commits whose steps are known, oldest first. Given some failures, it leaves
+ * out the builders that showed none of them.
+ */
+export async function findResultsWithSteps(
+  db: Database,
+  repositoryId: number,
+  shas: string[],
+  failures: ShownFailure[],
+) {
+  const ofCommits = resultsOf(db, repositoryId).where("revision", "in", shas);
+  const showing = ofCommits
+    .clearSelect()
+    .select("builder_url")
+    .where((it) =>
+      it.or(failures.map((each) => it("failures", "like", `%"${each.fingerprint}"%`))),
+    );
+  const rows = await ofCommits
     .where("steps", "is not", null)
+    .$if(failures.length > 0, (query) => query.where("builder_url", "in", showing))
     .orderBy("finished_at")
     .orderBy("url")
-    .limit(MOST_OF_REVISIONS)
+    .limit(sql.lit(MOST_OF_REVISIONS))
     .execute();
   return rows.map(toResult);
 }
@@ -122,16 +145,28 @@ function updateResult(db: Database, repositoryId: number, url: string) {
 }
 
 function toSummary(row: Selectable<Tables["build_results"]>): BuildSummary {
-  const { repository_id, builder_url, finished_at, is_trial, steps, failures, ...build } = row;
-  return { ...build, builderUrl: builder_url, finishedAt: finished_at, isTrial: is_trial === 1 };
+  const { url, builder, worker, number, revision, branch, result } = row;
+  const [builderUrl, finishedAt, isTrial] = [row.builder_url, row.finished_at, row.is_trial === 1];
+  return {
+    url,
+    builder,
+    builderUrl,
+    worker,
+    number,
+    revision,
+    branch,
+    result,
+    finishedAt,
+    isTrial,
+  };
 }
 
 function toResult(row: Selectable<Tables["build_results"]>): StoredResult {
   const { steps, failures } = row;
-  const read = failures === null ? null : stepFailuresSchema.parse(JSON.parse(failures));
+  const read = failures === null ? null : parseFailures(failures);
   return {
     build: toSummary(row),
-    steps: steps === null ? null : stepsSchema.parse(JSON.parse(steps)),
+    steps: steps === null ? null : parseSteps(steps),
     failures: read?.fingerprintVersion === DERIVATION_VERSION ? read.bySteps : {},
   };
 }

@@ -7,6 +7,7 @@ import type { BuildFacts, VersionedFacts } from "./build-schemas.js";
 import { findCommits, saveCommits } from "./commits.js";
 import { atomically } from "./open-database.js";
 import { preparedRow } from "./prepared.js";
+import { rememberParsed } from "./remember-parsed.js";
 import type { Database } from "./tables.js";
 
 /** A failed build that a report is about. */
@@ -81,15 +82,15 @@ export async function expectBuild(db: Database, repositoryId: number, url: strin
     .execute();
 }
 
+const parseFacts = rememberParsed(schemas.storedFactsSchema);
+
 /** Parses the `facts` of several builds, and reads the commits that they share once. */
 export async function parseBuildFacts(
   db: Database,
   repositoryId: number,
   texts: (string | null)[],
 ): Promise<(BuildFacts | null)[]> {
-  const stored = texts.map((text) =>
-    text === null ? null : schemas.storedFactsSchema.parse(JSON.parse(text)),
-  );
+  const stored = texts.map((text) => (text === null ? null : parseFacts(text)));
   const wanted = stored.flatMap((facts) => (facts?.version ? facts.shas : []));
   const found = await findCommits(db, repositoryId, wanted);
   const bySha = new Map(found.map(({ parent, ...commit }) => [commit.sha, commit]));

@@ -1,12 +1,14 @@
 import { sql, type Selectable } from "kysely";
 import type { GitCommit } from "../git/history.js";
 import { diffSchema } from "./build-schemas.js";
+import { rememberParsed } from "./remember-parsed.js";
 import type { Database, Tables } from "./tables.js";
 
 type CommitRow = Selectable<Tables["commits"]>;
 
 const ROWS_PER_QUERY = 500;
 const LONGEST_WALK = 1000;
+const parseDiff = rememberParsed(diffSchema);
 
 /** Whether its files and its pull request were fetched, and not only its place in history. */
 export function isFetched({ files, filesComplete }: GitCommit): boolean {
@@ -66,10 +68,7 @@ export async function walkCommits(db: Database, repositoryId: number, base: stri
 
 function toCommit(row: CommitRow): GitCommit {
   const { sha, parent, message, author, number, url, committed_at: committedAt } = row;
-  const diff =
-    row.diff === null
-      ? { files: [], filesComplete: false }
-      : diffSchema.parse(JSON.parse(row.diff));
+  const diff = row.diff === null ? { files: [], filesComplete: false } : parseDiff(row.diff);
   return { sha, parent, message, author, number, url, committedAt, ...diff };
 }
 

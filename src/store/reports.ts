@@ -5,6 +5,7 @@ import { parseBuildFacts, trustedFacts } from "./builds.js";
 import { indexFailures, unindexFailures } from "./incidents.js";
 import { reanchorMarks } from "./marks.js";
 import { prepared, preparedInsert, preparedRow } from "./prepared.js";
+import { rememberParsed } from "./remember-parsed.js";
 import { readingSchema } from "./schemas.js";
 import type { Database, Tables } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
@@ -206,6 +207,8 @@ const selectReports = prepared((db, threadId: number) =>
     .where("thread_id", "=", threadId),
 );
 
+const parseReading = rememberParsed(readingSchema);
+
 /** Oldest first. */
 export async function reportsOf(db: Database, threadId: number): Promise<StoredReport[]> {
   const rows = await selectReports(db, threadId);
@@ -215,7 +218,7 @@ export async function reportsOf(db: Database, threadId: number): Promise<StoredR
   return rows
     .map(({ reading, facts, repository_id, ...row }, index) => ({
       ...row,
-      ...readingSchema.parse(JSON.parse(reading)),
+      ...parseReading(reading),
       build: builds[index] ?? null,
     }))
     .sort((a, b) => a.at - b.at || a.id - b.id);

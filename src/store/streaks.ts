@@ -1,5 +1,6 @@
 import type { Selectable } from "kysely";
 import type { Streak } from "../decide/streak.js";
+import { rememberParsed } from "./remember-parsed.js";
 import { streakSchema } from "./schemas.js";
 import { flag, type Database, type Tables } from "./tables.js";
 
@@ -85,9 +86,11 @@ function toRow(streak: Streak) {
   };
 }
 
+const parseStreak = rememberParsed(streakSchema);
+
 async function toStreaks(query: { execute(): Promise<Selectable<Tables["streaks"]>[]> }) {
   return (await query.execute()).map((row): StoredStreak => ({
-    ...streakSchema.parse(JSON.parse(row.streak)),
+    ...parseStreak(row.streak),
     id: row.id,
     threadId: row.thread_id,
     breakageId: row.breakage_id,

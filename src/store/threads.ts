@@ -2,6 +2,7 @@ import { sql, type Selectable, type Updateable } from "kysely";
 import type { Thread } from "../history/incident.js";
 import type { Change } from "../verdict/change.js";
 import { prepared, preparedInsert, preparedRow } from "./prepared.js";
+import { rememberParsed } from "./remember-parsed.js";
 import { changeSchema } from "./schemas.js";
 import type { Database, Tables } from "./tables.js";
 
@@ -32,9 +33,9 @@ export function findBuildThread(db: Database, repositoryId: number, url: string)
     .executeTakeFirst();
 }
 
-export function getThread(db: Database, id: number): Promise<ThreadRow | undefined> {
-  return db.selectFrom("threads").selectAll().where("id", "=", id).executeTakeFirst();
-}
+export const getThread = preparedRow((db, id: number) =>
+  db.selectFrom("threads").selectAll().where("id", "=", id),
+);
 
 /** Those that hold a report of the build. */
 export function threadsOfBuild(db: Database, repositoryId: number, url: string) {
@@ -151,9 +152,11 @@ const selectChange = preparedRow((db, threadId: number) =>
   db.selectFrom("changes").select("change").where("thread_id", "=", threadId),
 );
 
+const parseChange = rememberParsed(changeSchema);
+
 export async function getChange(db: Database, threadId: number): Promise<Change | null> {
   const row = await selectChange(db, threadId);
-  return row ? changeSchema.parse(JSON.parse(row.change)) : null;
+  return row ? parseChange(row.change) : null;
 }
 
 const upsertChange = prepared((db, thread_id: number, change: string) =>

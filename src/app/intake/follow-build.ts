@@ -8,7 +8,7 @@ import * as builds from "../../store/builds.js";
 import { getRepository, type Repository } from "../../store/repositories.js";
 import { getThread, isOnGitHub, threadsOfBuild, type ThreadRow } from "../../store/threads.js";
 import type { BuildStatus } from "../../verdict/build.js";
-import { originOf, requestSync, requestSyncByNumber } from "../request-sync.js";
+import { originOf, requestRefresh, requestSync, requestSyncByNumber } from "../request-sync.js";
 import { ciFor, remoteOf, type FollowUp, type Origin, type Services } from "../services.js";
 import { fetchChange, storeChange } from "./fetch-change.js";
 import type { Recorded } from "./record-report.js";
@@ -148,9 +148,9 @@ async function syncIfChanged(
   const isFirstNews =
     job.isLive && (before === null || builds.trustedFacts(before.facts).isAwaited);
   for (const thread of await threadsOfBuild(services.db, repositoryId, job.url)) {
-    const isAsked = isFirstNews && thread.id === job.threadId;
-    await requestSync(services, job, thread, {
-      commentRequestedAt: isAsked ? job.receivedAt : null,
-    });
+    const commentRequestedAt = job.receivedAt;
+    if (isFirstNews && thread.id === job.threadId)
+      await requestSync(services, job, thread, { commentRequestedAt });
+    else await requestRefresh(services, job, thread);
   }
 }

@@ -39,8 +39,8 @@ export function withStore(
       return failures;
     },
 
-    async findKnownBuilds(revisions) {
-      const known = await results.findResultsWithSteps(db, repositoryId, revisions);
+    async findKnownBuilds(revisions, shown) {
+      const known = await results.findResultsWithSteps(db, repositoryId, revisions, shown);
       return known.map(({ build, steps, failures }) => ({
         build,
         steps: steps ?? [],

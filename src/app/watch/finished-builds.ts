@@ -5,12 +5,12 @@ import type { Again } from "../../queue/workers.js";
 import * as finished from "../../store/finished-builds.js";
 import { getRepository, type Repository } from "../../store/repositories.js";
 import { dueStreaks, scheduleStreaks } from "../../store/streaks.js";
-import { getThread } from "../../store/threads.js";
+import { getThread, isOnGitHub, threadsOfBuild } from "../../store/threads.js";
 import type { FinishedBuild } from "../../verdict/build.js";
 import { configOf, withFreshConfig } from "../repository-config.js";
-import { originOf, requestSync, requestSyncByNumber } from "../request-sync.js";
+import { originOf, requestRefresh, requestSync, requestSyncByNumber } from "../request-sync.js";
 import { ciFor, remoteOf, type Origin, type Services } from "../services.js";
-import { reviewThread } from "./review-streaks.js";
+import { reviewThread, threadsWorthReviewing } from "./review-streaks.js";
 import { tellOf } from "./tell.js";
 import { trackBuild } from "./track-build.js";
 import type { Tracker } from "./tracker.js";
@@ -122,13 +122,19 @@ async function reviewDueStreaks(services: Services, origin: Origin, tracker: Tra
   const { db } = services;
   const repositoryId = tracker.repository.id;
   const due = await dueStreaks(db, repositoryId, "review_at");
-  for (const threadId of new Set(due.map((streak) => streak.threadId))) {
+  const threads = await threadsWorthReviewing(tracker, due);
+  const skipped = due.map(({ threadId }) => threadId).filter((id) => !threads.has(id));
+  await scheduleStreaks(db, skipped, "review_at", null);
+  for (const threadId of threads) {
     const retryAt = await attempt(services, 0, async () => {
-      const numbers = await reviewThread(tracker, threadId);
-      await requestSyncByNumber(services, origin, repositoryId, numbers);
+      const mentioned = await reviewThread(tracker, threadId);
+      await requestSyncByNumber(services, origin, repositoryId, mentioned);
+      const own = due.filter((streak) => streak.threadId === threadId);
+      for (const told of await threadsOfBuild(db, repositoryId, own[0]?.opened.url ?? ""))
+        if (isOnGitHub(told)) await requestRefresh(services, origin, told);
       // Actions are taken in a sync, which a build's thread has no other need of.
       const thread = configOf(tracker.repository).autoBisect && (await getThread(db, threadId));
-      const isLive = due.some((each) => each.threadId === threadId && each.isLive && !each.end);
+      const isLive = own.some((streak) => streak.isLive && !streak.end);
       if (thread && isLive) await requestSync(services, origin, thread);
     });
     const at = retryAt && Math.max(retryAt, Date.now() + services.followUpDelay);

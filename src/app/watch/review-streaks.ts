@@ -1,4 +1,4 @@
-import { isOneBreakage } from "../../decide/breakage.js";
+import { followersAmong, isOneBreakage } from "../../decide/breakage.js";
 import { decide, suspectsByFailure } from "../../decide/decide.js";
 import { describeSuspect } from "../../decide/result.js";
 import type { StreakReview } from "../../decide/streak.js";
@@ -7,16 +7,26 @@ import { findBuild } from "../../store/builds.js";
 import { atomically } from "../../store/open-database.js";
 import * as stored from "../../store/streaks.js";
 import type { StoredStreak } from "../../store/streaks.js";
-import { getThread, threadsOfBuild } from "../../store/threads.js";
+import { getThread } from "../../store/threads.js";
 import { isBuildError, showsFailure, untilAbsent } from "../../verdict/range.js";
 import { isCurrent, storeTimeline } from "../intake/store-build.js";
 import { gather } from "../sync/gather.js";
 import { storeVerdict } from "../sync/store-verdict.js";
 import { sourcesFor, type Tracker } from "./tracker.js";
 
+/** The threads of these streaks, without those that other builders speak for. */
+export async function threadsWorthReviewing({ db, repository }: Tracker, due: StoredStreak[]) {
+  const followers = new Set<number>();
+  for (const id of new Set(due.flatMap(({ breakageId }) => breakageId ?? []))) {
+    const streaks = await stored.streaksOfBreakages(db, repository.id, [id]);
+    for (const streak of followersAmong(streaks)) followers.add(streak.id);
+  }
+  return new Set(due.filter(({ id }) => !followers.has(id)).map(({ threadId }) => threadId));
+}
+
 /**
- * Reads the timeline of a build that began streaks, and judges the suspects of each. Gives the pull
- * requests whose comments may have to change.
+ * Reads the timeline of a build that began streaks, and judges the suspects of each. Gives the
+ * numbers of the pull requests that the later commits revert, fix or land again.
  */
 export async function reviewThread(tracker: Tracker, threadId: number): Promise<number[]> {
   const { db, repository } = tracker;
@@ -31,8 +41,7 @@ export async function reviewThread(tracker: Tracker, threadId: number): Promise<
   for (const streak of await judgeStreaks(tracker, threadId, streaks, isSettled)) {
     await placeInBreakage(tracker, streak);
   }
-  const threads = await threadsOfBuild(db, repository.id, opened.url);
-  return [...threads.flatMap(({ number }) => number ?? []), ...mentioned];
+  return mentioned;
 }
 
 async function judgeStreaks(
