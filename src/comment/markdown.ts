@@ -13,17 +13,20 @@ const LONGEST_SPAN = 160;
 const LONGEST_LINE = 400;
 const INVISIBLE = /(?![\n\t])[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 /** Mentions, references, links, commits, emoji and maths. */
-const LIVE_WORD = /(\S*(?:[@$]|#\w|:\/\/|www\.|[a-z]-\d|[\da-f]{7}|:[\w+-]+:)\S*)/i;
+const LIVE_WORD = /[@$]|#\w|:\/\/|www\.|[a-z]-\d|[\da-f]{7}|:[\w+-]+:/i;
+const LONG_WORD = new RegExp(`(?<![^ ])[^ ]{${LONGEST_SPAN + 1}}`);
 const PLAIN_WORDS = /^[A-Za-z ,.:;']*$/;
 const SPACE_AT_LINE_END = /\n | \n/;
 const GITHUB_THREAD = /^\/[^/]+\/[^/]+\/(?:pull|issues|discussions|commit)\//;
 
 /** The product's own words, around phrases and numbers. */
 export function md(words: TemplateStringsArray, ...parts: (Phrase | number)[]): Phrase {
-  return words.flatMap((value, index) => {
+  const phrase: Phrase = [];
+  words.forEach((value, index) => {
     const part = parts[index] ?? [];
-    return [...own(value), ...(typeof part === "number" ? own(String(part)) : part)];
+    phrase.push(...own(value), ...(typeof part === "number" ? own(String(part)) : part));
   });
+  return phrase;
 }
 
 /** The product's own words, chosen at run time. */
@@ -41,17 +44,18 @@ export function prose(text: string): Phrase {
   const pieces = tame(text)
     .replace(/\s+/g, " ")
     .split(/`([^`]+)`/);
-  return pieces.flatMap((piece, index) =>
-    index % 2 === 1
-      ? code(piece)
-      : piece
-          .split(" ")
-          .flatMap((word, place) => [...own(place > 0 ? " " : ""), ...proseWord(word)]),
-  );
+  return pieces.flatMap((piece, index) => (index % 2 === 1 ? code(piece) : proseWords(piece)));
+}
+
+function proseWords(text: string): Phrase {
+  if (!LIVE_WORD.test(text) && !LONG_WORD.test(text)) return own(text);
+  return text
+    .split(" ")
+    .flatMap((word, place) => [...own(place > 0 ? " " : ""), ...proseWord(word)]);
 }
 
 function proseWord(word: string): Phrase {
-  if (word.length <= LONGEST_SPAN && !LIVE_WORD.test(word)) return own(word);
+  if (!LIVE_WORD.test(word) && !LONG_WORD.test(word)) return own(word);
   const [, open = "", core = "", close = ""] = /^([("]?)(.*?)([)".,;]{0,2})$/.exec(word) ?? [];
   return [...own(open), ...code(core), ...own(close)];
 }

@@ -3,6 +3,8 @@ import { condenseLog } from "../log/condense-log.js";
 import type { TestFile } from "../log/failure.js";
 import { findFailures } from "../log/find-failures.js";
 import { maskSecrets } from "../log/mask-secrets.js";
+import { isActionsLog } from "../log/text/actions-log.js";
+import { Log } from "../log/text/log.js";
 import { PROJECTS } from "../projects/index.js";
 import type { Project } from "../projects/project.js";
 import { findBuildUrl } from "../report/find-url.js";
@@ -28,8 +30,19 @@ export function readReport(
   logs: StepLog[] = [],
   harmlessSteps: string[] = [],
 ): Reading {
-  const { header, owner, commit, isOneCommit, premerge, log, firstLine } = parseReport(message);
-  const excerpt = findFailures(withoutSteps(log, harmlessSteps), firstLine, projectOf(owner));
+  const {
+    header,
+    owner,
+    commit,
+    isOneCommit,
+    premerge,
+    log: text,
+    firstLine,
+  } = parseReport(message);
+  const log = Log.of(withoutSteps(text, harmlessSteps));
+  // The script of an Actions step may name a document, and is left out of the log's lines.
+  const naming = isActionsLog(text) ? text : log.withoutRoutineLines();
+  const excerpt = findFailures(log, firstLine, projectOf(owner));
   const failures = excerpt.failures.map(fingerprinted);
   const reading = {
     header: header && maskHeader(header),
@@ -39,7 +52,7 @@ export function readReport(
     // A job's report holds its log, and not an excerpt.
     logUrl: premerge?.head ? (header?.url ?? null) : null,
     passages: cutPassages(log, failures, firstLine),
-    documentNames: findDocumentNames([log, ...logs.map(({ text }) => text)].join("\n")),
+    documentNames: findDocumentNames([naming, ...logs.map((step) => step.text)].join("\n")),
   };
   return logs.length > 0 ? withFullLogs(reading, logs) : reading;
 }
@@ -68,7 +81,7 @@ export function digestLog(log: string): { text: string; failures: ShownFailure[]
 }
 
 function withFullLogs(excerpt: Reading, logs: StepLog[]): Reading {
-  const log = logs.map(({ text }) => text).join("\n");
+  const log = Log.of(logs.map(({ text }) => text).join("\n"));
   const full = findFailures(log, 1, projectOf(excerpt.owner));
   const failures = full.failures.map(fingerprinted);
   const tests = new Set(failures.flatMap((failure) => failure.tests));

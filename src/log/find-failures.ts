@@ -15,8 +15,8 @@ const SAMPLED_LINES = 40;
  * What went wrong in any text that holds a log. `firstLine` is where `text` starts in its input.
  * Unless the project is given, it is recognised by the names in the log.
  */
-export function findFailures(text: string, firstLine = 1, project?: Project): Findings {
-  const log = Log.of(text);
+export function findFailures(text: string | Log, firstLine = 1, project?: Project): Findings {
+  const log = typeof text === "string" ? Log.of(text) : text;
   return describeReading(readLog(log), log, firstLine, project);
 }
 

@@ -78,7 +78,11 @@ const AFTER_CONTEXT: Record<string, RegExp> = {
 
 // Most lines hold none of these, which one quick test shows.
 const MAY_HOLD_SECRET = new RegExp(
-  String.raw`${NAME}|pass|pw|_pat|key|auth|bearer|cookie|sig|jwt|@|hooks|login|curl|mysql|redis|twine`,
+  anyPattern(
+    new RegExp(NAME),
+    /(?:pass|pwd?|_pat|key|sig(?:nature)?|jwt)(?:=|:(?!:))| pass:/,
+    /auth|bearer|cookie|@|hooks|login|curl|mysql|redis|twine|sshpass|keychain/,
+  ),
   "i",
 );
 

@@ -376,3 +376,16 @@ test.each(["", "\n"])("bare carriage returns end lines, but do not count as any 
     { kind: "crash", tests: ["LLVM :: a.ll"], cause: { line: 1, text: ASSERTION } },
   ]);
 });
+
+describe("a line of progress", () => {
+  const PROGRESS = "[3/9] Building CXX object lib/Error.cpp.o";
+  const ERROR = "lib/a.cpp:3:7: error: use of undeclared identifier 'Width'";
+
+  test.each([
+    ["before it", `${PROGRESS}\n${ERROR}\n${PROGRESS}\n`],
+    ["before it, with CRLF", `${PROGRESS}\r\n${ERROR}\r\n${PROGRESS}\r\n`],
+    ["that it overwrote on a terminal", `${PROGRESS}\r${ERROR}\n${PROGRESS}\n`],
+  ])("%s does not hide an error", (_, log) => {
+    expect(findFailures(log).failures).toMatchObject([{ cause: { text: ERROR } }]);
+  });
+});

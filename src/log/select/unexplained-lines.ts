@@ -1,7 +1,13 @@
 // A change is cleared only if every failure is, so a failure that no parser knows must not vanish
 // beside one that a parser does know. These checks look at the lines that no failure accounts for.
 import { guessKind, SCAFFOLDING } from "../fallback/guess-cause.js";
-import { FAILURE_WORDS, STACK_FRAME, TOLERATED, wordingOf } from "../fallback/line-roles.js";
+import {
+  FAILURE_WORDS,
+  isEmphatic,
+  STACK_FRAME,
+  TOLERATED,
+  wordingOf,
+} from "../fallback/line-roles.js";
 import { oneLine, type Finding } from "../finding.js";
 import { isChatter } from "../text/chatter.js";
 import type { Log } from "../text/log.js";
@@ -165,14 +171,8 @@ function endsCrash({ lines: [at] }: Finding, previous: Finding | undefined): boo
 
 function reportsFailure(log: Log, at: number): boolean {
   const text = log.text(at);
-  if (isHarmless(log, at)) return false;
-  const wording = wordingOf(text);
-  return (
-    wording === "verdict" ||
-    wording === "declares" ||
-    FAILED_TOTAL.test(text) ||
-    FAILED_CHECK.test(text)
-  );
+  const isPlain = isEmphatic(wordingOf(text)) || FAILED_TOTAL.test(text) || FAILED_CHECK.test(text);
+  return isPlain && !isHarmless(log, at);
 }
 
 function mayReportFailure(log: Log, at: number): boolean {

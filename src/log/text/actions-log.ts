@@ -9,7 +9,7 @@ interface Step {
   hasFailed: boolean;
 }
 
-const CUES = ["##[group]Run ", "Z ##[error]", "##[error]Process completed", "Z Post job cleanup."];
+const CUES = ["##[group]Run ", "Z ##[error]", "##[error]Process completed"];
 /** `gh run view --log` puts the job and the step before the time. */
 const TIME_STAMP =
   /^\uFEFF?(?:[^\t]{1,300}\t[^\t]{1,300}\t\uFEFF?)?\d{4}-\d\d-\d\dT[\d:.]{8,18}Z ?/;
@@ -25,9 +25,14 @@ const ECHO =
 /** The line with which the rest of the parser knows a failed step. */
 const FAILED_STEP = "Step ? (run) failure:";
 
+export function isActionsLog(text: string): boolean {
+  const hasCue = text.includes("##[") && CUES.some((cue) => text.includes(cue));
+  return hasCue || text.includes("Z Post job cleanup.");
+}
+
 /** The output of the failed steps. Any other text comes back as it is. */
 export function withoutRunnerLines(text: string): string {
-  if (!CUES.some((cue) => text.includes(cue))) return text;
+  if (!isActionsLog(text)) return text;
   const lines = text.split("\n").map((line) => line.replace(TIME_STAMP, ""));
   const steps = splitJob(lines);
   const output = lines.map((line) => (RUNNER_LINE.test(line) || ECHO.test(line) ? "" : line));

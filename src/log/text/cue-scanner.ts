@@ -73,16 +73,15 @@ export function cueScanner<Reader extends Cued>(readers: readonly Reader[]) {
     return larger;
   }
 
-  return function scan({ source, offsets, end }: Log): CuedLine<Reader>[] {
+  return function scan({ source, offsets, notable }: Log): CuedLine<Reader>[] {
     const nobody: ReaderSet<Reader> = { positions: [], readers: [], withOneMore: new Map() };
     const lines: CuedLine<Reader>[] = [];
     // Most logs are ASCII, and for those the search for a symbol ends at once.
     const ahead = symbols
       .map((symbol) => ({ ...symbol, next: source.indexOf(symbol.cue) }))
       .filter(({ next }) => next !== -1);
-    for (let index = 0; index < end; index++) {
+    const readersOf = (index: number) => {
       const start = offsets[index] ?? 0;
-      if (source.startsWith("PASS: ", start)) continue;
       const lineEnd = (offsets[index + 1] ?? 0) - 1;
       let found = nobody;
       for (let at = start; at + 1 < lineEnd; at += STRIDE) {
@@ -99,7 +98,13 @@ export function cueScanner<Reader extends Cued>(readers: readonly Reader[]) {
           symbol.next = source.indexOf(symbol.cue, start);
         if (symbol.next !== -1 && symbol.next < lineEnd) found = add(found, symbol.reader);
       }
-      if (found !== nobody) lines.push({ at: index, readers: found.readers });
+      return found.readers;
+    };
+    for (const [start, end] of notable) {
+      for (let at = start; at < end; at++) {
+        const readers = readersOf(at);
+        if (readers.length > 0) lines.push({ at, readers });
+      }
     }
     return lines;
   };

@@ -11,7 +11,6 @@ const MAX_LINE_LENGTH = 4000;
 
 const PREFIXES = {
   byteOrderMark: /\uFEFF/,
-  gitHubJobAndStep: /[^\t]{1,200}\t[^\t]{1,200}\t(?=\uFEFF?\d{4}-\d\d-\d\dT)/,
   mailQuote: />{1,2}(?: |$)/,
   timestamp: /\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: |$)/,
   bazelTime: /\(\d\d:\d\d:\d\d\) /,
@@ -32,6 +31,8 @@ const PREFIX = new RegExp(
     .map((prefix) => prefix.source)
     .join("|")})+`,
 );
+/** From `gh run view --log`. It stands apart, as it is slow to rule out on a line with no tab. */
+const JOB_AND_STEP = /^[^\t]{1,200}\t[^\t]{1,200}\t(?=\uFEFF?\d{4}-\d\d-\d\dT)/;
 const LIT_GUTTER = /^ {0,8}# \|(?: |$)/;
 const FILECHECK_GUTTER = /^ {3,}\d+:(?: |$)/;
 
@@ -41,20 +42,29 @@ const SPLIT_WORD_AT_START = /^[^\s]{1,200}/;
 
 // eslint-disable-next-line no-control-regex -- colours, and Buildkite's timestamps
 const TERMINAL_ESCAPE = /\x1b(?:\[[\d;?]*[A-Za-z]|\(B|_bk;t=\d+\x07)/g;
+/** Most of a large log is these lines: an object that is being built, or a test that did not fail. */
+const ROUTINE =
+  /(?:PASS|XFAIL|UNSUPPORTED): |(?:[\d.]+ )?\[[\d/ %]+\] Building \w+ object [!-~]+\.o(?:bj)?\r?\n/y;
 const CACHE_SIZE = 1024;
 const NO_LINE: Line = { text: "", origin: "log" };
+
+/** What all parts of one log share. */
+interface Whole {
+  source: string;
+  offsets: Uint32Array;
+  notable: Run[];
+  isOneLine: boolean;
+  cache: ({ index: number; line: Line } | undefined)[];
+}
+
+type Run = [start: number, end: number];
 
 /** A run of a log's lines, which keep their indices in the whole. Outside it every line is empty. */
 export class Log {
   private constructor(
-    readonly source: string,
-    /** Where each line starts in `source`, and where one more would. */
-    readonly offsets: Uint32Array,
-    private readonly cache: ({ index: number; line: Line } | undefined)[],
-    readonly start: number,
-    readonly end: number,
-    /** Its lines end in bare carriage returns, so that all are on one line of the input. */
-    readonly isOneLine: boolean,
+    private readonly shared: Whole,
+    readonly start = 0,
+    readonly end = shared.offsets.length - 1,
   ) {}
 
   static of(text: string): Log {
@@ -63,33 +73,41 @@ export class Log {
     const plain = colourless.replaceAll("\u00a0", " ");
     const isOneLine = !plain.trimEnd().includes("\n");
     const source = withoutRunnerLines(isOneLine ? plain.replaceAll("\r", "\n") : plain);
-    const offsets = lineOffsets(source);
-    return new Log(
-      source,
-      offsets,
-      new Array<undefined>(CACHE_SIZE),
-      0,
-      offsets.length - 1,
-      isOneLine,
-    );
+    const cache = new Array<undefined>(CACHE_SIZE);
+    return new Log({ source, ...splitLines(source), isOneLine, cache });
+  }
+
+  get source(): string {
+    return this.shared.source;
+  }
+
+  /** Where each line starts in `source`, and where one more would. */
+  get offsets(): Uint32Array {
+    return this.shared.offsets;
+  }
+
+  /** The runs of the whole log's lines that are not routine. Only these can tell of a failure. */
+  get notable(): readonly Run[] {
+    return this.shared.notable;
+  }
+
+  /** Its lines end in bare carriage returns, so that all are on one line of the input. */
+  get isOneLine(): boolean {
+    return this.shared.isOneLine;
   }
 
   slice(start: number, end: number): Log {
-    const { source, offsets, cache, isOneLine } = this;
-    return new Log(
-      source,
-      offsets,
-      cache,
-      Math.max(start, this.start),
-      Math.min(end, this.end),
-      isOneLine,
-    );
+    return new Log(this.shared, Math.max(start, this.start), Math.min(end, this.end));
   }
 
   /** The log that this is a part of. */
   whole(): Log {
-    const { source, offsets, cache, isOneLine } = this;
-    return new Log(source, offsets, cache, 0, offsets.length - 1, isOneLine);
+    return new Log(this.shared);
+  }
+
+  withoutRoutineLines(): string {
+    const { source, offsets, notable } = this.shared;
+    return notable.map(([start, end]) => source.slice(offsets[start], offsets[end])).join("");
   }
 
   raw(index: number): string {
@@ -99,10 +117,11 @@ export class Log {
   /** Lines are cleaned on demand, as most of a log is never looked at. */
   line(index: number): Line {
     if (index < this.start || index >= this.end) return NO_LINE;
-    const cached = this.cache[index % CACHE_SIZE];
+    const { cache } = this.shared;
+    const cached = cache[index % CACHE_SIZE];
     if (cached?.index === index) return cached.line;
     const line = cleanLine(this.raw(index));
-    this.cache[index % CACHE_SIZE] = { index, line };
+    cache[index % CACHE_SIZE] = { index, line };
     return line;
   }
 
@@ -152,6 +171,19 @@ export class Log {
   }
 }
 
+function splitLines(source: string): Pick<Whole, "offsets" | "notable"> {
+  const offsets = lineOffsets(source);
+  const notable: Run[] = [];
+  let run: Run | undefined;
+  for (let index = 0; index + 1 < offsets.length; index++) {
+    ROUTINE.lastIndex = offsets[index] ?? 0;
+    if (ROUTINE.test(source)) run = undefined;
+    else if (run) run[1]++;
+    else notable.push((run = [index, index + 1]));
+  }
+  return { offsets, notable };
+}
+
 function lineOffsets(source: string): Uint32Array {
   let offsets = new Uint32Array(256);
   let count = 1;
@@ -171,7 +203,9 @@ function cleanLine(raw: string): Line {
   const trimmed = raw.trimEnd();
   // A terminal shows only what follows the last carriage return.
   const shown = trimmed.includes("\r") ? trimmed.slice(trimmed.lastIndexOf("\r") + 1) : trimmed;
-  const text = clip(shown, MAX_LINE_LENGTH).replace(PREFIX, "");
+  const clipped = clip(shown, MAX_LINE_LENGTH);
+  const own = clipped.includes("\t") ? clipped.replace(JOB_AND_STEP, "") : clipped;
+  const text = own.replace(PREFIX, "");
   const output = text.replace(LIT_GUTTER, "");
   const quoted = output.replace(FILECHECK_GUTTER, "");
   if (quoted.length < output.length) return { text: quoted, origin: "quoted" };

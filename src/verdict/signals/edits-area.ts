@@ -18,6 +18,7 @@ import type { Link, Observation, Signal } from "./signal.js";
 /** Names of folders and files that say nothing of what is in them. */
 const PLAIN_WORD =
   /^(?:(?:unit)?tests?|testing|testcases|specs?|it|src|source|lib|libs|include|main|java|pkg|internal|index|mod|init|tools|utils?|common|core|base|basic|generic|misc|inputs|output|build|unit|py|js|ts|go|rs|c|cc|cpp|h|ll|com|org)$/;
+const PATH = /(?<!\S)\S*(?:[\\/]|\.\w{1,4}[:(]\d)\S*/g;
 const HEADER = /\.(?:h|hh|hpp|hxx|inc|inl|def|td|proto|in|y|l|pyi|d\.ts)$/;
 const TEST_SUPPORT = /(?:^|\/)(?:lit\.[\w.]*cfg[\w.]*|conftest\.py|CMakeLists\.txt|[^/]+\.h)$/;
 
@@ -48,7 +49,7 @@ const modulesByClues = new WeakMap<Clues, Map<string, string>>();
 function modulesOf(clues: Clues): Map<string, string> {
   const cached = modulesByClues.get(clues);
   if (cached) return cached;
-  const names = clues.text.replace(/\S*(?:[\\/]|\.\w{1,4}[:(]\d)\S*/g, "").match(IDENTIFIER) ?? [];
+  const names = clues.text.replace(PATH, "").match(IDENTIFIER) ?? [];
   const modules = new Map(names.filter(isDistinctive).map((name) => [moduleKey(name), name]));
   modulesByClues.set(clues, modules);
   return modules;

@@ -20,6 +20,7 @@ export function measure(change: Diff, observation: Observation): Signal[] {
 }
 
 export function findLinks(change: Diff, observation: Observation, trace?: LineTrace): Links {
+  if (change.files.length === 0) return { place: [], text: [] };
   const [edits, clues] = [readEdits(change), readClues(observation)];
   return {
     place: [

@@ -1,7 +1,7 @@
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import { FRAGMENT } from "../../history/fragment.js";
 import { maskSecrets } from "../../log/mask-secrets.js";
-import { Log } from "../../log/text/log.js";
+import type { Log } from "../../log/text/log.js";
 
 /** The lines of a log around each failure, by its fingerprint. */
 export type Passages = Record<string, string>;
@@ -22,8 +22,7 @@ const ERROR = /\berror\b[:\s[]/i;
  * Keeps the text around each failure, masked and bounded, for the signals to read. It holds more
  * than a parser does: the quoted source, the notes, and lines of tools that have no parser.
  */
-export function cutPassages(text: string, failures: Fingerprinted[], firstLine = 1): Passages {
-  const log = Log.of(text);
+export function cutPassages(log: Log, failures: Fingerprinted[], firstLine = 1): Passages {
   const causes = failures.flatMap(({ cause }) => (cause ? cause.line - firstLine : []));
   const passages: Passages = {};
   for (const { fingerprint, cause } of failures.slice(0, MOST_PASSAGES)) {
