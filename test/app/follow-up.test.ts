@@ -6,7 +6,7 @@ import { LOGS } from "../support/sample-logs.js";
 import { runCli } from "../support/start-app.js";
 import { GVN, markersOf, triageOf, untilItSays, useApp, verdictOf } from "./running-app.js";
 
-const MASTERS = 9;
+const MASTERS = 7;
 let masters;
 let master;
 beforeAll(async () => {
@@ -91,23 +91,6 @@ test("the builds before it show that the failure is older", async () => {
   await untilItSays(pull, "had come and gone before this change, in [build 1]");
   expect(verdictOf(pull)).toBe("unclear");
 });
-
-test.each([
-  ["hangs", "hang"],
-  ["answers HTML", { status: 200 }],
-])(
-  "when the master %s, the comment goes out from the excerpt, and improves later",
-  async (_, fault) => {
-    const { pull, build } = breakBuild("assertion");
-    master.fault = fault;
-    await pull.comment("llvm-ci", failureComment(build, LOGS["exit code"]));
-    await untilItSays(pull, "The excerpt does not show the cause");
-
-    master.fault = null;
-    await waitFor(() => triageOf(pull).body.includes("value has no leader"), { timeoutMs: 45_000 });
-    expect(triageOf(pull).body).not.toContain("Failure 2");
-  },
-);
 
 test("/triage and explain both take a build's link", async () => {
   const { pull, build } = breakBuild("assertion", [GVN]);

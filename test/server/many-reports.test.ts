@@ -1,4 +1,5 @@
 import { openDatabase } from "../../src/store/open-database.js";
+import { lockThread } from "../../src/store/thread-lock.js";
 import { waitFor } from "../support/github/index.js";
 import { runCli } from "../support/start-app.js";
 import { metricsOf, report, SOURCE, useSharedApp } from "./deployment.js";
@@ -8,10 +9,20 @@ const REPORTS = Array.from({ length: 40 }, (_, index) => report(`builder-${index
 
 test("a pull request's many reports wait as one job, and all reach the comment", async () => {
   const pull = await deployment.answeredPull();
+  // While the thread is held, no job can finish, so each one either waits or gives way.
+  const db = await openDatabase(deployment.app.env.DATABASE_URL);
+  const { id } = await db.selectFrom("threads").select("id").executeTakeFirst();
+  const lock = await waitFor(() => lockThread(db, id));
   for (const body of REPORTS.slice(1)) await pull.comment("llvm-ci", body);
   await deployment.app.idle();
   // The other delayed job may be the echo of the App's own comment.
-  expect((await metricsOf(deployment.app))['jobs{state="delayed"}']).toBeLessThanOrEqual(2);
+  await waitFor(async () => {
+    const jobs = await metricsOf(deployment.app);
+    const states = ["ready", "running", "delayed"];
+    return states.reduce((sum, state) => sum + jobs[`jobs{state="${state}"}`], 0) <= 2;
+  });
+  await lock.release();
+  await db.destroy();
 
   await waitFor(() => /\b3\d more\b|\b40\b/.test(pull.appComments[0].body), { timeoutMs: 30_000 });
   await deployment.drained();

@@ -8,10 +8,11 @@ export async function waitFor<T>(
   { timeoutMs = 20_000, what = probe.toString() } = {},
 ): Promise<T> {
   const deadline = Date.now() + timeoutMs;
-  for (;;) {
+  // A probe may cost as much as what it waits for, so a long wait probes less often.
+  for (let pause = 10; ; pause = Math.min(pause * 1.3, 100)) {
     const value = await probe();
     if (value) return value;
     if (Date.now() > deadline) throw new Error(`Waited ${timeoutMs} ms in vain for ${what}`);
-    await sleep(20);
+    await sleep(pause);
   }
 }
