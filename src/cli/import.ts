@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { toResult } from "../decide/result.js";
+import { wasEverClaimed } from "../store/claim-sqlite.js";
 import { atomically } from "../store/open-database.js";
 import { setHiddenRecords } from "../store/repositories.js";
 import { loadCatalogue } from "../app/load-catalogue.js";
@@ -23,7 +24,11 @@ type Line = RecordLine | FactLine;
 
 /** Lines share a commit, but not so many that a server beside the import waits long to write. */
 const BATCH = { lines: 100, characters: 2_000_000 };
-const PAUSE_BETWEEN_BATCHES = 5;
+/**
+ * A writer that waits for SQLite tries again every 100 ms, and gives up after five seconds. A
+ * shorter pause could miss every try.
+ */
+const PAUSE = { every: 1000, length: 110 };
 
 export async function importFile(file: string, options: ImportOptions): Promise<void> {
   const settings = settingsFor(options);
@@ -40,6 +45,7 @@ export async function importFile(file: string, options: ImportOptions): Promise<
     while (await reindexSome(archive));
     const counts = { new: 0, known: 0 };
     const declared = new Set<string>();
+    let pausedAt = Date.now();
     for (; !next.done; next = await batches.next()) {
       const lines = next.value;
       const results = await atomically(db, (on) =>
@@ -49,7 +55,9 @@ export async function importFile(file: string, options: ImportOptions): Promise<
         counts[isNew ? "new" : "known"]++;
         if (json !== null) await print(json);
       }
-      await sleep(PAUSE_BETWEEN_BATCHES);
+      if (Date.now() - pausedAt < PAUSE.every || !wasEverClaimed(settings.DATABASE_URL)) continue;
+      await sleep(PAUSE.length);
+      pausedAt = Date.now();
     }
     tell(
       `Imported ${counts.new} new ${counts.new === 1 ? "record" : "records"}; ${counts.known} already known.`,

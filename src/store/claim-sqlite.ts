@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import Sqlite from "better-sqlite3";
 
@@ -9,7 +9,7 @@ import Sqlite from "better-sqlite3";
 export function claimSqlite(path: string): () => void {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    const claim = new Sqlite(path === ":memory:" ? path : `${path}-server`, { timeout: 3000 });
+    const claim = new Sqlite(path === ":memory:" ? path : claimFileOf(path), { timeout: 3000 });
     claim.exec("begin exclusive");
     return () => claim.close();
   } catch (cause) {
@@ -18,4 +18,13 @@ export function claimSqlite(path: string): () => void {
       code === "SQLITE_BUSY" ? "another server is using it, and replicas need PostgreSQL" : message;
     throw new Error(`Cannot open the database ${path}: ${problem}`, { cause });
   }
+}
+
+/** False if no server can be using this SQLite file. */
+export function wasEverClaimed(path: string): boolean {
+  return existsSync(claimFileOf(path));
+}
+
+function claimFileOf(path: string): string {
+  return `${path}-server`;
 }
