@@ -14,8 +14,8 @@ const suite = (displayName, folder, ignored = []) => ({
 
 export default {
   testTimeout: 60_000,
-  // By default Jest leaves a core unused, although many tests only wait for a timer.
-  maxWorkers: "100%",
+  // More workers than cores, as many tests only wait for a timer.
+  maxWorkers: "150%",
   projects: [
     suite("local", "test", ["test/slow", "test/services"]),
     suite("slow", "test/slow"),

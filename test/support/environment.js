@@ -1,5 +1,14 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import vm from "node:vm";
 import { TestEnvironment } from "jest-environment-node";
+
+// Jest makes one of these for each test file and never disables it. Each slows down every promise.
+const storages = new Set();
+const { run } = AsyncLocalStorage.prototype;
+AsyncLocalStorage.prototype.run = function (...args) {
+  storages.add(this);
+  return run.apply(this, args);
+};
 
 /**
  * Jest's Node.js environment, with an ordinary global object. Jest's own is a proxy, which makes
@@ -11,5 +20,11 @@ export default class extends TestEnvironment {
     vm.createContext = () => createContext(vm.constants.DONT_CONTEXTIFY);
     super(...args);
     vm.createContext = createContext;
+  }
+
+  async teardown() {
+    for (const storage of storages) storage.disable();
+    storages.clear();
+    await super.teardown();
   }
 }

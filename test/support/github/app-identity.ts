@@ -1,7 +1,8 @@
 import { generateKeyPairSync } from "node:crypto";
 
 const keys = generateKeyPairSync("rsa", {
-  modulusLength: 2048,
+  // Each test file makes a key, and a short one is made ten times faster.
+  modulusLength: 1024,
   publicKeyEncoding: { type: "spki", format: "pem" },
   privateKeyEncoding: { type: "pkcs1", format: "pem" },
 });
