@@ -43,9 +43,23 @@ export function passedUnchanged(circumstances: Circumstances): boolean {
 
 /** The builder showed it once, and nothing suggests that the commits before its next pass mended it. */
 export function stoppedByItself(scene: Scene, course: Course): boolean {
+  return course.streak.length === 0 && endedUnmended(scene, course);
+}
+
+/** The builder is free of it again, and no commit since its last red build looks like a mend. */
+export function endedUnmended(scene: Scene, course: Course): boolean {
   const passed = course.after.find(({ shows }) => shows === "absent");
-  if (!passed || course.streak.length > 0 || isBuildError(scene.failure)) return false;
-  return !mayHaveMended(commitsBetween(course, course.position, passed.position), scene);
+  if (!passed || isBuildError(scene.failure)) return false;
+  const lastRed = Math.max(course.position, ...course.streak.map(({ position }) => position));
+  return !mayHaveMended(commitsBetween(course, lastRed, passed.position), scene);
+}
+
+/** Lately it has also failed builds whose own changes have no link to it, and nobody mended it. */
+export function strikesBystanders({ incident, failure, report }: Scene): boolean {
+  if (!incident || isBuildError(failure)) return false;
+  return standingSightings(reportedPart(incident), report.at).some(
+    ({ isWitness, at }) => isWitness && report.at - at <= FREQUENT.within,
+  );
 }
 
 /** The failure follows from the code, as far as the builds show. */

@@ -1,6 +1,7 @@
 import { readReport } from "../../src/decide/read-report.js";
 import { looseReport } from "../../src/decide/explain-text.js";
 import { bisect } from "../../src/verdict/bisect.js";
+import { otherCommitBisected } from "../../src/verdict/proofs/trials.js";
 import { traceCourse } from "../../src/verdict/range.js";
 import { LOGS } from "../support/sample-logs.js";
 
@@ -49,7 +50,8 @@ function run(
     const timeline = { commits, source: "git", builds };
     const course = traceCourse(timeline, `c${size}`, { failure, report, components: {} });
     const result = bisect(course, { failure, incident });
-    if (result.state !== "open" || tried.length > 30) return { ...result, tried, course };
+    if (result.state !== "open" || tried.length > 30)
+      return { ...result, tried, course, failure, report, timeline };
     const position = result.next.number;
     tried.push(position);
     const times = tried.filter((each) => each === position).length;
@@ -170,4 +172,37 @@ test("trials from the last time that it failed in this way are left out", () => 
 
 test("a failure that shows only in the reported build is a contradiction", () => {
   expect(run(4, () => false).state).toBe("contradicted");
+});
+
+describe("a commit before the one that a bisection names", () => {
+  /** `later` says whether each of the builder's next builds fails, at a commit of its own. */
+  function isCleared(log, later = []) {
+    const { failure, report, timeline, state } = run(4, from(3), { log });
+    expect(state).toBe("proven");
+    const { commits, builds } = timeline;
+    for (const fails of later) {
+      const commit = { ...commits[0], sha: `c${commits.length}`, number: commits.length };
+      const result = { outcome: fails ? "failed" : "passed", failures: fails ? [failure] : [] };
+      commits.push(commit);
+      builds.push({ ...builds[0], ...result, url: commit.sha, revision: commit.sha });
+    }
+    const observation = { failure, report, components: {} };
+    const course = traceCourse(timeline, "c4", observation);
+    const accused = { sha: "c1", number: 1, change: commits[1], thread: null };
+    return otherCommitBisected({ ...observation, ...accused, course, incident: null }) !== null;
+  }
+
+  test("is cleared of a failure that repeats", () => {
+    expect(isCleared("mismatch")).toBe(true);
+    expect(isCleared("mismatch", [true])).toBe(true);
+  });
+
+  test("is not, once the failure has gone away with no mend", () => {
+    expect(isCleared("mismatch", [true, false])).toBe(false);
+  });
+
+  test("is cleared of what may be a race only after more failures in a row", () => {
+    expect(isCleared("sanitizer")).toBe(false);
+    expect(isCleared("sanitizer", [true, true, true])).toBe(true);
+  });
 });

@@ -1,11 +1,15 @@
-import { passedUnchanged } from "../age.js";
+import { endedUnmended, passedUnchanged } from "../age.js";
 import { bisect, type Bisection } from "../bisect.js";
 import type { Accusation, Doubt, Grounds } from "../evidence.js";
 import { knownCourse, specificFailure } from "../known.js";
-import { isCommitOf, positionOf, showsFailure } from "../range.js";
+import { isCommitOf, mayBeRace, positionOf, showsFailure, type Course } from "../range.js";
+import { canReach } from "../reach.js";
 import type { Circumstances, Scene } from "../scene.js";
 
 // What rebuilds of older commits say about one change.
+
+/** What may be a race has to fail this often, with no pass, before the parent clears anybody. */
+const FAILURES_OF_STEADY_RACE = 6;
 
 type Proven = Extract<Bisection, { state: "proven" }>;
 
@@ -23,7 +27,17 @@ export function otherCommitBisected(scene: Scene): Grounds | null {
   // A later commit may have a failure of its own that looks just like a generic one.
   const isTold = specificFailure(failure) !== null || failure.tests.length > 0;
   if (position > proven.failed.position && !isTold) return null;
+  if (course && position < proven.failed.position && mayHavePassedByLuck(scene, course))
+    return null;
   return { rule: "other-commit", commit: proven.culprit, passed: proven.passed, how: "parent" };
+}
+
+/** The parent's passes held the change. If that brought in a race, they may have been luck. */
+function mayHavePassedByLuck(scene: Scene, course: Course): boolean {
+  if (!canReach(scene.change, scene)) return false;
+  const failed = new Set([...course.streak, ...course.trials.filter(showsFailure)]);
+  const isSteady = !mayBeRace(scene.failure) || failed.size + 1 >= FAILURES_OF_STEADY_RACE;
+  return !isSteady || endedUnmended(scene, course);
 }
 
 /** A single trial proves nothing, but it is enough to stop blaming the change. */
