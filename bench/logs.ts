@@ -121,7 +121,11 @@ interface Cost {
 
 async function costOf(file: string, log: string | Buffer): Promise<Cost> {
   await writeFile(file, log);
-  const { stdout } = await promisify(execFile)(process.execPath, ["--import", "tsx", CHILD, file]);
+  const { stdout } = await promisify(execFile)(process.execPath, [
+    ...process.execArgv,
+    CHILD,
+    file,
+  ]);
   return JSON.parse(stdout) as Cost;
 }
 

@@ -1,6 +1,12 @@
 import { claimsIn, isAbout, isRelandTitle } from "../history/claims.js";
-import { DAY } from "../history/incident.js";
-import { olderThanChange, passedUnchanged, reportedPart, stoppedByItself } from "./age.js";
+import { DAY, type Sighting } from "../history/incident.js";
+import {
+  olderThanChange,
+  passedUnchanged,
+  reportedPart,
+  stoppedByItself,
+  strikesBystanders,
+} from "./age.js";
 import type { Diff } from "./change.js";
 import type { Accusation, Doubt } from "./evidence.js";
 import { canMachineCause } from "./proofs/machine.js";
@@ -56,10 +62,7 @@ function inRange(scene: Scene, course: Course, signals: Signal[]): Charge {
 
   if (canReach(scene.change, scene) && !others.some((commit) => canReach(commit, scene))) {
     const only = { rule: "only-commit", lastGood: range.lastGood, others: others.length } as const;
-    // With many builders, an old flake now and then shows on two of them at once.
-    const again = stoppedByItself(scene, course)
-      ? null
-      : (failsAgain(scene, course) ?? severalBuilders(scene));
+    const again = showsAgain(scene, course);
     const isEnough = isBuildError(scene.failure) || signals.length > 0 || again !== null;
     // Every flake has some commit before it, so by itself this is no evidence.
     return isEnough
@@ -92,16 +95,21 @@ function withoutRange(scene: Scene, signals: Signal[]): Charge {
   return { accusations, doubts: [], isEnough };
 }
 
-function failsAgain({ failure, report }: Scene, course: Course): Accusation | null {
-  if (failure.kind === "infrastructure") return null;
+/** A second sighting that suggests the failure follows from the code. */
+function showsAgain(scene: Scene, course: Course): Accusation | null {
+  const { failure, report } = scene;
+  if (failure.kind === "infrastructure" || stoppedByItself(scene, course)) return null;
+  // With many builders, a flake now and then shows on two of them at once.
+  const isFlake = strikesBystanders(scene);
   // Once this builder is free of it, another's failure shows only that it comes and goes.
   const endedAt = course.after.find(({ shows }) => shows === "absent")?.position ?? Infinity;
   const elsewhere = course.elsewhere.filter(({ position }) => position < endedAt);
   // A sick worker fails again too, so then it takes another worker to show it.
-  const build = [...course.streak, ...(failure.generic ? [] : elsewhere)].find(
+  const build = [...course.streak, ...(failure.generic || isFlake ? [] : elsewhere)].find(
     ({ worker }) => !canMachineCause(failure) || worker !== report.header?.worker,
   );
-  return build ? { rule: "fails-again", build } : null;
+  if (build) return { rule: "fails-again", build };
+  return isFlake ? null : severalBuilders(scene);
 }
 
 function severalBuilders({ failure, alike }: Scene): Accusation | null {
@@ -128,7 +136,11 @@ function relands(scene: Scene): Accusation | null {
     if (!reverted || !revert || revert.at > (change.mergedAt ?? scene.report.at)) return false;
     return repeats(change, reverted, author !== null && author === thread.author);
   });
-  return original ? { rule: "relands", thread: original.thread } : null;
+  if (!original) return null;
+  // The original may have met an old flake, and been reverted for something else.
+  const isOlder = ({ isWitness, at }: Sighting) => isWitness && at < (original.mergedAt ?? 0);
+  const wasBystander = !original.suspected && reportedPart(incident).sightings.some(isOlder);
+  return wasBystander ? null : { rule: "relands", thread: original.thread };
 }
 
 const TELLING_LINE = /\w\W+\w+\W+\w/;

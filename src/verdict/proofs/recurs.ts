@@ -12,7 +12,7 @@ const ENOUGH_BUILDS = 2;
 
 /** The same tests failed in the same way in two builds that lacked the change. */
 export function recurs(scene: Scene): Grounds | null {
-  const { failure, thread, alike } = scene;
+  const { failure, thread } = scene;
   // The machine's faults have a proof of their own, with its own conditions.
   if (failure.kind === "infrastructure" || (thread && isMended(thread))) return null;
   const witnesses = witnessesOf(scene);
@@ -24,10 +24,7 @@ export function recurs(scene: Scene): Grounds | null {
   if (!first || !perSubject.every((sightings) => isRecurrence(sightings, scene))) return null;
 
   // A rare flake that suddenly fails everywhere, or every time, has been made worse.
-  const newBuilders = buildersOf(alike).filter(
-    (name) => !witnesses.some(({ builder }) => builder === name),
-  );
-  if (newBuilders.length > 1 || hasTurnedSteady(scene)) return null;
+  if (hasSpread(scene, witnesses) || hasTurnedSteady(scene)) return null;
   const threads = new Map(first.map(({ thread }) => [thread.url, thread]));
   return { rule: "recurs", threads: [...threads.values()].reverse() };
 }
@@ -115,6 +112,15 @@ function isRecurrence(sightings: Sighting[], scene: Scene): boolean {
   // So was one that a pull request's base is free of.
   if (scene.report.premerge && scene.course?.range.isWhole) return false;
   return (firstBuiltAt(scene) ?? Infinity) - last < SLOWEST_BUILD;
+}
+
+/** It shows on more new builders than it did for any one earlier change. */
+function hasSpread({ alike }: Scene, witnesses: Sighting[]): boolean {
+  const isNew = (name: string) => !witnesses.some(({ builder }) => builder === name);
+  const buildersBeside = ({ threadId }: Sighting) =>
+    new Set(witnesses.filter((each) => each.threadId === threadId).map(({ builder }) => builder));
+  const usual = Math.max(1, ...witnesses.map((sighting) => buildersBeside(sighting).size));
+  return buildersOf(alike).filter(isNew).length > usual;
 }
 
 /** The builder was green before the change, and has failed in each build since. */

@@ -1,0 +1,13 @@
+// The benchmarks import `src/`, for its types. This has them run `dist/`, which is what users run.
+// tsx would wrap each function to keep its name, and that alone doubles some times.
+import { register } from "node:module";
+import { isMainThread } from "node:worker_threads";
+
+const [SOURCE, BUILD] = ["src", "dist"].map((name) => new URL(`../${name}/`, import.meta.url).href);
+
+if (isMainThread) register(import.meta.url);
+
+export function resolve(specifier, context, next) {
+  const url = specifier.startsWith(".") ? new URL(specifier, context.parentURL).href : "";
+  return next(url.startsWith(SOURCE) ? BUILD + url.slice(SOURCE.length) : specifier, context);
+}
