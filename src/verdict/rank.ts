@@ -26,7 +26,7 @@ export type Weights = typeof WEIGHTS;
 export type Measures = Record<Exclude<keyof Weights, "nobody">, number>;
 
 /** To be clearly first, a suspect needs this share of the odds, with "none of them" counted… */
-const CLEAR_SHARE = 0.4;
+const CLEAR_SHARE = 0.5;
 /** …and this many times the share of the second. */
 const CLEAR_LEAD = 4;
 /** In a range shorter than this, each commit starts out likelier against "none of them". */

@@ -12,9 +12,6 @@ import { declares } from "./syntax.js";
 
 const STRING_LITERAL = /"((?:[^"\\]|\\.){12,300})"|'((?:[^'\\]|\\.){12,300})'|`([^`]{12,300})`/g;
 const IMPORT = /^\s*(?:#\s*include|import|from|use|using|require)\b(.*)/;
-/** The name of a local variable means nothing in another file. */
-const ABOUT_LOCAL =
-  /uninitialized\b(?! constant)|unused[ -](?:variable|parameter)|(?:but|and) not used|never read/;
 const UNDECLARED =
   /undeclared|not (?:been )?declared|implicit declaration|unknown type name|does not name a type|incomplete type/;
 const TYPE = /\b(?:struct|class|interface|enum|type|impl|trait|module|namespace)\s+(\w+)/;
@@ -92,7 +89,7 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
 
   const stems = clues.mentions.map(({ file }) => stemOf(basename(file)));
   const inFailingFile = found.findLast(({ path }) => stems.includes(stemOf(basename(path))));
-  if (!isRare || (ABOUT_LOCAL.test(failure.cause?.text ?? "") && !inFailingFile))
+  if (!isRare || (clues.isAboutLocal && !inFailingFile))
     return link(inFailingFile, false, removed.length === 0 ? 0.6 : 0.3);
 
   const edit = inFailingFile ?? newDeclaration ?? added[0] ?? removed[0];
@@ -146,8 +143,8 @@ function linkImport({ editsByName }: Edits, clues: Clues, failure: Failure): Lin
   const edit = likely ?? (UNDECLARED.test(failure.message) ? ofHeaders[0] : undefined);
   if (!edit) return [];
   const signal = { rule: "removes-import", edit, name } as const;
-  const value = likely ? 0.7 : 0.4;
-  return [{ signal, measure: "name", value, fact: `import ${edit.text.trim()}` }];
+  const fact = `import ${edit.text.trim()}`;
+  return [{ signal, measure: likely ? "removal" : "name", value: 0.4, fact }];
 }
 
 /** The patch adds the failing test, or takes it off a list of those that are skipped. */

@@ -17,6 +17,8 @@ export interface Names {
   functions: string[];
   /** Whether the error says that something does not exist. */
   isMissing: boolean;
+  /** Whether it is about a local variable, whose name means nothing in another file. */
+  isAboutLocal: boolean;
 }
 
 const MOST_NAMES = 20;
@@ -34,6 +36,8 @@ const DIAGNOSTIC = /error|undefined|undeclared|unresolved|cannot|no such|not fou
 const SOURCE_LINE = /^\s*>?\s*\d*\s*\||[;{]$/;
 const MISSING =
   /undeclared|undefined|unresolved|implicit\s+declaration|not\s+(?:been\s+)?(?:declared|defined|found|exported|a\s+(?:member|function|constructor))|no\s+(?:such|member|attribute|field|method|module|type|rule|exported|variant|template|matching\s+(?:dist|version))|unknown\s+(?:type|field|\w+\s+command|option|argument)|(?:cannot|can't|could\s+not|unable\s+to|failed\s+to)\s+(?:find|import|resolve|locate|open|load)|does\s+not\s+(?:exist|name|provide)|uninitialized\s+constant|KeyError|NoSuch\w+|NotFound|no\s+`\w+`\s+in|incomplete\s+type/i;
+const ABOUT_LOCAL =
+  /uninitialized\b(?! constant)|unused[ -](?:variable|parameter)|(?:but|and)\s+not\s+used|never\s+read/;
 /** Names that any patch to a compiler may hold. */
 const EVERYDAY_NAME =
   /^(?:(?:u?int\w*|s?size|ptrdiff|w?char\d*|off)_t|\w+_ptr|\w*_cast\w*|static_assert|string_view|basic_string|(?:get|set|is|has|to)[A-Z][a-z]+|get(?:Num\w+|ValueType|DebugLoc|[SZ]ExtValue|\w*SizeInBits)|Small[A-Z]\w+|[A-Z][a-z]+Ref|Dense(?:Map|Set)|Machine(?:Function|BasicBlock|Instr|Operand)|SelectionDAG|BasicBlock|raw_ostream|runOn\w+|\w+Sanitizer|[A-Z][A-Za-z]+(?:Error|Exception)|LLVMContext|(?:assert|ASSERT|EXPECT|CHECK)\w*)$/;
@@ -62,6 +66,7 @@ export function readNames(failure: Failure, lines: string[]): Names {
     testCases: distinct(failure.tests.slice(0, MOST_NAMES).flatMap(testCaseOf)),
     functions: distinct(functionsIn(failure, lines)).slice(0, MOST_FUNCTIONS),
     isMissing: MISSING.test(text) || MISSING.test(failure.cause?.text ?? ""),
+    isAboutLocal: ABOUT_LOCAL.test(text) || ABOUT_LOCAL.test(failure.cause?.text ?? ""),
   };
 }
 
