@@ -61,12 +61,21 @@ export async function benchPostgresHistory(): Promise<void> {
   }
 }
 
-/** Every fifth look-up is for the fingerprint that holds a tenth of all failures. */
-async function lookUp(url: string, size: number, targetMs: number): Promise<Row[]> {
+/** On a connection of its own, so that the look-ups have the usual cache and not this one. */
+async function fillDatabase(url: string, size: number) {
   const db = await openDatabase(url);
-  const { repositoryId, lastAt, common, samples } = await fillHistory(db, size);
+  if (!isPostgresUrl(url)) await sql`pragma cache_size = -2000000`.execute(db);
+  const filled = await fillHistory(db, size);
   // Autovacuum would have done this over the year.
   if (isPostgresUrl(url)) await sql`vacuum analyze`.execute(db);
+  await db.destroy();
+  return filled;
+}
+
+/** Every fifth look-up is for the fingerprint that holds a tenth of all failures. */
+async function lookUp(url: string, size: number, targetMs: number): Promise<Row[]> {
+  const { repositoryId, lastAt, common, samples } = await fillDatabase(url, size);
+  const db = await openDatabase(url);
   const failures = `${size.toLocaleString("en")} failures`;
 
   const measure = async (
