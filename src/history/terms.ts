@@ -127,6 +127,7 @@ function termsOfLines(lines: Weighed[]): Term[] {
 }
 
 function tokensOf(line: string): string[] {
+  if (line === "") return [];
   const plain = line.replace(COMPILER_FLAG, "").replace(STOCK_PHRASE, "").replace(SIGNATURE, "");
   return (denoise(plain).replace(PLACEHOLDER, " ").match(TOKEN) ?? [])
     .flatMap((token) => demangledName(token)?.split("::") ?? token.replace(OBJECT_SUFFIX, ""))

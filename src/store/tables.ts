@@ -54,7 +54,10 @@ export interface Tables {
     author: string | null;
     url: string;
     merge_commit: string | null;
-    /** A copy from its row in `changes`, which is too large to read for each sighting. */
+    /**
+     * A copy from its row in `changes`, which is too large to read for each sighting. For a build,
+     * the time of the commit that it built.
+     */
     merged_at: number | null;
     /** Raised by each new fact. The thread is up to date when `done_generation` has caught up. */
     generation: Generated<number>;

@@ -34,6 +34,7 @@ export async function storeVerdict(
     await updateThread(on, row.id, {
       blame: hasReports(decision) ? blame : null,
       numbering: JSON.stringify(numbering),
+      ...(row.type === "build" && { merged_at: builtCommitTime(decision) }),
     });
     if (decision.suspects.length > 0) await saveSuspects(on, row, decision.suspects);
     for (const { failure, verdict, signature } of entries) {
@@ -46,6 +47,12 @@ export async function storeVerdict(
       });
     }
   });
+}
+
+/** It tells which reverts and fixes a build held, as a pull request's time of merge does. */
+function builtCommitTime({ entries }: Decision): number | null {
+  const course = entries[0]?.courses[0]?.course;
+  return course?.commits[course.position]?.committedAt ?? null;
 }
 
 /** For an import or a backfill, which decides a thread with many reports once for each batch. */

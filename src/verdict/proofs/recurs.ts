@@ -70,6 +70,7 @@ function lacksChange({ at, buildUrl }: Sighting, scene: Scene): boolean {
 /** A revert or fix that may have been meant for the failure. */
 interface Mending {
   at: number;
+  isRevert: boolean;
   /** When the mended change landed, if that is known and nothing pointed at the change. */
   bystanderLandedAt: number | null;
 }
@@ -80,22 +81,30 @@ function mendingsOf({ sightings, marks }: Incident): Mending[] {
     const isSuspected = sightings.some((each) => each.threadId === threadId && each.suspected);
     return thread.outcomes
       .filter(({ kind }) => kind === "reverted" || kind === "fixed")
-      .map(({ at }) => ({ at, bystanderLandedAt: isSuspected ? null : mergedAt }));
+      .map(({ at, kind }) => ({
+        at,
+        isRevert: kind === "reverted",
+        bystanderLandedAt: isSuspected ? null : mergedAt,
+      }));
   });
   const named = marks.filter(({ kind }) => kind === "fixed-by");
-  return [...ofThreads, ...named.map(({ at }) => ({ at, bystanderLandedAt: null }))];
+  return [
+    ...ofThreads,
+    ...named.map(({ at }) => ({ at, isRevert: false, bystanderLandedAt: null })),
+  ];
 }
 
 /**
- * Only builds that held the revert or fix still count. But a failure that showed both before the
- * change landed and after it was mended had another cause, so then those earlier builds count too.
+ * Only builds that held the revert or fix still count, and those from before a bystander landed. Its
+ * revert restores the code that they built. Its fix may mend anything, so the failure must outlive it.
  */
-function witnessesLeftBy(witnesses: Sighting[], { at, bystanderLandedAt }: Mending): Sighting[] {
+function witnessesLeftBy(witnesses: Sighting[], mending: Mending): Sighting[] {
+  const { at, isRevert, bystanderLandedAt } = mending;
   const after = witnesses.filter((each) =>
     each.mergedAt === null ? each.at >= at + SLOWEST_BUILD : each.mergedAt > at,
   );
   const before = witnesses.filter((each) => each.at < (bystanderLandedAt ?? -Infinity));
-  return after.length > 0 ? [...before, ...after] : [];
+  return isRevert || after.length > 0 ? [...before, ...after] : [];
 }
 
 /** The branch's builds before this time lack the change. Until its merge, all of them do. */
