@@ -12,7 +12,7 @@ const IDEOGRAPH = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu;
 const ACCENT = /\p{M}/gu;
 const HUMP = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})|(?<=_)(?!_)/gu;
 const HAS_HUMP = /.[\p{Lu}_]/u;
-const JOINER = "·";
+export const JOINER = "·";
 const LONGEST_WORD = 64;
 /** The longest tokens of a phrase are its rarest, and this many of them are enough to find it. */
 const MOST_OF_PHRASE = 24;

@@ -1,7 +1,8 @@
 import { sql, type Expression, type SqlBool } from "kysely";
 import type { Attempt } from "../history/search-query.js";
+import { JOINER } from "../history/search-tokens.js";
 import { isPostgres } from "./migrate.js";
-import { prepared } from "./prepared.js";
+import { prepared, preparedRow } from "./prepared.js";
 import type { Database } from "./tables.js";
 
 // Each sighting's tokens, in SQLite's FTS5 or under a GIN index of PostgreSQL. Tokens hold only
@@ -25,6 +26,8 @@ export interface Lookup {
 const COUNTER_BITS = sql.lit(20);
 /** In the year 2248. */
 const LATEST_TIME = 2 ** 43 - 2;
+const MOST_COMPLETIONS = 30;
+const LAST_CHARACTER = "\u{10FFFF}";
 
 export async function addToSearch(db: Database, failureId: number, at: number, tokens: string[]) {
   if (isPostgres(db)) {
@@ -42,27 +45,57 @@ export async function findInSearch(db: Database, lookup: Lookup): Promise<{ id: 
   const query = isPostgres(db)
     ? sql<{ id: number }>`
       select failure_id as id from search_entries join failures on failures.id = failure_id
-      where tokens @@ cast(${spell(attempt, POSTGRES)} as tsquery)
+      where tokens @@ cast(${spellForPostgres(attempt)} as tsquery)
         and search_entries.created_at <= ${until} and ${condition}
       order by search_entries.created_at desc, failure_id desc limit ${limit} offset ${offset}`
     : sql<{ id: number }>`
       select failure_id as id from search_index
       cross join search_entries on position = search_index.rowid
       cross join failures on failures.id = failure_id
-      where search_index match ${spell(attempt, SQLITE)}
+      where search_index match ${await spellForSqlite(db, attempt)}
         and search_index.rowid < ${firstPositionAt(Math.min(until, LATEST_TIME) + 1)} and ${condition}
       order by search_index.rowid desc limit ${limit} offset ${offset}`;
   return (await query.execute(db)).rows;
 }
 
-const POSTGRES = { quote: "'", prefix: ":*", and: " & ", or: " | " };
-const SQLITE = { quote: '"', prefix: "*", and: " AND ", or: " OR " };
-
-function spell({ alternatives, isPrefix }: Attempt, syntax: typeof SQLITE): string {
-  const { quote, prefix, and, or } = syntax;
-  const allOf = (tokens: string[]) => tokens.map((token) => quote + token + quote).join(and);
-  return alternatives.map((tokens) => `(${allOf(tokens)}${isPrefix ? prefix : ""})`).join(or);
+function spellForPostgres({ alternatives, isPrefix }: Attempt): string {
+  const allOf = (tokens: string[]) => tokens.map((token) => `'${token}'`).join(" & ");
+  return alternatives.map((tokens) => `(${allOf(tokens)}${isPrefix ? ":*" : ""})`).join(" | ");
 }
+
+async function spellForSqlite(db: Database, { alternatives, isPrefix }: Attempt): Promise<string> {
+  const spelled = [];
+  for (const tokens of alternatives) {
+    const quoted = tokens.map((token) => `"${token}"`);
+    if (isPrefix) quoted.splice(-1, 1, await spellPrefix(db, tokens.at(-1) ?? ""));
+    spelled.push(`(${quoted.join(" AND ")})`);
+  }
+  return spelled.join(" OR ");
+}
+
+/**
+ * For a prefix, FTS5 reads every match before it gives the first. For whole tokens it can stop after
+ * a page, so a prefix with few completions is spelled as those.
+ */
+async function spellPrefix(db: Database, prefix: string): Promise<string> {
+  await sql`create virtual table if not exists temp.search_tokens
+    using fts5vocab(main, search_index, instance)`.execute(db);
+  const completions = [`"${prefix}"`];
+  for (let after = prefix; completions.length <= MOST_COMPLETIONS;) {
+    const token = (await firstTokenFrom(db, `${after}\x01`, prefix + LAST_CHARACTER))?.term;
+    if (token === undefined) return `(${completions.join(" OR ")})`;
+    // A pair that begins with a completion adds nothing to it, so all such pairs are passed over.
+    const joint = token.indexOf(JOINER, prefix.length);
+    if (joint < 0) completions.push(`"${token}"`);
+    after = joint < 0 ? token : token.slice(0, joint + 1) + LAST_CHARACTER;
+  }
+  return `"${prefix}"*`;
+}
+
+const firstTokenFrom = preparedRow(
+  (_db, first: string, last: string) => sql<{ term: string }>`
+    select term from temp.search_tokens where term >= ${first} and term <= ${last} limit 1`,
+);
 
 function firstPositionAt(time: number) {
   return sql`(cast(${time} as integer) << ${COUNTER_BITS})`;

@@ -15,6 +15,8 @@ const SHARED_PATHS = [
   "/?perPage=1",
   "/search",
   "/search?q=secret",
+  "/search?q=secr",
+  "/search?q=%234",
   "/search?builder=secret-builder",
 ];
 

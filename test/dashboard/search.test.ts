@@ -91,3 +91,19 @@ describe("what people paste", () => {
     ]);
   });
 });
+
+test("the start of a word finds each word that it begins, be they few or many", async () => {
+  const own = await startDashboard();
+  const letters = [..."abcdefghijklmnopqrstuvwxyz"];
+  const many = letters.flatMap((letter) => [`quokka${letter}`, `quokkaz${letter}`]).join(" ");
+  const words = ["wombats dig", "wombatish", "wombat", "womb", many, "quokkazzz"];
+  for (const [index, text] of words.entries())
+    await own.report(index + 1, `2026-03-0${index + 1}T00:00:00Z`, `a.c:1:1: error: ${text}`);
+  const threads = async (q) =>
+    (await own.json(`/search?q=${q}`)).items.map(({ thread }) => thread.number);
+
+  expect(await threads("womba")).toEqual([3, 2, 1]);
+  expect(await threads("wombats+di")).toEqual([1]);
+  expect(await threads("quokk")).toEqual([6, 5]);
+  await own.close();
+});

@@ -44,21 +44,23 @@ export async function search(db: Database, viewer: Viewer, asked: Search, paging
   const { q, repo, builder, worker, verdict } = asked;
   const repositories = repositoriesNamed(db, viewer, repo);
   const filters = [
-    sql`repository_id in ${repositories}`,
+    sql`true`,
     ...(builder ? [sql`builder = ${builder}`] : []),
     ...(worker ? [sql`worker = ${worker}`] : []),
     ...(verdict ? [sql`blame = ${verdict}`] : []),
   ];
-  const condition = sql<boolean>`${sql.join(filters, sql` and `)}`;
-  const list = async (also: Expression<SqlBool>) => ({
-    ...(await listSightings(db, sql<boolean>`${condition} and ${also}`, paging)),
+  const filter = sql.join(filters, sql` and `);
+  const inRepositories = sql<boolean>`repository_id in ${repositories}`;
+  const list = async (where: Expression<SqlBool>) => ({
+    ...(await listSightings(db, sql<boolean>`${where} and ${filter}`, paging)),
     isLoose: false,
   });
-  if (!q) return list(sql`true`);
+  if (!q) return list(inRepositories);
   const thread = threadNamedBy(q);
   if (thread) return list(isOnThread(db, repositories, thread));
-  if (phraseTokens(q).length === 0) return list(holdsSigns(q));
+  if (phraseTokens(q).length === 0) return list(sql`${inRepositories} and ${holdsSigns(q)}`);
 
+  const condition = sql<boolean>`${inRepositories} and ${filter}`;
   const until = paging.asOf?.getTime() ?? null;
   // The index knows a sighting's builder and worker too, and skips the others faster than a filter.
   const machine = [builder, worker].flatMap((name) => phraseTokens(name ?? ""));
@@ -120,6 +122,7 @@ async function relatedFingerprints(db: Database, repositories: Repositories, rea
   return rows.map(({ fingerprint }) => fingerprint);
 }
 
+/** It checks the repository itself. A second check would make SQLite walk all its failures by time. */
 function isOnThread(db: Database, repositories: Repositories, { repository, number }: NamedThread) {
   const named = repository
     ? repositories.where("name_key", "=", repository.toLowerCase())
