@@ -1,26 +1,22 @@
 import { readReport } from "../../src/decide/read-report.js";
-import { rank } from "../../src/verdict/rank.js";
+import { measureSuspects } from "../../src/verdict/rank.js";
 
-function ranked(log, ...changes) {
+function measured(log, path, line) {
   const report = readReport(log);
-  const commits = changes.map(([message, path, line]) => ({
-    ...{ sha: message, message, filesComplete: true },
-    files: [{ path, patch: `@@ -1,2 +1,2 @@\n context();\n${line}` }],
-  }));
-  return rank(commits, { failure: report.failures[0], report, components: {} });
+  const files = [{ path, patch: `@@ -1,2 +1,2 @@\n context();\n${line}` }];
+  const commit = { sha: "c1", message: "Tidy", files, filesComplete: true };
+  return measureSuspects([commit], { failure: report.failures[0], report, components: {} })[0];
 }
 
 test("a local variable's name links no other file, also when the error is wrapped", () => {
   const log = "app/cli.c:85:9: error: 'queue_depth' may be used\n  uninitialized in this function";
-  const { suspects } = ranked(log, ["Add a limit", "lib/ring.c", "+uint32_t queue_depth = 0;"]);
-  expect(suspects[0].signals).toEqual([]);
+  expect(measured(log, "lib/ring.c", "+uint32_t queue_depth = 0;").signals).toEqual([]);
 });
 
-test("a dropped include that is named like the missing function outranks similar words", () => {
-  const { suspects } = ranked(
-    "lib/hash.c:79:13: error: implicit declaration of function 'net_probe_link_speed'",
-    ["Describe the link speed", "tools/probe.c", "+int link, speed, probe;"],
-    ["Trim a header", "include/lock.h", "-#include <net_probe.h>"],
-  );
-  expect(suspects.map(({ commit }) => commit.sha)[0]).toBe("Trim a header");
+test("a dropped include counts as a removal if it is named like the missing function", () => {
+  const log = "lib/hash.c:79:13: error: implicit declaration of function 'net_probe_link_speed'";
+  const removalBy = (header) =>
+    measured(log, "include/lock.h", `-#include <${header}>`).measures.removal;
+  expect(removalBy("net_probe.h")).toBeGreaterThan(0);
+  expect(removalBy("stdio.h")).toBe(0);
 });
