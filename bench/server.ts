@@ -6,7 +6,6 @@ import {
   commentWebhook,
   signWebhook,
   startGitHub,
-  waitFor,
   type GitHub,
   type Repo,
 } from "../test/support/github/index.js";
@@ -160,7 +159,9 @@ async function whenIdle({ app, github, repo }: Stage): Promise<Row[]> {
     const pull = repo.addPull({ files: ["llvm/lib/IR/Type.cpp"] });
     const answer = async () => {
       await pull.comment("llvm-ci", REPORTS[run % REPORTS.length] ?? "");
-      await waitFor(() => pull.appComments[0]);
+      // `waitFor` pauses for longer than an answer takes.
+      for (const end = Date.now() + DRAIN_TIME; !pull.appComments[0]; await sleep(1))
+        if (Date.now() > end) throw new Error("A report was never answered");
     };
     times.push(await timed(answer));
     await app.idle();

@@ -11,11 +11,10 @@ import { missedTargets, tally, type Case, type Share } from "./score.js";
 /** The worlds of a full run. The rules were adjusted with only lower seeds in view. */
 const SEEDS: Record<Setup, { first: number; count: number }> = {
   comments: { first: 11, count: 5 },
-  watching: { first: 11, count: 1 },
-  bisecting: { first: 14, count: 1 },
+  watching: { first: 12, count: 1 },
+  bisecting: { first: 15, count: 1 },
   premerge: { first: 11, count: 1 },
 };
-const FIRST_DAYS = 14;
 const LEAST_ON_PAGE = 0.95;
 
 export interface MeasureOptions {
@@ -59,12 +58,9 @@ export async function measureSimulation(options: MeasureOptions): Promise<boolea
     "this checkout": cases,
     ...(baseline && { "6d15055": released.flatMap((outcome) => outcome.cases) }),
   });
-  if (setup === "comments") {
-    printTable(groupBy(cases, ({ scenario }) => scenario));
-    printTable(
-      groupBy(cases, ({ day }) => `${day > FIRST_DAYS ? "after" : "up to"} day ${FIRST_DAYS}`),
-    );
-  }
+  if (setup === "comments") printTable(groupBy(cases, ({ scenario }) => scenario));
+  const half = Math.ceil(Math.max(...cases.map(({ day }) => day)) / 2);
+  printTable(groupBy(cases, ({ day }) => `${day > half ? "after" : "up to"} day ${half}`));
   printTable(groupBy(cases, (each) => `${each.isGuilty ? "guilty" : "innocent"}: ${each.truth}`));
   const tooLate = cases.filter((each) => each.isGuilty && each.wasBlamedInTime === null);
   console.log(`${tooLate.length} guilty changes were mended before the App heard of their fault.`);

@@ -1,6 +1,12 @@
 // A replay takes over the clock, so each runs in a process of its own.
-import { runScenario, type RunOrder } from "./run.js";
-import { makeScenario } from "./scenario.js";
+import { keepHeapSmall } from "../../src/cli/keep-heap-small.js";
+import type { RunOrder } from "./run.js";
 
-const { setup, seed, baseline, ...size } = JSON.parse(process.argv[2] ?? "") as RunOrder;
-console.log(JSON.stringify(await runScenario(makeScenario(setup, seed, size), baseline)));
+const { setup, seed, baseline, database, ...size } = JSON.parse(process.argv[2] ?? "") as RunOrder;
+if (database) keepHeapSmall();
+const { runScenario } = await import("./run.js");
+const { makeScenario } = await import("./scenario.js");
+
+const scenario = makeScenario(setup, seed, size);
+if (database) scenario.env.DATABASE_URL = database;
+console.log(JSON.stringify(await runScenario(scenario, baseline)));

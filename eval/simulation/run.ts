@@ -17,6 +17,8 @@ export interface RunOrder extends Size {
   setup: Setup;
   seed: number;
   baseline?: string;
+  /** A SQLite file to use. The process then also keeps its heap small, as a server does. */
+  database?: string;
 }
 
 /** `baseline` is a built checkout of release 6d15055, which then takes this checkout's place. */

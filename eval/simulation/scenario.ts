@@ -36,7 +36,7 @@ export function makeScenario(setup: Setup, seed: number, size: Size = {}): Scena
     case "watching":
       return {
         name: "master watched",
-        world: worldOf({ days: 4, daysAfter: 0.5, builders: 200 }),
+        world: worldOf({ days: 10, daysAfter: 0.5, builders: 200 }),
         env: { BUILDBOT_WATCH: MASTER_URL },
         ...{ config: null, isWatched: true },
       };

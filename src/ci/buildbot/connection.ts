@@ -27,7 +27,7 @@ export const LIMITS = {
   /** Of one build. A builder that never passed is given the master's whole history. */
   changes: 200,
 
-  cacheBytes: 16_000_000,
+  cacheBytes: 4_000_000,
 };
 
 export type Limits = typeof LIMITS;
