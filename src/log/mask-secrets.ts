@@ -80,7 +80,7 @@ const AFTER_CONTEXT: Record<string, RegExp> = {
 const MAY_HOLD_SECRET = new RegExp(
   anyPattern(
     new RegExp(NAME),
-    /(?:pass|pwd?|_pat|key|sig(?:nature)?|jwt)(?:=|:(?!:))| pass:/,
+    /(?:pass|pwd?|_pat|key|sig(?:nature)?|jwt)(?:=|:(?!:))| pass:|-key:/,
     /auth|bearer|cookie|@|hooks|login|curl|mysql|redis|twine|sshpass|keychain/,
   ),
   "i",

@@ -384,8 +384,16 @@ describe("a line of progress", () => {
   test.each([
     ["before it", `${PROGRESS}\n${ERROR}\n${PROGRESS}\n`],
     ["before it, with CRLF", `${PROGRESS}\r\n${ERROR}\r\n${PROGRESS}\r\n`],
+    ["of a passed test, overwritten", `PASS: LLVM :: a.ll (1 of 9)\r${ERROR}\n${PROGRESS}\n`],
     ["that it overwrote on a terminal", `${PROGRESS}\r${ERROR}\n${PROGRESS}\n`],
   ])("%s does not hide an error", (_, log) => {
     expect(findFailures(log).failures).toMatchObject([{ cause: { text: ERROR } }]);
   });
+});
+
+test("what Automake shows of an expected failure is no failure", () => {
+  const report = (result, name) =>
+    `${result}: ${name}\n=========\n\n${name}: ${name}.c:4: main: Assertion \`${name}_ok' failed.\n${result} ${name} (exit status: 134)\n`;
+  const { failures } = findFailures(`${report("XFAIL", "t1")}\n${report("FAIL", "t2")}`);
+  expect(failures).toMatchObject([{ tests: ["t2"] }]);
 });

@@ -44,7 +44,7 @@ const SPLIT_WORD_AT_START = /^[^\s]{1,200}/;
 const TERMINAL_ESCAPE = /\x1b(?:\[[\d;?]*[A-Za-z]|\(B|_bk;t=\d+\x07)/g;
 /** Most of a large log is these lines: an object that is being built, or a test that did not fail. */
 const ROUTINE =
-  /(?:PASS|XFAIL|UNSUPPORTED): |(?:[\d.]+ )?\[[\d/ %]+\] Building \w+ object [!-~]+\.o(?:bj)?\r?\n/y;
+  /PASS: |(?:XFAIL|UNSUPPORTED): [\w -]+ :: |(?:[\d.]+ )?\[[\d/ %]+\] Building \w+ object [!-~]+\.o(?:bj)?\r?\n/y;
 const CACHE_SIZE = 1024;
 const NO_LINE: Line = { text: "", origin: "log" };
 
@@ -173,11 +173,16 @@ export class Log {
 
 function splitLines(source: string): Pick<Whole, "offsets" | "notable"> {
   const offsets = lineOffsets(source);
+  const hasReturns = source.includes("\r");
+  const isRoutine = (start: number, next: number) => {
+    ROUTINE.lastIndex = start;
+    // After a carriage return, other output may have overwritten the line.
+    return ROUTINE.test(source) && !(hasReturns && source.slice(start, next - 2).includes("\r"));
+  };
   const notable: Run[] = [];
   let run: Run | undefined;
   for (let index = 0; index + 1 < offsets.length; index++) {
-    ROUTINE.lastIndex = offsets[index] ?? 0;
-    if (ROUTINE.test(source)) run = undefined;
+    if (isRoutine(offsets[index] ?? 0, offsets[index + 1] ?? 0)) run = undefined;
     else if (run) run[1]++;
     else notable.push((run = [index, index + 1]));
   }
