@@ -1,39 +1,63 @@
-import type { Commit, OtherBuild, ShownFailure } from "../verdict/timeline.js";
+import {
+  boundsOfOthers,
+  showing,
+  showsFailure,
+  startOf,
+  type PlacedBuild,
+} from "../verdict/range.js";
+import type { OtherBuild, ShownFailure, Timeline } from "../verdict/timeline.js";
 
-/** For each failure and each end of its range. */
-const BUILDERS_PER_END = 3;
+/** How many builders are kept for each thing that they can show. */
+const BUILDERS_KEPT = 3;
 
 /**
  * One commit can turn 200 builders red, and a timeline that listed them all would be too slow to
- * judge. They matter where they bound a failure's range. So this keeps the builds of those that
- * showed it at the oldest commits, and of those that were free of it the longest.
+ * judge. So for each failure this keeps the builders that bound its range most closely at either
+ * end, and those that showed it first. The range then comes out as it would with all of them.
  *
- * `failures` are the failed build's own, or null if they are not known.
+ * `failed` is the build that the timeline is about. Its failures are null if they are not known.
  */
 export function keepTellingBuilders(
-  builds: OtherBuild[],
-  commits: Commit[],
-  failures: ShownFailure[] | null,
-): OtherBuild[] {
+  timeline: Timeline,
+  failed: Pick<OtherBuild, "revision" | "failures">,
+): Timeline {
+  const { commits, builds } = timeline;
   const positions = new Map(commits.map(({ sha }, index) => [sha, index]));
-  const positionOf = (build?: OtherBuild) => positions.get(build?.revision ?? "") ?? -1;
-  const byBuilder = new Map<string | null, OtherBuild[]>();
-  for (const build of builds.toSorted((a, b) => positionOf(a) - positionOf(b)))
-    byBuilder.set(build.otherBuilder, [...(byBuilder.get(build.otherBuilder) ?? []), build]);
+  const positionOf = ({ revision }: typeof failed) => positions.get(revision) ?? -1;
+  const inOrder = builds.toSorted(
+    (a, b) => positionOf(a) - positionOf(b) || a.finishedAt - b.finishedAt,
+  );
+  const shown = failed.failures?.length
+    ? failed.failures
+    : builds.flatMap((it) => it.failures ?? []);
 
-  const wanted = failures?.length ? failures : builds.flatMap((build) => build.failures ?? []);
-  const telling = [...new Set(wanted.map(({ fingerprint }) => fingerprint))].flatMap((own) => {
-    const onsets = [...byBuilder].flatMap(([builder, its]) => {
-      const index = its.findIndex((build) => build.failures?.some((it) => it.fingerprint === own));
-      if (index < 0) return [];
-      const lastGood = its.slice(0, index).findLast((build) => build.failures !== null);
-      return { builder, good: positionOf(lastGood), red: positionOf(its[index]) };
+  const kept = new Set<string | null>([null]);
+  for (const failure of distinct(shown)) {
+    const placed = inOrder.map((build): PlacedBuild => {
+      return { ...build, position: positionOf(build), shows: showing(build, failure) };
     });
-    return [
-      ...onsets.toSorted((a, b) => a.red - b.red).slice(0, BUILDERS_PER_END),
-      ...onsets.toSorted((a, b) => b.good - a.good).slice(0, BUILDERS_PER_END),
+    const others = placed.filter(({ otherBuilder }) => otherBuilder !== null);
+    const lastGood = placed.findLast(
+      ({ otherBuilder, isTrial, position, shows }) =>
+        otherBuilder === null && !isTrial && shows === "absent" && position < positionOf(failed),
+    );
+    const bounds = boundsOfOthers(others, lastGood?.position ?? -1);
+    const isAlike = ({ failures }: OtherBuild) =>
+      failures?.some(({ fingerprint }) => fingerprint === failure.fingerprint);
+    const rankings = [
+      bounds.toSorted((a, b) => a.end - b.end),
+      bounds.toSorted((a, b) => startOf(b) - startOf(a)),
+      others.filter(showsFailure),
+      others.filter(isAlike),
     ];
-  });
-  const kept = new Set(telling.map(({ builder }) => builder));
-  return builds.filter(({ otherBuilder }) => kept.has(otherBuilder));
+    for (const ranking of rankings) {
+      const builders = new Set(ranking.map(({ otherBuilder }) => otherBuilder));
+      for (const builder of [...builders].slice(0, BUILDERS_KEPT)) kept.add(builder);
+    }
+  }
+  return { ...timeline, builds: builds.filter(({ otherBuilder }) => kept.has(otherBuilder)) };
+}
+
+function distinct(failures: ShownFailure[]): ShownFailure[] {
+  return [...new Map(failures.map((each) => [JSON.stringify(each), each])).values()];
 }

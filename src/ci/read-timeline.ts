@@ -101,14 +101,12 @@ export async function readSurroundings(
   const revisions = commits.map(({ sha }) => sha);
   const known = (await sources.findKnownBuilds?.(revisions, sought)) ?? [];
   const elsewhere = known.filter(({ build }) => origin && build.builderUrl !== own.builderUrl);
-  const timeline: Timeline = {
-    source: origin ? "git" : "master",
-    commits,
-    builds: [
-      ...(await describeBuilds(sources, line, own, builds)),
-      ...keepTellingBuilders(describeKnown(watched, elsewhere), commits, failures),
-    ],
-  };
+  const ofOwnBuilder = await describeBuilds(sources, line, own, builds);
+  const all = [...ofOwnBuilder, ...describeKnown(watched, elsewhere)];
+  const timeline = keepTellingBuilders(
+    { source: origin ? "git" : "master", commits, builds: all },
+    { revision: line.origin.sha, failures },
+  );
   return { revision: line.origin.sha, timeline, harmlessSteps, isSettled: isSettled && !isRunning };
 }
 

@@ -227,13 +227,8 @@ function boundsOf(
 
 /** Each builder that shows the failure has a range of its own, and the culprit lies in all. */
 function narrow(own: Bounds, others: PlacedBuild[]): Bounds {
-  const startOf = ({ lastGood }: Bounds) => lastGood?.position ?? -1;
   let bounds = own;
-  for (const builder of new Set(others.map(({ otherBuilder }) => otherBuilder))) {
-    const builds = others.filter(({ otherBuilder }) => otherBuilder === builder);
-    const red = builds.find((build) => showsFailure(build) && build.position > startOf(own));
-    if (!red) continue;
-    const theirs = boundsOf(builds.slice(0, builds.indexOf(red)).reverse(), red.position);
+  for (const theirs of boundsOfOthers(others, startOf(own))) {
     bounds = {
       lastGood: (startOf(theirs) > startOf(bounds) ? theirs : bounds).lastGood,
       end: Math.min(bounds.end, theirs.end),
@@ -241,4 +236,19 @@ function narrow(own: Bounds, others: PlacedBuild[]): Bounds {
   }
   // Ranges that do not overlap belong to an intermittent failure, or to two different ones.
   return startOf(bounds) < bounds.end ? bounds : own;
+}
+
+/** The range of each other builder that shows the failure after `start`. `others` are oldest first. */
+export function boundsOfOthers(others: PlacedBuild[], start: number) {
+  return [...new Set(others.map((build) => build.otherBuilder))].flatMap((otherBuilder) => {
+    const builds = others.filter((build) => build.otherBuilder === otherBuilder);
+    const red = builds.find((build) => showsFailure(build) && build.position > start);
+    if (!red) return [];
+    const earlier = builds.slice(0, builds.indexOf(red)).reverse();
+    return { otherBuilder, ...boundsOf(earlier, red.position) };
+  });
+}
+
+export function startOf({ lastGood }: Bounds): number {
+  return lastGood?.position ?? -1;
 }
