@@ -1,9 +1,9 @@
 import { clearedAlike } from "../store/incidents.js";
 import { countReportsOn } from "../store/reports.js";
-import { findThread, raiseGeneration, type ThreadRow } from "../store/threads.js";
-import type { Origin, Services } from "./services.js";
+import { findThread, getThread, raiseGeneration, type ThreadRow } from "../store/threads.js";
+import type { Job, Origin, Services } from "./services.js";
 
-/** A thread's refreshes are one `followUpDelay` apart for each so many of its reports. */
+/** Every three reports on a thread put its refreshes one more `followUpDelay` apart. */
 const REPORTS_PER_DELAY = 3;
 const MOST_DELAYS = 5;
 
@@ -25,15 +25,22 @@ export async function requestSync(
 }
 
 /**
- * The same, for news of the builds around a reported one. Each of many reports brings such news all
- * the time, and a sync decides them all. So their syncs are put off to one moment, and run once.
+ * Asks for a sync because of news of the builds around a reported one. Each of many reports brings
+ * such news all the time, and a sync decides them all. So one job stands for a whole period's news.
  */
 export async function requestRefresh(services: Services, origin: Origin, thread: ThreadRow) {
   const reports = await countReportsOn(services.db, thread.id);
   const delays = Math.min(Math.floor((reports - 1) / REPORTS_PER_DELAY), MOST_DELAYS);
   const period = Math.round(delays * services.followUpDelay);
-  const runAt = period > 0 ? Math.ceil(Date.now() / period) * period : undefined;
-  await requestSync(services, origin, thread, { runAt });
+  if (period <= 0) return requestSync(services, origin, thread);
+  const runAt = (Math.floor(Date.now() / period) + 1) * period;
+  const job = { ...originOf(origin), type: "refresh", threadId: thread.id } as const;
+  await services.enqueue(job, { runAt, key: `refresh ${thread.id} ${runAt}` });
+}
+
+export async function refreshThread(services: Services, job: Extract<Job, { type: "refresh" }>) {
+  const thread = await getThread(services.db, job.threadId);
+  if (thread) await requestSync(services, job, thread);
 }
 
 /** A job with a `generation` gives way to the jobs of later generations when it has to wait. */

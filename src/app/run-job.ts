@@ -7,6 +7,7 @@ import { backfillOf, stepBackfill } from "./intake/backfill.js";
 import { lookAtAction } from "./intake/follow-action.js";
 import { followBuild } from "./intake/follow-build.js";
 import { withFreshConfig } from "./repository-config.js";
+import { refreshThread } from "./request-sync.js";
 import { remoteOf, type Job, type Services } from "./services.js";
 import { recheckThread } from "./sync/recheck.js";
 import { syncThread } from "./sync/sync-thread.js";
@@ -37,6 +38,8 @@ async function dispatch(services: Services, job: Job): Promise<Again> {
       return applyEvent(services, job, job.event).then(() => null);
     case "thread":
       return syncThread(services, job);
+    case "refresh":
+      return refreshThread(services, job).then(() => null);
     case "checks":
       return lookAtChecksAgain(services, job).then(() => null);
     case "recheck":

@@ -70,6 +70,7 @@ export type Job = Origin &
   (
     | { type: "event"; event: Event }
     | { type: "thread"; threadId: number; generation?: number }
+    | { type: "refresh"; threadId: number }
     | { type: "checks"; threadId: number; invitedAt: number | null }
     | { type: "recheck"; threadId: number; since: number }
     | ({ type: "build" } & FollowUp)

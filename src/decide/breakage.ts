@@ -112,8 +112,11 @@ function mostTellingFirst<T extends Streak>(streaks: T[]): T[] {
 export function followersAmong<T extends Streak>(streaks: T[]): T[] {
   const mayTurn = ({ blame, evidence: [grounds] }: ResultSuspect) =>
     blame === "not-this-change" && !LASTING_GROUNDS.includes(grounds?.rule ?? "");
-  return mostTellingFirst(streaks)
-    .slice(LEADING_STREAKS)
+  // A builder that is green again cannot speak for one that is still red.
+  const red = streaks.filter(({ end }) => end === null);
+  const ended = streaks.filter(({ end }) => end !== null);
+  return [red, ended]
+    .flatMap((group) => mostTellingFirst(group).slice(LEADING_STREAKS))
     .filter((it) => it.review?.isRepeatable && !it.isAttached && !suspectsOf(it).some(mayTurn));
 }
 

@@ -6,7 +6,7 @@ import { LOGS } from "../support/sample-logs.js";
 import { runCli } from "../support/start-app.js";
 import { GVN, markersOf, triageOf, untilItSays, useApp, verdictOf } from "./running-app.js";
 
-const MASTERS = 7;
+const MASTERS = 8;
 let masters;
 let master;
 beforeAll(async () => {
@@ -80,6 +80,22 @@ test("it says that the builder is still red, and then blames the change after it
   await waitFor(() => markersOf(pull).length === 2);
   expect(markersOf(pull)).toEqual(["verdict this-change", "alert"]);
   await untilItSays(pull, "This change was reverted in [PR 7]");
+});
+
+test("a pull request with many reports hears of its later builds too", async () => {
+  const repo = newRepo();
+  const pull = repo.addPull({ files: [GVN] });
+  master.commit({ revision: pull.mergeCommit, files: [GVN] });
+  const builders = ["one", "two", "three", "four"];
+  for (const builder of builders) {
+    const build = master.build({ builder, log: LOGS.assertion });
+    await say(pull, "llvm-ci", failureComment(build, LOGS.assertion));
+  }
+  expect(triageOf(pull).body).not.toContain("Green again");
+
+  land(repo, "Mend it", [GVN]);
+  for (const builder of builders) master.build({ builder });
+  await untilItSays(pull, "Green again");
 });
 
 test("the builds before it show that the failure is older", async () => {

@@ -2,8 +2,8 @@ import { followersAmong } from "../../src/decide/breakage.js";
 
 const suspect = (blame = "unclear", rule?) => ({ blame, evidence: rule ? [{ rule }] : [] });
 
-function streak(name, suspects, { isRepeatable = true, isAttached = false } = {}) {
-  return { name, isAttached, review: { suspects, isRepeatable, isRangeWhole: true } };
+function streak(name, suspects, { isRepeatable = true, isAttached = false, end = null } = {}) {
+  return { name, isAttached, end, review: { suspects, isRepeatable, isRangeWhole: true } };
 }
 
 const leaders = ["a", "b", "c"].map((name) => streak(name, [suspect("this-change")]));
@@ -20,4 +20,9 @@ test.each([
   ["clears a suspect for now", [suspect(), suspect("not-this-change", "recurs")], {}],
 ])("one that %s is still judged after each build", (_, suspects, options) => {
   expect(followers(streak("wide", suspects, options))).toEqual([]);
+});
+
+test("builders that are green again do not speak for one that is red", () => {
+  const ended = leaders.map((each) => ({ ...each, end: { number: 9 } }));
+  expect(followersAmong([streak("wide", [suspect(), suspect()]), ...ended])).toEqual([]);
 });

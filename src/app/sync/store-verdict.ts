@@ -49,7 +49,7 @@ export async function storeVerdict(
   });
 }
 
-/** It tells which reverts and fixes a build held, as a pull request's time of merge does. */
+/** The time of the built commit tells which reverts and fixes a build held. */
 function builtCommitTime({ entries }: Decision): number | null {
   const course = entries[0]?.courses[0]?.course;
   return course?.commits[course.position]?.committedAt ?? null;

@@ -10,7 +10,7 @@ import type { FinishedBuild } from "../../verdict/build.js";
 import { configOf, withFreshConfig } from "../repository-config.js";
 import { originOf, requestRefresh, requestSync, requestSyncByNumber } from "../request-sync.js";
 import { ciFor, remoteOf, type Origin, type Services } from "../services.js";
-import { reviewThread, threadsWorthReviewing } from "./review-streaks.js";
+import { reviewThread } from "./review-streaks.js";
 import { tellOf } from "./tell.js";
 import { trackBuild } from "./track-build.js";
 import type { Tracker } from "./tracker.js";
@@ -122,10 +122,7 @@ async function reviewDueStreaks(services: Services, origin: Origin, tracker: Tra
   const { db } = services;
   const repositoryId = tracker.repository.id;
   const due = await dueStreaks(db, repositoryId, "review_at");
-  const threads = await threadsWorthReviewing(tracker, due);
-  const skipped = due.map(({ threadId }) => threadId).filter((id) => !threads.has(id));
-  await scheduleStreaks(db, skipped, "review_at", null);
-  for (const threadId of threads) {
+  for (const threadId of new Set(due.map((streak) => streak.threadId))) {
     const retryAt = await attempt(services, 0, async () => {
       const mentioned = await reviewThread(tracker, threadId);
       await requestSyncByNumber(services, origin, repositoryId, mentioned);

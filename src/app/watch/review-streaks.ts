@@ -1,4 +1,4 @@
-import { followersAmong, isOneBreakage } from "../../decide/breakage.js";
+import { isOneBreakage } from "../../decide/breakage.js";
 import { decide, suspectsByFailure } from "../../decide/decide.js";
 import { describeSuspect } from "../../decide/result.js";
 import type { StreakReview } from "../../decide/streak.js";
@@ -13,16 +13,6 @@ import { isCurrent, storeTimeline } from "../intake/store-build.js";
 import { gather } from "../sync/gather.js";
 import { storeVerdict } from "../sync/store-verdict.js";
 import { sourcesFor, type Tracker } from "./tracker.js";
-
-/** The threads of these streaks, without those that other builders speak for. */
-export async function threadsWorthReviewing({ db, repository }: Tracker, due: StoredStreak[]) {
-  const followers = new Set<number>();
-  for (const id of new Set(due.flatMap(({ breakageId }) => breakageId ?? []))) {
-    const streaks = await stored.streaksOfBreakages(db, repository.id, [id]);
-    for (const streak of followersAmong(streaks)) followers.add(streak.id);
-  }
-  return new Set(due.filter(({ id }) => !followers.has(id)).map(({ threadId }) => threadId));
-}
 
 /**
  * Reads the timeline of a build that began streaks, and judges the suspects of each. Gives the

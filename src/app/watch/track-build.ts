@@ -1,6 +1,7 @@
 import { hasFailed, isGreen, newestOf, type CiProvider } from "../../ci/provider.js";
 import { findHarmlessSteps } from "../../ci/read-timeline.js";
 import { isIgnoredBuilder } from "../../config/config.js";
+import { followersAmong } from "../../decide/breakage.js";
 import * as streaks from "../../decide/streak.js";
 import type { Streak, StreakFailure } from "../../decide/streak.js";
 import { wasRebuiltByApp } from "../../store/actions.js";
@@ -145,7 +146,7 @@ async function openStreaks(
 }
 
 async function continueStreak(
-  { db }: Tracker,
+  { db, repository }: Tracker,
   streak: stored.StoredStreak,
   build: BuildSummary,
   read: ReadBuild | null,
@@ -155,8 +156,12 @@ async function continueStreak(
   const isTelling = age <= TELLING_BUILDS || (next.end === null && age % TELLING_BUILDS === 0);
   const isOver = next.end !== null && !isTelling;
   const review = next.review && { ...next.review, isSettled: isOver };
+  const breakage = isTelling && streak.breakageId !== null ? [streak.breakageId] : [];
+  const followers = followersAmong(await stored.streaksOfBreakages(db, repository.id, breakage));
+  const isFollower = followers.some(({ id }) => id === streak.id);
   await atomically(db, async (on) => {
     await stored.saveStreak(on, { ...streak, ...next, review });
-    if (isTelling) await stored.scheduleStreaks(on, [streak.threadId], "review_at", 0);
+    if (isTelling && !isFollower)
+      await stored.scheduleStreaks(on, [streak.threadId], "review_at", 0);
   });
 }
