@@ -125,9 +125,19 @@ export function buildersOf(reports: Scene["alike"]): string[] {
 
 /** It lands again what failed in this way, whether or not its title says so. */
 function relands(scene: Scene): Accusation | null {
+  const original = findOriginal(scene);
+  if (!original || !scene.incident) return null;
+  // The original may have met an old flake, and been reverted for something else.
+  const isOlder = ({ isWitness, at }: Sighting) => isWitness && at < (original.mergedAt ?? 0);
+  const wasBystander = !original.suspected && reportedPart(scene.incident).sightings.some(isOlder);
+  return wasBystander ? null : { rule: "relands", thread: original.thread };
+}
+
+/** The failure's sighting on an earlier change that this one lands again. */
+function findOriginal(scene: Scene): Sighting | undefined {
   const { failure, incident, change, title, author, revertedChanges } = scene;
-  if (!incident || failure.generic || failure.workerFault) return null;
-  const original = reportedPart(incident).sightings.find(({ thread }) => {
+  if (!incident || failure.generic || failure.workerFault) return undefined;
+  return reportedPart(incident).sightings.find(({ thread }) => {
     if (thread.number === null || thread.number === scene.number) return false;
     if (change.relands.includes(thread.number)) return true;
     if (title && thread.title && isRelandTitle(title) && title.includes(thread.title)) return true;
@@ -136,11 +146,6 @@ function relands(scene: Scene): Accusation | null {
     if (!reverted || !revert || revert.at > (change.mergedAt ?? scene.report.at)) return false;
     return repeats(change, reverted, author !== null && author === thread.author);
   });
-  if (!original) return null;
-  // The original may have met an old flake, and been reverted for something else.
-  const isOlder = ({ isWitness, at }: Sighting) => isWitness && at < (original.mergedAt ?? 0);
-  const wasBystander = !original.suspected && reportedPart(incident).sightings.some(isOlder);
-  return wasBystander ? null : { rule: "relands", thread: original.thread };
 }
 
 const TELLING_LINE = /\w\W+\w+\W+\w/;

@@ -20,3 +20,12 @@ test("a dropped include counts as a removal if it is named like the missing func
   expect(removalBy("net_probe.h")).toBeGreaterThan(0);
   expect(removalBy("stdio.h")).toBe(0);
 });
+
+test("a second error about a local variable takes no signal from the first", () => {
+  const log = [
+    "lib/GVN.cpp:40:3: error: no matching function for call to 'computeLeaderTable'",
+    "lib/GVN.cpp:41:7: error: unused variable 'tmp'",
+  ].join("\n");
+  const { signals } = measured(log, "include/Leaders.h", "+void computeLeaderTable(int Depth);");
+  expect(signals).toMatchObject([{ rule: "edits-symbol" }]);
+});

@@ -18,6 +18,7 @@ function recursOn(builders, earlier) {
   const now = earlier.length * DAY;
   const grounds = recurs({
     ...{ failure, thread: null, course: null, report: { at: now }, change: { mergedAt: now } },
+    revertedChanges: [],
     incident: { sightings, marks: [] },
     alike: builders.map((builder) => ({ header: { builder } })),
   });
@@ -29,7 +30,13 @@ test("a flake that showed on one builder at a time has grown worse on two new on
   expect(recursOn(["new", "newer"], [["a"], ["b"]])).toBe(false);
 });
 
-test("a frequent flake may show on as many new builders as it has before, and no more", () => {
+test("it has also grown worse on three at once that had each shown it alone", () => {
+  expect(recursOn(["a", "b"], [["a"], ["b"], ["c"]])).toBe(true);
+  expect(recursOn(["a", "b", "c"], [["a"], ["b"], ["c"]])).toBe(false);
+});
+
+test("a frequent flake may show on as many builders as it has before, and no more", () => {
   expect(recursOn(["new", "newer"], [["a", "b"], ["c"]])).toBe(true);
   expect(recursOn(["new", "newer", "newest"], [["a", "b"], ["c"]])).toBe(false);
+  expect(recursOn(["a", "b", "new", "newer"], [["a", "b"], ["c"]])).toBe(false);
 });

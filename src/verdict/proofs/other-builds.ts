@@ -61,8 +61,10 @@ export function otherCommitProven(scene: Scene, course: Known<Course>): Grounds 
 }
 
 /** A failure like an earlier one cannot vouch for a change that may be the earlier culprit again. */
-export function mayLandAgain({ change, title, course, repository, sha }: Scene): boolean {
+export function mayLandAgain(scene: Scene): boolean {
+  const { change, title, course, repository, sha } = scene;
   if (change.relands.length > 0 || isRelandTitle(title ?? "")) return true;
+  if (revertedWithFailure(scene).some((reverted) => sharesCode(reverted, change))) return true;
   if (!course) return false;
   // The files of commits before the builder's last build are not fetched, as they are no suspects.
   const firstFetched = (course.before[0]?.position ?? Infinity) + 1;
@@ -71,6 +73,12 @@ export function mayLandAgain({ change, title, course, repository, sha }: Scene):
       revert.sha !== sha &&
       (sharesCode(revert, change) || (!knownFiles(revert) && position >= firstFetched)),
   );
+}
+
+/** The other pull requests that showed the failure and were reverted. */
+function revertedWithFailure({ incident, revertedChanges, number }: Scene): Diff[] {
+  const showing = new Set(incident?.sightings.map(({ thread }) => thread.number));
+  return revertedChanges.filter((each) => each.number !== number && showing.has(each.number));
 }
 
 // Each suspect of a range asks for the same list.

@@ -4,7 +4,7 @@ import { subjectsOf } from "../../history/subjects.js";
 import { RECENT, STEADY_STREAK } from "../age.js";
 import { buildersOf } from "../blame.js";
 import type { Grounds } from "../evidence.js";
-import { knownCourse, specificFailure } from "../known.js";
+import { knownCourse, knownFiles, specificFailure } from "../known.js";
 import { positionOf, possibleStreak } from "../range.js";
 import type { Scene } from "../scene.js";
 
@@ -24,7 +24,7 @@ export function recurs(scene: Scene): Grounds | null {
   if (!first || !perSubject.every((sightings) => isRecurrence(sightings, scene))) return null;
 
   // A rare flake that suddenly fails everywhere, or every time, has been made worse.
-  if (hasSpread(scene, witnesses) || hasTurnedSteady(scene)) return null;
+  if (perSubject.some((each) => hasSpread(scene, each)) || hasTurnedSteady(scene)) return null;
   const threads = new Map(first.map(({ thread }) => [thread.url, thread]));
   return { rule: "recurs", threads: [...threads.values()].reverse() };
 }
@@ -52,7 +52,7 @@ export function witnessesOf(scene: Scene): Sighting[] {
       !mayBeSuspected(sighting) &&
       !isMended(sighting.thread),
   );
-  const mendings = mendingsOf(incident).filter(({ at }) => at <= report.at);
+  const mendings = mendingsOf(incident, scene).filter(({ at }) => at <= report.at);
   return mendings.reduce(witnessesLeftBy, candidates);
 }
 
@@ -70,41 +70,46 @@ function lacksChange({ at, buildUrl }: Sighting, scene: Scene): boolean {
 /** A revert or fix that may have been meant for the failure. */
 interface Mending {
   at: number;
-  isRevert: boolean;
+  /** A revert of a change whose files are known, so that its reland would be recognised. */
+  isKnownRevert: boolean;
   /** When the mended change landed, if that is known and nothing pointed at the change. */
   bystanderLandedAt: number | null;
 }
 
-function mendingsOf({ sightings, marks }: Incident): Mending[] {
+function mendingsOf({ sightings, marks }: Incident, { revertedChanges }: Scene): Mending[] {
   const ofThreads = sightings.flatMap(({ thread, threadId, source, mergedAt }) => {
     if (source !== "reporter" && thread.type !== "issue") return [];
     const isSuspected = sightings.some((each) => each.threadId === threadId && each.suspected);
+    const isKnown = revertedChanges.some(
+      (each) => each.number === thread.number && knownFiles(each),
+    );
     return thread.outcomes
       .filter(({ kind }) => kind === "reverted" || kind === "fixed")
       .map(({ at, kind }) => ({
         at,
-        isRevert: kind === "reverted",
+        isKnownRevert: isKnown && kind === "reverted",
         bystanderLandedAt: isSuspected ? null : mergedAt,
       }));
   });
   const named = marks.filter(({ kind }) => kind === "fixed-by");
   return [
     ...ofThreads,
-    ...named.map(({ at }) => ({ at, isRevert: false, bystanderLandedAt: null })),
+    ...named.map(({ at }) => ({ at, isKnownRevert: false, bystanderLandedAt: null })),
   ];
 }
 
 /**
- * Only builds that held the revert or fix still count, and those from before a bystander landed. Its
- * revert restores the code that they built. Its fix may mend anything, so the failure must outlive it.
+ * After a revert or fix, only the builds that held it still count. If the mended change was a
+ * bystander, so do the builds from before it landed. A fix may have mended the failure all the same,
+ * so after a fix those count only if the failure has shown again.
  */
 function witnessesLeftBy(witnesses: Sighting[], mending: Mending): Sighting[] {
-  const { at, isRevert, bystanderLandedAt } = mending;
+  const { at, isKnownRevert, bystanderLandedAt } = mending;
   const after = witnesses.filter((each) =>
     each.mergedAt === null ? each.at >= at + SLOWEST_BUILD : each.mergedAt > at,
   );
   const before = witnesses.filter((each) => each.at < (bystanderLandedAt ?? -Infinity));
-  return isRevert || after.length > 0 ? [...before, ...after] : [];
+  return isKnownRevert || after.length > 0 ? [...before, ...after] : [];
 }
 
 /** The branch's builds before this time lack the change. Until its merge, all of them do. */
@@ -123,13 +128,14 @@ function isRecurrence(sightings: Sighting[], scene: Scene): boolean {
   return (firstBuiltAt(scene) ?? Infinity) - last < SLOWEST_BUILD;
 }
 
-/** It shows on more new builders than it did for any one earlier change. */
+/** It shows on more builders than for any one earlier change. Two are chance, unless both are new. */
 function hasSpread({ alike }: Scene, witnesses: Sighting[]): boolean {
   const isNew = (name: string) => !witnesses.some(({ builder }) => builder === name);
   const buildersBeside = ({ threadId }: Sighting) =>
     new Set(witnesses.filter((each) => each.threadId === threadId).map(({ builder }) => builder));
   const usual = Math.max(1, ...witnesses.map((sighting) => buildersBeside(sighting).size));
-  return buildersOf(alike).filter(isNew).length > usual;
+  const builders = buildersOf(alike);
+  return builders.length > usual && (builders.length > 2 || builders.every(isNew));
 }
 
 /** The builder was green before the change, and has failed in each build since. */

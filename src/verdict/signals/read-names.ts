@@ -66,8 +66,16 @@ export function readNames(failure: Failure, lines: string[]): Names {
     testCases: distinct(failure.tests.slice(0, MOST_NAMES).flatMap(testCaseOf)),
     functions: distinct(functionsIn(failure, lines)).slice(0, MOST_FUNCTIONS),
     isMissing: MISSING.test(text) || MISSING.test(failure.cause?.text ?? ""),
-    isAboutLocal: ABOUT_LOCAL.test(text) || ABOUT_LOCAL.test(failure.cause?.text ?? ""),
+    isAboutLocal: ABOUT_LOCAL.test(wholeCause(failure, lines)),
   };
+}
+
+/** The cause, with the next line if the error was wrapped on to it. */
+function wholeCause({ cause }: Failure, lines: string[]): string {
+  const text = cause?.text ?? "";
+  const at = lines.findLastIndex((line) => line.trim() !== "" && text.endsWith(line.trim()));
+  const next = at < 0 ? "" : (lines[at + 1] ?? "");
+  return /^\s*[a-z]+\s/.test(next) && !/\b(?:error|warning):/.test(next) ? `${text} ${next}` : text;
 }
 
 function distinct(names: string[]): string[] {
