@@ -4,7 +4,7 @@ import type { BuildStep, BuildSummary } from "../verdict/build.js";
 import type { ShownFailure } from "../verdict/timeline.js";
 import { stepFailuresSchema, stepsSchema } from "./build-schemas.js";
 import { inChunks } from "./commits.js";
-import { preparedRow } from "./prepared.js";
+import { preparedRow, type Operand, type Slot } from "./prepared.js";
 import { rememberParsed } from "./remember-parsed.js";
 import { flag, type Database, type Tables } from "./tables.js";
 
@@ -45,7 +45,7 @@ export async function saveResults(db: Database, repositoryId: number, builds: Bu
   }
 }
 
-const selectResult = preparedRow((db, repositoryId: number, url: string) =>
+const selectResult = preparedRow((db, repositoryId: Slot<number>, url: Slot<string>) =>
   resultsOf(db, repositoryId).where("url", "=", url),
 );
 
@@ -135,7 +135,7 @@ export async function saveFailures(
   await updateResult(db, repositoryId, url).set({ failures }).execute();
 }
 
-function resultsOf(db: Database, repositoryId: number) {
+function resultsOf(db: Database, repositoryId: Operand<number>) {
   return db.selectFrom("build_results").selectAll().where("repository_id", "=", repositoryId);
 }
 

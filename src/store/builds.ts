@@ -6,7 +6,7 @@ import * as schemas from "./build-schemas.js";
 import type { BuildFacts, VersionedFacts } from "./build-schemas.js";
 import { findCommits, saveCommits } from "./commits.js";
 import { atomically } from "./open-database.js";
-import { preparedRow } from "./prepared.js";
+import { preparedRow, type Slot } from "./prepared.js";
 import { rememberParsed } from "./remember-parsed.js";
 import type { Database } from "./tables.js";
 
@@ -40,7 +40,7 @@ export function awaitedBuild(url: string): StoredBuild<VersionedFacts> {
   };
 }
 
-const selectBuild = preparedRow((db, repositoryId: number, url: string) =>
+const selectBuild = preparedRow((db, repositoryId: Slot<number>, url: Slot<string>) =>
   db
     .selectFrom("builds")
     .selectAll()

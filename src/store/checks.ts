@@ -3,7 +3,7 @@ import { z } from "zod";
 import { DERIVATION_VERSION } from "../decide/read-report.js";
 import { CHECK_RESULTS, type Checks, type HeadChecks } from "../verdict/checks.js";
 import { timelineSchema } from "./build-schemas.js";
-import { preparedRow } from "./prepared.js";
+import { preparedRow, type Slot } from "./prepared.js";
 import type { Database } from "./tables.js";
 
 // The checks of pull requests before their merge. Their failed jobs are stored as reports.
@@ -31,7 +31,7 @@ const headChecksSchema = z.object({
   ),
 });
 
-export const findChecksRow = preparedRow((db, threadId: number) =>
+export const findChecksRow = preparedRow((db, threadId: Slot<number>) =>
   db.selectFrom("checks").selectAll().where("thread_id", "=", threadId),
 );
 

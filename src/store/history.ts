@@ -3,7 +3,7 @@ import type { Fingerprinted } from "../history/fingerprint.js";
 import type { History, Incident } from "../history/incident.js";
 import type { Kind } from "../log/failure.js";
 import { marksOnIncidents } from "./marks.js";
-import { prepared } from "./prepared.js";
+import { prepared, type Slot } from "./prepared.js";
 import { findRelated } from "./related.js";
 import { sightingsOf, type Viewpoint } from "./sightings.js";
 import type { Database, Flag } from "./tables.js";
@@ -75,7 +75,12 @@ export async function joinedIncidents(db: Database, repositoryId: number, finger
 }
 
 const findIncidents = prepared(
-  (_db, repositoryId: number, fingerprints: string[], ids: number[]) => sql<IncidentRow>`
+  (
+    _db,
+    repositoryId: Slot<number>,
+    fingerprints: Slot<string[]>,
+    ids: Slot<number[]>,
+  ) => sql<IncidentRow>`
     select id, fingerprint, kind, is_generic,
       (select max(created_at) from failures where incident_id = incidents.id) as last_seen
     from incidents where id in (

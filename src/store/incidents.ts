@@ -5,7 +5,7 @@ import { subjectsOf } from "../history/subjects.js";
 import type { Source } from "../report/report.js";
 import type { Blame } from "../verdict/evidence.js";
 import type { Reading } from "../verdict/scene.js";
-import { prepared, preparedInsert } from "./prepared.js";
+import { prepared, preparedInsert, type Operand, type Slot } from "./prepared.js";
 import { indexForRelated } from "./related.js";
 import { failureSchema } from "./schemas.js";
 import { addToSearch } from "./search-index.js";
@@ -21,7 +21,7 @@ interface Sighted {
   at: number;
 }
 
-const insertFailure = preparedInsert((db, row: Insertable<Tables["failures"]>) =>
+const insertFailure = preparedInsert((db, row: Slot<Insertable<Tables["failures"]>>) =>
   db.insertInto("failures").values(row).returning("id"),
 );
 
@@ -92,10 +92,10 @@ export interface Judgement {
 const updateFailures = prepared(
   (
     db,
-    repositoryId: number,
-    threadId: number,
-    fingerprint: string,
-    values: Updateable<Tables["failures"]>,
+    repositoryId: Slot<number>,
+    threadId: Slot<number>,
+    fingerprint: Slot<string>,
+    values: Slot<Updateable<Tables["failures"]>>,
   ) =>
     db
       .updateTable("failures")
@@ -168,7 +168,7 @@ export async function clearedAlike(db: Database, repositoryId: number, number: n
   return numbers;
 }
 
-function incidentId(db: Database, repositoryId: number, fingerprint: string) {
+function incidentId(db: Database, repositoryId: Operand<number>, fingerprint: Operand<string>) {
   return db
     .selectFrom("incidents")
     .select("id")
@@ -196,7 +196,7 @@ export function foldMessage(text: string): string {
   return text.replace(/\s+/g, " ").trim().toLowerCase();
 }
 
-const upsertIncident = preparedInsert((db, row: Insertable<Tables["incidents"]>) =>
+const upsertIncident = preparedInsert((db, row: Slot<Insertable<Tables["incidents"]>>) =>
   db
     .insertInto("incidents")
     .values(row)
@@ -206,7 +206,7 @@ const upsertIncident = preparedInsert((db, row: Insertable<Tables["incidents"]>)
     .returning("id"),
 );
 
-const insertMessage = prepared((db, row: Insertable<Tables["messages"]>) =>
+const insertMessage = prepared((db, row: Slot<Insertable<Tables["messages"]>>) =>
   db
     .insertInto("messages")
     .values(row)

@@ -1,7 +1,7 @@
 import type { Selectable } from "kysely";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { findAnchored, type Anchor, type Mark, type PlacedMark } from "../history/mark.js";
-import { prepared } from "./prepared.js";
+import { prepared, type Operand, type Slot } from "./prepared.js";
 import { markSchema, readingSchema } from "./schemas.js";
 import type { Database, Tables } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
@@ -52,11 +52,13 @@ export async function allMarks(db: Database, repositoryId: number, number?: numb
   return parse(await (number === undefined ? query : query.where("number", "=", number)).execute());
 }
 
-const selectOnThread = prepared((db, repositoryId: number, number: number, workers: string[]) => {
-  const standing = standingIn(db, repositoryId);
-  const onThread = standing.where("number", "=", number);
-  return workers.length > 0 ? onThread.union(standing.where("worker", "in", workers)) : onThread;
-});
+const selectOnThread = prepared(
+  (db, repositoryId: Slot<number>, number: Slot<number>, workers: Slot<string[]>) => {
+    const standing = standingIn(db, repositoryId);
+    const onThread = standing.where("number", "=", number);
+    return workers.length > 0 ? onThread.union(standing.where("worker", "in", workers)) : onThread;
+  },
+);
 
 export async function marksOnThread(
   db: Database,
@@ -67,18 +69,20 @@ export async function marksOnThread(
   return parse(await selectOnThread(db, repositoryId, number ?? 0, workers));
 }
 
-const selectOnIncidents = prepared((db, repositoryId: number, fingerprints: string[]) => {
-  const standing = standingIn(db, repositoryId);
-  return standing
-    .where("fingerprint", "in", fingerprints)
-    .union(standing.where("other_fingerprint", "in", fingerprints));
-});
+const selectOnIncidents = prepared(
+  (db, repositoryId: Slot<number>, fingerprints: Slot<string[]>) => {
+    const standing = standingIn(db, repositoryId);
+    return standing
+      .where("fingerprint", "in", fingerprints)
+      .union(standing.where("other_fingerprint", "in", fingerprints));
+  },
+);
 
 export async function marksOnIncidents(db: Database, repositoryId: number, fingerprints: string[]) {
   return parse(await selectOnIncidents(db, repositoryId, fingerprints));
 }
 
-const selectNamingThread = prepared((db, repositoryId: number, number: number) => {
+const selectNamingThread = prepared((db, repositoryId: Slot<number>, number: Slot<number>) => {
   const all = inRepository(db, repositoryId);
   return all.where("number", "=", number).union(all.where("other_number", "=", number));
 });
@@ -106,11 +110,11 @@ export async function reanchorMarks(
   }
 }
 
-function inRepository(db: Database, repositoryId: number) {
+function inRepository(db: Database, repositoryId: Operand<number>) {
   return db.selectFrom("marks").selectAll().where("repository_id", "=", repositoryId);
 }
 
-function standingIn(db: Database, repositoryId: number) {
+function standingIn(db: Database, repositoryId: Operand<number>) {
   return inRepository(db, repositoryId).where("undone_by", "is", null);
 }
 

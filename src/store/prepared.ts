@@ -1,47 +1,76 @@
-import type { CompiledQuery } from "kysely";
+import { sql, type CompiledQuery, type Expression } from "kysely";
 import { LRUCache } from "lru-cache";
 import { isPostgres } from "./migrate.js";
 import type { Database } from "./tables.js";
 
-type Build<Input extends unknown[], Row> = (
+/** A value with a placeholder for each of its strings and numbers. */
+export type Slot<Value> = Placeholders<Value> & { readonly standsFor?: [Value] };
+
+/** For a part that prepared queries share with others. */
+export type Operand<Value> = Value | Expression<Value>;
+
+type Placeholders<Value> = Value extends string | number
+  ? Expression<Value>
+  : Value extends object
+    ? { [Key in keyof Value]: Placeholders<Value[Key]> }
+    : Value;
+
+type ValuesOf<Slots extends unknown[]> = {
+  [At in keyof Slots]: Slots[At] extends { readonly standsFor?: [infer Value] } ? Value : never;
+};
+
+type Build<Slots extends unknown[], Row> = (
   db: Database,
-  ...input: Input
+  ...slots: Slots
 ) => { compile(db: Database): CompiledQuery<Row> };
 
 const MOST_SHAPES = 100;
 
 /**
  * For the queries that every report runs, as Kysely takes longer to build one than SQLite to answer
- * it. `build` runs once for each shape of input, with symbols in place of its strings and numbers:
- * it may place them in the query, but not compute with them.
+ * it. `build` runs once for each shape of input, such as each length of a list.
  */
-export function prepared<Input extends unknown[], Row>(build: Build<Input, Row>) {
+export function prepared<Slots extends unknown[], Row>(build: Build<Slots, Row>) {
   const queries = new LRUCache<string, CompiledQuery<Row>>({ max: MOST_SHAPES });
-  return async (db: Database, ...input: Input): Promise<Row[]> => {
+  return async (db: Database, ...input: ValuesOf<Slots>): Promise<Row[]> => {
     const values: unknown[] = [];
     const layout = mapValues(input, (value) => values.push(value));
     const shape = JSON.stringify([isPostgres(db), layout]);
     let query = queries.get(shape);
     if (!query) {
-      query = build(db, ...(mapValues(layout, Symbol) as Input)).compile(db);
+      const slots = mapValues(layout, (ordinal) => slotFor(Number(ordinal) - 1));
+      query = build(db, ...(slots as Slots)).compile(db);
       queries.set(shape, query);
     }
     const parameters = query.parameters.map((each) =>
-      typeof each === "symbol" ? values[Number(each.description) - 1] : each,
+      each instanceof Placeholder ? values[each.index] : each,
     );
     return (await db.executeQuery<Row>({ ...query, parameters })).rows;
   };
 }
 
-/** The same, for a query that finds one row or none. */
-export function preparedRow<Input extends unknown[], Row>(build: Build<Input, Row>) {
+/** As `prepared`, for a query that finds one row or none. */
+export function preparedRow<Slots extends unknown[], Row>(build: Build<Slots, Row>) {
   const run = prepared(build);
-  return async (db: Database, ...input: Input) => (await run(db, ...input)).at(0);
+  return async (db: Database, ...input: ValuesOf<Slots>) => (await run(db, ...input)).at(0);
 }
 
-/** The same, for an insert that always returns its row. */
-export function preparedInsert<Input extends unknown[], Row>(build: Build<Input, Row>) {
-  return preparedRow(build) as (db: Database, ...input: Input) => Promise<Row>;
+/** As `prepared`, for an insert that always returns its row. */
+export function preparedInsert<Slots extends unknown[], Row>(build: Build<Slots, Row>) {
+  return preparedRow(build) as (db: Database, ...input: ValuesOf<Slots>) => Promise<Row>;
+}
+
+class Placeholder {
+  constructor(readonly index: number) {}
+}
+
+function slotFor(index: number): Expression<unknown> {
+  return Object.assign(sql.val(new Placeholder(index)), {
+    // The type checker allows any object in a template string.
+    [Symbol.toPrimitive]() {
+      throw new TypeError("A prepared query is built before its values are known");
+    },
+  });
 }
 
 function mapValues(input: unknown, replace: (value: string | number) => unknown): unknown {

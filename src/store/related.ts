@@ -11,7 +11,7 @@ import {
   type TermPosting,
 } from "../history/rank-related.js";
 import { termsOf } from "../history/terms.js";
-import { prepared, preparedInsert } from "./prepared.js";
+import { prepared, preparedInsert, type Slot } from "./prepared.js";
 import type { Database } from "./tables.js";
 
 // The two indexes by which related incidents are found: what the parsers read, and the text itself.
@@ -67,37 +67,39 @@ export async function findRelated(
 }
 
 /** A feature keeps the time at which the incident first showed it. */
-const upsertFeatures = prepared((db, { thread_id, ...place }: Place, features: string[]) =>
-  db
-    .insertInto("features")
-    .values(features.map((feature) => ({ ...place, feature })))
-    .onConflict((conflict) =>
-      conflict
-        .columns(["repository_id", "feature", "incident_id"])
-        .doUpdateSet({ seen_at: place.seen_at })
-        .where("features.seen_at", ">", place.seen_at),
-    ),
+const upsertFeatures = prepared(
+  (db, { thread_id, ...place }: Slot<Place>, features: Slot<string[]>) =>
+    db
+      .insertInto("features")
+      .values(features.map((feature) => ({ ...place, feature })))
+      .onConflict((conflict) =>
+        conflict
+          .columns(["repository_id", "feature", "incident_id"])
+          .doUpdateSet({ seen_at: place.seen_at })
+          .where("features.seen_at", ">", place.seen_at),
+      ),
 );
 
-const upsertTerms = prepared((db, place: Place, postings: ReturnType<typeof toPostings>) =>
-  db
-    .insertInto("terms")
-    .values(postings.map((posting) => ({ ...place, ...posting })))
-    .onConflict((conflict) =>
-      conflict
-        .columns(["repository_id", "term", "incident_id"])
-        .doUpdateSet({ seen_at: place.seen_at, thread_id: place.thread_id })
-        .where("terms.seen_at", ">", place.seen_at),
-    ),
+const upsertTerms = prepared(
+  (db, place: Slot<Place>, postings: Slot<ReturnType<typeof toPostings>>) =>
+    db
+      .insertInto("terms")
+      .values(postings.map((posting) => ({ ...place, ...posting })))
+      .onConflict((conflict) =>
+        conflict
+          .columns(["repository_id", "term", "incident_id"])
+          .doUpdateSet({ seen_at: place.seen_at, thread_id: place.thread_id })
+          .where("terms.seen_at", ">", place.seen_at),
+      ),
 );
 
 const countTerms = preparedInsert(
-  (_db, incident: number) =>
+  (_db, incident: Slot<number>) =>
     sql<{ count: number }>`select count(*) as count from terms where incident_id = ${incident}`,
 );
 
 const featurePostings = prepared(
-  (_db, { repositoryId, at, threadId }: Moment, features: string[]) => {
+  (_db, { repositoryId, at, threadId }: Slot<Moment>, features: Slot<string[]>) => {
     const lookups = features.map(
       (feature) => sql`select * from (
       select feature, incident_id as incident from features
@@ -109,12 +111,14 @@ const featurePostings = prepared(
   },
 );
 
-const termPostings = prepared((_db, { repositoryId, at, threadId }: Moment, terms: number[]) => {
-  const lookups = terms.map(
-    (term) => sql`select * from (
+const termPostings = prepared(
+  (_db, { repositoryId, at, threadId }: Slot<Moment>, terms: Slot<number[]>) => {
+    const lookups = terms.map(
+      (term) => sql`select * from (
       select term, incident_id as incident, thread_id as thread, weight, total from terms
       where repository_id = ${repositoryId} and term = ${term} and seen_at <= ${at} and thread_id <> ${threadId}
       order by incident_id desc limit ${sql.lit(MOST_POSTINGS)}) as postings`,
-  );
-  return sql<TermPosting>`${sql.join(lookups, sql` union all `)}`;
-});
+    );
+    return sql<TermPosting>`${sql.join(lookups, sql` union all `)}`;
+  },
+);

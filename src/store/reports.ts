@@ -4,7 +4,7 @@ import type { Reading, ReportFacts } from "../verdict/scene.js";
 import { parseBuildFacts, trustedFacts } from "./builds.js";
 import { indexFailures, unindexFailures } from "./incidents.js";
 import { reanchorMarks } from "./marks.js";
-import { prepared, preparedInsert, preparedRow } from "./prepared.js";
+import { prepared, preparedInsert, preparedRow, type Operand, type Slot } from "./prepared.js";
 import { rememberParsed } from "./remember-parsed.js";
 import { readingSchema } from "./schemas.js";
 import type { Database, Tables } from "./tables.js";
@@ -50,11 +50,11 @@ export function isBuildKey(key: string): boolean {
   return key.startsWith("build ");
 }
 
-const findWording = preparedRow((db, repositoryId: number, key: string) =>
+const findWording = preparedRow((db, repositoryId: Slot<number>, key: Slot<string>) =>
   byKey(db, repositoryId, key).select(["id", "edited_at", "body"]),
 );
 
-const upsertReport = preparedInsert((db, row: Insertable<Tables["reports"]>) => {
+const upsertReport = preparedInsert((db, row: Slot<Insertable<Tables["reports"]>>) => {
   const { body, build_url, created_at, edited_at, version, reading } = row;
   return db
     .insertInto("reports")
@@ -162,15 +162,16 @@ async function otherSightingsOf(
   return selectSightingReports(db, repository_id, buildUrl, id);
 }
 
-const selectSightingReports = prepared((db, repositoryId: number, url: string, except: number) =>
-  db
-    .selectFrom("reports")
-    .select(["id", "key"])
-    .where("repository_id", "=", repositoryId)
-    .where("build_url", "=", url)
-    .where("source", "=", "reporter")
-    .where("id", "!=", except)
-    .where(sql<boolean>`exists (select 1 from failures where report_id = reports.id)`),
+const selectSightingReports = prepared(
+  (db, repositoryId: Slot<number>, url: Slot<string>, except: Slot<number>) =>
+    db
+      .selectFrom("reports")
+      .select(["id", "key"])
+      .where("repository_id", "=", repositoryId)
+      .where("build_url", "=", url)
+      .where("source", "=", "reporter")
+      .where("id", "!=", except)
+      .where(sql<boolean>`exists (select 1 from failures where report_id = reports.id)`),
 );
 
 /** Call it in a transaction. False if there was no such report, or only a later wording. */
@@ -194,7 +195,7 @@ export async function deleteReport(db: Database, id: number): Promise<void> {
   await db.deleteFrom("reports").where("id", "=", id).execute();
 }
 
-const selectReports = prepared((db, threadId: number) =>
+const selectReports = prepared((db, threadId: Slot<number>) =>
   db
     .selectFrom("reports")
     .leftJoin("builds", (join) =>
@@ -241,7 +242,7 @@ export async function* allReports(db: Database, repositoryId: number) {
     yield* await db.selectFrom("reports").selectAll().where("id", "=", id).execute();
 }
 
-const countOnThread = preparedRow((db, threadId: number) =>
+const countOnThread = preparedRow((db, threadId: Slot<number>) =>
   db
     .selectFrom("reports")
     .select((it) => it.fn.countAll<number>().as("count"))
@@ -270,11 +271,11 @@ export async function outdatedThreads(db: Database, version: number): Promise<nu
   return [...new Set(rows.map((row) => row.thread_id))];
 }
 
-function byKey(db: Database, repositoryId: number, key: string) {
+function byKey(db: Database, repositoryId: Operand<number>, key: Operand<string>) {
   return db.selectFrom("reports").where("repository_id", "=", repositoryId).where("key", "=", key);
 }
 
-const findWithdrawal = preparedRow((db, repositoryId: number, key: string) =>
+const findWithdrawal = preparedRow((db, repositoryId: Slot<number>, key: Slot<string>) =>
   db
     .selectFrom("withdrawals")
     .select("at")

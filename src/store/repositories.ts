@@ -1,5 +1,5 @@
 import type { Selectable, Updateable } from "kysely";
-import { preparedRow } from "./prepared.js";
+import { preparedRow, type Slot } from "./prepared.js";
 import { flag, type Database, type Tables } from "./tables.js";
 
 export type Repository = Selectable<Tables["repositories"]>;
@@ -11,7 +11,7 @@ export interface RepositoryIdentity {
   isPrivate?: boolean | null;
 }
 
-const selectByName = preparedRow((db, nameKey: string) =>
+const selectByName = preparedRow((db, nameKey: Slot<string>) =>
   allRepositories(db).where("name_key", "=", nameKey),
 );
 

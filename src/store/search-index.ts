@@ -2,7 +2,7 @@ import { sql, type Expression, type SqlBool } from "kysely";
 import type { Attempt } from "../history/search-query.js";
 import { JOINER } from "../history/search-tokens.js";
 import { isPostgres } from "./migrate.js";
-import { prepared, preparedRow } from "./prepared.js";
+import { prepared, preparedRow, type Operand, type Slot } from "./prepared.js";
 import type { Database } from "./tables.js";
 
 // Each sighting's tokens, in SQLite's FTS5 or under a GIN index of PostgreSQL. Tokens hold only
@@ -93,21 +93,21 @@ async function spellPrefix(db: Database, prefix: string): Promise<string> {
 }
 
 const firstTokenFrom = preparedRow(
-  (_db, first: string, last: string) => sql<{ term: string }>`
+  (_db, first: Slot<string>, last: Slot<string>) => sql<{ term: string }>`
     select term from temp.search_tokens where term >= ${first} and term <= ${last} limit 1`,
 );
 
-function firstPositionAt(time: number) {
+function firstPositionAt(time: Operand<number>) {
   return sql`(cast(${time} as integer) << ${COUNTER_BITS})`;
 }
 
 const insertEntry = prepared(
-  (_db, failureId: number, at: number, tokens: string) => sql`
+  (_db, failureId: Slot<number>, at: Slot<number>, tokens: Slot<string>) => sql`
     insert into search_entries (failure_id, created_at, tokens)
     values (${failureId}, ${at}, array_to_tsvector(string_to_array(${tokens}, ' ')))`,
 );
 
-const insertPosition = prepared((_db, failureId: number, at: number) => {
+const insertPosition = prepared((_db, failureId: Slot<number>, at: Slot<number>) => {
   const first = firstPositionAt(at);
   return sql`
     insert into search_entries (position, failure_id)
@@ -117,7 +117,7 @@ const insertPosition = prepared((_db, failureId: number, at: number) => {
 
 /** A position may not fit a JavaScript number, so it never leaves the database. */
 const insertTokens = prepared(
-  (_db, failureId: number, tokens: string) => sql`
+  (_db, failureId: Slot<number>, tokens: Slot<string>) => sql`
     insert into search_index (rowid, tokens)
     select position, ${tokens} from search_entries where failure_id = ${failureId}`,
 );

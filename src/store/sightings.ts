@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { LRUCache } from "lru-cache";
 import type { Sighting } from "../history/incident.js";
 import { outcomesOf } from "./outcomes.js";
-import { prepared } from "./prepared.js";
+import { prepared, type Slot } from "./prepared.js";
 import { textsSchema } from "./schemas.js";
 import type { Database, Flag } from "./tables.js";
 import type { ThreadIdentity } from "./threads.js";
@@ -87,7 +87,7 @@ export async function sightingsOf(db: Database, viewpoint: Viewpoint, incidents:
   );
 }
 
-function selectSightings(view: View) {
+function selectSightings(view: Slot<View>) {
   return sql`
     select failures.id, thread_id, created_at as at, source, builder, worker, subjects, is_suspected,
       is_witness, (select build_url from reports where reports.id = report_id) as build_url,
@@ -105,13 +105,13 @@ const latestSightings = new LRUCache({
   max: 4,
   memoMethod: (most: number) =>
     prepared(
-      (_db, view: View, incident: number) => sql<SightingRow>`
+      (_db, view: Slot<View>, incident: Slot<number>) => sql<SightingRow>`
         ${selectSightings(view)} and incident_id = ${incident}
         order by created_at desc, failures.id desc limit ${sql.lit(most)}`,
     ),
 });
 
-const notableSightings = prepared((_db, view: View, incident: number) => {
+const notableSightings = prepared((_db, view: Slot<View>, incident: Slot<number>) => {
   const threadsFrom = (end: "asc" | "desc") => sql`
     select thread_id from (
       select thread_id from failures where incident_id = ${incident} and created_at <= ${view.at}

@@ -1,7 +1,7 @@
 import { sql, type Selectable, type Updateable } from "kysely";
 import type { Thread } from "../history/incident.js";
 import type { Change } from "../verdict/change.js";
-import { prepared, preparedInsert, preparedRow } from "./prepared.js";
+import { prepared, preparedInsert, preparedRow, type Slot } from "./prepared.js";
 import { rememberParsed } from "./remember-parsed.js";
 import { changeSchema } from "./schemas.js";
 import type { Database, Tables } from "./tables.js";
@@ -15,7 +15,7 @@ export function isOnGitHub(row: ThreadRow): row is GitHubThreadRow {
   return row.number !== null;
 }
 
-export const findThread = preparedRow((db, repositoryId: number, number: number) =>
+export const findThread = preparedRow((db, repositoryId: Slot<number>, number: Slot<number>) =>
   db
     .selectFrom("threads")
     .selectAll()
@@ -33,7 +33,7 @@ export function findBuildThread(db: Database, repositoryId: number, url: string)
     .executeTakeFirst();
 }
 
-export const getThread = preparedRow((db, id: number) =>
+export const getThread = preparedRow((db, id: Slot<number>) =>
   db.selectFrom("threads").selectAll().where("id", "=", id),
 );
 
@@ -71,26 +71,29 @@ export function threadsNoLongerCleared(db: Database) {
 }
 
 /** Inside a transaction this also takes the thread's row, so that its facts change in turn. */
-export const ensureThread = preparedInsert((db, repositoryId: number, thread: ThreadIdentity) => {
-  const { number, type, title, author, url } = thread;
-  return db
-    .insertInto("threads")
-    .values({ repository_id: repositoryId, number, type, title, author, url })
-    .onConflict((conflict) =>
-      (number === null
-        ? conflict.columns(["repository_id", "url"]).where("number", "is", null)
-        : conflict.columns(["repository_id", "number"])
-      ).doUpdateSet({
-        url,
-        title: sql`coalesce(excluded.title, threads.title)`,
-        author: sql`coalesce(excluded.author, threads.author)`,
-      }),
-    )
-    .returningAll();
-});
+export const ensureThread = preparedInsert(
+  (db, repositoryId: Slot<number>, thread: Slot<ThreadIdentity>) => {
+    const { number, type, title, author, url } = thread;
+    return db
+      .insertInto("threads")
+      .values({ repository_id: repositoryId, number, type, title, author, url })
+      .onConflict((conflict) =>
+        (number === null
+          ? conflict.columns(["repository_id", "url"]).where("number", "is", null)
+          : conflict.columns(["repository_id", "number"])
+        ).doUpdateSet({
+          url,
+          title: sql`coalesce(excluded.title, threads.title)`,
+          author: sql`coalesce(excluded.author, threads.author)`,
+        }),
+      )
+      .returningAll();
+  },
+);
 
-export const updateThread = prepared((db, id: number, values: Updateable<Tables["threads"]>) =>
-  db.updateTable("threads").set(values).where("id", "=", id),
+export const updateThread = prepared(
+  (db, id: Slot<number>, values: Slot<Updateable<Tables["threads"]>>) =>
+    db.updateTable("threads").set(values).where("id", "=", id),
 );
 
 /** Does nothing for a thread that is not stored. */
@@ -148,7 +151,7 @@ export function isUpToDate({ generation, done_generation }: ThreadRow): boolean 
   return done_generation >= generation;
 }
 
-const selectChange = preparedRow((db, threadId: number) =>
+const selectChange = preparedRow((db, threadId: Slot<number>) =>
   db.selectFrom("changes").select("change").where("thread_id", "=", threadId),
 );
 
@@ -159,7 +162,7 @@ export async function getChange(db: Database, threadId: number): Promise<Change 
   return row ? parseChange(row.change) : null;
 }
 
-const upsertChange = prepared((db, thread_id: number, change: string) =>
+const upsertChange = prepared((db, thread_id: Slot<number>, change: Slot<string>) =>
   db
     .insertInto("changes")
     .values({ thread_id, change })

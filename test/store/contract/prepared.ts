@@ -42,6 +42,6 @@ export function preparedContract(store) {
     const search = prepared((db, word) =>
       db.selectFrom("threads").selectAll().where("title", "like", `%${word}%`),
     );
-    await expect(search(store.db, "Change")).rejects.toThrow(/Symbol/);
+    await expect(search(store.db, "Change")).rejects.toThrow(/before its values are known/);
   });
 }
