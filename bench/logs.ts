@@ -25,6 +25,7 @@ export async function benchLogs(): Promise<void> {
     return [
       reply(catalogue),
       ...(await largeLog(file, catalogue)),
+      await unfamiliarLog(file, catalogue),
       ...(await growth(file)),
       ...(await hostileLogs(file)),
     ];
@@ -75,6 +76,14 @@ async function largeLog(file: string, catalogue: Signature[]): Promise<Row[]> {
       met: naive / ours >= 10,
     },
   ];
+}
+
+/** The reader passes over lines of progress and passed tests. Here it knows none of them. */
+async function unfamiliarLog(file: string, catalogue: Signature[]): Promise<Row> {
+  await writeFile(file, syntheticLog(25 * MB).replace(/Building|^PASS:/gm, "Done"));
+  const times = timings(7, () => explainText(readFileSync(file, "utf8"), { catalogue }));
+  const result = `${percentile(times, 0.5).toFixed(0)} ms`;
+  return { measure: "25 MB log with few routine lines", result };
 }
 
 async function growth(file: string): Promise<Row[]> {

@@ -114,6 +114,11 @@ export function wordingOf(line: string): Wording {
   return COMPLAINS.test(line) ? "complains" : "neutral";
 }
 
+/** As `isEmphatic` of the line's wording, without the time to rule out the weaker ones. */
+export function isEmphaticLine(line: string): boolean {
+  return FAILS_TEST.test(line) || DECLARES_ERROR.test(line);
+}
+
 export function isEmphatic(wording: Wording): boolean {
   return wording === "verdict" || wording === "declares";
 }

@@ -3,7 +3,7 @@
 import { guessKind, SCAFFOLDING } from "../fallback/guess-cause.js";
 import {
   FAILURE_WORDS,
-  isEmphatic,
+  isEmphaticLine,
   STACK_FRAME,
   TOLERATED,
   wordingOf,
@@ -171,7 +171,7 @@ function endsCrash({ lines: [at] }: Finding, previous: Finding | undefined): boo
 
 function reportsFailure(log: Log, at: number): boolean {
   const text = log.text(at);
-  const isPlain = isEmphatic(wordingOf(text)) || FAILED_TOTAL.test(text) || FAILED_CHECK.test(text);
+  const isPlain = isEmphaticLine(text) || FAILED_TOTAL.test(text) || FAILED_CHECK.test(text);
   return isPlain && !isHarmless(log, at);
 }
 
