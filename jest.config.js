@@ -1,3 +1,5 @@
+import { availableParallelism } from "node:os";
+
 const typeScriptModules = {
   testEnvironment: "<rootDir>/test/support/environment.js",
   extensionsToTreatAsEsm: [".ts"],
@@ -15,7 +17,7 @@ const suite = (displayName, folder, ignored = []) => ({
 export default {
   testTimeout: 60_000,
   // More workers than cores, as many tests only wait for a timer.
-  maxWorkers: "150%",
+  maxWorkers: availableParallelism() + 1,
   projects: [
     suite("local", "test", ["test/slow", "test/services"]),
     suite("slow", "test/slow"),
