@@ -263,7 +263,8 @@ describe("starting builds on a master that asks for a password", () => {
 
     for (let next; (next = /Force a build of `(\w+)`/.exec(comment)?.[1]);) {
       const forced = await buildbot.force(links["linux-lit"], next);
-      comment = await commentThatHas(asked, new RegExp(`${forced["linux-lit"]}\\)`));
+      // Edits are spaced out, so the comment may still ask for a build that is no longer needed.
+      comment = await commentThatHas(asked, new RegExp(`${forced["linux-lit"]}\\)|The cause is`));
     }
     expect(await commentThatHas(suspects[1], /The cause is/)).toMatch(BLAMED);
 
