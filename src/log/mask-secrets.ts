@@ -1,6 +1,6 @@
 // Scanners such as gitleaks and secretlint know vendors' tokens by their shape. Most secrets in a
 // build log have no shape, and show only by what stands before them, so these rules go by both.
-import { anyPattern } from "./text/patterns.js";
+import { anyOf, anyPattern } from "./text/patterns.js";
 
 const MASK = "***";
 
@@ -77,12 +77,12 @@ const AFTER_CONTEXT: Record<string, RegExp> = {
 };
 
 // Most lines hold none of these, which one quick test shows.
-const MAY_HOLD_SECRET = new RegExp(
-  anyPattern(
-    new RegExp(NAME),
-    /(?:pass|pwd?|_pat|key|sig(?:nature)?|jwt)(?:=|:(?!:))| pass:|-key:/,
-    /auth|bearer|cookie|@|hooks|login|curl|mysql|redis|twine|sshpass|keychain/,
-  ),
+const MAY_HOLD_SECRET = anyOf(
+  {
+    name: new RegExp(NAME),
+    setting: /(?:pass|pwd?|_pat|key|sig(?:nature)?|jwt)(?:=|:(?!:))| pass:|-key:/,
+    context: /auth|bearer|cookie|@|hooks|login|curl|mysql|redis|twine|sshpass|keychain/,
+  },
   "i",
 );
 

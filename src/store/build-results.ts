@@ -146,18 +146,11 @@ function updateResult(db: Database, repositoryId: number, url: string) {
 
 function toSummary(row: Selectable<Tables["build_results"]>): BuildSummary {
   const { url, builder, worker, number, revision, branch, result } = row;
-  const [builderUrl, finishedAt, isTrial] = [row.builder_url, row.finished_at, row.is_trial === 1];
   return {
-    url,
-    builder,
-    builderUrl,
-    worker,
-    number,
-    revision,
-    branch,
-    result,
-    finishedAt,
-    isTrial,
+    ...{ url, builder, worker, number, revision, branch, result },
+    builderUrl: row.builder_url,
+    finishedAt: row.finished_at,
+    isTrial: row.is_trial === 1,
   };
 }
 

@@ -35,8 +35,7 @@ export function passedUnchanged(circumstances: Circumstances): boolean {
   const { course } = circumstances;
   const passed = course?.after.find(({ shows }) => shows === "absent");
   if (!course || !passed) return false;
-  const lastRed = Math.max(course.position, ...course.streak.map(({ position }) => position));
-  const between = commitsBetween(course, lastRed, passed.position);
+  const between = commitsSinceLastRed(course, passed);
   if (between.length > 0 && course.source !== "git") return false;
   return between.every((commit) => !canReach(commit, circumstances));
 }
@@ -50,8 +49,12 @@ export function stoppedByItself(scene: Scene, course: Course): boolean {
 export function endedUnmended(scene: Scene, course: Course): boolean {
   const passed = course.after.find(({ shows }) => shows === "absent");
   if (!passed || isBuildError(scene.failure)) return false;
+  return !mayHaveMended(commitsSinceLastRed(course, passed), scene);
+}
+
+function commitsSinceLastRed(course: Course, passed: PlacedBuild): Commit[] {
   const lastRed = Math.max(course.position, ...course.streak.map(({ position }) => position));
-  return !mayHaveMended(commitsBetween(course, lastRed, passed.position), scene);
+  return commitsBetween(course, lastRed, passed.position);
 }
 
 /** Lately it has also failed builds whose own changes have no link to it, and nobody mended it. */
