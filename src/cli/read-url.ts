@@ -11,7 +11,7 @@ import { buildUrlOf, readReport, withHeader } from "../decide/read-report.js";
 import { RateLimited, Refused } from "../github/errors.js";
 import { RemoteRepository } from "../github/remote-repository.js";
 import { tokenConnection } from "../github/connection.js";
-import { findBuildUrl } from "../report/find-url.js";
+import { findBuildUrl } from "../report/message-parts.js";
 import type { Settings } from "../server/settings.js";
 import { fetchChange } from "../app/intake/fetch-change.js";
 import { digestLogAside } from "../app/intake/read-aside.js";

@@ -3,11 +3,10 @@ import { condenseLog } from "../log/condense-log.js";
 import type { TestFile } from "../log/failure.js";
 import { findFailures } from "../log/find-failures.js";
 import { maskSecrets } from "../log/mask-secrets.js";
-import { isActionsLog } from "../log/text/actions-log.js";
 import { Log } from "../log/text/log.js";
 import { PROJECTS } from "../projects/index.js";
 import type { Project } from "../projects/project.js";
-import { findBuildUrl } from "../report/find-url.js";
+import { findBuildUrl } from "../report/message-parts.js";
 import { parseReport } from "../report/parse-report.js";
 import { EMPTY_HEADER, type Header } from "../report/report.js";
 import type { StepLog } from "../verdict/build.js";
@@ -41,7 +40,7 @@ export function readReport(
   } = parseReport(message);
   const log = Log.of(withoutSteps(text, harmlessSteps));
   // The script of an Actions step may name a document, and is left out of the log's lines.
-  const naming = isActionsLog(text) ? text : log.withoutRoutineLines();
+  const naming = log.isFromActions ? text : log.withoutRoutineLines();
   const excerpt = findFailures(log, firstLine, projectOf(owner));
   const failures = excerpt.failures.map(fingerprinted);
   const reading = {

@@ -1,4 +1,4 @@
-import { logBetween } from "./log-after.js";
+import { logBetween } from "./message-parts.js";
 import { EMPTY_HEADER, LOG_STATES, type Header, type Layout, type LogState } from "./report.js";
 
 // No bot comments on a failed GitHub Actions job, so the App writes the report itself. It is

@@ -1,7 +1,5 @@
-import { findBuildUrl } from "./find-url.js";
-import { logBetween } from "./log-after.js";
+import { findBuildUrl, headOf, logBetween, unwrap, wrapped } from "./message-parts.js";
 import { EMPTY_HEADER, type Layout } from "./report.js";
-import { headOf, unwrap, wrapped } from "./wrapped-text.js";
 
 const HEADER = wrapped(
   String.raw`The buildbot (?:\*\*)?(?<builder>[^*]{1,200}?)(?:\*\*)? (?:\([^()]{1,40}\) )?has failed when building commit(?: \W{0,2}(?<commit>[0-9a-f]{7,64})\b)?`,

@@ -1,7 +1,5 @@
-import { findUrl } from "./find-url.js";
-import { logAfter } from "./log-after.js";
+import { findUrl, headOf, logAfter, splitProjects, unwrap, wrapped } from "./message-parts.js";
 import type { Layout } from "./report.js";
-import { headOf, splitProjects, unwrap, wrapped } from "./wrapped-text.js";
 
 const HEADER = wrapped(
   String.raw`The Buildbot has detected an? (?:new failure|failed build|failure|build exception|problem in the build) ` +

@@ -4,7 +4,7 @@ import { llvm } from "./llvm.js";
 import { llvmPremerge } from "./llvm-premerge.js";
 import { mail } from "./mail.js";
 import type { Report } from "./report.js";
-import { headOf } from "./wrapped-text.js";
+import { headOf } from "./message-parts.js";
 
 /** These are known by their first line, so no log that they quote can pass for a Buildbot's word. */
 const PREMERGE_LAYOUTS = [actionsJob, llvmPremerge];

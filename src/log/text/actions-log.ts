@@ -30,9 +30,8 @@ export function isActionsLog(text: string): boolean {
   return hasCue || text.includes("Z Post job cleanup.");
 }
 
-/** The output of the failed steps. Any other text comes back as it is. */
+/** The output of the failed steps. */
 export function withoutRunnerLines(text: string): string {
-  if (!isActionsLog(text)) return text;
   const lines = text.split("\n").map((line) => line.replace(TIME_STAMP, ""));
   const steps = splitJob(lines);
   const output = lines.map((line) => (RUNNER_LINE.test(line) || ECHO.test(line) ? "" : line));

@@ -1,4 +1,4 @@
-import { withoutRunnerLines } from "./actions-log.js";
+import { isActionsLog, withoutRunnerLines } from "./actions-log.js";
 
 export interface Line {
   /** Without prefixes and gutters. */
@@ -54,6 +54,7 @@ interface Whole {
   offsets: Uint32Array;
   notable: Run[];
   isOneLine: boolean;
+  isFromActions: boolean;
   cache: ({ index: number; line: Line } | undefined)[];
 }
 
@@ -72,9 +73,11 @@ export class Log {
     // A log that was copied from a web page has no-break spaces.
     const plain = colourless.replaceAll("\u00a0", " ");
     const isOneLine = !plain.trimEnd().includes("\n");
-    const source = withoutRunnerLines(isOneLine ? plain.replaceAll("\r", "\n") : plain);
+    const lines = isOneLine ? plain.replaceAll("\r", "\n") : plain;
+    const isFromActions = isActionsLog(lines);
+    const source = isFromActions ? withoutRunnerLines(lines) : lines;
     const cache = new Array<undefined>(CACHE_SIZE);
-    return new Log({ source, ...splitLines(source), isOneLine, cache });
+    return new Log({ source, ...splitLines(source), isOneLine, isFromActions, cache });
   }
 
   get source(): string {
@@ -94,6 +97,11 @@ export class Log {
   /** Its lines end in bare carriage returns, so that all are on one line of the input. */
   get isOneLine(): boolean {
     return this.shared.isOneLine;
+  }
+
+  /** It is a GitHub Actions job's log, of which only the failed steps' output is kept. */
+  get isFromActions(): boolean {
+    return this.shared.isFromActions;
   }
 
   slice(start: number, end: number): Log {
