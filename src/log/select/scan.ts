@@ -1,9 +1,9 @@
 import { FAILURE_WORDS } from "../fallback/line-roles.js";
 import type { Finding } from "../finding.js";
 import { isChatter } from "../text/chatter.js";
-import { cueScanner, type Cued, type CuedLine } from "../text/cue-scanner.js";
+import { cueScanner, type Cued, type CuedLines } from "../text/cue-scanner.js";
 import type { Log } from "../text/log.js";
-import type { Opening, Parser, Section, Toolchain, Totals } from "../toolchain.js";
+import type { Opening, Section, Toolchain, Totals } from "../toolchain.js";
 import { TOOLCHAINS } from "../toolchains/index.js";
 import { NOTES } from "./condensed-notes.js";
 
@@ -23,17 +23,11 @@ const MAX_SECTIONS = 20_000;
 const MAX_TOTALS_LINES = 200_000;
 
 const STEPS: Cued = { cues: ["Step "] };
-const PARSERS = new Map<Cued, { parser: Parser; toolchain: Toolchain }>(
-  TOOLCHAINS.flatMap((toolchain) =>
-    (toolchain.parsers ?? []).map((parser) => [parser, { parser, toolchain }] as const),
-  ),
-);
-const OPENERS = TOOLCHAINS.flatMap((toolchain) =>
-  toolchain.sections ? [{ sections: toolchain.sections, toolchain }] : [],
-);
+const PARSERS = byReader(({ parsers = [] }) => parsers);
+const OPENERS = byReader(({ sections }) => (sections ? [sections] : []));
+const SUMMARIES = byReader(({ totals }) => (totals ? [totals] : []));
 const scanForCues = cueScanner<Cued>([
-  ...PARSERS.keys(),
-  ...TOOLCHAINS.flatMap(({ sections, totals }) => [sections ?? [], totals ?? []].flat()),
+  ...[PARSERS, OPENERS, SUMMARIES].flatMap((readers) => [...readers.keys()]),
   STEPS,
   NOTES,
   FAILURE_WORDS,
@@ -44,8 +38,8 @@ export type ReadBy<Part> = Part & { toolchain: Toolchain };
 
 /** The one pass over a whole log, after which only lines with a cue are looked at. */
 export class Scan {
-  isCutShort = false;
-  private readonly cued: CuedLine<Cued>[];
+  private isFlooded = false;
+  private readonly cued: CuedLines<Cued>;
   private findingsLeft = MAX_FINDINGS;
   private sectionsLeft = MAX_SECTIONS;
 
@@ -53,11 +47,18 @@ export class Scan {
     this.cued = scanForCues(whole);
   }
 
+  /** Some of the log was not read. */
+  get isCutShort(): boolean {
+    return this.isFlooded || !this.cued.isComplete;
+  }
+
   /** The lines of a part of the log that hold a cue of this reader. */
   linesFor(reader: Cued, log: Log): number[] {
-    return this.cuedIn(log)
-      .filter(({ readers }) => readers.includes(reader))
-      .map(({ at }) => at);
+    const lines: number[] = [];
+    for (let at = this.next(log); at < log.end; at = this.next(log, at + 1)) {
+      if (this.cued.readersAt(at).includes(reader)) lines.push(at);
+    }
+    return lines;
   }
 
   steps(): Step[] {
@@ -75,14 +76,14 @@ export class Scan {
   /** Cuts a step into the sections of tests and targets, and the loose lines between them. */
   *parts(log: Log): Generator<ReadBy<Section> | { type: "loose"; log: Log }> {
     let done = log.start;
-    for (const line of this.cuedIn(log)) {
-      const opening = line.at < done ? null : open(line, log);
+    for (let at = this.next(log); at < log.end; at = this.next(log, Math.max(at + 1, done))) {
+      const opening = this.open(at, log);
       if (!opening) continue;
-      if (line.at > done) yield { type: "loose", log: log.slice(done, line.at) };
-      this.isCutShort ||= this.sectionsLeft-- === 0;
-      if (this.isCutShort) return;
-      done = this.endOf(opening, line.at, log);
-      yield { ...opening, log: log.slice(line.at, done) };
+      if (at > done) yield { type: "loose", log: log.slice(done, at) };
+      this.isFlooded ||= this.sectionsLeft-- === 0;
+      if (this.isFlooded) return;
+      done = this.endOf(opening, at, log);
+      yield { ...opening, log: log.slice(at, done) };
     }
     if (done < log.end) yield { type: "loose", log: log.slice(done, log.end) };
   }
@@ -90,11 +91,11 @@ export class Scan {
   findings(log: Log): ReadBy<Finding>[] {
     const findings: ReadBy<Finding>[] = [];
     let done = log.start;
-    for (const line of this.cuedIn(log)) {
-      const finding = line.at < done ? null : parse(line, log);
+    for (let at = this.next(log); at < log.end; at = this.next(log, Math.max(at + 1, done))) {
+      const finding = this.parse(at, log);
       if (!finding) continue;
-      this.isCutShort ||= this.findingsLeft-- === 0;
-      if (this.isCutShort) break;
+      this.isFlooded ||= this.findingsLeft-- === 0;
+      if (this.isFlooded) break;
       findings.push(finding);
       done = finding.end;
     }
@@ -103,67 +104,70 @@ export class Scan {
 
   /** The summaries of the test runners that have printed one outside the hidden lines. */
   totals(log: Log, isHidden: (at: number) => boolean): ReadBy<Totals>[] {
-    const shown = this.cuedIn(log).filter(({ at }) => !isHidden(at));
-    return TOOLCHAINS.flatMap((toolchain) => {
-      const reader = toolchain.totals;
-      if (!reader) return [];
-      const cued = shown.filter(({ readers }) => readers.includes(reader));
-      this.isCutShort ||= cued.length > MAX_TOTALS_LINES;
-      const lines = cued
-        .slice(0, MAX_TOTALS_LINES)
-        .map(({ at }) => at)
-        .filter((at) => log.line(at).origin === "log");
+    const cued = new Map<Cued, number[]>();
+    for (let at = this.next(log); at < log.end; at = this.next(log, at + 1)) {
+      for (const reader of isHidden(at) ? [] : this.cued.readersAt(at)) {
+        if (SUMMARIES.has(reader) && !cued.has(reader)) cued.set(reader, []);
+        cued.get(reader)?.push(at);
+      }
+    }
+    const found: ReadBy<Totals>[] = [];
+    for (const { reader, toolchain } of SUMMARIES.values()) {
+      const all = cued.get(reader);
+      if (!all) continue;
+      this.isFlooded ||= all.length > MAX_TOTALS_LINES;
+      const lines = all.slice(0, MAX_TOTALS_LINES).filter((at) => log.line(at).origin === "log");
       const totals = reader.read(log, lines);
-      return totals.lines.length > 0 ? [{ ...totals, toolchain }] : [];
-    });
+      if (totals.lines.length > 0) found.push({ ...totals, toolchain });
+    }
+    return found;
   }
 
   /** A named test may print anything. Any other section also ends where a named one opens. */
   private endOf(opening: Opening, start: number, log: Log): number {
     const isNamedTest = opening.type === "test" && opening.names.length > 0;
-    let next = this.firstCued(start + 1);
     for (let at = opening.bodyStart ?? start + 1; at < log.end; at++) {
       const { text, origin } = log.line(at);
       if (origin !== "log") continue;
       if (FENCE.test(text) || opening.isEnd(text, at)) return at;
-      while ((this.cued[next]?.at ?? Infinity) < at) next++;
-      const line = this.cued[next];
-      if (!isNamedTest && line?.at === at && open(line, log)?.names.length) return at;
+      if (!isNamedTest && this.open(at, log)?.names.length) return at;
     }
     return log.end;
   }
 
-  private cuedIn({ start, end }: Log): CuedLine<Cued>[] {
-    return this.isCutShort ? [] : this.cued.slice(this.firstCued(start), this.firstCued(end));
-  }
-
-  /** The position in `cued` of the first line from `at` on. */
-  private firstCued(at: number): number {
-    let [low, high] = [0, this.cued.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.cued[middle]?.at ?? Infinity) < at) low = middle + 1;
-      else high = middle;
+  private open(at: number, log: Log): ReadBy<Opening> | null {
+    const readers = this.cued.readersAt(at);
+    if (readers.includes(NOTES)) return null;
+    for (const each of readers) {
+      const opener = OPENERS.get(each);
+      const opening = opener?.reader.open(log.text(at), at, log);
+      if (opener && opening) return { ...opening, toolchain: opener.toolchain };
     }
-    return low;
+    return null;
+  }
+
+  private parse(at: number, log: Log): ReadBy<Finding> | null {
+    const readers = this.cued.readersAt(at);
+    if (!readers.some((each) => PARSERS.has(each)) || isChatter(log, at)) return null;
+    for (const each of readers) {
+      const parser = PARSERS.get(each);
+      const finding = parser?.reader.read(log.text(at), at, log);
+      if (parser && finding) return { ...finding, toolchain: parser.toolchain };
+    }
+    return null;
+  }
+
+  /** The next line of a part of the log that holds a cue, or else the part's end. */
+  private next({ start, end }: Log, from = start): number {
+    return this.isFlooded ? end : this.cued.next(from, end);
   }
 }
 
-function open({ at, readers }: CuedLine<Cued>, log: Log): ReadBy<Opening> | null {
-  if (readers.includes(NOTES)) return null;
-  for (const { sections, toolchain } of OPENERS) {
-    const opening = readers.includes(sections) ? sections.open(log.text(at), at, log) : null;
-    if (opening) return { ...opening, toolchain };
-  }
-  return null;
-}
-
-function parse({ at, readers }: CuedLine<Cued>, log: Log): ReadBy<Finding> | null {
-  const parsers = readers.flatMap((reader) => PARSERS.get(reader) ?? []);
-  if (parsers.length === 0 || isChatter(log, at)) return null;
-  for (const { parser, toolchain } of parsers) {
-    const finding = parser.read(log.text(at), at, log);
-    if (finding) return { ...finding, toolchain };
-  }
-  return null;
+/** One sort of reader of all toolchains, in their order. */
+function byReader<Reader extends Cued>(readersOf: (toolchain: Toolchain) => readonly Reader[]) {
+  return new Map<Cued, ReadBy<{ reader: Reader }>>(
+    TOOLCHAINS.flatMap((toolchain) =>
+      readersOf(toolchain).map((reader) => [reader, { reader, toolchain }] as const),
+    ),
+  );
 }

@@ -2,110 +2,131 @@ import type { Log } from "./log.js";
 
 /** Something that is interested only in lines that hold one of its cues. */
 export interface Cued {
-  /** Literals of four characters or more. One that is not ASCII may be shorter. */
   cues: readonly string[];
 }
 
-/** A line that holds a cue, and the readers whose cues it holds, in the order of their list. */
-export interface CuedLine<Reader> {
-  at: number;
-  readers: readonly Reader[];
+/** An Aho-Corasick automaton. A state stands for the longest start of a cue that was just read. */
+interface Automaton {
+  /** By character code. Characters that are in no cue share column 0. */
+  columns: Uint8Array;
+  /** A row for each state. The entry in a character's column is the state after that character. */
+  next: Uint16Array;
+  /** By state, the positions in the list of the readers whose cues end there. */
+  ending: number[][];
 }
 
-interface Entry {
-  cue: string;
-  /** Where in the cue the trigram starts. */
-  offset: number;
-  reader: number;
-}
-
-/** Lines with the same readers share one of these, so a flood of lines takes little memory. */
+/** The readers whose cues one line holds, in the order of their list. Many lines share one. */
 interface ReaderSet<Reader> {
+  id: number;
   positions: readonly number[];
   readers: readonly Reader[];
-  withOneMore: Map<number, ReaderSet<Reader>>;
+  /** What the set becomes when the line also reaches a state. */
+  withState: Map<number, ReaderSet<Reader>>;
 }
 
-const STRIDE = 3;
-const MIN_CUE_LENGTH = 4;
-const ASCII = /^[\t -~]*$/;
-const ANY_CHARACTER = Array.from({ length: 127 }, (_, code) => String.fromCharCode(code));
-const TABLE_SIZE = 1 << 16;
+const COLUMN_BITS = 7;
+const COLUMNS = 1 << COLUMN_BITS;
+const MOST_STATES = 1 << 16;
+/** A real log has some hundreds. One that is made to have more must not use up the memory. */
+const MOST_SETS = 20_000;
 
-function trigram(text: string, at: number): number {
-  const hash = text.charCodeAt(at) * 9409 + text.charCodeAt(at + 1) * 97 + text.charCodeAt(at + 2);
-  return hash & (TABLE_SIZE - 1);
+/** The readers that each line of one log has a cue for. */
+export class CuedLines<Reader> {
+  constructor(
+    private readonly setOfLine: Uint16Array,
+    private readonly sets: readonly ReaderSet<Reader>[],
+  ) {}
+
+  /** False if the scan stopped early. The lines after that seem to hold no cue. */
+  get isComplete(): boolean {
+    return this.sets.length < MOST_SETS;
+  }
+
+  readersAt(at: number): readonly Reader[] {
+    return this.sets[this.setOfLine[at] ?? 0]?.readers ?? [];
+  }
+
+  /** The first line from `start` on that holds a cue, or else `end`. */
+  next(start: number, end: number): number {
+    let at = start;
+    while (at < end && this.setOfLine[at] === 0) at++;
+    return at;
+  }
 }
 
-/**
- * Finds the lines that hold any of some hundred literals, several times faster than a regular
- * expression. It looks only at every third trigram of a line, since any cue must overlap one.
- */
+/** Finds the lines that hold any of some hundred literals, with one table look-up a character. */
 export function cueScanner<Reader extends Cued>(readers: readonly Reader[]) {
-  const slots = new Uint16Array(TABLE_SIZE);
-  const buckets: Entry[][] = [[]];
-  const symbols: Omit<Entry, "offset">[] = [];
-  for (const [reader, { cues }] of readers.entries()) {
-    for (const cue of cues) {
-      if (!ASCII.test(cue)) {
-        symbols.push({ cue, reader });
-        continue;
-      }
-      if (cue.length < MIN_CUE_LENGTH) throw new RangeError(`The cue "${cue}" is too short.`);
-      for (let offset = 0; offset < STRIDE; offset++) {
-        for (const next of offset + 3 > cue.length ? ANY_CHARACTER : [""]) {
-          const slot = (slots[trigram(cue + next, offset)] ||= buckets.push([]) - 1);
-          buckets[slot]?.push({ cue, offset, reader });
-        }
-      }
-    }
-  }
+  const { columns, next, ending } = buildAutomaton(readers);
+  const endsCue = Uint8Array.from(ending, ({ length }) => Number(length > 0));
 
-  function add(set: ReaderSet<Reader>, reader: number): ReaderSet<Reader> {
-    if (set.positions.includes(reader)) return set;
-    let larger = set.withOneMore.get(reader);
-    if (!larger) {
-      const positions = [...set.positions, reader];
-      const members = readers.filter((_, position) => positions.includes(position));
-      larger = { positions, readers: members, withOneMore: new Map() };
-      set.withOneMore.set(reader, larger);
-    }
-    return larger;
-  }
-
-  return function scan({ source, offsets, notable }: Log): CuedLine<Reader>[] {
-    const nobody: ReaderSet<Reader> = { positions: [], readers: [], withOneMore: new Map() };
-    const lines: CuedLine<Reader>[] = [];
-    // Most logs are ASCII, and for those the search for a symbol ends at once.
-    const ahead = symbols
-      .map((symbol) => ({ ...symbol, next: source.indexOf(symbol.cue) }))
-      .filter(({ next }) => next !== -1);
-    const readersOf = (index: number) => {
-      const start = offsets[index] ?? 0;
-      const lineEnd = (offsets[index + 1] ?? 0) - 1;
-      let found = nobody;
-      for (let at = start; at + 1 < lineEnd; at += STRIDE) {
-        const slot = slots[trigram(source, at)];
-        if (!slot) continue;
-        for (const { cue, offset, reader } of buckets[slot] ?? []) {
-          const last = cue.length - 1;
-          if (source.charCodeAt(at - offset + last) !== cue.charCodeAt(last)) continue;
-          if (source.startsWith(cue, at - offset)) found = add(found, reader);
-        }
+  return function scan({ source, offsets, notable }: Log): CuedLines<Reader> {
+    const nobody: ReaderSet<Reader> = { id: 0, positions: [], readers: [], withState: new Map() };
+    const sets = [nobody];
+    const grow = (set: ReaderSet<Reader>, state: number) => {
+      const added = (ending[state] ?? []).filter((position) => !set.positions.includes(position));
+      let grown = set;
+      if (added.length > 0) {
+        const positions = [...set.positions, ...added].sort((a, b) => a - b);
+        const members = positions.map((position) => readers[position] as Reader);
+        grown = { id: sets.length, positions, readers: members, withState: new Map() };
+        sets.push(grown);
       }
-      for (const symbol of ahead) {
-        if (symbol.next !== -1 && symbol.next < start)
-          symbol.next = source.indexOf(symbol.cue, start);
-        if (symbol.next !== -1 && symbol.next < lineEnd) found = add(found, symbol.reader);
-      }
-      return found.readers;
+      set.withState.set(state, grown);
+      return grown;
     };
+    const setOfLine = new Uint16Array(offsets.length);
     for (const [start, end] of notable) {
-      for (let at = start; at < end; at++) {
-        const readers = readersOf(at);
-        if (readers.length > 0) lines.push({ at, readers });
+      for (let line = start; line < end; line++) {
+        const lineEnd = (offsets[line + 1] ?? 0) - 1;
+        let found = nobody;
+        for (let at = offsets[line] ?? 0, state = 0; at < lineEnd; at++) {
+          state = next[(state << COLUMN_BITS) | (columns[source.charCodeAt(at)] ?? 0)] ?? 0;
+          if (endsCue[state]) found = found.withState.get(state) ?? grow(found, state);
+        }
+        if (sets.length >= MOST_SETS) return new CuedLines(setOfLine, sets);
+        if (found !== nobody) setOfLine[line] = found.id;
       }
     }
-    return lines;
+    return new CuedLines(setOfLine, sets);
   };
+}
+
+function buildAutomaton(readers: readonly Cued[]): Automaton {
+  const characters = new Set(readers.flatMap(({ cues }) => cues.join("").split("")));
+  const columns = new Uint8Array(1 << 16);
+  [...characters].forEach((character, index) => (columns[character.charCodeAt(0)] = index + 1));
+
+  // First a tree of the cues, in which each state knows only the characters that lead on.
+  const children = [new Map<number, number>()];
+  const ending: number[][] = [[]];
+  for (const [position, { cues }] of readers.entries()) {
+    for (const cue of cues) {
+      let state = 0;
+      for (let at = 0; at < cue.length; at++) {
+        const column = columns[cue.charCodeAt(at)] ?? 0;
+        if (!children[state]?.has(column)) {
+          children[state]?.set(column, children.length);
+          children.push(new Map());
+          ending.push([]);
+        }
+        state = children[state]?.get(column) ?? 0;
+      }
+      ending[state]?.push(position);
+    }
+  }
+  if (characters.size >= COLUMNS || children.length > MOST_STATES)
+    throw new RangeError("The cues are too many, or have too many different characters.");
+
+  // For any other character, a state acts like the state of its own longest ending.
+  const next = new Uint16Array(children.length * COLUMNS);
+  const queue = [{ state: 0, shorter: 0 }];
+  for (const { state, shorter } of queue) {
+    next.copyWithin(state * COLUMNS, shorter * COLUMNS, (shorter + 1) * COLUMNS);
+    ending[state] = [...new Set([...(ending[state] ?? []), ...(ending[shorter] ?? [])])];
+    for (const [column, child] of children[state] ?? []) {
+      queue.push({ state: child, shorter: next[state * COLUMNS + column] ?? 0 });
+      next[state * COLUMNS + column] = child;
+    }
+  }
+  return { columns, next, ending };
 }
