@@ -1,7 +1,7 @@
 import { basename } from "node:path/posix";
 import type { Failure, Location } from "../log/failure.js";
 import type { ReportFacts } from "../verdict/scene.js";
-import { code, link, md, own, type Phrase } from "./markdown.js";
+import { code, concat, link, md, own, type Phrase } from "./markdown.js";
 import type { Entry } from "./triage.js";
 import { capitalised, counted, listed, testName } from "./words.js";
 
@@ -57,7 +57,7 @@ export function whereItHappened({ failure: { pass, tests, targets }, reports }: 
     ...sources(reports),
   ];
   if (parts.length === 0) return [];
-  return capitalised(md`${parts.flatMap((part, index) => (index > 0 ? md`, ${part}` : part))}.`);
+  return capitalised(md`${concat(parts, ", ")}.`);
 }
 
 /** A cause holds three lines, and a link often misses more symbols than that. */

@@ -1,5 +1,5 @@
 import type { SignatureMatch } from "../signatures/match-signature.js";
-import { code, link, md, prose, type Phrase } from "./markdown.js";
+import { code, concat, link, md, prose, type Phrase } from "./markdown.js";
 import { listed, sentences } from "./words.js";
 
 const CODE_SPAN = /(`[^`]+`)/;
@@ -19,10 +19,10 @@ export function describeAdvice({ signature, captures }: SignatureMatch): Phrase 
 function fillIn(template: string, captures: Record<string, string>): Phrase {
   const valueOf = (name: string) =>
     (Object.hasOwn(captures, name) ? captures[name] : null) ?? `{${name}}`;
-  return template.split(CODE_SPAN).flatMap((piece, index) => {
+  const pieces = template.split(CODE_SPAN).map((piece, index) => {
     const parts = piece.split(PLACEHOLDER);
     if (index % 2 === 0)
-      return parts.flatMap((part, at) => (at % 2 ? code(valueOf(part)) : prose(part)));
+      return concat(parts.map((part, at) => (at % 2 ? code(valueOf(part)) : prose(part))));
     return code(
       parts
         .map((part, at) => (at % 2 ? valueOf(part) : part))
@@ -30,4 +30,5 @@ function fillIn(template: string, captures: Record<string, string>): Phrase {
         .slice(1, -1),
     );
   });
+  return concat(pieces);
 }

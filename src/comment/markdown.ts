@@ -15,7 +15,7 @@ const INVISIBLE = /(?![\n\t])[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 /** Mentions, references, links, commits, emoji and maths. */
 const LIVE_WORD = /[@$]|#\w|:\/\/|www\.|[a-z]-\d|[\da-f]{7}|:[\w+-]+:/i;
 const LONG_WORD = new RegExp(`(?<![^ ])[^ ]{${LONGEST_SPAN + 1}}`);
-const PLAIN_WORDS = /^[A-Za-z ,.:;']*$/;
+const PLAIN_WORDS = /^[A-Za-z ,.:;'?/]*$/;
 const SPACE_AT_LINE_END = /\n | \n/;
 const GITHUB_THREAD = /^\/[^/]+\/[^/]+\/(?:pull|issues|discussions|commit)\//;
 
@@ -34,6 +34,13 @@ export function own(value: string): Phrase {
   return value === "" ? [] : [{ type: "text", value }];
 }
 
+/** Several times faster than `flat`, and every sentence goes through it. */
+export function concat(phrases: Phrase[], between = ""): Phrase {
+  const joined: Phrase = [];
+  phrases.forEach((phrase, index) => joined.push(...own(index > 0 ? between : ""), ...phrase));
+  return joined;
+}
+
 export function code(text: string): Phrase {
   const value = clip(tame(text).replace(/\s+/g, " ").trim(), LONGEST_SPAN);
   return value === "" ? [] : [{ type: "inlineCode", value }];
@@ -44,14 +51,12 @@ export function prose(text: string): Phrase {
   const pieces = tame(text)
     .replace(/\s+/g, " ")
     .split(/`([^`]+)`/);
-  return pieces.flatMap((piece, index) => (index % 2 === 1 ? code(piece) : proseWords(piece)));
+  return concat(pieces.map((piece, index) => (index % 2 === 1 ? code(piece) : proseWords(piece))));
 }
 
 function proseWords(text: string): Phrase {
   if (!LIVE_WORD.test(text) && !LONG_WORD.test(text)) return own(text);
-  return text
-    .split(" ")
-    .flatMap((word, place) => [...own(place > 0 ? " " : ""), ...proseWord(word)]);
+  return concat(text.split(" ").map(proseWord), " ");
 }
 
 function proseWord(word: string): Phrase {
@@ -75,7 +80,7 @@ export function link(children: Phrase, address: string | null): Phrase {
 }
 
 export function paragraph(...phrases: Phrase[]): Block {
-  return { type: "paragraph", children: joinAdjacent(phrases.flat()) };
+  return { type: "paragraph", children: joinAdjacent(concat(phrases)) };
 }
 
 export function fence(text: string, lang: string | null = null): Block {
@@ -117,10 +122,18 @@ const writeText: Handle = (node: Text, parent, state, info) =>
     ? node.value
     : defaultHandlers.text(node, parent, state, info);
 
+/** The node before a text needs its first character, and would otherwise have it written twice. */
+const peekAtText: Handle = (node: Text, ...rest) => {
+  const first = node.value.charAt(0);
+  return PLAIN_WORDS.test(first) ? first : writeText(node, ...rest);
+};
+
+const HANDLERS = { text: Object.assign(writeText, { peek: peekAtText }) };
+
 export function render(children: RootContent[]): string {
   return toMarkdown(
     { type: "root", children },
-    { bullet: "-", unsafe: [{ character: "~" }], handlers: { text: writeText } },
+    { bullet: "-", unsafe: [{ character: "~" }], handlers: HANDLERS },
   );
 }
 

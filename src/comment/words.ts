@@ -1,16 +1,14 @@
 import type { Outcome, Thread } from "../history/incident.js";
 import { splitTestName } from "../history/subjects.js";
 import type { Commit, OtherBuild } from "../verdict/timeline.js";
-import { code, link, md, own, type Phrase } from "./markdown.js";
+import { code, concat, link, md, own, type Phrase } from "./markdown.js";
 
 /** "a, b and c", or past `most`, "a, b and 4 more". */
 export function listed(items: Phrase[], most = 3): Phrase {
   const shown =
     items.length > most ? [...items.slice(0, most), md`${items.length - most} more`] : items;
-  return shown.flatMap((item, index) => [
-    ...own(index === 0 ? "" : index === shown.length - 1 ? " and " : ", "),
-    ...item,
-  ]);
+  const last = shown.at(-1) ?? [];
+  return shown.length > 1 ? md`${concat(shown.slice(0, -1), ", ")} and ${last}` : last;
 }
 
 export function counted(count: number, noun: string): Phrase {
@@ -28,7 +26,7 @@ export function capitalised([first, ...rest]: Phrase): Phrase {
 
 export function sentences(phrases: Phrase[]): Phrase {
   const said = phrases.filter(({ length }) => length > 0);
-  return said.flatMap((phrase, index) => [...own(index > 0 ? " " : ""), ...phrase]);
+  return concat(said, " ");
 }
 
 export function testName(test: string): Phrase {
