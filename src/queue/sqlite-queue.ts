@@ -1,4 +1,6 @@
 import { sql, type Compilable } from "kysely";
+import { atomically, durably } from "../store/open-database.js";
+import { prepared, type Operand, type Slot } from "../store/prepared.js";
 import type { Database } from "../store/tables.js";
 import {
   batchWrites,
@@ -16,7 +18,8 @@ import {
  */
 export function sqliteQueue<Job>(db: Database): Queue<Job> {
   const claimed = new Set<number>();
-  const commit = batchWrites((statements: Compilable[]) => commitToDisk(db, statements));
+  const write = batchWrites((writes: Write[]) => commitAll(db, writes));
+  const commit = (statement: Compilable, isDurable = true) => write({ statement, isDurable });
   const row = (ticket: Ticket<Job>, lane: string = ticket.lane) => ({
     lane,
     installation: ticket.installation,
@@ -27,13 +30,11 @@ export function sqliteQueue<Job>(db: Database): Queue<Job> {
     const statement = next
       ? db.updateTable("jobs").set(next).where("id", "=", Number(id))
       : db.deleteFrom("jobs").where("id", "=", Number(id));
-    await commit(statement);
+    await commit(statement, next !== null);
     claimed.delete(Number(id));
   };
   const inLane = (lane: string) =>
     db.selectFrom("jobs").select(["id", "ticket"]).where("lane", "=", lane).orderBy("run_at");
-  const isUnclaimed = () =>
-    sql<boolean>`id not in (select value from json_each(${JSON.stringify([...claimed])}))`;
 
   const insert = (ticket: Ticket<Job>) => {
     const values = row(ticket);
@@ -48,8 +49,8 @@ export function sqliteQueue<Job>(db: Database): Queue<Job> {
   return {
     add: (ticket) => commit(insert(ticket)),
     async take(lane, most) {
-      const due = inLane(lane).where("run_at", "<=", Date.now()).where(isUnclaimed());
-      const rows = (await due.limit(most).execute()).filter(({ id }) => !claimed.has(id));
+      const due = await selectDue(db, lane, Date.now(), JSON.stringify([...claimed]), most);
+      const rows = due.filter(({ id }) => !claimed.has(id));
       for (const { id } of rows) claimed.add(id);
       return rows.map(toClaim<Job>);
     },
@@ -62,7 +63,8 @@ export function sqliteQueue<Job>(db: Database): Queue<Job> {
       commit(db.deleteFrom("jobs").where("installation", "=", installation)),
     async stats() {
       const now = Date.now();
-      const isReady = sql`lane <> ${SET_ASIDE} and run_at <= ${now} and ${isUnclaimed()}`;
+      const isUnclaimed = isNotAmong(JSON.stringify([...claimed]));
+      const isReady = sql`lane <> ${SET_ASIDE} and run_at <= ${now} and ${isUnclaimed}`;
       const running = claimed.size;
       const counts = await db
         .selectFrom("jobs")
@@ -81,16 +83,28 @@ export function sqliteQueue<Job>(db: Database): Queue<Job> {
   };
 }
 
-/**
- * Only the queue waits for the disk. Its sync covers all that came before in the write-ahead log,
- * so whatever a power cut takes belongs to a job that is unfinished, and runs again.
- */
-function commitToDisk(db: Database, statements: Compilable[]): Promise<void> {
-  return db.connection().execute(async (connection) => {
-    await sql`pragma synchronous = FULL`.execute(connection);
-    await connection.transaction().execute(async (on) => {
-      for (const statement of statements) await on.executeQuery(statement);
-    });
-    await sql`pragma synchronous = NORMAL`.execute(connection);
+/** `ids` is a JSON list. */
+function isNotAmong(ids: Operand<string>) {
+  return sql`id not in (select value from json_each(${ids}))`;
+}
+
+/** `+ 0` stops SQLite from planning the query anew whenever its limit is bound. */
+const selectDue = prepared(
+  (_db, lane: Slot<string>, now: Slot<number>, claimed: Slot<string>, most: Slot<number>) =>
+    sql<{ id: number; ticket: string }>`
+      select id, ticket from jobs where lane = ${lane} and run_at <= ${now} and ${isNotAmong(claimed)}
+      order by run_at limit ${most} + 0`,
+);
+
+interface Write {
+  statement: Compilable;
+  /** False for the end of a job. If a power cut takes that, the job runs again, which is harmless. */
+  isDurable: boolean;
+}
+
+function commitAll(db: Database, writes: Write[]): Promise<void> {
+  const commit = writes.some(({ isDurable }) => isDurable) ? durably : atomically;
+  return commit(db, async (on) => {
+    for (const { statement } of writes) await on.executeQuery(statement);
   });
 }

@@ -1,5 +1,5 @@
-import { Kysely } from "kysely";
-import { migrate } from "./migrate.js";
+import { CompiledQuery, Kysely } from "kysely";
+import { isPostgres, migrate } from "./migrate.js";
 import { postgresDialect } from "./postgres-dialect.js";
 import { sqliteDialect } from "./sqlite-dialect.js";
 import type { Database, Tables } from "./tables.js";
@@ -37,6 +37,23 @@ export async function openDatabase(url: string): Promise<Database> {
 /** Runs `work` in a transaction, or in the caller's if there is one. */
 export function atomically<T>(db: Database, work: (db: Database) => Promise<T>): Promise<T> {
   return db.isTransaction ? work(db) : db.transaction().execute(work);
+}
+
+const WAIT_FOR_DISK = CompiledQuery.raw("pragma synchronous = FULL");
+const DO_NOT_WAIT = CompiledQuery.raw("pragma synchronous = NORMAL");
+
+/**
+ * Runs `work` in a transaction that outlasts a power cut, as does all that came before it. SQLite's
+ * other writes do not wait for the disk. What a power cut takes of them belongs to a job that runs again.
+ */
+export function durably<T>(db: Database, work: (db: Database) => Promise<T>): Promise<T> {
+  if (isPostgres(db)) return atomically(db, work);
+  return db.connection().execute(async (connection) => {
+    await connection.executeQuery(WAIT_FOR_DISK);
+    const result = await atomically(connection, work);
+    await connection.executeQuery(DO_NOT_WAIT);
+    return result;
+  });
 }
 
 /** Lets `read` see the database as it stands now, for as long as it likes. Writers do not wait. */

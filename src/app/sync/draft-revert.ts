@@ -3,6 +3,7 @@ import type { Step } from "../../decide/plan-actions.js";
 import { Reverts } from "../../github/reverts.js";
 import { DAY } from "../../history/incident.js";
 import * as actions from "../../store/actions.js";
+import { durably } from "../../store/open-database.js";
 import { getChange } from "../../store/threads.js";
 import type { RevertOutcome } from "../../verdict/experiment.js";
 import type { ActionContext } from "./sync-context.js";
@@ -40,7 +41,8 @@ export async function draftRevert(
 
   const nodeId = await reverts.nodeIdOf(number);
   const requested = { type: "requested", at: Date.now(), command, laterCommits } as const;
-  if (!(await actions.saveOutcome(db, repository.id, action, requested))) return true;
+  if (!(await durably(db, (on) => actions.saveOutcome(on, repository.id, action, requested))))
+    return true;
   const claimed = { ...action, outcome: requested };
 
   const today = await actions.actionsSince(db, repository.id, "revert", Date.now() - DAY);

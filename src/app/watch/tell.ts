@@ -6,8 +6,10 @@ import { accuse } from "../../decide/judge-suspects.js";
 import { DAY } from "../../history/incident.js";
 import type { Again } from "../../queue/workers.js";
 import { recipientsOf, recipientsSince, saveNotice } from "../../store/notices.js";
+import { durably } from "../../store/open-database.js";
 import { getRepository, type Repository } from "../../store/repositories.js";
 import { saveStreak, streaksOfBreakages, type StoredStreak } from "../../store/streaks.js";
+import type { Database } from "../../store/tables.js";
 import { getThread } from "../../store/threads.js";
 import { listBadWorkers } from "../../store/worker-faults.js";
 import { attachBuild } from "../intake/attach-build.js";
@@ -51,9 +53,12 @@ export async function tellOf(telling: Telling, breakageId: number): Promise<bool
       return false;
     }
     if (number !== null) await tellPullRequest(telling, number, builds, { isNews, isBlamed });
-    // A commit's comment is posted at most once, so the notice is stored before the call.
-    await saveNotice(db, repository.id, breakageId, recipient);
-    if (number === null && isNews) await commentOnCommit(telling, builds[0], sha);
+    const save = (on: Database) => saveNotice(on, repository.id, breakageId, recipient);
+    if (number === null && isNews) {
+      // A commit's comment is posted at most once, so the notice is on the disk before the call.
+      await durably(db, save);
+      await commentOnCommit(telling, builds[0], sha);
+    } else await save(db);
   }
   return true;
 }
