@@ -80,7 +80,7 @@ export async function triageRecord(
   const reports = await reportsOf(db, thread.id);
   const report = reports.find((each) => each.key === key);
   const earlier = reports.filter(({ id }) => id <= (report?.id ?? Infinity));
-  const decision = decide(await gather(archive, repository, thread, earlier));
+  const decision = decide(await gather(archive, repository, thread, { shown: earlier }));
   if (isNew && earlier.length === reports.length) await storeVerdict(db, thread, decision);
   else if (isNew) await judgeThread(archive, repository, thread);
   return { decision, report };

@@ -8,7 +8,7 @@ import { startReader, type Reader } from "../app/intake/read-aside.js";
 import { importFact, storeRecord, triageRecord } from "../archive/import-line.js";
 import { MalformedLine, parseLine, type FactLine, type RecordLine } from "../archive/lines.js";
 import { reindexSome } from "../app/sync/reindex.js";
-import { DeferredThreads } from "../app/sync/store-verdict.js";
+import { DeferredThreads, judgeThread } from "../app/sync/store-verdict.js";
 import type { Archive } from "../app/services.js";
 import { LARGEST_INPUT, LineTooLong, nameOf, readLines } from "./read-input.js";
 import { print, tell } from "./terminal.js";
@@ -93,7 +93,7 @@ async function importBatch(
       const { decision, report } = await triageRecord(archive, stored);
       json = JSON.stringify(toResult(decision, report));
     } else if (isNew && !(await deferred.defer(repository, thread))) {
-      await triageRecord(archive, stored);
+      await judgeThread(archive, repository, thread);
     }
     results.push({ isNew, json });
   }

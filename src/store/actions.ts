@@ -1,11 +1,12 @@
-import { sql } from "kysely";
+import { sql, type Selectable } from "kysely";
 import { z } from "zod";
 import { DERIVATION_VERSION } from "../decide/read-report.js";
 import { storableText as text } from "../github/schemas.js";
 import { DAY } from "../history/incident.js";
 import type { Experiment, Revert, Run } from "../verdict/experiment.js";
 import { maybe, otherBuildSchema } from "./build-schemas.js";
-import type { Database } from "./tables.js";
+import { prepared, type Operand, type Slot } from "./prepared.js";
+import type { Database, Tables } from "./tables.js";
 
 // Whatever is done outside is stored here before the call, under a key that can be taken only once.
 
@@ -128,6 +129,13 @@ export async function findAction(db: Database, repositoryId: number, key: string
   return action ?? null;
 }
 
+const selectRecalled = prepared(
+  (db, repositoryId: Slot<number>, threadId: Slot<number>, fingerprints: Slot<string[]>) =>
+    actionsOf(db, repositoryId)
+      .where((it) => it.or([it("thread_id", "=", threadId), it("fingerprint", "in", fingerprints)]))
+      .limit(sql.lit(MOST_RECALLED)),
+);
+
 /** The experiments on these failures, and all that was begun on this thread. */
 export async function recallActions(
   db: Database,
@@ -135,10 +143,8 @@ export async function recallActions(
   threadId: number,
   fingerprints: string[],
 ) {
-  const query = actionsOf(db, repositoryId).where((it) =>
-    it.or([it("thread_id", "=", threadId), it("fingerprint", "in", ["", ...fingerprints])]),
-  );
-  const actions = (await read(query.limit(sql.lit(MOST_RECALLED)))).reverse();
+  const rows = await selectRecalled(db, repositoryId, threadId, ["", ...fingerprints]);
+  const actions = rows.map(parse).reverse();
   const reverts = actions.flatMap((action): Revert[] => {
     if (action.kind !== "revert" || action.threadId !== threadId) return [];
     const { key, requestedBy, fingerprint, outcome, request } = action;
@@ -245,7 +251,7 @@ function toRun({ request: { revision }, outcome }: BuildAction): Run {
   return { revision, state: "finished", trial: isCurrent ? trial : { ...trial, failures: null } };
 }
 
-function actionsOf(db: Database, repositoryId: number) {
+function actionsOf(db: Database, repositoryId: Operand<number>) {
   return db
     .selectFrom("actions")
     .selectAll()
@@ -255,7 +261,11 @@ function actionsOf(db: Database, repositoryId: number) {
 }
 
 async function read(query: ReturnType<typeof actionsOf>): Promise<StoredAction[]> {
-  return (await query.execute()).map((row) => ({
+  return (await query.execute()).map(parse);
+}
+
+function parse(row: Selectable<Tables["actions"]>): StoredAction {
+  return {
     threadId: row.thread_id,
     ...actionSchema.parse({
       ...row,
@@ -264,5 +274,5 @@ async function read(query: ReturnType<typeof actionsOf>): Promise<StoredAction[]
       request: JSON.parse(row.request) as unknown,
       outcome: JSON.parse(row.outcome ?? "null") as unknown,
     }),
-  }));
+  };
 }

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import type { History, Incident } from "../history/incident.js";
+import type { Candidate } from "../history/rank-related.js";
 import type { Kind } from "../log/failure.js";
 import { marksOnIncidents } from "./marks.js";
 import { prepared, type Slot } from "./prepared.js";
@@ -22,14 +23,28 @@ interface IncidentRow {
   last_seen: number;
 }
 
+/** The failure's own incident, and the related ones. `passage` is the log around the failure. */
 export async function historyOf(
   db: Database,
   view: Viewpoint,
   failure: Fingerprinted,
   passage?: string,
 ): Promise<History> {
+  return assembleHistory(db, view, failure, await findRelated(db, view, failure, passage));
+}
+
+/** Related incidents cost most of a look-up, and move no verdict. This leaves them out. */
+export function ownHistoryOf(db: Database, view: Viewpoint, failure: Fingerprinted) {
+  return assembleHistory(db, view, failure, []);
+}
+
+async function assembleHistory(
+  db: Database,
+  view: Viewpoint,
+  failure: Fingerprinted,
+  ranked: Candidate[],
+): Promise<History> {
   const { fingerprints, marks } = await joinedIncidents(db, view.repositoryId, failure.fingerprint);
-  const ranked = await findRelated(db, view, failure, passage);
   const candidates = ranked.slice(0, MOST_RELATED + 1);
 
   const ids = candidates.map(({ incident }) => incident);

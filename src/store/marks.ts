@@ -1,4 +1,4 @@
-import type { Selectable } from "kysely";
+import { sql, type Selectable } from "kysely";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { findAnchored, type Anchor, type Mark, type PlacedMark } from "../history/mark.js";
 import { prepared, type Operand, type Slot } from "./prepared.js";
@@ -72,9 +72,10 @@ export async function marksOnThread(
 const selectOnIncidents = prepared(
   (db, repositoryId: Slot<number>, fingerprints: Slot<string[]>) => {
     const standing = standingIn(db, repositoryId);
-    return standing
-      .where("fingerprint", "in", fingerprints)
-      .union(standing.where("other_fingerprint", "in", fingerprints));
+    const joinedToThem = standing
+      .where("other_fingerprint", "in", fingerprints)
+      .where(sql`coalesce(fingerprint, '')`, "not in", fingerprints);
+    return standing.where("fingerprint", "in", fingerprints).unionAll(joinedToThem);
   },
 );
 
@@ -121,12 +122,13 @@ function standingIn(db: Database, repositoryId: Operand<number>) {
 function parse(rows: Selectable<Tables["marks"]>[]): StoredMark[] {
   return rows
     .sort((a, b) => a.at - b.at || a.id - b.id)
-    .map((row) => ({
-      ...markSchema.parse(JSON.parse(row.mark)),
-      fingerprint: row.fingerprint,
-      otherFingerprint: row.other_fingerprint,
-      undoneBy: row.undone_by,
-    }));
+    .map((row) =>
+      Object.assign(markSchema.parse(JSON.parse(row.mark)), {
+        fingerprint: row.fingerprint,
+        otherFingerprint: row.other_fingerprint,
+        undoneBy: row.undone_by,
+      }),
+    );
 }
 
 async function fingerprintAt(db: Database, repositoryId: number, anchor: Anchor | null) {

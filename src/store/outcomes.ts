@@ -1,5 +1,6 @@
 import { sql, type Selectable } from "kysely";
 import type { Outcome } from "../history/incident.js";
+import { prepared, type Slot } from "./prepared.js";
 import type { Database, Tables } from "./tables.js";
 import { updateThread, type ThreadRow } from "./threads.js";
 
@@ -56,14 +57,20 @@ export async function deleteOutcomes(db: Database, repositoryId: number, number:
     .execute();
 }
 
+const selectOfThreads = prepared((db, repositoryId: Slot<number>, numbers: Slot<number[]>) =>
+  db
+    .selectFrom("outcomes")
+    .selectAll()
+    .where("repository_id", "=", repositoryId)
+    .where("number", "in", numbers),
+);
+
 /** By thread. One revert is heard of several times, and is best told as its pull request. */
 export async function outcomesOf(db: Database, repositoryId: number, numbers: (number | null)[]) {
   const byThread = new Map<number | null, Outcome[]>();
   const distinct = [...new Set(numbers)].filter((number) => number !== null);
   if (distinct.length === 0) return byThread;
-  const { rows } = await sql<Selectable<Tables["outcomes"]>>`
-    select * from outcomes where repository_id = ${repositoryId} and number in (${sql.join(distinct)})
-  `.execute(db);
+  const rows = await selectOfThreads(db, repositoryId, distinct);
   const ranked = rows
     .map(parse)
     .sort((a, b) => Number(a.byNumber === null) - Number(b.byNumber === null) || a.at - b.at);

@@ -34,11 +34,11 @@ export function prepared<Slots extends unknown[], Row>(build: Build<Slots, Row>)
   const queries = new LRUCache<string, CompiledQuery<Row>>({ max: MOST_SHAPES });
   return async (db: Database, ...input: ValuesOf<Slots>): Promise<Row[]> => {
     const values: unknown[] = [];
-    const layout = mapValues(input, (value) => values.push(value));
-    const shape = JSON.stringify([isPostgres(db), layout]);
+    const shape = `${isPostgres(db)}${collectValues(input, values)}`;
     let query = queries.get(shape);
     if (!query) {
-      const slots = mapValues(layout, (ordinal) => slotFor(Number(ordinal) - 1));
+      let count = 0;
+      const slots = mapValues(input, () => slotFor(count++));
       query = build(db, ...(slots as Slots)).compile(db);
       queries.set(shape, query);
     }
@@ -73,8 +73,23 @@ function slotFor(index: number): Expression<unknown> {
   });
 }
 
-function mapValues(input: unknown, replace: (value: string | number) => unknown): unknown {
-  if (typeof input === "string" || typeof input === "number") return replace(input);
+/** Adds the input's strings and numbers to `values`, and describes what is left. */
+function collectValues(input: unknown, values: unknown[]): string {
+  if (typeof input === "string" || typeof input === "number") {
+    values.push(input);
+    return "?";
+  }
+  if (typeof input !== "object" || input === null) return String(input);
+  let shape = "";
+  if (Array.isArray(input)) for (const each of input) shape += `${collectValues(each, values)},`;
+  else
+    for (const key of Object.keys(input))
+      shape += `${key}:${collectValues(input[key as keyof object], values)},`;
+  return `(${shape})`;
+}
+
+function mapValues(input: unknown, replace: () => unknown): unknown {
+  if (typeof input === "string" || typeof input === "number") return replace();
   if (typeof input !== "object" || input === null) return input;
   if (Array.isArray(input)) return input.map((each) => mapValues(each, replace));
   return Object.fromEntries(

@@ -33,6 +33,9 @@ export interface StoredReport extends ReportFacts {
   buildUrl: string | null;
 }
 
+/** When the App's own report holds a build's sighting, no other does. So a few rows are enough. */
+const MOST_HOLDERS = 5;
+
 export function commentKey(commentId: number | string): string {
   return `comment ${commentId}`;
 }
@@ -171,7 +174,8 @@ const selectSightingReports = prepared(
       .where("build_url", "=", url)
       .where("source", "=", "reporter")
       .where("id", "!=", except)
-      .where(sql<boolean>`exists (select 1 from failures where report_id = reports.id)`),
+      .where(sql<boolean>`exists (select 1 from failures where report_id = reports.id)`)
+      .limit(sql.lit(MOST_HOLDERS)),
 );
 
 /** Call it in a transaction. False if there was no such report, or only a later wording. */

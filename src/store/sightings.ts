@@ -1,5 +1,4 @@
 import { sql } from "kysely";
-import { LRUCache } from "lru-cache";
 import type { Sighting } from "../history/incident.js";
 import { outcomesOf } from "./outcomes.js";
 import { prepared, type Slot } from "./prepared.js";
@@ -49,7 +48,7 @@ export async function sightingsOf(db: Database, viewpoint: Viewpoint, incidents:
   const view = { repositoryId, number: number ?? 0, threadId, at };
   const found = [];
   for (const { id, most } of incidents) {
-    const latest = (await latestSightings.memo(most)(db, view, id)).reverse();
+    const latest = (await latestSightings(db, view, id, most)).reverse();
     const all = latest.length < most ? [] : await notableSightings(db, view, id);
     const earlier = all.filter((row) => !latest.some((each) => each.id === row.id));
     found.push({ id, earlier, latest });
@@ -61,8 +60,11 @@ export async function sightingsOf(db: Database, viewpoint: Viewpoint, incidents:
     rows.map((row) => row.number),
   );
 
-  const describe = ({ number, type, title, author, url, ...row }: SightingRow) => ({
-    thread: { number, type, title, author, url, outcomes: outcomes.get(number) ?? [] },
+  const threadOf = ({ number, type, title, author, url }: SightingRow) => {
+    return { number, type, title, author, url, outcomes: outcomes.get(number) ?? [] };
+  };
+  const describe = (row: SightingRow, followsGap: boolean): Sighting => ({
+    thread: threadOf(row),
     threadId: row.thread_id,
     at: row.at,
     // A check that ran before the merge built another revision than the one that landed.
@@ -72,16 +74,16 @@ export async function sightingsOf(db: Database, viewpoint: Viewpoint, incidents:
     worker: row.worker,
     subjects: textsSchema.parse(JSON.parse(row.subjects)),
     buildUrl: row.build_url,
-    suspected: row.is_suspected === 1 && type !== "issue",
+    suspected: row.is_suspected === 1 && row.type !== "issue",
     isWitness: row.is_witness === 1,
     blamed: row.is_blamed === 1,
+    followsGap,
   });
   return new Map(
     found.map(({ id, earlier, latest }) => {
-      const sightings = [...earlier, ...latest].map((row, index): Sighting => ({
-        ...describe(row),
-        followsGap: index > 0 && index <= earlier.length,
-      }));
+      const sightings = [...earlier, ...latest].map((row, index) =>
+        describe(row, index > 0 && index <= earlier.length),
+      );
       return [id, sightings];
     }),
   );
@@ -100,16 +102,12 @@ function selectSightings(view: Slot<View>) {
         select 1 from suspects where suspects.thread_id = threads.id and suspects.number = ${view.number})`;
 }
 
-/** SQLite plans a query anew each time that its limit is bound, so the limit is spelled out. */
-const latestSightings = new LRUCache({
-  max: 4,
-  memoMethod: (most: number) =>
-    prepared(
-      (_db, view: Slot<View>, incident: Slot<number>) => sql<SightingRow>`
-        ${selectSightings(view)} and incident_id = ${incident}
-        order by created_at desc, failures.id desc limit ${sql.lit(most)}`,
-    ),
-});
+/** `+ 0` stops SQLite from planning the query anew whenever its limit is bound. */
+const latestSightings = prepared(
+  (_db, view: Slot<View>, incident: Slot<number>, most: Slot<number>) => sql<SightingRow>`
+    ${selectSightings(view)} and incident_id = ${incident}
+    order by created_at desc, failures.id desc limit ${most} + 0`,
+);
 
 const notableSightings = prepared((_db, view: Slot<View>, incident: Slot<number>) => {
   const threadsFrom = (end: "asc" | "desc") => sql`
@@ -124,9 +122,10 @@ const notableSightings = prepared((_db, view: Slot<View>, incident: Slot<number>
   const firstOnMendedThreads = sql`
     select (select min(id) from failures where thread_id = candidates.thread_id and incident_id = ${incident})
     from (${threadsFrom("asc")} union ${threadsFrom("desc")} union ${blamedThreads}) as candidates
-    where exists (
+    -- For "exists", PostgreSQL would read all the repository's outcomes.
+    where 1 = (
       select 1 from outcomes where repository_id = ${view.repositoryId}
-      and number = (select number from threads where id = candidates.thread_id))
+      and number = (select number from threads where id = candidates.thread_id) limit 1)
     order by thread_id desc limit ${sql.lit(MOST_MENDED)}`;
   return sql<SightingRow>`
     select * from (

@@ -4,12 +4,13 @@ import { planActions, type Request, type Step } from "../../decide/plan-actions.
 import { Refused } from "../../github/errors.js";
 import { DAY } from "../../history/incident.js";
 import * as actions from "../../store/actions.js";
+import { durably } from "../../store/open-database.js";
 import type { Ending, Experiment } from "../../verdict/experiment.js";
 import { attachBuild } from "../intake/attach-build.js";
 import { followAction } from "../intake/follow-action.js";
 import { controlFor } from "../services.js";
 import { draftRevert } from "./draft-revert.js";
-import { judgeThread } from "./store-verdict.js";
+import { decideThread } from "./store-verdict.js";
 import type { ActionContext } from "./sync-context.js";
 
 type StartBuild = Extract<Step, { type: "start-build" }>;
@@ -17,7 +18,7 @@ type StartBuild = Extract<Step, { type: "start-build" }>;
 /** Takes the steps that a decision calls for, and returns the decision that holds afterwards. */
 export async function takeActions(context: ActionContext, first: Decision): Promise<Decision> {
   const { services, repository, config, row } = context;
-  for (let decision = first; ; decision = await judgeThread(services, repository, row)) {
+  for (let decision = first; ; decision = await decideThread(services, repository, row)) {
     // Before any call, so that somebody looks for its effect even if this process is killed.
     const open = [
       ...decision.experiments.filter(({ isOwn, ending }) => isOwn && !ending),
@@ -93,7 +94,10 @@ async function startBuild(context: ActionContext, step: StartBuild): Promise<boo
     request: { experiment: experiment.key, revision, after: later.at(-1)?.number ?? 0 },
     outcome: null,
   };
-  if (!(await actions.claimAction(services.db, repository.id, action))) return false;
+  const isClaimed = await durably(services.db, (on) =>
+    actions.claimAction(on, repository.id, action),
+  );
+  if (!isClaimed) return false;
 
   const asker = requestedBy ? `asked for by ${requestedBy}` : "automatic";
   const result =

@@ -5,7 +5,7 @@ import type { History } from "../../history/incident.js";
 import { getChecks } from "../../store/checks.js";
 import { failuresToLookUp } from "../../history/fragment.js";
 import { recallActions } from "../../store/actions.js";
-import { historyOf } from "../../store/history.js";
+import { historyOf, ownHistoryOf } from "../../store/history.js";
 import { marksOnThread } from "../../store/marks.js";
 import { outcomesOf } from "../../store/outcomes.js";
 import { isBuildKey, reportsOf, type StoredReport } from "../../store/reports.js";
@@ -19,16 +19,24 @@ import { rereadReports } from "../intake/record-report.js";
 import { configOf, configProblemsOf } from "../repository-config.js";
 import type { Archive } from "../services.js";
 
+interface GatherOptions {
+  /** In place of all the thread's reports. */
+  shown?: StoredReport[];
+  /** No comment will be made of the facts, so they need no related incidents. */
+  isForVerdictOnly?: boolean;
+}
+
 /** Everything stored that bears on a thread. */
 export async function gather(
   archive: Archive,
   repository: Repository,
   row: ThreadRow,
-  shown?: StoredReport[],
+  { shown, isForVerdictOnly = false }: GatherOptions = {},
 ): Promise<Facts> {
   const { db, catalogue, publicUrl } = archive;
   const reports = withoutEchoes(shown ?? (await currentReports(db, row)));
   const { number, type, title, author, url } = row;
+  const lookUp = isForVerdictOnly ? ownHistoryOf : historyOf;
   const outcomes = (await outcomesOf(db, repository.id, [number])).get(number) ?? [];
   return {
     repository: repository.name,
@@ -38,7 +46,7 @@ export async function gather(
     mergeCommit: row.merge_commit ?? (await getThread(db, row.id))?.merge_commit ?? null,
     reports,
     checks: reports.some(({ premerge }) => premerge) ? await getChecks(db, row.id) : null,
-    ...(await recall(db, repository.id, number, reports, row.id)),
+    ...(await recall(db, repository.id, number, reports, row.id, lookUp)),
     numbering: numberingSchema.parse(JSON.parse(row.numbering)),
     config: configOf(repository),
     configProblems: configProblemsOf(repository),
@@ -54,6 +62,7 @@ export async function recall(
   number: number | null,
   reports: ReportFacts[],
   threadId = 0,
+  lookUp = historyOf,
 ) {
   const latest = new Map<string, { failure: Fingerprinted; report: ReportFacts }>();
   for (const report of reports) {
@@ -63,7 +72,7 @@ export async function recall(
   const histories: Facts["histories"] = {};
   for (const [fingerprint, { failure, report }] of latest) {
     const view = { repositoryId, number, threadId, at: report.at };
-    histories[fingerprint] = await historyOf(db, view, failure, report.passages?.[fingerprint]);
+    histories[fingerprint] = await lookUp(db, view, failure, report.passages?.[fingerprint]);
   }
   const workers = new Set(reports.flatMap(({ header }) => header?.worker ?? []));
   return {

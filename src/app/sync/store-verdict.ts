@@ -6,7 +6,7 @@ import { atomically } from "../../store/open-database.js";
 import type { Repository } from "../../store/repositories.js";
 import { saveSuspects } from "../../store/suspects.js";
 import type { Database } from "../../store/tables.js";
-import { getThread, updateThread, type ThreadRow } from "../../store/threads.js";
+import { getThread, isOnGitHub, updateThread, type ThreadRow } from "../../store/threads.js";
 import { isSuspected } from "../../verdict/judge.js";
 import { gather } from "./gather.js";
 import type { Archive } from "../services.js";
@@ -18,10 +18,20 @@ import type { Archive } from "../services.js";
 export const MANY_REPORTS = 20;
 
 /** Decides a thread and stores the result, for later threads and for the dashboard. */
-export async function judgeThread(archive: Archive, repository: Repository, row: ThreadRow) {
-  const decision = decide(await gather(archive, repository, row));
+export async function judgeThread(
+  archive: Archive,
+  repository: Repository,
+  row: ThreadRow,
+  { isForVerdictOnly = true } = {},
+) {
+  const decision = decide(await gather(archive, repository, row, { isForVerdictOnly }));
   await storeVerdict(archive.db, row, decision);
   return decision;
+}
+
+/** As `judgeThread`. For a thread on GitHub, the decision also has all that a comment needs. */
+export function decideThread(archive: Archive, repository: Repository, row: ThreadRow) {
+  return judgeThread(archive, repository, row, { isForVerdictOnly: !isOnGitHub(row) });
 }
 
 export async function storeVerdict(

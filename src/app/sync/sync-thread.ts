@@ -28,7 +28,7 @@ import { scheduleRecheck } from "./recheck.js";
 import { refreshChecks } from "./refresh-checks.js";
 import { configOf, withFreshConfig } from "../repository-config.js";
 import { remoteOf, type Job, type Origin, type Services } from "../services.js";
-import { judgeThread, MANY_REPORTS } from "./store-verdict.js";
+import { decideThread, MANY_REPORTS } from "./store-verdict.js";
 import type { SyncContext } from "./sync-context.js";
 import { enqueueSync, requestSyncOfCleared } from "../request-sync.js";
 
@@ -90,7 +90,7 @@ async function syncOnce(services: Services, origin: Origin, row: ThreadRow): Pro
   const judgeAndAct = async (current: ThreadRow) =>
     takeActions(
       { services, origin, repository, config, remote, row: current },
-      await judgeThread(services, repository, current),
+      await decideThread(services, repository, current),
     );
   if (!isOnGitHub(row)) return judgeAndAct(row).then(() => null);
   const thread = remote.thread(row.number);

@@ -42,7 +42,7 @@ async function judgeStreaks(
 ): Promise<StoredStreak[]> {
   const thread = await getThread(tracker.db, threadId);
   if (!thread) return [];
-  const facts = await gather(tracker, tracker.repository, thread);
+  const facts = await gather(tracker, tracker.repository, thread, { isForVerdictOnly: true });
   const decision = decide(facts);
   await storeVerdict(tracker.db, thread, decision);
   const byFailure = decision.entries.length > 1 ? suspectsByFailure(facts) : null;

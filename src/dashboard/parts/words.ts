@@ -14,7 +14,8 @@ const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumFractionD
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
 export function number(count: number): string {
-  return NUMBER.format(count);
+  // A timeline has thousands of small counts, and `Intl` is slow.
+  return Number.isInteger(count) && count < 1000 ? String(count) : NUMBER.format(count);
 }
 
 export function counted(count: number, noun: string): string {

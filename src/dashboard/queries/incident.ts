@@ -9,11 +9,12 @@ import { hasRecurred, resolutionsOf } from "../../history/resolutions.js";
 import { testKey } from "../../history/subjects.js";
 import { matchSignature } from "../../signatures/match-signature.js";
 import type { Signature } from "../../signatures/signature.js";
-import { historyOf } from "../../store/history.js";
+import { ownHistoryOf } from "../../store/history.js";
 import { marksOnIncidents } from "../../store/marks.js";
 import type { Repository } from "../../store/repositories.js";
 import { failureSchema, readingSchema } from "../../store/schemas.js";
 import type { Database } from "../../store/tables.js";
+import { BLAMES } from "../../verdict/evidence.js";
 import { isAmong, membersOf } from "./joins.js";
 import {
   bigint,
@@ -54,10 +55,13 @@ export async function findIncident(
   const fingerprints = members.map((member) => member.fingerprint);
   const marks = await marksOnIncidents(db, repository.id, fingerprints);
   const isMember = isAmong(ids);
+  // To name the repository and every verdict leaves nothing out, but lets indexes alone answer.
+  const own = sql`from failures where repository_id = ${repository.id} and ${isMember}`;
   const { rows } = await sql<Totals>`
-    select ${VERDICT_COUNTS}, count(distinct thread_id) as threads, max(signature) as signature,
-      min(created_at) as earliest, max(created_at) as latest
-    from failures where ${isMember}
+    select ${VERDICT_COUNTS}, max(signature) as signature,
+      min(created_at) as earliest, max(created_at) as latest,
+      (select count(distinct thread_id) ${own} and blame in (${sql.join(BLAMES)})) as threads
+    ${own}
   `.execute(db);
   const [totals] = rows;
   if (!totals?.threads) return null;
@@ -65,7 +69,7 @@ export async function findIncident(
   const failure = failureSchema.parse(JSON.parse(named.example));
   const { kind, summary, generic, cause, location, frames, reproduce } = failure;
   const view = { repositoryId: repository.id, number: null, at: totals.latest };
-  const { own } = await historyOf(db, view, failure);
+  const { own: incident } = await ownHistoryOf(db, view, failure);
   const signatures = signatureSets(configOf(repository), catalogue).flat();
   return {
     ...{ fingerprint, kind, summary, location, frames, reproduce },
@@ -82,7 +86,7 @@ export async function findIncident(
       .map((member) => ({ fingerprint: member.fingerprint, summary: member.summary })),
     marks: marks.map(describeMark),
     // One thread's fix says nothing of the unrelated faults that share a generic fingerprint.
-    resolutions: own && !generic ? describeResolutions(own) : [],
+    resolutions: incident && !generic ? describeResolutions(incident) : [],
     timeline: await loadTimeline(db, ids, totals.earliest, totals.latest),
     sightings: await listSightings(db, isMember, paging),
   };
@@ -151,10 +155,11 @@ export async function loadTimeline(db: Database, incidents: number[], first: num
     from failures where ${isAmong(incidents)} group by 1, 2 order by 1, 2
   `.execute(db);
 
+  const dates = Array.from({ length: MAX_STEPS }, (_, index) => dayOf(start + index * step));
   const byBuilder = new Map<string | null, Day[]>();
   for (const { builder, step: index, ...verdicts } of rows) {
     const steps = byBuilder.get(builder) ?? [];
-    steps.push({ date: dayOf(start + index * step), verdicts });
+    steps.push({ date: dates[index] ?? "", verdicts });
     byBuilder.set(builder, steps);
   }
   const builders = [...byBuilder]

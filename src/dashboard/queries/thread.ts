@@ -100,7 +100,9 @@ async function wouldSay(archive: Archive, repository: Repository, row: ThreadRow
 }
 
 async function decideNow(archive: Archive, repository: Repository, row: ThreadRow) {
-  return decide(await gather(archive, repository, row, await reportsOf(archive.db, row.id)));
+  return decide(
+    await gather(archive, repository, row, { shown: await reportsOf(archive.db, row.id) }),
+  );
 }
 
 function stateOf(row: ThreadRow, body: string): CommentState {
