@@ -49,13 +49,11 @@ export async function benchMillion(): Promise<void> {
   printTable("A long history, in a SQLite file", rows);
 }
 
-export async function benchPostgresHistory(): Promise<void> {
+export async function benchPostgresHistory(size = 100_000, targetMs = 25): Promise<void> {
   const postgres = await startPostgres();
   try {
-    printTable(
-      "History, in PostgreSQL",
-      await lookUp(await postgres.createDatabase(), 100_000, 25),
-    );
+    const rows = await lookUp(await postgres.createDatabase(), size, targetMs);
+    printTable("History, in PostgreSQL", rows);
   } finally {
     await postgres.close();
   }

@@ -13,6 +13,7 @@ const PARTS: Record<string, () => unknown> = {
   history: benchHistory,
   million: benchMillion,
   postgres: benchPostgresHistory,
+  "postgres-million": () => benchPostgresHistory(1_000_000, 50),
   dashboard: benchDashboard,
   server: benchServer,
   burst: benchBurst,

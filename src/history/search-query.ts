@@ -32,6 +32,8 @@ const LIT_TEST = /(?:^|['"`‘“]|: )((?:[^:'"`‘“]+ :: )+[^\s'"`’”]*[/.
 const LONE_PATH = /^(?!\w+:\/\/)(?:[A-Za-z]:)?[^\s:]*[/\\][^\s:]*(?=(?::\d+)*:?$)/;
 /** A test's name is its path from here on. */
 const TEST_ROOT = /^(?:.*\/)?tests?\/(?=.*\/)/;
+/** All that `denoise` leaves of a hash or an address, which would match any other. */
+const LONE_PLACEHOLDER = /^[A-Z]+$/;
 const BUILT_FILE = /\.(?:o|obj|exe|tmp)$/;
 
 export function threadNamedBy(query: string): NamedThread | null {
@@ -58,7 +60,8 @@ export function attemptsFor(query: string, failures: Fingerprinted[]): Attempt[]
 
 function attemptsForText(text: string, failures: Fingerprinted[]): Attempt[] {
   const isOneLine = !text.includes("\n");
-  const phrases = [text, denoise(text)].map(phraseTokens);
+  const denoised = denoise(text);
+  const phrases = [text, denoised.replace(LONE_PLACEHOLDER, "")].map(phraseTokens);
   const incidents = [
     ...Array.from(text.matchAll(INCIDENT), ([, id = ""]) => id),
     ...failures.map(({ fingerprint }) => fingerprint),
@@ -78,7 +81,7 @@ function attemptsForText(text: string, failures: Fingerprinted[]): Attempt[] {
     ...(isOneLine ? [startsOf(phrases)] : []),
     { alternatives: [...messages, ...(isOneLine ? [] : tests)], isLoose: true },
     {
-      alternatives: isOneLine && text.includes(" ") ? [anyOrderTokens(denoise(text))] : [],
+      alternatives: isOneLine && text.includes(" ") ? [anyOrderTokens(denoised)] : [],
       isLoose: true,
     },
   ];

@@ -26,6 +26,8 @@ export interface Lookup {
 const COUNTER_BITS = sql.lit(20);
 /** In the year 2248. */
 const LATEST_TIME = 2 ** 43 - 2;
+const RECENT_ENTRIES = 500;
+const MANY_MATCHES = 1000;
 const MOST_COMPLETIONS = 30;
 const LAST_CHARACTER = "\u{10FFFF}";
 
@@ -39,22 +41,47 @@ export async function addToSearch(db: Database, failureId: number, at: number, t
 }
 
 /** The ids of the matching rows of `failures`, newest first. */
-export async function findInSearch(db: Database, lookup: Lookup): Promise<{ id: number }[]> {
-  const { attempt, condition, limit, offset } = lookup;
-  const until = lookup.until ?? Number.MAX_SAFE_INTEGER;
-  const query = isPostgres(db)
-    ? sql<{ id: number }>`
-      select failure_id as id from search_entries join failures on failures.id = failure_id
-      where tokens @@ cast(${spellForPostgres(attempt)} as tsquery)
-        and search_entries.created_at <= ${until} and ${condition}
-      order by search_entries.created_at desc, failure_id desc limit ${limit} offset ${offset}`
-    : sql<{ id: number }>`
-      select failure_id as id from search_index
-      cross join search_entries on position = search_index.rowid
-      cross join failures on failures.id = failure_id
-      where search_index match ${await spellForSqlite(db, attempt)}
-        and search_index.rowid < ${firstPositionAt(Math.min(until, LATEST_TIME) + 1)} and ${condition}
-      order by search_index.rowid desc limit ${limit} offset ${offset}`;
+export function findInSearch(db: Database, lookup: Lookup): Promise<{ id: number }[]> {
+  return isPostgres(db) ? findInPostgres(db, lookup) : findInSqlite(db, lookup);
+}
+
+/**
+ * A GIN index reads every match before it gives one, so it suits a rare phrase. A common one is found
+ * sooner by going back in time. PostgreSQL's planner cannot tell which is which, so both are tried.
+ */
+async function findInPostgres(db: Database, { attempt, condition, until, limit, offset }: Lookup) {
+  const isMatch = sql`tokens @@ cast(${spellForPostgres(attempt)} as tsquery)`;
+  const entries = sql`
+    select * from search_entries where created_at <= ${until ?? Number.MAX_SAFE_INTEGER}`;
+  const newest = sql`${entries} order by created_at desc, failure_id desc limit ${RECENT_ENTRIES}`;
+  const pageOf = async (found: Expression<unknown>) => {
+    const query = sql<{ id: number }>`
+      select failure_id as id from (${found}) as found join failures on failures.id = failure_id
+      where ${condition}
+      order by found.created_at desc, failure_id desc limit ${limit} offset ${offset}`;
+    return (await query.execute(db)).rows;
+  };
+
+  const recent = await pageOf(sql`select * from (${newest}) as newest where ${isMatch}`);
+  if (recent.length === limit) return recent;
+  const { rows } = await sql<{ id: number }>`
+    select failure_id as id from search_entries where ${isMatch} limit ${MANY_MATCHES}`.execute(db);
+  if (rows.length === 0) return [];
+  if (rows.length < MANY_MATCHES)
+    return pageOf(sql`${entries} and failure_id = any(${rows.map(({ id }) => id)})`);
+  // Inside `case`, the match is hidden from the planner, which would otherwise use the GIN index.
+  return pageOf(sql`${entries} and case when ${isMatch} then true end`);
+}
+
+async function findInSqlite(db: Database, { attempt, condition, until, limit, offset }: Lookup) {
+  const end = firstPositionAt(Math.min(until ?? LATEST_TIME, LATEST_TIME) + 1);
+  const query = sql<{ id: number }>`
+    select failure_id as id from search_index
+    cross join search_entries on position = search_index.rowid
+    cross join failures on failures.id = failure_id
+    where search_index match ${await spellForSqlite(db, attempt)}
+      and search_index.rowid < ${end} and ${condition}
+    order by search_index.rowid desc limit ${limit} offset ${offset}`;
   return (await query.execute(db)).rows;
 }
 

@@ -28,6 +28,7 @@ const LOGS = [
   "größe.c:3:1: error: ΜΈΓΕΘΟΣ der Straße überschreitet 配列の上限",
   CRASH.replaceAll("/b/", "/home/bot/").replace(":212:", ":230:").replaceAll("twice", "thrice"),
   "FAIL: LLVM-Unit :: IR/./IRTests.exe/3/20 (4 of 9)",
+  "fatal: reference is not a tree: 5d41402abc4b2a76b9719d911017c592",
 ];
 
 export const LONG_LOG = [...PROGRESS, CRASH, ...PROGRESS].join("\n");
@@ -91,6 +92,8 @@ export const PASTED_QUERIES = [
   ["words in another order", "unplaced bundle", [107, 101], true],
   ["a file under other directories", "vendor/Metadata.cpp", [102], true],
   ["the query language's own signs", `"a" OR b* NOT (c) & !d | 'e':* ^f`, []],
+  ["a hash", "5d41402abc4b2a76b9719d911017c592", [109]],
+  ["a hash that no log shows", "7d793037a0760186574b0282f2f435e7", []],
   ["what no log says", "the bundle was eaten by a grue", []],
 ];
 

@@ -1,3 +1,6 @@
+import { fillHistory } from "../../bench/fill-history.js";
+import { search } from "../../src/dashboard/queries/search.js";
+import { openDatabase } from "../../src/store/open-database.js";
 import { useWatchedMaster } from "../app/watched-project.js";
 import { fillPasted, PASTED_QUERIES } from "../dashboard/pasted-queries.js";
 import { fillSample, pathsOf } from "../dashboard/sample-history.js";
@@ -66,6 +69,24 @@ test("PostgreSQL gives the answers that SQLite gives", async () => {
       ...(await onSqlite.json(path)),
     });
   }
+});
+
+test("so it does for rare and common phrases in a long history, on any page", async () => {
+  const answersIn = async (url) => {
+    const db = await openDatabase(url);
+    const { common, samples, lastAt } = await fillHistory(db, 4000);
+    const answers = [];
+    for (const q of [samples[3].fingerprint, common.fingerprint, "expected string not found"]) {
+      for (const paging of [{ page: 1 }, { page: 12 }, { page: 1, asOf: new Date(lastAt - 2e10) }])
+        answers.push((await search(db, "signed-in", { q }, { perPage: 25, ...paging })).items);
+    }
+    await db.destroy();
+    return answers;
+  };
+  const answers = await answersIn(await postgres.createDatabase());
+  expect(answers.slice(3).map((items) => items.length)).toEqual([25, 25, 25, 25, 25, 25]);
+  expect(answers[0]).not.toEqual([]);
+  expect(answers).toEqual(await answersIn(":memory:"));
 });
 
 test.each([
