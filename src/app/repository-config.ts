@@ -17,6 +17,8 @@ const FRESH_FOR = 15 * 60_000;
 /** Stands in for a stored config that this release cannot read, until the file is read again. */
 const SILENT_CONFIG: Config = { ...DEFAULT_CONFIG, mode: "dry-run" };
 
+const problemsSchema = configProblemSchema.array();
+
 const parsed = new LRUCache<string, Config>({
   max: 200,
   memoMethod: (text) => parseConfig(text).config ?? SILENT_CONFIG,
@@ -28,7 +30,7 @@ export function configOf({ config_text: text }: Pick<Repository, "config_text">)
 
 /** What is wrong with the repository's file. While there is anything, `configOf` is a fallback. */
 export function configProblemsOf(repository: Pick<Repository, "config_problems">): ConfigProblem[] {
-  return configProblemSchema.array().parse(JSON.parse(repository.config_problems));
+  return problemsSchema.parse(JSON.parse(repository.config_problems));
 }
 
 export function hasFreshConfig({

@@ -22,6 +22,7 @@ export function keepTellingBuilders(
   failed: Pick<OtherBuild, "revision" | "failures">,
 ): Timeline {
   const { commits, builds } = timeline;
+  if (builds.every(({ otherBuilder }) => otherBuilder === null)) return timeline;
   const positions = new Map(commits.map(({ sha }, index) => [sha, index]));
   const positionOf = ({ revision }: typeof failed) => positions.get(revision) ?? -1;
   const inOrder = builds.toSorted(

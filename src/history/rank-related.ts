@@ -49,7 +49,7 @@ export interface Candidate extends Likeness {
 
 /** Terms are indexed by number, which keeps the index small and the log's words out of it. */
 export function termId({ text }: Term): number {
-  return hash("sha1", text.toLowerCase(), "buffer").readUIntBE(0, 6);
+  return Number.parseInt(hash("sha1", text.toLowerCase()).slice(0, 12), 16);
 }
 
 export function toPostings(terms: Term[]): Pick<TermPosting, "term" | "weight" | "total">[] {

@@ -7,6 +7,8 @@ import { subjectsOf } from "./subjects.js";
 // is a word or a pair of neighbouring words, and a text holds a phrase if it has the phrase's pairs.
 
 const WORD = /[\p{L}\p{N}]+(?:_+[\p{L}\p{N}]+)*/gu;
+/** Nearly all text is ASCII, which needs no care for accents or scripts. */
+const ASCII = /^[\t\n -~]*$/;
 /** Chinese and Japanese put no space between words, so each character counts as one. */
 const IDEOGRAPH = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu;
 const ACCENT = /\p{M}/gu;
@@ -38,13 +40,14 @@ export function searchTokensOf(
     ...frames.slice(0, MOST_FRAMES).map((frame) => frame.function),
     ...[...tests, ...subjectsOf(failure), ...targets],
   ];
-  const tokens = new Set<string>();
+  const [tokens, names] = [new Set<string>(), new Set<string>()];
   for (const text of new Set(texts)) {
     const words = wordsOf(text ?? "");
     const folded = words.map(fold);
-    const endings = words.filter((word) => HAS_HUMP.test(word)).flatMap(endingsOf);
-    for (const token of [...folded, ...pairsOf(folded), ...endings.map(fold)]) tokens.add(token);
+    for (const token of folded.concat(pairsOf(folded))) tokens.add(token);
+    for (const word of words) if (HAS_HUMP.test(word)) names.add(word);
   }
+  for (const name of names) for (const ending of endingsOf(name)) tokens.add(fold(ending));
   let bytes = 0;
   return [...tokens].filter((token) => (bytes += Buffer.byteLength(token)) <= MOST_BYTES);
 }
@@ -77,12 +80,15 @@ function longest(tokens: string[]): string[] {
 }
 
 function wordsOf(text: string): string[] {
+  if (ASCII.test(text)) return text.match(WORD) ?? [];
   return text.normalize("NFKD").replace(ACCENT, "").replace(IDEOGRAPH, " $& ").match(WORD) ?? [];
 }
 
 /** By way of upper case, in which `ß` is `SS`. Lower case has two forms of sigma. */
 function fold(word: string): string {
-  const lower = word.toUpperCase().toLowerCase().replaceAll("ς", "σ");
+  const lower = ASCII.test(word)
+    ? word.toLowerCase()
+    : word.toUpperCase().toLowerCase().replaceAll("ς", "σ");
   return lower.length <= LONGEST_WORD ? lower : Array.from(lower).slice(0, LONGEST_WORD).join("");
 }
 

@@ -28,11 +28,20 @@ export function similarTo(failure: Fingerprinted, worker: string | null, history
   const related = history.related.flatMap(relatedThreads);
   const isJoined = history.own?.marks.some(({ kind }) => kind === "same-as") ?? false;
   const own = history.own && (isJoined || !failure.generic) ? byThread(history.own) : [];
-  const same = own.map((entry): Similar => {
+  const same = own.map(({ thread, incident, sightings, outcomes }): Similar => {
     // Two full disks are one incident only on one worker.
-    const isOnWorker = worker !== null && entry.sightings.some((each) => each.worker === worker);
+    const isOnWorker = worker !== null && sightings.some((each) => each.worker === worker);
     const match = failure.workerFault && !isOnWorker && !isJoined ? "related" : "same";
-    return { ...entry, match, score: SAME_SCORE, shared: [], terms: [] };
+    return {
+      thread,
+      incident,
+      sightings,
+      outcomes,
+      match,
+      score: SAME_SCORE,
+      shared: [],
+      terms: [],
+    };
   });
   return bestPerThread([...same, ...related]);
 }
@@ -79,14 +88,20 @@ function holdsOn(sightings: Sighting[], { aspect, label }: Feature): boolean {
 
 function byThread(incident: Incident): Omit<Similar, "match" | "score" | "shared" | "terms">[] {
   const resolutions = resolutionsOf(incident);
-  const threads = new Map(incident.sightings.map(({ thread }) => [thread.url, thread]));
-  return [...threads.values()].map((thread) => {
+  const threads = new Map<string, { thread: Thread; sightings: Sighting[] }>();
+  for (const sighting of incident.sightings) {
+    const { thread } = sighting;
+    const sightings = threads.get(thread.url)?.sightings ?? [];
+    sightings.push(sighting);
+    threads.set(thread.url, { thread, sightings });
+  }
+  return [...threads.values()].map(({ thread, sightings }) => {
     const endings = resolutions.filter((resolution) => resolution.thread === thread.number);
     const reland = thread.outcomes.filter(({ kind }) => kind === "relanded").slice(0, 1);
     return {
       thread,
       incident,
-      sightings: incident.sightings.filter((each) => each.thread.url === thread.url),
+      sightings,
       outcomes: endings.length > 0 ? [...endings, ...reland] : [],
     };
   });

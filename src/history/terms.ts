@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { denoise } from "../log/denoise.js";
 import type { Failure, Frame } from "../log/failure.js";
 import { isFrame, readFrames } from "../log/stack-frames.js";
@@ -113,7 +114,7 @@ function termsOfLines(lines: Weighed[]): Term[] {
   const terms: Term[] = [];
   let previous: string | undefined;
   for (const { text, weight } of lines) {
-    for (const token of tokensOf(text)) {
+    for (const token of tokensByLine.memo(text)) {
       const byLength = weight * Math.min(HEAVIEST_NAME, token.length / TYPICAL_NAME);
       if (CODE_LIKE.test(token)) terms.push({ type: "name", text: token, weight: byLength });
       else if (token.length >= LONG_WORD)
@@ -125,6 +126,9 @@ function termsOfLines(lines: Weighed[]): Term[] {
   }
   return terms;
 }
+
+/** A failure's lines are read when it is indexed, and again for each look-up. */
+const tokensByLine = new LRUCache<string, string[]>({ max: 500, memoMethod: tokensOf });
 
 function tokensOf(line: string): string[] {
   if (line === "") return [];
