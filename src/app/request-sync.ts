@@ -29,6 +29,8 @@ export async function requestSync(
  * such news all the time, and a sync decides them all. So one job stands for a whole period's news.
  */
 export async function requestRefresh(services: Services, origin: Origin, thread: ThreadRow) {
+  // The news may take away the grounds on which the change was cleared.
+  if (thread.blame === "not-this-change") return requestSync(services, origin, thread);
   const reports = await countReportsOn(services.db, thread.id);
   const delays = Math.min(Math.floor((reports - 1) / REPORTS_PER_DELAY), MOST_DELAYS);
   const period = Math.round(delays * services.followUpDelay);
