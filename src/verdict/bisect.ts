@@ -126,7 +126,16 @@ function confirmationFor(culprit: Commit, course: Course, searched: Searched): C
   const wasSeen =
     incident !== null && standingSightings(reportedPart(incident), greenAt).length > 0;
   if (cameAndWent || wasSeen || failure.kind === "timeout") return INTERMITTENT;
-  return culprit === course.ranking.leader?.commit && !mayBeRace(failure) ? EXPECTED : SURPRISING;
+  return isExpected(culprit, course) && !mayBeRace(failure) ? EXPECTED : SURPRISING;
+}
+
+/** It was likelier than all else, and nothing points at a commit that its parent holds. */
+function isExpected(culprit: Commit, { commits, ranking: { leader, suspects } }: Course): boolean {
+  const earlier = commits.slice(0, commits.indexOf(culprit));
+  const hasRival = suspects.some(
+    (each) => each.signals.length > 0 && earlier.includes(each.commit),
+  );
+  return leader?.commit === culprit && leader.score > 1 / 2 && !hasRival;
 }
 
 function byPosition(a: PlacedBuild, b: PlacedBuild): number {

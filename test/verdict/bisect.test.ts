@@ -14,14 +14,14 @@ const failuresIn = (log) => readReport(LOGS[log]).failures;
 function run(
   size,
   build,
-  { log = "link error", likely = null, incident = null, workerOf = () => "w" } = {},
+  { log = "link error", likely = null, filesOf = {}, incident = null, workerOf = () => "w" } = {},
 ) {
   const report = looseReport(readReport(LOGS[log]));
   const [failure] = report.failures;
   const commits = Array.from({ length: size + 1 }, (_, index) => ({
     ...{ sha: `c${index}`, message: "Tidy", author: null, number: index, url: null },
     ...{ committedAt: null, filesComplete: true },
-    files: [
+    files: filesOf[index] ?? [
       index === likely
         ? {
             path: "lib/Object.cpp",
@@ -174,9 +174,36 @@ test("a failure that shows only in the reported build is a contradiction", () =>
   expect(run(4, () => false).state).toBe("contradicted");
 });
 
+describe("a check that fails on the line which one commit edits", () => {
+  const report = looseReport(readReport(LOGS.mismatch));
+  const { file, line } = report.failures[0].location;
+  const editing = (at) => [{ path: file, patch: `@@ -${at} +${at} @@\n-; CHECK: a\n+; CHECK: b` }];
+  const search = (filesOf, build = from(3)) => run(5, build, { log: "mismatch", filesOf });
+  const alsoEarlier = { 1: editing(line + 200), 3: editing(line) };
+
+  test("is proven in two builds", () => {
+    expect(search({ 3: editing(line) })).toMatchObject({ state: "proven", tried: [3, 2] });
+  });
+
+  test("takes more if an earlier commit may have made the test flaky", () => {
+    const passesOnce = (position, times) => position !== 2 || times > 1;
+    expect(search(alsoEarlier, passesOnce).state).toBe("contradicted");
+  });
+
+  test("and clears only the earlier commits that have no signal", () => {
+    const { state, course, failure, timeline } = search(alsoEarlier);
+    const groundsFor = (number) => {
+      const accused = { sha: `c${number}`, number, change: timeline.commits[number], thread: null };
+      const scene = { failure, report, components: {}, ...accused, course, incident: null };
+      return otherCommitBisected(scene)?.rule;
+    };
+    expect([state, groundsFor(1), groundsFor(2)]).toEqual(["proven", undefined, "other-commit"]);
+  });
+});
+
 describe("a commit before the one that a bisection names", () => {
   /** `later` says whether each of the builder's next builds fails, at a commit of its own. */
-  function isCleared(log, later = []) {
+  function isCleared(log, later = [], finishedAt = 100) {
     const { failure, report, timeline, state } = run(4, from(3), { log });
     expect(state).toBe("proven");
     const { commits, builds } = timeline;
@@ -184,7 +211,7 @@ describe("a commit before the one that a bisection names", () => {
       const commit = { ...commits[0], sha: `c${commits.length}`, number: commits.length };
       const result = { outcome: fails ? "failed" : "passed", failures: fails ? [failure] : [] };
       commits.push(commit);
-      builds.push({ ...builds[0], ...result, url: commit.sha, revision: commit.sha });
+      builds.push({ ...builds[0], ...result, url: commit.sha, revision: commit.sha, finishedAt });
     }
     const observation = { failure, report, components: {} };
     const course = traceCourse(timeline, "c4", observation);
@@ -204,5 +231,9 @@ describe("a commit before the one that a bisection names", () => {
   test("is cleared of what may be a race only after more failures in a row", () => {
     expect(isCleared("sanitizer")).toBe(false);
     expect(isCleared("sanitizer", [true, true, true])).toBe(true);
+  });
+
+  test("is not cleared by the run of failures that led to the search", () => {
+    expect(isCleared("sanitizer", [true, true, true], 1)).toBe(false);
   });
 });

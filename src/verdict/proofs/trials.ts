@@ -2,9 +2,17 @@ import { endedUnmended, passedUnchanged } from "../age.js";
 import { bisect, type Bisection } from "../bisect.js";
 import type { Accusation, Doubt, Grounds } from "../evidence.js";
 import { knownCourse, specificFailure } from "../known.js";
-import { isCommitOf, mayBeRace, positionOf, showsFailure, type Course } from "../range.js";
+import {
+  isBuildError,
+  isCommitOf,
+  mayBeRace,
+  positionOf,
+  showsFailure,
+  type Course,
+} from "../range.js";
 import { canReach } from "../reach.js";
 import type { Circumstances, Scene } from "../scene.js";
+import { measure } from "../signals/measure.js";
 
 // What rebuilds of older commits say about one change.
 
@@ -35,9 +43,22 @@ export function otherCommitBisected(scene: Scene): Grounds | null {
 /** The parent's passes held the change. If that brought in a race, they may have been luck. */
 function mayHavePassedByLuck(scene: Scene, course: Course): boolean {
   if (!canReach(scene.change, scene)) return false;
-  const failed = new Set([...course.streak, ...course.trials.filter(showsFailure)]);
-  const isSteady = !mayBeRace(scene.failure) || failed.size + 1 >= FAILURES_OF_STEADY_RACE;
+  const isDoubtful = mayBeRace(scene.failure) || isLinkedToTest(scene);
+  const isSteady = !isDoubtful || countFailures(course) >= FAILURES_OF_STEADY_RACE;
   return !isSteady || endedUnmended(scene, course);
+}
+
+/** A change with a signal may have made the test flaky. A build error cannot pass by luck. */
+function isLinkedToTest(scene: Scene): boolean {
+  return !isBuildError(scene.failure) && measure(scene.change, scene).length > 0;
+}
+
+/** A search starts because builds failed, so those before it are a biased sample and count as one. */
+function countFailures({ trials, streak }: Course): number {
+  const own = trials.filter(({ otherBuilder }) => otherBuilder === null);
+  const searchedAt = Math.min(...own.map(({ finishedAt }) => finishedAt));
+  const since = streak.filter(({ finishedAt }) => finishedAt >= searchedAt);
+  return 1 + new Set([...since, ...own.filter(showsFailure)]).size;
 }
 
 /** A single trial proves nothing, but it is enough to stop blaming the change. */
