@@ -25,10 +25,14 @@ export const WEIGHTS = {
 export type Weights = typeof WEIGHTS;
 export type Measures = Record<Exclude<keyof Weights, "nobody">, number>;
 
-/** To be clearly first, a suspect needs this share of the odds, with "none of them" counted… */
-const CLEAR_SHARE = 0.5;
-/** …and this many times the share of the second. */
-const CLEAR_LEAD = 4;
+/**
+ * To be clearly first, a suspect needs a share of the odds, with "none of them" counted, and a
+ * multiple of the second's share. The only suspect that edits the failing line needs less.
+ */
+const CLEARLY_FIRST = {
+  usually: { share: 0.6, lead: 4 },
+  onFailingLine: { share: 0, lead: 2 },
+};
 /** In a range shorter than this, each commit starts out likelier against "none of them". */
 const FEW_COMMITS = 5;
 
@@ -151,9 +155,13 @@ export function weighSuspects(measured: Measured[], weights: Weights): Ranking {
     .map(({ commit, signals }, index) => ({ commit, signals, score: (odds[index] ?? 0) / total }))
     .sort((a, b) => b.score - a.score);
   const [first, second] = suspects;
-  const hasOwnLink = measured.find(({ commit }) => commit === first?.commit)?.hasOwnLink;
-  const needed = Math.max(CLEAR_SHARE, CLEAR_LEAD * (second?.score ?? 0));
-  return { suspects, leader: first && hasOwnLink && first.score >= needed ? first : null };
+  const own = measured.find(({ commit }) => commit === first?.commit);
+  if (!first || !own?.hasOwnLink) return { suspects, leader: null };
+  // A link that another suspect shares is worth less than 1.
+  const isOnLine = own.measures.nearness === 1 || own.measures.quote === 1;
+  const { share, lead } = isOnLine ? CLEARLY_FIRST.onFailingLine : CLEARLY_FIRST.usually;
+  const isClear = first.score >= Math.max(share, lead * (second?.score ?? 0));
+  return { suspects, leader: isClear ? first : null };
 }
 
 function weigh(measures: Measures, weights: Weights): number {

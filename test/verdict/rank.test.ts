@@ -1,5 +1,5 @@
 import { readReport } from "../../src/decide/read-report.js";
-import { measureSuspects } from "../../src/verdict/rank.js";
+import { measureSuspects, weighSuspects, WEIGHTS } from "../../src/verdict/rank.js";
 
 function measured(log, path, line) {
   const report = readReport(log);
@@ -28,4 +28,26 @@ test("a second error about a local variable takes no signal from the first", () 
   ].join("\n");
   const { signals } = measured(log, "include/Leaders.h", "+void computeLeaderTable(int Depth);");
   expect(signals).toMatchObject([{ rule: "edits-symbol" }]);
+});
+
+describe("the suspect that is clearly first", () => {
+  const { measures: none } = measured("a.c:1:1: error: bad", "b.py", "+pass");
+  const leaderOf = (...all) => {
+    const suspects = [...all, {}, {}, {}, {}].map((measures, commit) => {
+      return { commit, signals: [], hasOwnLink: true, measures: { ...none, ...measures } };
+    });
+    return weighSuspects(suspects, WEIGHTS).leader?.commit ?? null;
+  };
+
+  test("may be the only one that edits the failing line, with nothing else against it", () => {
+    expect(leaderOf({ file: 1, nearness: 1 }, { file: 0.7 })).toBe(0);
+  });
+
+  test("is not one that only edits near that line", () => {
+    expect(leaderOf({ file: 1, nearness: 0.8 }, { file: 0.7 })).toBe(null);
+  });
+
+  test("is nobody if another suspect is nearly as likely", () => {
+    expect(leaderOf({ file: 1, nearness: 1 }, { name: 1, patchText: 0.3 })).toBe(null);
+  });
 });

@@ -24,12 +24,7 @@ const TEST_SUPPORT = /(?:^|\/)(?:lit\.[\w.]*cfg[\w.]*|conftest\.py|CMakeLists\.t
 
 /** Weak links to files that the log does not name: those beside the failing code or under test. */
 export function linkArea({ files }: Edits, clues: Clues, observation: Observation): Link[] {
-  const failing = clues.mentions
-    .filter(({ role, file }) => (role === "error" || role === "frame") && !isUtilityFile(file))
-    .slice(0, 3)
-    .map(({ file }) => file);
-  const tests = testAreas(clues.tests, failing);
-  const modules = modulesOf(clues);
+  const { failing, tests, modules } = areaOf(clues);
   return files
     .filter(({ isAltered, isDocumentation }) => isAltered && !isDocumentation)
     .flatMap(({ path }) => [
@@ -43,16 +38,32 @@ function areaLink(signal: Signal, value: number, fact: string): Link[] {
   return [{ signal, measure: "test" in signal ? "tested" : "area", value, fact }];
 }
 
-const modulesByClues = new WeakMap<Clues, Map<string, string>>();
+/** Where a failure lies. */
+interface Area {
+  /** The files of the error and of the top frames. */
+  failing: string[];
+  tests: TestArea[];
+  /** The log's names outside its paths, by their words. Files are often named after their class. */
+  modules: Map<string, string>;
+}
 
-/** The log's names outside its paths, by their words. Files are often named after their class. */
-function modulesOf(clues: Clues): Map<string, string> {
-  const cached = modulesByClues.get(clues);
-  if (cached) return cached;
-  const names = clues.text.replace(PATH, "").match(IDENTIFIER) ?? [];
+// Each suspect of a range asks for the same area.
+const areasByClues = new WeakMap<Clues, Area>();
+
+function areaOf(clues: Clues): Area {
+  const area = areasByClues.get(clues) ?? findArea(clues);
+  areasByClues.set(clues, area);
+  return area;
+}
+
+function findArea({ mentions, tests, text }: Clues): Area {
+  const failing = mentions
+    .filter(({ role, file }) => (role === "error" || role === "frame") && !isUtilityFile(file))
+    .slice(0, 3)
+    .map(({ file }) => file);
+  const names = text.replace(PATH, "").match(IDENTIFIER) ?? [];
   const modules = new Map(names.filter(isDistinctive).map((name) => [moduleKey(name), name]));
-  modulesByClues.set(clues, modules);
-  return modules;
+  return { failing, tests: testAreas(tests, failing), modules };
 }
 
 function moduleKey(name: string): string {
