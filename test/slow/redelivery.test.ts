@@ -1,5 +1,5 @@
 import { faults, NO_ANSWER, waitFor } from "../support/github/index.js";
-import { answered, report, statusOf, useDeployment } from "./deployment.js";
+import { answered, report, statusOf, useDeployment } from "../server/deployment.js";
 
 const deployment = useDeployment();
 const LIST = "apps/list-webhook-deliveries";

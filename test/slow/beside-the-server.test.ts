@@ -1,7 +1,7 @@
 import { waitFor } from "../support/github/index.js";
 import { runCli } from "../support/start-app.js";
-import { answered, linesOf, report, useDeployment } from "./deployment.js";
-import { setAsideAndRetry } from "./set-aside.js";
+import { answered, linesOf, report, useDeployment } from "../server/deployment.js";
+import { setAsideAndRetry } from "../server/set-aside.js";
 
 const deployment = useDeployment();
 const DAY = 86_400_000;

@@ -4,8 +4,8 @@ import { startMaster } from "../support/buildbot/master.js";
 import { startGitHub, waitFor } from "../support/github/index.js";
 import { LOGS } from "../support/sample-logs.js";
 import { runCli, startApp } from "../support/start-app.js";
-import { markersOf } from "./running-app.js";
-import { VERIFIER } from "./watched-project.js";
+import { markersOf } from "../app/running-app.js";
+import { VERIFIER } from "../app/watched-project.js";
 
 const NAME = "acme/llvm-project";
 const COMPILE_ERROR = LOGS["compile error"];
