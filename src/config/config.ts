@@ -159,10 +159,11 @@ function matchesAny(globs: string[], text: string): boolean {
 }
 
 /** In order of precedence: the repository's own, then the built-in ones that it has not replaced. */
-export function signatureSets(config: Config, catalogue: readonly Signature[]): Signature[][] {
+export function signatureSets(config: Config, catalogue: readonly Signature[]) {
   const replaced = new Set([
     ...config.disabledSignatures,
     ...config.signatures.map(({ id }) => id),
   ]);
-  return [config.signatures, catalogue.filter(({ id }) => !replaced.has(id))];
+  const builtIn = replaced.size > 0 ? catalogue.filter(({ id }) => !replaced.has(id)) : catalogue;
+  return [config.signatures, builtIn];
 }

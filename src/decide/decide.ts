@@ -78,7 +78,14 @@ export function decide(facts: Facts): Decision {
   const blankReports = reports.filter(({ failures }) => failures.length === 0);
   const word = lastWordOnThread(facts.marks);
   return {
-    ...{ thread, entries, suspects, firstSuspect, blankReports, premerge, word, numbering },
+    thread,
+    entries,
+    suspects,
+    firstSuspect,
+    blankReports,
+    premerge,
+    word,
+    numbering,
     experiments,
     reverts: facts.reverts ?? [],
     change: accused.change,
@@ -146,22 +153,32 @@ function describeGroup(
   const bisected = experiments.flatMap(({ ending }) => (ending?.type === "proven" ? ending : []));
   const alike = group.map(({ report }) => report).filter((report) => !isPasted(report));
   const incident = facts.histories[group[0].failure.fingerprint]?.own ?? null;
-  const describe = (shown: Shown): Circumstances => {
-    const { build, header } = shown.report;
+  const describe = ({ report, failure }: Shown): Circumstances => {
+    const { build, header } = report;
     const { url = null, builder = null } = header ?? {};
-    const own = { url, builder, fingerprint: shown.failure.fingerprint };
+    const own = { url, builder, fingerprint: failure.fingerprint };
     const timeline = build?.timeline && withTrials(build.timeline, own, experiments);
     const course = timeline
-      ? traceCourse(timeline, build.revision, { ...shown, components })
+      ? traceCourse(timeline, build.revision, { report, failure, components })
       : null;
-    const known = { repository, components, alike, incident, revertedChanges, marks, bisected };
-    return { ...shown, ...known, course };
+    return {
+      report,
+      failure,
+      course,
+      repository,
+      components,
+      alike,
+      incident,
+      revertedChanges,
+      marks,
+      bisected,
+    };
   };
   const [first, ...others] = group;
   return [describe(first), ...others.map(describe)];
 }
 
-function findSignature(group: Shown[], sets: Signature[][], isLlvm: boolean) {
+function findSignature(group: Shown[], sets: (readonly Signature[])[], isLlvm: boolean) {
   for (const signatures of sets) {
     for (const { failure, report } of group) {
       const builder = report.header?.builder ?? null;

@@ -1,4 +1,4 @@
-import type { Failure } from "../log/failure.js";
+import type { Failure, Kind } from "../log/failure.js";
 import { compilePattern, hasLiterals, type Pattern } from "./compile-pattern.js";
 import { MAX_CAPTURE_LENGTH, MAX_STEPS, MAX_TEXT_LENGTH } from "./limits.js";
 import { PATTERN_FIELDS, type PatternField, type Signature } from "./signature.js";
@@ -13,6 +13,12 @@ interface Condition {
   text: string;
 }
 
+/** A signature, with the literals without which each of its patterns cannot match. */
+interface Screened {
+  signature: Signature;
+  needs: { field: PatternField; source: string; literals: Pattern["literals"] }[];
+}
+
 type Texts = Record<PatternField, string>;
 
 /** The most specific signature that matches; of equals, the earliest. */
@@ -23,12 +29,15 @@ export function matchSignature(
 ): SignatureMatch | null {
   const texts = textsOf(failure, where.builder);
   const candidates: { signature: Signature; conditions: Condition[] }[] = [];
-  for (const signature of signatures) {
-    const { kind } = signature.match;
+  for (const { signature, needs } of signaturesFor(failure.kind, signatures)) {
+    if (needs.some(({ field, literals }) => !texts[field] || !hasLiterals(texts[field], literals)))
+      continue;
     if (signature.scope === "llvm" && !where.isLlvm) continue;
-    if (kind && !(Array.isArray(kind) ? kind : [kind]).includes(failure.kind)) continue;
-    const conditions = prefilter(signature, texts);
-    if (conditions) candidates.push({ signature, conditions });
+    const conditions = needs.map(({ field, source }) => ({
+      pattern: compilePattern(source),
+      text: texts[field],
+    }));
+    candidates.push({ signature, conditions });
   }
 
   // Where many costly patterns are left, each sees less of its text, which starts with the cause.
@@ -69,18 +78,23 @@ function oneALine(parts: readonly (string | null | undefined)[]): string {
   return parts.filter(Boolean).join("\n").slice(0, MAX_TEXT_LENGTH);
 }
 
-/** A signature's conditions, or null when a text lacks a literal that its pattern needs. */
-function prefilter({ match }: Signature, texts: Texts): Condition[] | null {
-  const conditions = [];
-  for (const field of PATTERN_FIELDS) {
-    const source = match[field];
-    if (source === undefined) continue;
-    const text = texts[field];
-    const pattern = compilePattern(source);
-    if (text === "" || !hasLiterals(text, pattern.literals)) return null;
-    conditions.push({ pattern, text });
-  }
-  return conditions;
+// Each failure is tried against the same lists.
+const byList = new WeakMap<readonly Signature[], Partial<Record<Kind, Screened[]>>>();
+
+function signaturesFor(kind: Kind, signatures: readonly Signature[]): Screened[] {
+  const byKind = byList.get(signatures) ?? {};
+  byList.set(signatures, byKind);
+  return (byKind[kind] ??= signatures
+    .filter(({ match }) => [match.kind ?? kind].flat().includes(kind))
+    .map(screen));
+}
+
+function screen(signature: Signature): Screened {
+  const needs = PATTERN_FIELDS.flatMap((field) => {
+    const source = signature.match[field];
+    return source === undefined ? [] : { field, source, literals: compilePattern(source).literals };
+  });
+  return { signature, needs };
 }
 
 /** Specificity counts the conditions, and the letters of the failure that they spell out. */
