@@ -3,11 +3,13 @@ import { DERIVATION_VERSION } from "../src/decide/read-report.js";
 import type { Fingerprinted } from "../src/history/fingerprint.js";
 import { FRAGMENT } from "../src/history/fragment.js";
 import { DAY } from "../src/history/incident.js";
+import { indexKeysOf } from "../src/history/index-keys.js";
 import { anchorTo, type Mark } from "../src/history/mark.js";
 import { searchTokensOf } from "../src/history/search-tokens.js";
 import { subjectsOf } from "../src/history/subjects.js";
 import { EMPTY_HEADER } from "../src/report/report.js";
 import { incidentRow, messageRow } from "../src/store/incidents.js";
+import { atomically } from "../src/store/open-database.js";
 import { indexForRelated } from "../src/store/related.js";
 import { ensureRepository } from "../src/store/repositories.js";
 import { addToSearch } from "../src/store/search-index.js";
@@ -82,24 +84,22 @@ export async function fillHistory(db: Database, count: number): Promise<Filled> 
     return { ...incident, isNew: true };
   };
 
-  await db.transaction().execute(async (on) => {
-    for (let start = 0; start < count; start += FAILURES_PER_BATCH) {
-      const batch = Object.fromEntries(
-        [...TABLES, "indexing"].map((name) => [name, []]),
-      ) as unknown as Batch;
-      for (let index = start; index < Math.min(start + FAILURES_PER_BATCH, count); index++) {
-        const at = LAST_AT - Math.round((SPAN * (count - 1 - index)) / count);
-        addSighting(batch, { repositoryId: repository.id, index, at }, nextIncident(index), random);
-      }
-      await insert(on, batch);
+  for (let start = 0; start < count; start += FAILURES_PER_BATCH) {
+    const batch = Object.fromEntries(
+      [...TABLES, "indexing"].map((name) => [name, []]),
+    ) as unknown as Batch;
+    for (let index = start; index < Math.min(start + FAILURES_PER_BATCH, count); index++) {
+      const at = LAST_AT - Math.round((SPAN * (count - 1 - index)) / count);
+      addSighting(batch, { repositoryId: repository.id, index, at }, nextIncident(index), random);
     }
-  });
+    await atomically(db, (on) => insert(on, batch));
+  }
   return { repositoryId: repository.id, lastAt: LAST_AT, common: common.failure, samples };
 }
 
 function newIncident(id: number, random: () => number): Incident {
   const failure = syntheticFailure(id, random);
-  return { id, failure, tokens: searchTokensOf(failure, { builder: null, worker: null }) };
+  return { id, failure, tokens: searchTokensOf(failure) };
 }
 
 function addSighting(
@@ -143,14 +143,15 @@ function addSighting(
     subjects: JSON.stringify(subjectsOf(failure)),
     signature: incident_id % 3 === 0 ? `${failure.kind}-known` : null,
     is_suspected: flag(blame === "this-change"),
+    is_innocent: flag([blame, batch.threads.at(-1)?.blame].every((it) => it === "not-this-change")),
   });
   const allTokens = [...tokens, ...searchTokensOf(FRAGMENT, { builder, worker })];
-  batch.indexing.push((db) => addToSearch(db, id, at, allTokens));
+  batch.indexing.push((db) => addToSearch(db, id, at, allTokens.join(" ")));
   if (isNew) {
     batch.incidents.push({ id: incident_id, ...incidentRow(repository_id, failure) });
     batch.messages.push(messageRow(incident_id, failure));
     const place = { repository_id, incident_id, thread_id: number, seen_at: at };
-    batch.indexing.push((db) => indexForRelated(db, place, failure, undefined));
+    batch.indexing.push((db) => indexForRelated(db, place, indexKeysOf(failure), failure.generic));
   }
   if (blame === "this-change" && random() < 0.3) {
     batch.outcomes.push({

@@ -39,12 +39,10 @@ export async function storeLogs(db: Database, logs: string[]): Promise<Similar[]
   for (const [index, body] of logs.entries()) {
     const createdAt = new Date(Date.UTC(2026, 0, 1, index)).toISOString();
     const record = recordSchema.parse({ repo: REPOSITORY, number: index + 1, createdAt, body });
-    const { decision } = await importRecord(
-      { db, catalogue: [], publicUrl: null },
-      record,
-      true,
-      readReport(body),
-    );
+    const { decision } = await importRecord({ db, catalogue: [], publicUrl: null }, record, true, {
+      reading: readReport(body),
+      buildUrl: null,
+    });
     similar.push(bestPerThread(decision.entries.flatMap((entry) => entry.similar)));
   }
   return similar;

@@ -31,7 +31,7 @@ export async function storeBuildRecord(
   db: Database,
   repositoryId: number,
   { url, createdAt: at, body, builder, worker, commits }: BuildRecord,
-  reading?: Reading,
+  reading: Reading,
 ) {
   const key = buildKey(url);
   const thread = await findBuildThread(db, repositoryId, url);

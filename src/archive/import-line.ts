@@ -1,5 +1,6 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { decide, type Decision } from "../decide/decide.js";
+import { readAhead, type ReadAhead } from "../decide/read-report.js";
 import { relandedBy } from "../history/claims.js";
 import { claimAction, threadsShowing } from "../store/actions.js";
 import { saveMark } from "../store/marks.js";
@@ -22,7 +23,7 @@ import {
   updateThread,
   type ThreadRow,
 } from "../store/threads.js";
-import type { Reading, ReportFacts } from "../verdict/scene.js";
+import type { ReportFacts } from "../verdict/scene.js";
 import { gather } from "../app/sync/gather.js";
 import { recordClaims } from "../app/intake/record-outcomes.js";
 import { derive, recordReport } from "../app/intake/record-report.js";
@@ -44,27 +45,31 @@ export async function importRecord(
   archive: Archive,
   record: RecordLine,
   isPublic: boolean,
-  reading?: Reading,
+  read = readAhead(record.body),
 ) {
-  const stored = await storeRecord(archive, record, isPublic, reading);
+  const stored = await storeRecord(
+    archive,
+    await repositoryOf(archive, record, isPublic),
+    record,
+    read,
+  );
   return { ...(await triageRecord(archive, stored)), isNew: stored.isNew };
+}
+
+export function repositoryOf({ db }: Archive, { repo }: RecordLine, isPublic: boolean) {
+  return ensureRepository(db, { name: repo, isPrivate: isPublic ? false : null });
 }
 
 export async function storeRecord(
   archive: Archive,
+  repository: Repository,
   record: RecordLine,
-  isPublic: boolean,
-  reading?: Reading,
+  read: ReadAhead,
 ): Promise<StoredRecord> {
-  const { db } = archive;
-  const repository = await ensureRepository(db, {
-    name: record.repo,
-    isPrivate: isPublic ? false : null,
-  });
   const { thread, isNew, key } =
     record.type === "build"
-      ? await storeBuildRecord(db, repository.id, record, reading)
-      : await storeThreadRecord(archive, repository, record, reading);
+      ? await storeBuildRecord(archive.db, repository.id, record, read.reading)
+      : await storeThreadRecord(archive, repository, record, read);
   return { repository, thread, key, isNew };
 }
 
@@ -90,7 +95,7 @@ async function storeThreadRecord(
   archive: Archive,
   repository: Repository,
   record: ThreadRecord,
-  reading?: Reading,
+  { reading, buildUrl }: ReadAhead,
 ) {
   const { db } = archive;
   const { number, title, author, body, createdAt: at, stored } = record;
@@ -105,10 +110,10 @@ async function storeThreadRecord(
     url: stored ? stored.url : (record.url ?? url),
     at,
     editedAt: stored?.editedAt ?? at,
-    buildUrl: stored?.buildUrl,
+    buildUrl: stored?.buildUrl ?? buildUrl,
     body,
   };
-  const derived = await derive(db, repository.id, body, reading, stored?.buildUrl);
+  const derived = await derive(db, repository.id, body, reading, text.buildUrl);
   const { thread, isNew } = await recordReport(
     db,
     repository.id,
@@ -208,5 +213,5 @@ async function importChange(
 function keyOf({ stored, commentId, number, createdAt, body }: ThreadRecord): string {
   if (stored) return stored.key;
   if (commentId !== null) return commentKey(commentId);
-  return `record ${createHash("sha256").update(`${number} ${createdAt} ${body}`).digest("base64url")}`;
+  return `record ${hash("sha256", `${number} ${createdAt} ${body}`, "base64url")}`;
 }

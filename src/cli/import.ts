@@ -2,10 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { toResult } from "../decide/result.js";
 import { wasEverClaimed } from "../store/claim-sqlite.js";
 import { atomically } from "../store/open-database.js";
-import { setHiddenRecords } from "../store/repositories.js";
+import { setHiddenRecords, type Repository } from "../store/repositories.js";
 import { loadCatalogue } from "../app/load-catalogue.js";
 import { startReader, type Reader } from "../app/intake/read-aside.js";
-import { importFact, storeRecord, triageRecord } from "../archive/import-line.js";
+import { importFact, repositoryOf, storeRecord, triageRecord } from "../archive/import-line.js";
 import { MalformedLine, parseLine, type FactLine, type RecordLine } from "../archive/lines.js";
 import { reindexSome } from "../app/sync/reindex.js";
 import { DeferredThreads, judgeThread } from "../app/sync/store-verdict.js";
@@ -35,7 +35,7 @@ export async function importFile(file: string, options: ImportOptions): Promise<
   const batches = readBatches(file);
   // Before the database is opened, so that a wrong path leaves no empty one behind.
   let next = await batches.next();
-  const reader = startReader("readReport");
+  const reader = startReader("readAhead");
   await withDatabase(settings, "create", async (db) => {
     const archive = {
       db,
@@ -68,7 +68,7 @@ export async function importFile(file: string, options: ImportOptions): Promise<
 async function importBatch(
   archive: Archive,
   lines: Line[],
-  reader: Reader<"readReport">,
+  reader: Reader<"readAhead">,
   options: ImportOptions,
   /** The repositories that an export's own line has called public or private. */
   declared: Set<string>,
@@ -78,15 +78,18 @@ async function importBatch(
   const results = [];
   const deferred = new DeferredThreads(archive);
   const affected = new Set<string>();
+  // Of the last record. A fact may change it.
+  let repository: Repository | undefined;
   for (const line of lines) {
     if ("fact" in line) {
       if (line.fact === "repository" && line.isPrivate !== null) declared.add(line.repo);
       await importFact(archive, line);
+      repository = undefined;
       continue;
     }
-    const reading = await reader.take();
-    const stored = await storeRecord(archive, line, isPublic, reading);
-    const { repository, thread, isNew } = stored;
+    if (repository?.name !== line.repo) repository = await repositoryOf(archive, line, isPublic);
+    const stored = await storeRecord(archive, repository, line, await reader.take());
+    const { thread, isNew } = stored;
     if (isPublic || (isNew && !declared.has(line.repo))) affected.add(line.repo);
     let json = null;
     if (options.json) {

@@ -36,10 +36,10 @@ export function breakagePath(repository: string, id: number): string {
 }
 
 export function withParameters(path: string, parameters: Parameters): string {
-  const given = Object.entries(parameters).flatMap(([name, value]): [string, string][] =>
-    value ? [[name, String(value)]] : [],
-  );
-  return given.length > 0 ? `${path}?${new URLSearchParams(given).toString()}` : path;
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(parameters))
+    if (value) query.append(name, String(value));
+  return query.size > 0 ? `${path}?${query.toString()}` : path;
 }
 
 /** The same page with some parameters changed, or removed by null. Its list starts anew. */

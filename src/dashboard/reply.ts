@@ -19,7 +19,8 @@ export class Problem extends Error {
 }
 
 /** Characters that could make stored text read as something else. */
-const CONTROL_OR_BIDI = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+// eslint-disable-next-line no-control-regex
+const CONTROL_OR_BIDI = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 const HEADERS = {
   "content-security-policy":

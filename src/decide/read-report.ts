@@ -1,4 +1,5 @@
 import { fingerprinted, type Fingerprinted } from "../history/fingerprint.js";
+import { indexKeysOf } from "../history/index-keys.js";
 import { condenseLog } from "../log/condense-log.js";
 import type { TestFile } from "../log/failure.js";
 import { findFailures } from "../log/find-failures.js";
@@ -13,6 +14,7 @@ import type { StepLog } from "../verdict/build.js";
 import { findDocumentNames } from "../verdict/documents.js";
 import type { Reading } from "../verdict/scene.js";
 import { cutPassages } from "../verdict/signals/passages.js";
+import { readClues } from "../verdict/signals/read-clues.js";
 import type { ShownFailure } from "../verdict/timeline.js";
 
 /** Raise this when a stored report would now be read or fingerprinted differently. */
@@ -54,6 +56,22 @@ export function readReport(
     documentNames: findDocumentNames([naming, ...logs.map((step) => step.text)].join("\n")),
   };
   return logs.length > 0 ? withFullLogs(reading, logs) : reading;
+}
+
+export interface ReadAhead {
+  reading: Reading;
+  buildUrl: string | null;
+}
+
+/** As much as can be made of a message with no database, for a worker to do. */
+export function readAhead(message: string): ReadAhead {
+  const report = readReport(message);
+  const ahead: Reading["ahead"] = new Map();
+  for (const failure of report.failures) {
+    const keys = { ...indexKeysOf(failure, report) };
+    ahead.set(failure, { keys, clues: readClues({ failure, report }) });
+  }
+  return { reading: { ...report, ahead }, buildUrl: buildUrlOf(message) };
 }
 
 /** The build that a message is about: its header's, or else the first that it links to. */

@@ -1,6 +1,5 @@
-import { hash } from "node:crypto";
 import type { Feature } from "./features.js";
-import type { Term } from "./terms.js";
+import type { NumberedTerm, Term } from "./terms.js";
 
 /** An index is asked for this many incidents a feature or term. One that fills it is simply common. */
 export const MOST_POSTINGS = 24;
@@ -47,24 +46,17 @@ export interface Candidate extends Likeness {
   incident: number;
 }
 
-/** Terms are indexed by number, which keeps the index small and the log's words out of it. */
-export function termId({ text }: Term): number {
-  return Number.parseInt(hash("sha1", text.toLowerCase()).slice(0, 12), 16);
-}
-
-export function toPostings(terms: Term[]): Pick<TermPosting, "term" | "weight" | "total">[] {
+export function toPostings(
+  terms: NumberedTerm[],
+): Pick<TermPosting, "term" | "weight" | "total">[] {
   const total = Math.round(100 * sum(terms.map(({ weight }) => weight)));
-  return terms.map((term) => ({
-    term: termId(term),
-    weight: Math.round(100 * term.weight),
-    total,
-  }));
+  return terms.map(({ id, weight }) => ({ term: id, weight: Math.round(100 * weight), total }));
 }
 
 /** Incidents that have enough in common with a failure, best first and newer among equals. */
 export function rankRelated(
   [features, featurePostings]: [Feature[], FeaturePosting[]],
-  [terms, termPostings]: [Term[], TermPosting[]] = [[], []],
+  [terms, termPostings]: [NumberedTerm[], TermPosting[]] = [[], []],
 ): Candidate[] {
   const candidates = new Map<number, Candidate>();
   const candidateFor = (incident: number) => {
@@ -113,11 +105,11 @@ export function combineScores(ofFeatures: number, ofText: number): number {
  * What each shared term adds to an incident's score. It is measured against the shorter of the two
  * texts, so that a quoted fragment matches the whole log.
  */
-function shareTerms(terms: Term[], postings: TermPosting[]) {
+function shareTerms(terms: NumberedTerm[], postings: TermPosting[]) {
   const holders = new Map<number, TermPosting[]>();
   for (const posting of postings) append(holders, posting.term, posting);
   const own = terms.map((term) => {
-    const held = holders.get(termId(term)) ?? [];
+    const held = holders.get(term.id) ?? [];
     return { term, held, rarity: rarityOf(held.length) };
   });
   const ownTotal = sum(own.map(({ term, rarity }) => term.weight * rarity));

@@ -24,17 +24,22 @@ const MOST_FRAMES = 10;
 /** PostgreSQL indexes at most a megabyte of tokens a row. */
 const MOST_BYTES = 900_000;
 
+export interface Machine {
+  builder: string | null;
+  worker: string | null;
+}
+
 /** All by which a search can find one sighting. `passage` is the log around the failure. */
 export function searchTokensOf(
   failure: Fingerprinted,
-  machine: { builder: string | null; worker: string | null },
+  machine?: Machine | null,
   passage = failure.context,
 ): string[] {
   const { fingerprint, summary, message, location, frames, tests, targets } = failure;
   const cause = failure.cause?.text ?? "";
   const lines = passage.split("\n").filter((line) => !isFrame(line));
   const texts = [
-    ...[fingerprint, summary, cause, location?.file, machine.builder, machine.worker],
+    ...[fingerprint, summary, cause, location?.file, machine?.builder, machine?.worker],
     ...[...new Set([cause, message, lines.join("\n")])].map(denoise),
     ...lines.flatMap(pathsIn),
     ...frames.slice(0, MOST_FRAMES).map((frame) => frame.function),

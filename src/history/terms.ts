@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { denoise } from "../log/denoise.js";
 import type { Failure, Frame } from "../log/failure.js";
@@ -18,6 +19,11 @@ export interface Term {
   text: string;
   /** About 1 for a name in the cause's own line. */
   weight: number;
+}
+
+/** Terms are indexed by number, which keeps the index small and the log's words out of it. */
+export interface NumberedTerm extends Term {
+  id: number;
 }
 
 interface Weighed {
@@ -74,7 +80,7 @@ const RUNTIME_FRAME =
 const HANDLER_DEPTH = 10;
 
 /** The terms that say most about a failure, weightiest first. `passage` is the log around it. */
-export function termsOf(failure: Failure, passage = failure.context): Term[] {
+export function termsOf(failure: Failure, passage = failure.context): NumberedTerm[] {
   const lines = passage.split("\n");
   const tests = failure.tests.filter((test) => !isShard(test)).slice(0, MOST_TESTS);
   const weight = hasGenericMessage(failure) || isBugClass(failure) ? WEIGHTS.genericMessage : 1;
@@ -88,10 +94,11 @@ export function termsOf(failure: Failure, passage = failure.context): Term[] {
     ...termsOfFrames(callers({ ...failure, frames: framesOf(failure, lines) })),
     ...termsOfAddresses(lines),
   ];
-  const best = new Map<string, Term>();
-  for (const term of found.sort((a, b) => b.weight - a.weight)) {
-    const key = term.text.toLowerCase();
-    if (best.size < MOST_TERMS && !best.has(key)) best.set(key, term);
+  const best = new Map<string, NumberedTerm>();
+  for (const { type, text, weight } of found.sort((a, b) => b.weight - a.weight)) {
+    const key = text.toLowerCase();
+    if (best.size === MOST_TERMS || best.has(key)) continue;
+    best.set(key, { type, text, weight, id: Number.parseInt(hash("sha1", key).slice(0, 12), 16) });
   }
   return [...best.values()];
 }

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import type { History, Incident } from "../history/incident.js";
+import { indexKeysOf, type Surroundings } from "../history/index-keys.js";
 import type { Candidate } from "../history/rank-related.js";
 import type { Kind } from "../log/failure.js";
 import { marksOnIncidents } from "./marks.js";
@@ -23,14 +24,15 @@ interface IncidentRow {
   last_seen: number;
 }
 
-/** The failure's own incident, and the related ones. `passage` is the log around the failure. */
+/** The failure's own incident, and the related ones. */
 export async function historyOf(
   db: Database,
   view: Viewpoint,
   failure: Fingerprinted,
-  passage?: string,
+  report?: Surroundings,
 ): Promise<History> {
-  return assembleHistory(db, view, failure, await findRelated(db, view, failure, passage));
+  const ranked = await findRelated(db, view, indexKeysOf(failure, report));
+  return assembleHistory(db, view, failure, ranked);
 }
 
 /** Related incidents cost most of a look-up, and move no verdict. This leaves them out. */

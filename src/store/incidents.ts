@@ -1,11 +1,11 @@
 import { sql, type Insertable, type Updateable } from "kysely";
 import type { Fingerprinted } from "../history/fingerprint.js";
-import { searchTokensOf } from "../history/search-tokens.js";
+import { indexKeysOf } from "../history/index-keys.js";
 import { subjectsOf } from "../history/subjects.js";
 import type { Source } from "../report/report.js";
 import type { Blame } from "../verdict/evidence.js";
 import type { Reading } from "../verdict/scene.js";
-import { prepared, preparedInsert, type Operand, type Slot } from "./prepared.js";
+import { prepared, preparedId, preparedOne, type Slot } from "./prepared.js";
 import { indexForRelated } from "./related.js";
 import { failureSchema } from "./schemas.js";
 import { addToSearch } from "./search-index.js";
@@ -21,8 +21,8 @@ interface Sighted {
   at: number;
 }
 
-const insertFailure = preparedInsert((db, row: Slot<Insertable<Tables["failures"]>>) =>
-  db.insertInto("failures").values(row).returning("id"),
+const insertFailure = preparedId((db, row: Slot<Insertable<Tables["failures"]>>) =>
+  db.insertInto("failures").values(row),
 );
 
 /** Enters a report's failures as sightings of their incidents. */
@@ -42,7 +42,7 @@ export async function indexFailures(
   for (const failure of failures) {
     const incident_id = await ensureIncident(db, repository_id, failure);
     if (report.source === "person" && (await isOnThread(db, thread.id, incident_id))) continue;
-    const { id } = await insertFailure(db, {
+    const id = await insertFailure(db, {
       repository_id,
       incident_id,
       thread_id: thread.id,
@@ -53,9 +53,9 @@ export async function indexFailures(
       subjects: JSON.stringify(subjectsOf(failure).slice(0, MOST_SUBJECTS)),
     });
     const place = { repository_id, incident_id, thread_id: thread.id, seen_at: report.at };
-    const passage = reading.passages?.[failure.fingerprint];
-    await indexForRelated(db, place, failure, passage);
-    await addToSearch(db, id, report.at, searchTokensOf(failure, machine, passage));
+    const keys = indexKeysOf(failure, reading);
+    await indexForRelated(db, place, keys, failure.generic);
+    await addToSearch(db, id, report.at, keys.tokens);
   }
 }
 
@@ -82,32 +82,49 @@ export async function unindexFailures(db: Database, reportId: number): Promise<v
 }
 
 export interface Judgement {
-  fingerprint: string;
   blame: Blame;
   isSuspected: boolean;
   isWitness: boolean;
   signature: string | null;
 }
 
-const updateFailures = prepared(
-  (
-    db,
-    repositoryId: Slot<number>,
-    threadId: Slot<number>,
-    fingerprint: Slot<string>,
-    values: Slot<Updateable<Tables["failures"]>>,
-  ) =>
-    db
-      .updateTable("failures")
-      .set(values)
-      .where("thread_id", "=", threadId)
-      .where("incident_id", "=", incidentId(db, repositoryId, fingerprint)),
+const selectJudged = prepared((db, threadId: Slot<number>) =>
+  db
+    .selectFrom("failures")
+    .innerJoin("incidents", "incidents.id", "incident_id")
+    .select(["failures.id", "fingerprint", "blame", "signature"])
+    .select(["is_suspected", "is_witness", "is_innocent"])
+    .where("thread_id", "=", threadId),
 );
 
-export async function saveJudgement(db: Database, thread: ThreadRow, judgement: Judgement) {
-  const { fingerprint, blame, isSuspected, isWitness, signature } = judgement;
-  const values = { blame, signature, is_suspected: flag(isSuspected), is_witness: flag(isWitness) };
-  await updateFailures(db, thread.repository_id, thread.id, fingerprint, values);
+const updateFailure = prepared(
+  (db, id: Slot<number>, values: Slot<Updateable<Tables["failures"]>>) =>
+    db.updateTable("failures").set(values).where("id", "=", id),
+);
+
+/** `isCleared` says that the thread is a pull request, and is cleared as a whole. */
+export async function saveJudgements(
+  db: Database,
+  threadId: number,
+  judgements: Map<string, Judgement>,
+  isCleared: boolean,
+) {
+  for (const row of await selectJudged(db, threadId)) {
+    const judged = judgements.get(row.fingerprint);
+    const { blame, signature } = judged ?? row;
+    const values = {
+      blame,
+      signature,
+      is_suspected: judged ? flag(judged.isSuspected) : row.is_suspected,
+      is_witness: judged ? flag(judged.isWitness) : row.is_witness,
+      is_innocent: flag(isCleared && blame === "not-this-change"),
+    };
+    // Five indexes hold the blame, and SQLite would rewrite them even for an unchanged value.
+    const changed = Object.entries(values).filter(
+      ([key, value]) => row[key as keyof typeof values] !== value,
+    );
+    if (changed.length > 0) await updateFailure(db, row.id, Object.fromEntries(changed));
+  }
 }
 
 /** The fingerprints for which a thread's sightings may have vouched. */
@@ -168,14 +185,6 @@ export async function clearedAlike(db: Database, repositoryId: number, number: n
   return numbers;
 }
 
-function incidentId(db: Database, repositoryId: Operand<number>, fingerprint: Operand<string>) {
-  return db
-    .selectFrom("incidents")
-    .select("id")
-    .where("repository_id", "=", repositoryId)
-    .where("fingerprint", "=", fingerprint);
-}
-
 export function incidentRow(repositoryId: number, failure: Fingerprinted) {
   const { fingerprint, kind, summary } = failure;
   return {
@@ -196,7 +205,7 @@ export function foldMessage(text: string): string {
   return text.replace(/\s+/g, " ").trim().toLowerCase();
 }
 
-const upsertIncident = preparedInsert((db, row: Slot<Insertable<Tables["incidents"]>>) =>
+const upsertIncident = preparedOne((db, row: Slot<Insertable<Tables["incidents"]>>) =>
   db
     .insertInto("incidents")
     .values(row)

@@ -9,11 +9,12 @@ import { createSessionsAndNames } from "./migrations/007-sessions-and-names.js";
 import { createWatchTables } from "./migrations/008-watch.js";
 import { addVisibility } from "./migrations/009-visibility.js";
 import { createLandings } from "./migrations/010-landings.js";
-import { withAdvisoryLock } from "./postgres-dialect.js";
 import { createChecks } from "./migrations/011-checks.js";
 import { createTerms } from "./migrations/012-terms.js";
 import { createSearchIndex } from "./migrations/013-search.js";
 import { addMergeTimes } from "./migrations/014-merge-times.js";
+import { speedUpLookups } from "./migrations/015-speed.js";
+import { withAdvisoryLock } from "./postgres-dialect.js";
 import type { Database } from "./tables.js";
 
 /** A released migration never changes: add the next number. */
@@ -32,6 +33,7 @@ const MIGRATIONS = {
   "012-terms": createTerms,
   "013-search": createSearchIndex,
   "014-merge-times": addMergeTimes,
+  "015-speed": speedUpLookups,
 };
 
 const MIGRATION_LOCK = 7_180_418;

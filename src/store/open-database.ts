@@ -36,7 +36,28 @@ export async function openDatabase(url: string): Promise<Database> {
 
 /** Runs `work` in a transaction, or in the caller's if there is one. */
 export function atomically<T>(db: Database, work: (db: Database) => Promise<T>): Promise<T> {
-  return db.isTransaction ? work(db) : db.transaction().execute(work);
+  if (db.isTransaction) return work(db);
+  return db.transaction().execute(async (on) => {
+    const writes = new Map<LastWrite, never[]>();
+    putOff.set(on, writes);
+    const result = await work(on);
+    for (const [write, items] of writes) await write(on, items);
+    return result;
+  });
+}
+
+type LastWrite = (db: Database, items: never[]) => Promise<unknown>;
+const putOff = new WeakMap<Database, Map<LastWrite, unknown[]>>();
+
+/** Collects the items of one call of `atomically`, and writes them together before its commit. */
+export function writtenLast<Item>(write: (db: Database, items: Item[]) => Promise<unknown>) {
+  return (transaction: Database, item: Item): void => {
+    const writes = putOff.get(transaction);
+    if (!writes) throw new Error("A write was put off outside a transaction");
+    const items = writes.get(write) ?? [];
+    items.push(item);
+    writes.set(write, items);
+  };
 }
 
 const WAIT_FOR_DISK = CompiledQuery.raw("pragma synchronous = FULL");
@@ -50,9 +71,7 @@ export function durably<T>(db: Database, work: (db: Database) => Promise<T>): Pr
   if (isPostgres(db)) return atomically(db, work);
   return db.connection().execute(async (connection) => {
     await connection.executeQuery(WAIT_FOR_DISK);
-    const result = await atomically(connection, work);
-    await connection.executeQuery(DO_NOT_WAIT);
-    return result;
+    return atomically(connection, work).finally(() => connection.executeQuery(DO_NOT_WAIT));
   });
 }
 

@@ -1,4 +1,4 @@
-import { sql, type CompiledQuery, type Expression } from "kysely";
+import { sql, type Compilable, type CompiledQuery, type Expression } from "kysely";
 import { LRUCache } from "lru-cache";
 import { isPostgres } from "./migrate.js";
 import type { Database } from "./tables.js";
@@ -26,13 +26,47 @@ type Build<Slots extends unknown[], Row> = (
 
 const MOST_SHAPES = 100;
 
+/** A query that adds one row to a table with an `id`. */
+type BuildInsert<Slots extends unknown[]> = (
+  db: Database,
+  ...slots: Slots
+) => Compilable<unknown> & { returning(column: "id"): Compilable<{ id: number }> };
+
 /**
  * For the queries that every report runs, as Kysely takes longer to build one than SQLite to answer
  * it. `build` runs once for each shape of input, such as each length of a list.
  */
 export function prepared<Slots extends unknown[], Row>(build: Build<Slots, Row>) {
+  const run = compileOnce(build);
+  return async (db: Database, ...input: ValuesOf<Slots>) => (await run(db, input)).rows;
+}
+
+/** As `prepared`, for a query that finds one row or none. */
+export function preparedRow<Slots extends unknown[], Row>(build: Build<Slots, Row>) {
+  const run = compileOnce(build);
+  return async (db: Database, ...input: ValuesOf<Slots>) => (await run(db, input)).rows.at(0);
+}
+
+/** As `prepared`, for a query that always gives one row. */
+export function preparedOne<Slots extends unknown[], Row>(build: Build<Slots, Row>) {
+  return preparedRow(build) as (db: Database, ...input: ValuesOf<Slots>) => Promise<Row>;
+}
+
+/** As `prepared`, for an insert whose new id is wanted. `returning` would double its cost in SQLite. */
+export function preparedId<Slots extends unknown[]>(build: BuildInsert<Slots>) {
+  const run = compileOnce((db, ...slots: Slots) => {
+    const insert = build(db, ...slots);
+    return (isPostgres(db) ? insert.returning("id") : insert) as Compilable<{ id: number }>;
+  });
+  return async (db: Database, ...input: ValuesOf<Slots>): Promise<number> => {
+    const { rows, insertId } = await run(db, input);
+    return rows[0]?.id ?? Number(insertId);
+  };
+}
+
+function compileOnce<Slots extends unknown[], Row>(build: Build<Slots, Row>) {
   const queries = new LRUCache<string, CompiledQuery<Row>>({ max: MOST_SHAPES });
-  return async (db: Database, ...input: ValuesOf<Slots>): Promise<Row[]> => {
+  return (db: Database, input: ValuesOf<Slots>) => {
     const values: unknown[] = [];
     const shape = `${isPostgres(db)}${collectValues(input, values)}`;
     let query = queries.get(shape);
@@ -45,19 +79,8 @@ export function prepared<Slots extends unknown[], Row>(build: Build<Slots, Row>)
     const parameters = query.parameters.map((each) =>
       each instanceof Placeholder ? values[each.index] : each,
     );
-    return (await db.executeQuery<Row>({ ...query, parameters })).rows;
+    return db.executeQuery<Row>({ ...query, parameters });
   };
-}
-
-/** As `prepared`, for a query that finds one row or none. */
-export function preparedRow<Slots extends unknown[], Row>(build: Build<Slots, Row>) {
-  const run = prepared(build);
-  return async (db: Database, ...input: ValuesOf<Slots>) => (await run(db, ...input)).at(0);
-}
-
-/** As `prepared`, for an insert that always returns its row. */
-export function preparedInsert<Slots extends unknown[], Row>(build: Build<Slots, Row>) {
-  return preparedRow(build) as (db: Database, ...input: ValuesOf<Slots>) => Promise<Row>;
 }
 
 class Placeholder {

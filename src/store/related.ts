@@ -1,17 +1,14 @@
 import { sql } from "kysely";
-import { featuresOf } from "../history/features.js";
-import type { Fingerprinted } from "../history/fingerprint.js";
+import type { IndexKeys } from "../history/index-keys.js";
 import {
   MOST_POSTINGS,
   rankRelated,
-  termId,
   toPostings,
   type Candidate,
   type FeaturePosting,
   type TermPosting,
 } from "../history/rank-related.js";
-import { termsOf } from "../history/terms.js";
-import { prepared, preparedInsert, type Slot } from "./prepared.js";
+import { prepared, preparedOne, type Slot } from "./prepared.js";
 import type { Database } from "./tables.js";
 
 // The two indexes by which related incidents are found: what the parsers read, and the text itself.
@@ -33,19 +30,18 @@ interface Moment {
   threadId?: number;
 }
 
-/** `passage` is the log around the failure. */
 export async function indexForRelated(
   db: Database,
   place: Place,
-  failure: Fingerprinted,
-  passage: string | undefined,
+  keys: IndexKeys,
+  isGeneric: boolean,
 ): Promise<void> {
-  const features = featuresOf(failure).map(({ key }) => key);
+  const features = keys.features.map(({ key }) => key);
   if (features.length > 0) await upsertFeatures(db, place, features);
   // A generic fingerprint pools unrelated faults, so each of them brings its own text.
-  if (!failure.generic && (await countTerms(db, place.incident_id)).count >= MOST_TERMS_OF_INCIDENT)
+  if (!isGeneric && (await countTerms(db, place.incident_id)).count >= MOST_TERMS_OF_INCIDENT)
     return;
-  const postings = toPostings(termsOf(failure, passage));
+  const postings = toPostings(keys.terms);
   if (postings.length > 0) await upsertTerms(db, place, postings);
 }
 
@@ -53,16 +49,13 @@ export async function indexForRelated(
 export async function findRelated(
   db: Database,
   { repositoryId, at, threadId = 0 }: Moment,
-  failure: Fingerprinted,
-  passage: string | undefined,
+  { features, terms }: IndexKeys,
 ): Promise<Candidate[]> {
   const moment = { repositoryId, at, threadId };
-  const features = featuresOf(failure);
-  const keys = features.map(({ key }) => key);
-  const terms = termsOf(failure, passage);
+  const [keys, ids] = [features.map(({ key }) => key), terms.map(({ id }) => id)];
   return rankRelated(
     [features, keys.length > 0 ? await featurePostings(db, moment, keys) : []],
-    [terms, terms.length > 0 ? await termPostings(db, moment, terms.map(termId)) : []],
+    [terms, ids.length > 0 ? await termPostings(db, moment, ids) : []],
   );
 }
 
@@ -93,7 +86,7 @@ const upsertTerms = prepared(
       ),
 );
 
-const countTerms = preparedInsert(
+const countTerms = preparedOne(
   (_db, incident: Slot<number>) =>
     sql<{ count: number }>`select count(*) as count from terms where incident_id = ${incident}`,
 );

@@ -15,5 +15,8 @@ export function rememberParsed<Value extends object>(schema: z.ZodType<Value>) {
     sizeCalculation: (_, text) => text.length,
     memoMethod: (text) => schema.parse(JSON.parse(text)),
   });
-  return (text: string) => parsed.memo(text);
+  return Object.assign((text: string) => parsed.memo(text), {
+    /** For a caller that has the value of a text at hand. */
+    remember: (text: string, value: Value) => parsed.set(text, value),
+  });
 }

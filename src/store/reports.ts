@@ -4,7 +4,7 @@ import type { Reading, ReportFacts } from "../verdict/scene.js";
 import { parseBuildFacts, trustedFacts } from "./builds.js";
 import { indexFailures, unindexFailures } from "./incidents.js";
 import { reanchorMarks } from "./marks.js";
-import { prepared, preparedInsert, preparedRow, type Operand, type Slot } from "./prepared.js";
+import { prepared, preparedId, preparedRow, type Operand, type Slot } from "./prepared.js";
 import { rememberParsed } from "./remember-parsed.js";
 import { readingSchema } from "./schemas.js";
 import type { Database, Tables } from "./tables.js";
@@ -57,7 +57,7 @@ const findWording = preparedRow((db, repositoryId: Slot<number>, key: Slot<strin
   byKey(db, repositoryId, key).select(["id", "edited_at", "body"]),
 );
 
-const upsertReport = preparedInsert((db, row: Slot<Insertable<Tables["reports"]>>) => {
+const upsertReport = preparedId((db, row: Slot<Insertable<Tables["reports"]>>) => {
   const { body, build_url, created_at, edited_at, version, reading } = row;
   return db
     .insertInto("reports")
@@ -66,8 +66,7 @@ const upsertReport = preparedInsert((db, row: Slot<Insertable<Tables["reports"]>
       conflict
         .columns(["repository_id", "key"])
         .doUpdateSet({ body, build_url, created_at, edited_at, version, reading }),
-    )
-    .returning("id");
+    );
 });
 
 /** Call it in a transaction. False if it is known already, in this or a later wording. */
@@ -83,7 +82,7 @@ export async function saveReport(
   if ((await withdrawnAt(db, repository_id, text.key)) >= text.editedAt) return false;
 
   const { key, source, url, body } = text;
-  const { id } = await upsertReport(db, {
+  const newId = await upsertReport(db, {
     repository_id,
     thread_id: thread.id,
     key,
@@ -94,8 +93,9 @@ export async function saveReport(
     created_at: text.at,
     edited_at: text.editedAt,
     version: derived.version,
-    reading: JSON.stringify(derived.reading),
+    reading: serialize(derived.reading),
   });
+  const id = known?.id ?? newId;
   if (known) await unindexFailures(db, id);
   await indexReport(db, thread, { ...text, id }, derived.reading);
   await reanchorMarks(db, thread, key, derived.reading.failures);
@@ -111,7 +111,7 @@ export async function replaceReading(
 ) {
   await db
     .updateTable("reports")
-    .set({ version: derived.version, reading: JSON.stringify(derived.reading) })
+    .set({ version: derived.version, reading: serialize(derived.reading) })
     .where("id", "=", report.id)
     .execute();
   await unindexFailures(db, report.id);
@@ -212,7 +212,14 @@ const selectReports = prepared((db, threadId: Slot<number>) =>
     .where("thread_id", "=", threadId),
 );
 
-const parseReading = rememberParsed(readingSchema);
+const parseReading = rememberParsed<Reading>(readingSchema);
+
+function serialize(reading: Reading): string {
+  const text = JSON.stringify({ ...reading, ahead: undefined });
+  // The verdict follows at once, and so gets what was worked out ahead.
+  if (reading.ahead) parseReading.remember(text, reading);
+  return text;
+}
 
 /** Oldest first. */
 export async function reportsOf(db: Database, threadId: number): Promise<StoredReport[]> {
@@ -221,11 +228,10 @@ export async function reportsOf(db: Database, threadId: number): Promise<StoredR
   const parsed = await parseBuildFacts(db, rows[0]?.repository_id ?? 0, texts);
   const builds = parsed.map((facts) => facts && trustedFacts(facts));
   return rows
-    .map(({ reading, facts, repository_id, ...row }, index) => ({
-      ...row,
-      ...parseReading(reading),
-      build: builds[index] ?? null,
-    }))
+    .map(({ id, key, source, url, version, at, buildUrl, reading }, index) => {
+      const build = builds[index] ?? null;
+      return { id, key, source, url, version, at, buildUrl, build, ...parseReading(reading) };
+    })
     .sort((a, b) => a.at - b.at || a.id - b.id);
 }
 

@@ -80,7 +80,7 @@ export const readingSchema = z.object({
   logUrl: optionalText,
   passages: z.record(text, text).optional(),
   documentNames: textsSchema.nullish(),
-} satisfies Shape<Reading>);
+} satisfies Shape<Omit<Reading, "ahead">>);
 
 export const changeSchema = z.object({
   ...diffSchema.shape,

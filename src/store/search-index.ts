@@ -2,6 +2,7 @@ import { sql, type Expression, type SqlBool } from "kysely";
 import type { Attempt } from "../history/search-query.js";
 import { JOINER } from "../history/search-tokens.js";
 import { isPostgres } from "./migrate.js";
+import { writtenLast } from "./open-database.js";
 import { prepared, preparedRow, type Operand, type Slot } from "./prepared.js";
 import type { Database } from "./tables.js";
 
@@ -31,13 +32,14 @@ const MANY_MATCHES = 1000;
 const MOST_COMPLETIONS = 30;
 const LAST_CHARACTER = "\u{10FFFF}";
 
-export async function addToSearch(db: Database, failureId: number, at: number, tokens: string[]) {
+/** Call it inside `atomically`. */
+export async function addToSearch(db: Database, failureId: number, at: number, tokens: string) {
   if (isPostgres(db)) {
-    await insertEntry(db, failureId, at, tokens.join(" "));
+    await insertEntry(db, failureId, at, tokens);
     return;
   }
   await insertPosition(db, failureId, Math.min(at, LATEST_TIME));
-  await insertTokens(db, failureId, tokens.join(" "));
+  addTokens(db, [failureId, tokens]);
 }
 
 /** The ids of the matching rows of `failures`, newest first. */
@@ -142,9 +144,15 @@ const insertPosition = prepared((_db, failureId: Slot<number>, at: Slot<number>)
     where position >= ${first} and position < ${first} + (1 << ${COUNTER_BITS})`;
 });
 
+/** FTS5 writes a segment for each statement, and merges them later. So one statement is best. */
+const addTokens = writtenLast((db, entries: [failureId: number, tokens: string][]) =>
+  insertTokens(db, JSON.stringify(entries)),
+);
+
 /** A position may not fit a JavaScript number, so it never leaves the database. */
 const insertTokens = prepared(
-  (_db, failureId: Slot<number>, tokens: Slot<string>) => sql`
+  (_db, entries: Slot<string>) => sql`
     insert into search_index (rowid, tokens)
-    select position, ${tokens} from search_entries where failure_id = ${failureId}`,
+    select position, value ->> 1 from json_each(${entries})
+    cross join search_entries on failure_id = value ->> 0`,
 );

@@ -1,5 +1,6 @@
 import type { Selectable } from "kysely";
 import type { Streak } from "../decide/streak.js";
+import { prepared, type Operand, type Slot } from "./prepared.js";
 import { rememberParsed } from "./remember-parsed.js";
 import { streakSchema } from "./schemas.js";
 import { flag, type Database, type Tables } from "./tables.js";
@@ -46,13 +47,15 @@ export function streaksOfBreakages(db: Database, repositoryId: number, ids: numb
   return toStreaks(streaksIn(db, repositoryId).where("breakage_id", "in", ids));
 }
 
+const selectRecent = prepared((db, repositoryId: Slot<number>, since: Slot<number>) =>
+  streaksIn(db, repositoryId).where((it) =>
+    it.or([it("ended_at", "is", null), it("ended_at", ">", since)]),
+  ),
+);
+
 /** Those that are still red, or ended after `since`. */
 export function recentStreaks(db: Database, repositoryId: number, since = Number.MAX_SAFE_INTEGER) {
-  return toStreaks(
-    streaksIn(db, repositoryId).where((it) =>
-      it.or([it("ended_at", "is", null), it("ended_at", ">", since)]),
-    ),
-  );
+  return toStreaks({ execute: () => selectRecent(db, repositoryId, since) });
 }
 
 /** `review_at` asks for a thread's timeline to be read again, and `tell_at` for its suspects to hear. */
@@ -73,7 +76,7 @@ export function dueStreaks(db: Database, repositoryId: number, task: StreakTask)
   return toStreaks(streaksIn(db, repositoryId).where(task, "<=", Date.now()));
 }
 
-function streaksIn(db: Database, repositoryId: number) {
+function streaksIn(db: Database, repositoryId: Operand<number>) {
   const query = db.selectFrom("streaks").selectAll().orderBy("id");
   return query.where("repository_id", "=", repositoryId);
 }

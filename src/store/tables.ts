@@ -232,6 +232,8 @@ export interface Tables {
     is_suspected: Generated<Flag>;
     /** The changes of its build are known and have no signal. 0 until judged. */
     is_witness: Generated<Flag>;
+    /** It is cleared, and so is its pull request as a whole. The dashboard ranks incidents by this. */
+    is_innocent: Generated<Flag>;
   };
   /** The index by which related incidents are found. */
   features: { repository_id: number; feature: string; incident_id: number; seen_at: number };

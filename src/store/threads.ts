@@ -1,7 +1,7 @@
 import { sql, type Selectable, type Updateable } from "kysely";
 import type { Thread } from "../history/incident.js";
 import type { Change } from "../verdict/change.js";
-import { prepared, preparedInsert, preparedRow, type Slot } from "./prepared.js";
+import { prepared, preparedOne, preparedRow, type Slot } from "./prepared.js";
 import { rememberParsed } from "./remember-parsed.js";
 import { changeSchema } from "./schemas.js";
 import type { Database, Tables } from "./tables.js";
@@ -37,6 +37,14 @@ export const getThread = preparedRow((db, id: Slot<number>) =>
   db.selectFrom("threads").selectAll().where("id", "=", id),
 );
 
+const selectMergeCommit = preparedRow((db, id: Slot<number>) =>
+  db.selectFrom("threads").select("merge_commit").where("id", "=", id),
+);
+
+export async function getMergeCommit(db: Database, id: number): Promise<string | null> {
+  return (await selectMergeCommit(db, id))?.merge_commit ?? null;
+}
+
 /** Those that hold a report of the build. */
 export function threadsOfBuild(db: Database, repositoryId: number, url: string) {
   const reported = db
@@ -71,7 +79,7 @@ export function threadsNoLongerCleared(db: Database) {
 }
 
 /** Inside a transaction this also takes the thread's row, so that its facts change in turn. */
-export const ensureThread = preparedInsert(
+export const ensureThread = preparedOne(
   (db, repositoryId: Slot<number>, thread: Slot<ThreadIdentity>) => {
     const { number, type, title, author, url } = thread;
     return db

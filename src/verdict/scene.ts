@@ -1,5 +1,6 @@
 import type { Fingerprinted } from "../history/fingerprint.js";
 import type { Incident, Thread } from "../history/incident.js";
+import type { IndexKeys } from "../history/index-keys.js";
 import type { PlacedMark } from "../history/mark.js";
 import type { Header, Report, Source } from "../report/report.js";
 import type { Build } from "./build.js";
@@ -7,6 +8,7 @@ import type { Change, Diff } from "./change.js";
 import type { ComponentMap } from "./components.js";
 import type { ProvenEnding } from "./experiment.js";
 import type { Course } from "./range.js";
+import type { Clues } from "./signals/read-clues.js";
 
 /** All that is derived from a report's text, and from Buildbot's logs where those were read. */
 export interface Reading extends Pick<Report, "commit" | "isOneCommit" | "premerge"> {
@@ -20,6 +22,8 @@ export interface Reading extends Pick<Report, "commit" | "isOneCommit" | "premer
   passages?: Record<string, string>;
   /** The documents that any line of the log names. Null if they are too many to keep. */
   documentNames?: string[] | null;
+  /** What an import's worker has worked out for each failure, to spare the main thread. Never stored. */
+  ahead?: Map<Fingerprinted, { keys: IndexKeys; clues: Clues }>;
 }
 
 export interface ReportFacts extends Reading {

@@ -48,6 +48,21 @@ export function upgradeContract(dialect, { createDatabase, query }) {
     expect(findLostLines(readFrozen(`${dialect}-export.jsonl`), exported)).toEqual([]);
   });
 
+  test("the failures of cleared pull requests count as innocent at once", async () => {
+    const url = await restore();
+    const cleared = await query(
+      url,
+      `select failures.id from failures join threads on threads.id = thread_id
+      where type = 'pull' and threads.blame = 'not-this-change' and failures.blame = threads.blame
+      order by 1`,
+    );
+    await exportOf(url);
+    expect(cleared).not.toEqual([]);
+    expect(await query(url, "select id from failures where is_innocent = 1 order by 1")).toEqual(
+      cleared,
+    );
+  });
+
   test("the release's export imports, and comes out again whole", async () => {
     const url = await createDatabase();
     const input = readFrozen(`${dialect}-export.jsonl`);

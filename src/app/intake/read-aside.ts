@@ -1,14 +1,14 @@
 import { on } from "node:events";
 import { Worker } from "node:worker_threads";
 import pLimit from "p-limit";
-import { digestLog, readReport } from "../../decide/read-report.js";
+import { digestLog, readAhead, readReport } from "../../decide/read-report.js";
 import type { Reading } from "../../verdict/scene.js";
 
 /** Shorter text is read in less time than a worker takes to start. */
 const LARGE = 500_000;
 const oneAtATime = pLimit(1);
 
-export const READERS = { readReport, digestLog };
+export const READERS = { readReport, readAhead, digestLog };
 type Readers = typeof READERS;
 
 /** A worker that reads texts ahead. The results are taken in the order in which they were given. */

@@ -45,7 +45,7 @@ export function recordReport(
   db: Database,
   repositoryId: number,
   identity: ThreadIdentity,
-  text: Omit<reports.ReportText, "buildUrl"> & { buildUrl?: string },
+  text: Omit<reports.ReportText, "buildUrl"> & { buildUrl?: string | null },
   derived: reports.Derived,
 ): Promise<Recorded> {
   const buildUrl = text.buildUrl ?? buildUrlOf(text.body);

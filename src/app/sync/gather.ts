@@ -12,7 +12,7 @@ import { isBuildKey, reportsOf, type StoredReport } from "../../store/reports.js
 import type { Repository } from "../../store/repositories.js";
 import { numberingSchema } from "../../store/schemas.js";
 import type { Database } from "../../store/tables.js";
-import { findThread, getChange, getThread, type ThreadRow } from "../../store/threads.js";
+import { findThread, getChange, getMergeCommit, type ThreadRow } from "../../store/threads.js";
 import { UNKNOWN_CHANGE } from "../../verdict/change.js";
 import type { ReportFacts, RevertedChange } from "../../verdict/scene.js";
 import { rereadReports } from "../intake/record-report.js";
@@ -43,7 +43,7 @@ export async function gather(
     thread: { number, type, title, author, url, outcomes },
     change: (await getChange(db, row.id)) ?? UNKNOWN_CHANGE,
     // It is stored with the change, which may have been fetched after the row was read.
-    mergeCommit: row.merge_commit ?? (await getThread(db, row.id))?.merge_commit ?? null,
+    mergeCommit: row.merge_commit ?? (await getMergeCommit(db, row.id)),
     reports,
     checks: reports.some(({ premerge }) => premerge) ? await getChecks(db, row.id) : null,
     ...(await recall(db, repository.id, number, reports, row.id, lookUp)),
@@ -72,7 +72,7 @@ export async function recall(
   const histories: Facts["histories"] = {};
   for (const [fingerprint, { failure, report }] of latest) {
     const view = { repositoryId, number, threadId, at: report.at };
-    histories[fingerprint] = await lookUp(db, view, failure, report.passages?.[fingerprint]);
+    histories[fingerprint] = await lookUp(db, view, failure, report);
   }
   const workers = new Set(reports.flatMap(({ header }) => header?.worker ?? []));
   return {

@@ -1,6 +1,6 @@
-import { hasReports } from "../../comment/triage.js";
+import { hasReports, type Entry } from "../../comment/triage.js";
 import { decide, type Decision } from "../../decide/decide.js";
-import { saveJudgement } from "../../store/incidents.js";
+import { saveJudgements, type Judgement } from "../../store/incidents.js";
 import { countReportsOn } from "../../store/reports.js";
 import { atomically } from "../../store/open-database.js";
 import type { Repository } from "../../store/repositories.js";
@@ -47,16 +47,18 @@ export async function storeVerdict(
       ...(row.type === "build" && { merged_at: builtCommitTime(decision) }),
     });
     if (decision.suspects.length > 0) await saveSuspects(on, row, decision.suspects);
-    for (const { failure, verdict, signature } of entries) {
-      await saveJudgement(on, row, {
-        fingerprint: failure.fingerprint,
-        blame: verdict.blame,
-        isSuspected: isSuspected(verdict),
-        isWitness: verdict.isWitness,
-        signature: signature?.signature.id ?? null,
-      });
-    }
+    const isCleared = row.type === "pull" && blame === "not-this-change";
+    await saveJudgements(on, row.id, new Map(entries.map(judgementOf)), isCleared);
   });
+}
+
+function judgementOf({ failure, verdict, signature }: Entry): [fingerprint: string, Judgement] {
+  const { blame, isWitness } = verdict;
+  const id = signature?.signature.id ?? null;
+  return [
+    failure.fingerprint,
+    { blame, isSuspected: isSuspected(verdict), isWitness, signature: id },
+  ];
 }
 
 /** The time of the built commit tells which reverts and fixes a build held. */

@@ -13,11 +13,10 @@ const UNNAMED = "No builder named";
 /** An incident's sightings as dots on one line for each builder. `pathOf` lists a builder's. */
 export function timelineChart(timeline: Timeline, pathOf: (builder: string) => string) {
   const { from, until, builders, otherBuilders } = timeline;
-  const all = [...builders, ...otherBuilders];
   const start = Date.parse(from);
   const span = Date.parse(until) - start;
   const highest = Math.max(
-    ...all.flatMap(({ steps }) => steps.map((it) => countFailures(it.verdicts))),
+    ...builders.flatMap(({ steps }) => steps.map((it) => countFailures(it.verdicts))),
   );
 
   const dot = ({ date, verdicts }: Day) => {
@@ -29,18 +28,23 @@ export function timelineChart(timeline: Timeline, pathOf: (builder: string) => s
     return html`<circle class="${commonest}" cx="${percent(place)}" cy="50%" r="${radius.toFixed(1)}">
       <title>${longDate(date)}: ${describeVerdicts(verdicts)}</title></circle>`;
   };
-  const row = ({ name, failures, steps }: Row) => {
+  const heading = ({ name, failures }: Row) =>
+    name === null
+      ? html`${UNNAMED} (${number(failures)})`
+      : html`${name} (${total(failures, pathOf(name), `on ${name}`)})`;
+  const row = (builder: Row) => {
+    const { failures, steps } = builder;
     const label = `${counted(failures, "sighting")}, from ${longDate(steps[0]?.date ?? from)}`;
-    const count = name === null ? number(failures) : total(failures, pathOf(name), `on ${name}`);
     return html`<li>
-      <span>${name ?? UNNAMED} (${count})</span>
+      <span>${heading(builder)}</span>
       <svg role="img" aria-label="${label}"><line x2="100%" y1="50%" y2="50%"/>${steps.map(dot)}</svg>
     </li>`;
   };
   const ends = [...new Set([from, until])].map((day) => html`<span>${longDate(day)}</span>`);
+  // With their dots, 200 builders would make a page of over a megabyte.
   const others = html`<details>
     <summary>And ${counted(otherBuilders.length, "more builder")}</summary>
-    <ul class="timeline">${otherBuilders.map(row)}</ul>
+    <ul>${otherBuilders.map((builder) => html`<li>${heading(builder)}</li>`)}</ul>
   </details>`;
   return html`
     <ul class="timeline">
@@ -48,7 +52,7 @@ export function timelineChart(timeline: Timeline, pathOf: (builder: string) => s
       <li class="muted"><span></span><span class="ends">${ends}</span></li>
     </ul>
     ${otherBuilders.length > 0 ? others : null}
-    <details class="numbers"><summary>As a table</summary>${table(all)}</details>`;
+    <details class="numbers"><summary>As a table</summary>${table(builders)}</details>`;
 }
 
 function table(builders: Row[]) {

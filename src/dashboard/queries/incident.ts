@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { sql, type RawBuilder } from "kysely";
 import { configOf } from "../../app/repository-config.js";
 import { describeAdvice, describeSignature } from "../../comment/describe-signature.js";
 import { paragraph, render, type Phrase } from "../../comment/markdown.js";
@@ -11,6 +11,7 @@ import { matchSignature } from "../../signatures/match-signature.js";
 import type { Signature } from "../../signatures/signature.js";
 import { ownHistoryOf } from "../../store/history.js";
 import { marksOnIncidents } from "../../store/marks.js";
+import { prepared, type Slot } from "../../store/prepared.js";
 import type { Repository } from "../../store/repositories.js";
 import { failureSchema, readingSchema } from "../../store/schemas.js";
 import type { Database } from "../../store/tables.js";
@@ -29,7 +30,7 @@ import { describeMark, describeOutcome, listSightings, type Paging } from "./sig
 
 export type ShownIncident = NonNullable<Awaited<ReturnType<typeof findIncident>>>;
 
-interface Totals extends Verdicts {
+interface Totals {
   threads: number;
   earliest: number;
   latest: number;
@@ -57,11 +58,12 @@ export async function findIncident(
   const isMember = isAmong(ids);
   // To name the repository and every verdict leaves nothing out, but lets indexes alone answer.
   const own = sql`from failures where repository_id = ${repository.id} and ${isMember}`;
+  const byVerdict = sql`${own} and blame in (${sql.join(BLAMES)})`;
   const { rows } = await sql<Totals>`
-    select ${VERDICT_COUNTS}, max(signature) as signature,
-      min(created_at) as earliest, max(created_at) as latest,
-      (select count(distinct thread_id) ${own} and blame in (${sql.join(BLAMES)})) as threads
-    ${own}
+    select (select max(signature) ${own}) as signature,
+      (select min(created_at) from failures where ${isMember}) as earliest,
+      (select max(created_at) from failures where ${isMember}) as latest,
+      (select count(distinct thread_id) ${byVerdict}) as threads
   `.execute(db);
   const [totals] = rows;
   if (!totals?.threads) return null;
@@ -70,6 +72,8 @@ export async function findIncident(
   const { kind, summary, generic, cause, location, frames, reproduce } = failure;
   const view = { repositoryId: repository.id, number: null, at: totals.latest };
   const { own: incident } = await ownHistoryOf(db, view, failure);
+  const timeline = await loadTimeline(db, byVerdict, totals.earliest, totals.latest);
+  const steps = [...timeline.builders, ...timeline.otherBuilders].flatMap((it) => it.steps);
   const signatures = signatureSets(configOf(repository), catalogue).flat();
   return {
     ...{ fingerprint, kind, summary, location, frames, reproduce },
@@ -77,7 +81,7 @@ export async function findIncident(
     cause: cause?.text ?? null,
     isGeneric: generic,
     signature: explain(totals.signature, failure, signatures),
-    verdicts: sumVerdicts([totals]),
+    verdicts: sumVerdicts(steps.map(({ verdicts }) => verdicts)),
     threads: totals.threads,
     firstSeenAt: new Date(totals.earliest),
     lastSeenAt: new Date(totals.latest),
@@ -87,21 +91,26 @@ export async function findIncident(
     marks: marks.map(describeMark),
     // One thread's fix says nothing of the unrelated faults that share a generic fingerprint.
     resolutions: incident && !generic ? describeResolutions(incident) : [],
-    timeline: await loadTimeline(db, ids, totals.earliest, totals.latest),
+    timeline,
     sightings: await listSightings(db, isMember, paging),
   };
 }
 
 const MOST_READINGS = 100;
 
-/** Those of all sightings, the commonest first. Only a report's reading has their full names. */
-async function testsAndTargetsOf(db: Database, ids: number[], fingerprints: string[]) {
-  const { rows } = await sql<{ reading: string }>`
+/** One for each set of subjects that the sightings show, the commonest first. */
+const selectReadings = prepared(
+  (_db, incidents: Slot<number[]>) => sql<{ reading: string }>`
     select reading from reports join (
-      select min(report_id) as report_id, count(*) as sightings from failures where ${isAmong(ids)}
-      group by incident_id, subjects order by 2 desc, 1 limit ${MOST_READINGS}
-    ) as kinds on report_id = reports.id order by sightings desc, reports.id
-  `.execute(db);
+      select min(report_id) as report_id, count(*) as sightings from failures
+      where incident_id in (${sql.join(incidents)})
+      group by incident_id, subjects order by 2 desc, 1 limit ${sql.lit(MOST_READINGS)}
+    ) as kinds on report_id = reports.id order by sightings desc, reports.id`,
+);
+
+/** Those of all sightings. Only a report's reading has their full names. */
+async function testsAndTargetsOf(db: Database, ids: number[], fingerprints: string[]) {
+  const rows = await selectReadings(db, ids);
   const failures = rows
     .flatMap(({ reading }) => readingSchema.parse(JSON.parse(reading)).failures)
     .filter(({ fingerprint }) => fingerprints.includes(fingerprint));
@@ -146,21 +155,23 @@ const MAX_BUILDERS = 12;
 export type Timeline = Awaited<ReturnType<typeof loadTimeline>>;
 
 /** Sightings from the first to the last. The builders that had the most come first. */
-export async function loadTimeline(db: Database, incidents: number[], first: number, last: number) {
+async function loadTimeline(db: Database, own: RawBuilder<unknown>, first: number, last: number) {
   const start = Date.parse(dayOf(first));
   const daysPerStep = Math.ceil((last + 1 - start) / DAY / MAX_STEPS);
   const step = daysPerStep * DAY;
   const { rows } = await sql<Verdicts & { builder: string | null; step: number }>`
     select builder, (created_at - ${bigint(start)}) / ${bigint(step)} as step, ${VERDICT_COUNTS}
-    from failures where ${isAmong(incidents)} group by 1, 2 order by 1, 2
+    ${own} group by 1, 2 order by 1, 2
   `.execute(db);
 
-  const dates = Array.from({ length: MAX_STEPS }, (_, index) => dayOf(start + index * step));
+  const dates = Array.from({ length: Math.ceil((last + 1 - start) / step) }, (_, index) =>
+    dayOf(start + index * step),
+  );
   const byBuilder = new Map<string | null, Day[]>();
-  for (const { builder, step: index, ...verdicts } of rows) {
-    const steps = byBuilder.get(builder) ?? [];
-    steps.push({ date: dates[index] ?? "", verdicts });
-    byBuilder.set(builder, steps);
+  for (const row of rows) {
+    const steps = byBuilder.get(row.builder) ?? [];
+    steps.push({ date: dates[row.step] ?? "", verdicts: sumVerdicts([row]) });
+    byBuilder.set(row.builder, steps);
   }
   const builders = [...byBuilder]
     .map(([name, steps]) => ({

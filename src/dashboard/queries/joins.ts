@@ -1,19 +1,23 @@
 import { sql } from "kysely";
+import { prepared, type Slot } from "../../store/prepared.js";
 import type { Database } from "../../store/tables.js";
 
 /** For each incident that maintainers joined to another, the ids of its whole group, oldest first. */
 export type Joins = Map<number, number[]>;
 
-export async function loadJoins(db: Database, repositoryId: number): Promise<Joins> {
+const selectJoined = prepared((_db, repositoryId: Slot<number>) => {
   const idOf = (column: string) => sql`(
     select id from incidents where repository_id = ${repositoryId} and fingerprint = ${sql.ref(column)}
   )`;
-  const { rows } = await sql<{ one: number | null; other: number | null }>`
+  return sql<{ one: number | null; other: number | null }>`
     select ${idOf("marks.fingerprint")} as one, ${idOf("other_fingerprint")} as other
-    from marks where repository_id = ${repositoryId} and kind = 'same-as' and undone_by is null
-  `.execute(db);
+    from marks where repository_id = ${repositoryId} and other_fingerprint > ''
+      and kind = 'same-as' and undone_by is null`;
+});
+
+export async function loadJoins(db: Database, repositoryId: number): Promise<Joins> {
   const joins: Joins = new Map();
-  for (const { one, other } of rows) {
+  for (const { one, other } of await selectJoined(db, repositoryId)) {
     if (one === null || other === null) continue;
     const members = new Set([one, other].flatMap((id) => joins.get(id) ?? id));
     const group = [...members].sort((a, b) => a - b);

@@ -60,7 +60,7 @@ export async function listThreads(scope: Scope, filter: ListFilter, paging: Pagi
 }
 
 /** For rows that have a `thread_id`. It asks for the verdict on the whole pull request. */
-export function isOnPullWith(verdict: Blame) {
+function isOnPullWith(verdict: Blame) {
   return sql<boolean>`exists (
     select 1 from threads where threads.id = thread_id and type = 'pull' and threads.blame = ${verdict}
   )`;

@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import { DAY } from "../../history/incident.js";
+import { prepared, preparedRow, type Operand, type Slot } from "../../store/prepared.js";
 import type { Repository } from "../../store/repositories.js";
 import type { Database } from "../../store/tables.js";
 import { BLAMES, type Blame } from "../../verdict/evidence.js";
@@ -31,17 +32,19 @@ export interface Scope {
   asOf: Date | null;
 }
 
+const selectEnds = preparedRow(
+  (_db, id: Slot<number>) => sql<{ earliest: number | null; latest: number }>`
+    select (select min(created_at) from failures where repository_id = ${id}) as earliest,
+      (select max(created_at) from failures where repository_id = ${id}) as latest`,
+);
+
 /** By default it ends at the latest failure, since imported history may be years old. */
 export async function resolveScope(
   db: Database,
   repository: Repository,
   asked: { days: number; until?: string; asOf?: Date | null },
 ): Promise<Scope> {
-  const { rows } = await sql<{ earliest: number | null; latest: number }>`
-    select (select min(created_at) from failures where repository_id = ${repository.id}) as earliest,
-      (select max(created_at) from failures where repository_id = ${repository.id}) as latest
-  `.execute(db);
-  const { earliest = null, latest = 0 } = rows[0] ?? {};
+  const { earliest = null, latest = 0 } = (await selectEnds(db, repository.id)) ?? {};
   const history = earliest === null ? null : { from: dayOf(earliest), until: dayOf(latest) };
   const asOf = asked.asOf ?? (history && new Date(latest));
   const until = asked.until ?? dayOf(asOf ?? Date.now());
@@ -57,7 +60,7 @@ export function periodBetween(from: string, until: string) {
 }
 
 export function dayOf(time: number | Date): string {
-  return new Date(time).toISOString().replace(/T.*/, "");
+  return new Date(time).toISOString().slice(0, -"T00:00:00.000Z".length);
 }
 
 export function addDays(day: string, count: number): string {
@@ -65,11 +68,20 @@ export function addDays(day: string, count: number): string {
 }
 
 /** SQLite would bind a number as a float, and PostgreSQL might take it for 32 bits. */
-export function bigint(value: number) {
+export function bigint(value: Operand<number>) {
   return sql<number>`cast(${value} as bigint)`;
 }
 
-export function isWithin({ repository, start, end }: Scope, time = sql`created_at`) {
+export interface Bounds {
+  repository: { id: number };
+  start: number;
+  end: number;
+}
+
+export function isWithin(
+  { repository, start, end }: Bounds | Slot<Bounds>,
+  time = sql`created_at`,
+) {
   return sql<boolean>`repository_id = ${repository.id}
     and ${time} between ${bigint(start)} and ${bigint(end)}`;
 }
@@ -98,7 +110,11 @@ export const VERDICT_COUNTS = sql.join(
 
 export function sumVerdicts(parts: Verdicts[]): Verdicts {
   const sum = { "this-change": 0, "not-this-change": 0, unclear: 0 };
-  for (const part of parts) for (const blame of BLAMES) sum[blame] += part[blame];
+  for (const part of parts) {
+    sum["this-change"] += part["this-change"];
+    sum["not-this-change"] += part["not-this-change"];
+    sum.unclear += part.unclear;
+  }
   return sum;
 }
 
@@ -106,19 +122,25 @@ export function countFailures(verdicts: Verdicts): number {
   return BLAMES.reduce((total, blame) => total + verdicts[blame], 0);
 }
 
-/** Counting ranges of an index is ten times as quick as grouping by day. */
 export async function countVerdictsByDay({ db, repository, period }: Scope): Promise<Day[]> {
-  const start = sql`${bigint(Date.parse(period.from))} + n * ${bigint(DAY)}`;
-  const counts = BLAMES.map(
-    (blame) => sql`(
-      select count(*) from failures
-      where repository_id = ${repository.id} and blame = ${blame}
-        and created_at >= ${start} and created_at < ${start} + ${bigint(DAY)}
-    ) as ${sql.id(blame)}`,
-  );
-  const { rows } = await sql<Verdicts>`
-    with recursive days (n) as (select 0 union all select n + 1 from days where n + 1 < ${period.days})
-    select ${sql.join(counts)} from days order by n
-  `.execute(db);
-  return rows.map((verdicts, index) => ({ date: addDays(period.from, index), verdicts }));
+  const first = Date.parse(period.from);
+  const rows = await countByDay(db, repository.id, first, period.days);
+  return rows.map((verdicts, index) => ({ date: dayOf(first + index * DAY), verdicts }));
 }
+
+/** Counting ranges of an index is ten times as quick as grouping by day. */
+const countByDay = prepared(
+  (_db, repositoryId: Slot<number>, first: Slot<number>, days: Slot<number>) => {
+    const start = sql`${bigint(first)} + n * ${bigint(DAY)}`;
+    const counts = BLAMES.map(
+      (blame) => sql`(
+        select count(*) from failures
+        where repository_id = ${repositoryId} and blame = ${blame}
+          and created_at >= ${start} and created_at < ${start} + ${bigint(DAY)}
+      ) as ${sql.id(blame)}`,
+    );
+    return sql<Verdicts>`
+      with recursive days (n) as (select 0 union all select n + 1 from days where n + 1 < ${days})
+      select ${sql.join(counts)} from days order by n`;
+  },
+);

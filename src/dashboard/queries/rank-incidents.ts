@@ -1,23 +1,22 @@
 import { sql, type RawBuilder } from "kysely";
 import { DAY } from "../../history/incident.js";
+import { prepared, preparedOne, type Slot } from "../../store/prepared.js";
 import { failureSchema } from "../../store/schemas.js";
 import { isAmong, loadJoins, type Joins } from "./joins.js";
-import { isOnPullWith } from "./listings.js";
-import { bigint, isWithin, isWithinForGrouping, type Scope } from "./period.js";
+import {
+  bigint,
+  isWithin,
+  isWithinForGrouping,
+  UNINDEXED_TIME,
+  type Bounds,
+  type Scope,
+} from "./period.js";
 import { paged, type Paging } from "./sightings.js";
 
 const MAX_TREND_POINTS = 30;
-/** The failure is cleared, and so is its pull request as a whole. */
-const IS_INNOCENT = sql`blame = 'not-this-change' and ${isOnPullWith("not-this-change")}`;
+const IS_INNOCENT = sql`is_innocent = 1`;
 
 export type RankedIncident = Awaited<ReturnType<typeof describeIncident>>;
-
-/** Joined incidents are one row, under the id of the oldest. */
-interface Ranked {
-  id: number;
-  /** Set if the ranking has counted them already. */
-  innocentPulls?: number;
-}
 
 interface Ranking {
   score: RawBuilder<unknown>;
@@ -32,13 +31,9 @@ export async function topIncidents(scope: Scope, paging: Paging) {
     const wanted = offset + limit;
     const byPulls = { score: sql`count(distinct thread_id)`, where: IS_INNOCENT };
     const innocent = await rank(scope, joins, byPulls, wanted);
-    const pullsOf = new Map(innocent.map(({ id, score }) => [id, score]));
     const others =
       innocent.length < wanted ? await rank(scope, joins, { score: sql`count(*)` }, wanted) : [];
-    const ids = new Set([...innocent, ...others].map(({ id }) => id));
-    return [...ids]
-      .slice(offset, wanted)
-      .map((id) => ({ id, innocentPulls: pullsOf.get(id) ?? 0 }));
+    return [...new Set([...innocent, ...others])].slice(offset, wanted);
   };
   return paged(paging, fetch, (rows) => describeIncidents(scope, joins, rows));
 }
@@ -54,7 +49,10 @@ export async function unexplainedIncidents(scope: Scope, paging: Paging) {
   );
 }
 
-/** The few joined incidents are grouped apart, so that an index still groups all the others. */
+/**
+ * Joined incidents are one row, under the id of the oldest. They are few, and are grouped apart so
+ * that an index still groups all the others.
+ */
 async function rank(scope: Scope, joins: Joins, ranking: Ranking, most: number) {
   const { score, where = sql`true`, having = sql`true` } = ranking;
   const isJoined = isAmong([...joins.keys()]);
@@ -71,32 +69,34 @@ async function rank(scope: Scope, joins: Joins, ranking: Ranking, most: number) 
     ${joins.size > 0 ? joined : sql``}
     order by score desc, id desc limit ${most}
   `.execute(scope.db);
-  return rows;
+  return rows.map(({ id }) => id);
 }
 
-function describeIncidents(scope: Scope, joins: Joins, ranked: Ranked[]) {
-  return Promise.all(
-    ranked.map((row) => describeIncident(scope, row, joins.get(row.id) ?? [row.id])),
-  );
+function describeIncidents(scope: Scope, joins: Joins, ids: number[]) {
+  return Promise.all(ids.map((id) => describeIncident(scope, id, joins.get(id) ?? [id])));
 }
 
-async function describeIncident(scope: Scope, { id, innocentPulls }: Ranked, members: number[]) {
-  const own = sql`from failures where ${isAmong(members)}`;
-  const countInnocent = sql`(
-    select count(distinct thread_id) ${own} and ${isWithinForGrouping(scope)} and ${IS_INNOCENT}
-  )`;
-  const { example, lastSeen, ...incident } = await scope.db
-    .selectFrom("incidents")
-    .select(["fingerprint", "kind", "summary", "example"])
-    .select([
-      sql<number>`${innocentPulls === undefined ? countInnocent : bigint(innocentPulls)}`.as(
-        "innocentPulls",
-      ),
-      sql<string | null>`(select max(signature) ${own} and ${isWithin(scope)})`.as("signature"),
-      sql<number>`(select max(created_at) ${own} and ${isWithin(scope)})`.as("lastSeen"),
-    ])
-    .where("id", "=", id)
-    .executeTakeFirstOrThrow();
+const selectIncident = preparedOne(
+  (db, id: Slot<number>, members: Slot<number[]>, within: Slot<Bounds>) => {
+    const own = sql`from failures where incident_id in (${sql.join(members)})`;
+    return db
+      .selectFrom("incidents")
+      .select(["fingerprint", "kind", "summary", "example"])
+      .select([
+        sql<number>`(select count(distinct thread_id) ${own} and ${isWithin(within, UNINDEXED_TIME)} and ${IS_INNOCENT})`.as(
+          "innocentPulls",
+        ),
+        sql<string | null>`(select max(signature) ${own} and ${isWithin(within)})`.as("signature"),
+        sql<number>`(select max(created_at) ${own} and ${isWithin(within)})`.as("lastSeen"),
+      ])
+      .where("id", "=", id);
+  },
+);
+
+async function describeIncident(scope: Scope, id: number, members: number[]) {
+  const { db, repository, start, end } = scope;
+  const within = { repository: { id: repository.id }, start, end };
+  const { example, lastSeen, ...incident } = await selectIncident(db, id, members, within);
   const { cause, tests, targets } = failureSchema.parse(JSON.parse(example));
   const trend = await loadTrend(scope, members);
   return {
@@ -115,14 +115,20 @@ async function loadTrend({ db, period, start, end }: Scope, members: number[]) {
   const step = Math.ceil(period.days / MAX_TREND_POINTS);
   const ranges = Array.from({ length: Math.ceil(period.days / step) }, (_, index) => {
     const high = start + (period.days - index * step) * DAY;
-    return sql`(${bigint(Math.max(start, high - step * DAY))}, ${bigint(Math.min(high, end + 1))})`;
+    return { low: Math.max(start, high - step * DAY), high: Math.min(high, end + 1) };
   });
-  const { rows } = await sql<{ count: number }>`
-    with steps (low, high) as (values ${sql.join(ranges)})
-    select (
-      select count(*) from failures where ${isAmong(members)} and created_at >= low and created_at < high
-    ) as count
-    from steps order by low
-  `.execute(db);
-  return rows.map(({ count }) => count);
+  return (await countInRanges(db, members, ranges)).map(({ count }) => count);
 }
+
+const countInRanges = prepared(
+  (_db, incidents: Slot<number[]>, ranges: Slot<{ low: number; high: number }[]>) => {
+    const rows = ranges.map(({ low, high }) => sql`(${bigint(low)}, ${bigint(high)})`);
+    return sql<{ count: number }>`
+      with steps (low, high) as (values ${sql.join(rows)})
+      select (
+        select count(*) from failures
+        where incident_id in (${sql.join(incidents)}) and created_at >= low and created_at < high
+      ) as count
+      from steps order by low`;
+  },
+);

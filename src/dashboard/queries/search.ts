@@ -1,6 +1,7 @@
 import { sql, type Expression, type SqlBool } from "kysely";
 import { readReport } from "../../decide/read-report.js";
 import { failuresToLookUp } from "../../history/fragment.js";
+import { indexKeysOf } from "../../history/index-keys.js";
 import {
   attemptsFor,
   threadNamedBy,
@@ -105,11 +106,11 @@ async function* attemptsToFind(db: Database, repositories: Repositories, query: 
 async function relatedFingerprints(db: Database, repositories: Repositories, reading: Reading) {
   const [failure] = failuresToLookUp(reading);
   if (!failure) return [];
-  const passage = reading.passages?.[failure.fingerprint];
+  const keys = indexKeysOf(failure, reading);
   const candidates = [];
   for (const { id } of await repositories.orderBy("id").limit(MOST_REPOSITORIES).execute()) {
     const always = { repositoryId: id, at: Number.MAX_SAFE_INTEGER };
-    candidates.push(...(await findRelated(db, always, failure, passage)));
+    candidates.push(...(await findRelated(db, always, keys)));
   }
   const best = candidates.sort((a, b) => b.score - a.score).slice(0, MOST_RELATED);
   if (best.length === 0) return [];

@@ -1,6 +1,7 @@
 import type { Expression, SqlBool } from "kysely";
 import type { Outcome } from "../../history/incident.js";
 import type { Mark } from "../../history/mark.js";
+import { prepared, type Slot } from "../../store/prepared.js";
 import { textsSchema } from "../../store/schemas.js";
 import type { Database } from "../../store/tables.js";
 import type { ThreadIdentity } from "../../store/threads.js";
@@ -63,9 +64,8 @@ export function pinned<Item extends { at: Date }>(list: Paged<Item>): Paged<Item
   return { ...list, asOf: list.asOf ?? newest ?? null };
 }
 
-async function describeSightings(db: Database, found: { id: number }[]) {
-  const ids = found.map(({ id }) => id);
-  const rows = await db
+const selectSightings = prepared((db, ids: Slot<number[]>) =>
+  db
     .selectFrom("failures")
     .innerJoin("repositories", "repositories.id", "failures.repository_id")
     .innerJoin("incidents", "incidents.id", "incident_id")
@@ -85,8 +85,12 @@ async function describeSightings(db: Database, found: { id: number }[]) {
     ])
     .where("failures.id", "in", ids)
     .orderBy("failures.created_at", "desc")
-    .orderBy("failures.id", "desc")
-    .execute();
+    .orderBy("failures.id", "desc"),
+);
+
+async function describeSightings(db: Database, found: { id: number }[]) {
+  const ids = found.map(({ id }) => id);
+  const rows = await selectSightings(db, ids);
   return rows.map((row) => {
     const { number, type, title, author, url, thread_id, created_at, build_url, ...sighting } = row;
     return {

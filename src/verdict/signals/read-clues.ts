@@ -4,6 +4,7 @@ import { FRAGMENT } from "../../history/fragment.js";
 import { callers } from "../../history/generic.js";
 import type { Failure } from "../../log/failure.js";
 import { isBareName, isObjectFile, isSystemFile, normalizePath, stemOf } from "../match-path.js";
+import { readArea, type Area } from "./read-area.js";
 import { readNames, type Names } from "./read-names.js";
 import type { Observation } from "./signal.js";
 
@@ -31,6 +32,7 @@ export interface Clues extends Names {
   /** Lines that may be source code, under no file's name. */
   looseQuotes: string[];
   tests: string[];
+  area: Area;
 }
 
 const TOP_FRAMES = 3;
@@ -56,10 +58,13 @@ const LIT_TEST =
 
 const cache = new WeakMap<object, Clues>();
 
-export function readClues({ failure, report }: Observation): Clues {
+export function readClues({ failure, report }: Pick<Observation, "failure" | "report">): Clues {
   // One failure stands for every log in which none was found.
   const key = failure === FRAGMENT ? report : failure;
-  const clues = cache.get(key) ?? findClues(failure, report.passages?.[failure.fingerprint]);
+  const clues =
+    cache.get(key) ??
+    report.ahead?.get(failure)?.clues ??
+    findClues(failure, report.passages?.[failure.fingerprint]);
   cache.set(key, clues);
   return clues;
 }
@@ -72,13 +77,13 @@ function findClues(failure: Fingerprinted, passage: string | undefined): Clues {
   const listed = lines.flatMap(
     (line) => LIT_TEST.exec(line)?.[1]?.replace(/ ?:: ?/g, " :: ") ?? [],
   );
-  return {
-    ...readNames(failure, lines),
-    text: [...lines, ...failure.tests.slice(0, 10)].join("\n"),
-    mentions: mentions.slice(0, MOST_MENTIONS),
-    looseQuotes,
-    tests: (failure.tests.length > 0 ? failure.tests : listed).slice(0, MOST_TESTS),
-  };
+  const text = [...lines, ...failure.tests.slice(0, 10)].join("\n");
+  const tests = (failure.tests.length > 0 ? failure.tests : listed).slice(0, MOST_TESTS);
+  const places = mentions.flatMap(({ role, file }) =>
+    role === "error" || role === "frame" ? file : [],
+  );
+  const area = readArea(places, tests, text);
+  return { text, mentions, looseQuotes, tests, area, ...readNames(failure, lines) };
 }
 
 /** A warning beside an error did not fail the build, and neither did the lines under it. */
@@ -147,7 +152,8 @@ function readMentions(lines: string[], failure: Failure) {
   return {
     mentions: [...mentions, ...targets]
       .filter((mention) => !isRepeat(mention))
-      .sort((a, b) => order.indexOf(a.role) - order.indexOf(b.role)),
+      .sort((a, b) => order.indexOf(a.role) - order.indexOf(b.role))
+      .slice(0, MOST_MENTIONS),
     looseQuotes,
   };
 }

@@ -1,0 +1,36 @@
+import { sql, type Kysely } from "kysely";
+
+const INNOCENCE = [
+  "alter table failures add column is_innocent integer not null default 0",
+  `update failures set is_innocent = 1 where blame = 'not-this-change'
+    and thread_id in (select id from threads where type = 'pull' and blame = 'not-this-change')`,
+  `create index failures_of_innocents on failures (repository_id, incident_id, thread_id, created_at, is_innocent)
+    where is_innocent = 1`,
+];
+
+/** With the builder, this index also answers for an incident's timeline. */
+const TIMELINE = [
+  "drop index failures_by_verdict",
+  `create index failures_by_verdict
+    on failures (repository_id, blame, incident_id, thread_id, created_at, builder)`,
+];
+
+/** A feature's rows then lie together. No table refers to this one, so it is safe to drop. */
+const FEATURES_IN_SQLITE = [
+  `create table clustered_features (
+    repository_id bigint not null,
+    feature text not null,
+    incident_id bigint not null references incidents (id) on delete cascade,
+    seen_at bigint not null,
+    primary key (repository_id, feature, incident_id)) without rowid`,
+  `insert into clustered_features
+    select repository_id, feature, incident_id, seen_at from features order by 1, 2, 3`,
+  "drop table features",
+  "alter table clustered_features rename to features",
+  "create index features_by_incident_id on features (incident_id)",
+];
+
+export async function speedUpLookups(db: Kysely<unknown>, isPostgres: boolean): Promise<void> {
+  for (const statement of [...INNOCENCE, ...TIMELINE, ...(isPostgres ? [] : FEATURES_IN_SQLITE)])
+    await sql.raw(statement).execute(db);
+}
