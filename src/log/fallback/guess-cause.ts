@@ -42,6 +42,7 @@ export function guessCause(log: Log, { weak, hasFailed, isHidden }: Circumstance
     const isCommand = BEFORE_COMMAND.test(texts[offset - 1] ?? "");
     return isCommand || SCAFFOLDING.test(text) || isHidden(start + offset) ? "" : text;
   });
+  if (lines.every((text) => text === "")) return null;
   const best = likeliestCause(hasFailed ? [...lines, FAILED_EXIT] : lines);
   const line = best && lines[best.index];
   // Told that a command failed, the fallback names some line even if none tells of trouble.

@@ -36,10 +36,13 @@ const scanForCues = cueScanner<Cued>([
 /** What a toolchain read, together with that toolchain. */
 export type ReadBy<Part> = Part & { toolchain: Toolchain };
 
+type Wanted = Cued | Map<Cued, unknown>;
+
 /** The one pass over a whole log, after which only lines with a cue are looked at. */
 export class Scan {
   private isFlooded = false;
   private readonly cued: CuedLines<Cued>;
+  private readonly searches = new Map<Wanted, (start: number, end: number) => number>();
   private findingsLeft = MAX_FINDINGS;
   private sectionsLeft = MAX_SECTIONS;
 
@@ -54,10 +57,9 @@ export class Scan {
 
   /** The lines of a part of the log that hold a cue of this reader. */
   linesFor(reader: Cued, log: Log): number[] {
+    const next = this.searchFor(reader);
     const lines: number[] = [];
-    for (let at = this.next(log); at < log.end; at = this.next(log, at + 1)) {
-      if (this.cued.readersAt(at).includes(reader)) lines.push(at);
-    }
+    for (let at = next(log); at < log.end; at = next(log, at + 1)) lines.push(at);
     return lines;
   }
 
@@ -76,14 +78,15 @@ export class Scan {
   /** Cuts a step into the sections of tests and targets, and the loose lines between them. */
   *parts(log: Log): Generator<ReadBy<Section> | { type: "loose"; log: Log }> {
     let done = log.start;
-    for (let at = this.next(log); at < log.end; at = this.next(log, Math.max(at + 1, done))) {
+    const next = this.searchFor(OPENERS);
+    for (let at = next(log); at < log.end; at = next(log, Math.max(at + 1, done))) {
       const opening = this.open(at, log);
       if (!opening) continue;
       if (at > done) yield { type: "loose", log: log.slice(done, at) };
       this.isFlooded ||= this.sectionsLeft-- === 0;
       if (this.isFlooded) return;
       done = this.endOf(opening, at, log);
-      yield { ...opening, log: log.slice(at, done) };
+      yield Object.assign(opening, { log: log.slice(at, done) });
     }
     if (done < log.end) yield { type: "loose", log: log.slice(done, log.end) };
   }
@@ -91,7 +94,8 @@ export class Scan {
   findings(log: Log): ReadBy<Finding>[] {
     const findings: ReadBy<Finding>[] = [];
     let done = log.start;
-    for (let at = this.next(log); at < log.end; at = this.next(log, Math.max(at + 1, done))) {
+    const next = this.searchFor(PARSERS);
+    for (let at = next(log); at < log.end; at = next(log, Math.max(at + 1, done))) {
       const finding = this.parse(at, log);
       if (!finding) continue;
       this.isFlooded ||= this.findingsLeft-- === 0;
@@ -105,7 +109,8 @@ export class Scan {
   /** The summaries of the test runners that have printed one outside the hidden lines. */
   totals(log: Log, isHidden: (at: number) => boolean): ReadBy<Totals>[] {
     const cued = new Map<Cued, number[]>();
-    for (let at = this.next(log); at < log.end; at = this.next(log, at + 1)) {
+    const next = this.searchFor(SUMMARIES);
+    for (let at = next(log); at < log.end; at = next(log, at + 1)) {
       for (const reader of isHidden(at) ? [] : this.cued.readersAt(at)) {
         if (SUMMARIES.has(reader) && !cued.has(reader)) cued.set(reader, []);
         cued.get(reader)?.push(at);
@@ -141,25 +146,28 @@ export class Scan {
     for (const each of readers) {
       const opener = OPENERS.get(each);
       const opening = opener?.reader.open(log.text(at), at, log);
-      if (opener && opening) return { ...opening, toolchain: opener.toolchain };
+      if (opener && opening) return Object.assign(opening, { toolchain: opener.toolchain });
     }
     return null;
   }
 
   private parse(at: number, log: Log): ReadBy<Finding> | null {
-    const readers = this.cued.readersAt(at);
-    if (!readers.some((each) => PARSERS.has(each)) || isChatter(log, at)) return null;
-    for (const each of readers) {
+    if (isChatter(log, at)) return null;
+    for (const each of this.cued.readersAt(at)) {
       const parser = PARSERS.get(each);
       const finding = parser?.reader.read(log.text(at), at, log);
-      if (parser && finding) return { ...finding, toolchain: parser.toolchain };
+      if (parser && finding) return Object.assign(finding, { toolchain: parser.toolchain });
     }
     return null;
   }
 
-  /** The next line of a part of the log that holds a cue, or else the part's end. */
-  private next({ start, end }: Log, from = start): number {
-    return this.isFlooded ? end : this.cued.next(from, end);
+  /** Finds the next line of a part of the log with a cue of these readers, or else the part's end. */
+  private searchFor(wanted: Wanted) {
+    const isWanted = (reader: Cued) =>
+      wanted instanceof Map ? wanted.has(reader) : wanted === reader;
+    const search = this.searches.get(wanted) ?? this.cued.searchFor(isWanted);
+    this.searches.set(wanted, search);
+    return ({ start, end }: Log, from = start) => (this.isFlooded ? end : search(from, end));
   }
 }
 

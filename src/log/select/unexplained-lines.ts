@@ -65,9 +65,11 @@ export function findUnexplained(
   // Buildbot's own source step runs none of the change's code.
   const ownSteps = drafts.length === 0 ? [] : steps.filter(({ step }) => !isSourceStep(step));
   if (!drafts.every(({ finding }) => finding?.workerFault)) {
-    const hasUnread = ownSteps.some((read) =>
-      hasUnexplainedFailure(read, scan.linesFor(FAILURE_WORDS, read.step.log)),
-    );
+    const hasUnread =
+      scan.isCutShort ||
+      ownSteps.some((read) =>
+        hasUnexplainedFailure(read, scan.linesFor(FAILURE_WORDS, read.step.log)),
+      );
     return { guesses: [], hasUnread };
   }
   const checks = ownSteps.map(checkWorkerFaults);

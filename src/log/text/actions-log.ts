@@ -9,7 +9,7 @@ interface Step {
   hasFailed: boolean;
 }
 
-const CUES = ["##[group]Run ", "Z ##[error]", "##[error]Process completed"];
+const CUE = /##\[(?:group\]Run |error\]Process completed)|Z (?:##\[error\]|Post job cleanup\.)/;
 /** `gh run view --log` puts the job and the step before the time. */
 const TIME_STAMP =
   /^\uFEFF?(?:[^\t]{1,300}\t[^\t]{1,300}\t\uFEFF?)?\d{4}-\d\d-\d\dT[\d:.]{8,18}Z ?/;
@@ -26,8 +26,7 @@ const ECHO =
 const FAILED_STEP = "Step ? (run) failure:";
 
 export function isActionsLog(text: string): boolean {
-  const hasCue = text.includes("##[") && CUES.some((cue) => text.includes(cue));
-  return hasCue || text.includes("Z Post job cleanup.");
+  return CUE.test(text);
 }
 
 /** The output of the failed steps. */

@@ -13,6 +13,8 @@ interface Automaton {
   next: Uint16Array;
   /** By state, the positions in the list of the readers whose cues end there. */
   ending: number[][];
+  /** By state, whether there are any. */
+  endsCue: Uint8Array;
 }
 
 /** The readers whose cues one line holds, in the order of their list. Many lines share one. */
@@ -46,24 +48,28 @@ export class CuedLines<Reader> {
     return this.sets[this.setOfLine[at] ?? 0]?.readers ?? [];
   }
 
-  /** The first line from `start` on that holds a cue, or else `end`. */
-  next(start: number, end: number): number {
-    let at = start;
-    while (at < end && this.setOfLine[at] === 0) at++;
-    return at;
+  /** Gives a search for the first line in a range with a cue of such a reader, or else its end. */
+  searchFor(isWanted: (reader: Reader) => boolean): (start: number, end: number) => number {
+    const { setOfLine } = this;
+    const wanted = this.sets.map(({ readers }) => readers.some(isWanted));
+    return (start, end) => {
+      let at = start;
+      while (at < end && !wanted[setOfLine[at] ?? 0]) at++;
+      return at;
+    };
   }
 }
 
 /** Finds the lines that hold any of some hundred literals, with one table look-up a character. */
 export function cueScanner<Reader extends Cued>(readers: readonly Reader[]) {
-  const { columns, next, ending } = buildAutomaton(readers);
-  const endsCue = Uint8Array.from(ending, ({ length }) => Number(length > 0));
+  const automaton = buildAutomaton(readers);
 
   return function scan({ source, offsets, notable }: Log): CuedLines<Reader> {
     const nobody: ReaderSet<Reader> = { id: 0, positions: [], readers: [], withState: new Map() };
     const sets = [nobody];
     const grow = (set: ReaderSet<Reader>, state: number) => {
-      const added = (ending[state] ?? []).filter((position) => !set.positions.includes(position));
+      const ending = automaton.ending[state] ?? [];
+      const added = ending.filter((position) => !set.positions.includes(position));
       let grown = set;
       if (added.length > 0) {
         const positions = [...set.positions, ...added].sort((a, b) => a - b);
@@ -77,18 +83,35 @@ export function cueScanner<Reader extends Cued>(readers: readonly Reader[]) {
     const setOfLine = new Uint16Array(offsets.length);
     for (const [start, end] of notable) {
       for (let line = start; line < end; line++) {
-        const lineEnd = (offsets[line + 1] ?? 0) - 1;
-        let found = nobody;
-        for (let at = offsets[line] ?? 0, state = 0; at < lineEnd; at++) {
-          state = next[(state << COLUMN_BITS) | (columns[source.charCodeAt(at)] ?? 0)] ?? 0;
-          if (endsCue[state]) found = found.withState.get(state) ?? grow(found, state);
-        }
+        const found = run(
+          automaton,
+          source,
+          offsets[line] ?? 0,
+          (offsets[line + 1] ?? 0) - 1,
+          nobody,
+          grow,
+        );
         if (sets.length >= MOST_SETS) return new CuedLines(setOfLine, sets);
-        if (found !== nobody) setOfLine[line] = found.id;
+        setOfLine[line] = found.id;
       }
     }
     return new CuedLines(setOfLine, sets);
   };
+}
+
+function run<Reader>(
+  { columns, next, endsCue }: Automaton,
+  source: string,
+  start: number,
+  end: number,
+  found: ReaderSet<Reader>,
+  grow: (set: ReaderSet<Reader>, state: number) => ReaderSet<Reader>,
+) {
+  for (let at = start, state = 0; at < end; at++) {
+    state = next[(state << COLUMN_BITS) | (columns[source.charCodeAt(at)] ?? 0)] ?? 0;
+    if (endsCue[state]) found = found.withState.get(state) ?? grow(found, state);
+  }
+  return found;
 }
 
 function buildAutomaton(readers: readonly Cued[]): Automaton {
@@ -128,5 +151,6 @@ function buildAutomaton(readers: readonly Cued[]): Automaton {
       next[state * COLUMNS + column] = child;
     }
   }
-  return { columns, next, ending };
+  const endsCue = Uint8Array.from(ending, ({ length }) => Number(length > 0));
+  return { columns, next, ending, endsCue };
 }

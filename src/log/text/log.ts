@@ -42,6 +42,7 @@ const SPLIT_WORD_AT_START = /^[^\s]{1,200}/;
 
 // eslint-disable-next-line no-control-regex -- colours, and Buildkite's timestamps
 const TERMINAL_ESCAPE = /\x1b(?:\[[\d;?]*[A-Za-z]|\(B|_bk;t=\d+\x07)/g;
+const ESCAPE_OR_SPACE = new RegExp(`\u00a0|${TERMINAL_ESCAPE.source}`, "g");
 /** Most of a large log is these lines: an object that is being built, or a test that did not fail. */
 const ROUTINE =
   /PASS: |(?:XFAIL|UNSUPPORTED): [\w -]+ :: |(?:[\d.]+ )?\[[\d/ %]+\] Building \w+ object [!-~]+\.o(?:bj)?\r?\n/y;
@@ -69,9 +70,7 @@ export class Log {
   ) {}
 
   static of(text: string): Log {
-    const colourless = text.includes("\x1b") ? text.replace(TERMINAL_ESCAPE, "") : text;
-    // A log that was copied from a web page has no-break spaces.
-    const plain = colourless.replaceAll("\u00a0", " ");
+    const plain = toPlainText(text);
     const isOneLine = !plain.trimEnd().includes("\n");
     const lines = isOneLine ? plain.replaceAll("\r", "\n") : plain;
     const isFromActions = isActionsLog(lines);
@@ -177,6 +176,13 @@ export class Log {
     while (index < this.end && pattern.test(this.text(index))) index++;
     return index;
   }
+}
+
+/** A log that was copied from a web page has no-break spaces. One pass makes only one copy. */
+function toPlainText(text: string): string {
+  if (!text.includes("\u00a0"))
+    return text.includes("\x1b") ? text.replace(TERMINAL_ESCAPE, "") : text;
+  return text.replace(ESCAPE_OR_SPACE, (found) => (found === "\u00a0" ? " " : ""));
 }
 
 function splitLines(source: string): Pick<Whole, "offsets" | "notable"> {
