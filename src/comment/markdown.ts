@@ -1,5 +1,5 @@
 import type { BlockContent, PhrasingContent, RootContent, Text } from "mdast";
-import { defaultHandlers, toMarkdown, type Handle } from "mdast-util-to-markdown";
+import { defaultHandlers, toMarkdown, type Handle, type Options } from "mdast-util-to-markdown";
 import { maskSecrets } from "../log/mask-secrets.js";
 
 /**
@@ -16,6 +16,8 @@ const INVISIBLE = /(?![\n\t])[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 const LIVE_WORD = /[@$]|#\w|:\/\/|www\.|[a-z]-\d|[\da-f]{7}|:[\w+-]+:/i;
 const LONG_WORD = new RegExp(`(?<![^ ])[^ ]{${LONGEST_SPAN + 1}}`);
 const PLAIN_WORDS = /^[A-Za-z ,.:;'?/]*$/;
+/** These mean something only at the start of a line, or after a link's text. */
+const PLAIN_WITHIN_LINE = /^[A-Za-z\d ,.:;'?/()%-]*$/;
 const SPACE_AT_LINE_END = /\n | \n/;
 const GITHUB_THREAD = /^\/[^/]+\/[^/]+\/(?:pull|issues|discussions|commit)\//;
 
@@ -117,10 +119,12 @@ export function toText(phrase: Phrase): string {
 }
 
 /** Most text needs no escapes, and looking for them is half the cost of rendering. */
-const writeText: Handle = (node: Text, parent, state, info) =>
-  PLAIN_WORDS.test(node.value) && !SPACE_AT_LINE_END.test(info.before + node.value + info.after)
+const writeText: Handle = (node: Text, parent, state, info) => {
+  const plain = /[\n\]]/.test(info.before) ? PLAIN_WORDS : PLAIN_WITHIN_LINE;
+  return plain.test(node.value) && !SPACE_AT_LINE_END.test(info.before + node.value + info.after)
     ? node.value
     : defaultHandlers.text(node, parent, state, info);
+};
 
 /** The node before a text needs its first character, and would otherwise have it written twice. */
 const peekAtText: Handle = (node: Text, ...rest) => {
@@ -128,13 +132,14 @@ const peekAtText: Handle = (node: Text, ...rest) => {
   return PLAIN_WORDS.test(first) ? first : writeText(node, ...rest);
 };
 
-const HANDLERS = { text: Object.assign(writeText, { peek: peekAtText }) };
+const OPTIONS: Options = {
+  bullet: "-",
+  unsafe: [{ character: "~" }],
+  handlers: { text: Object.assign(writeText, { peek: peekAtText }) },
+};
 
 export function render(children: RootContent[]): string {
-  return toMarkdown(
-    { type: "root", children },
-    { bullet: "-", unsafe: [{ character: "~" }], handlers: HANDLERS },
-  );
+  return toMarkdown({ type: "root", children }, OPTIONS);
 }
 
 function tame(text: string): string {

@@ -1,7 +1,7 @@
-import { sql, type Compilable } from "kysely";
+import { sql, type Insertable } from "kysely";
 import { atomically, durably } from "../store/open-database.js";
 import { prepared, type Operand, type Slot } from "../store/prepared.js";
-import type { Database } from "../store/tables.js";
+import type { Database, Tables } from "../store/tables.js";
 import {
   batchWrites,
   freshTicket,
@@ -19,7 +19,7 @@ import {
 export function sqliteQueue<Job>(db: Database): Queue<Job> {
   const claimed = new Set<number>();
   const write = batchWrites((writes: Write[]) => commitAll(db, writes));
-  const commit = (statement: Compilable, isDurable = true) => write({ statement, isDurable });
+  const commit = (run: Write["run"], isDurable = true) => write({ run, isDurable });
   const row = (ticket: Ticket<Job>, lane: string = ticket.lane) => ({
     lane,
     installation: ticket.installation,
@@ -27,27 +27,27 @@ export function sqliteQueue<Job>(db: Database): Queue<Job> {
     ticket: JSON.stringify(ticket),
   });
   const settle = async ({ id }: Claim<Job>, next: ReturnType<typeof row> | null) => {
-    const statement = next
-      ? db.updateTable("jobs").set(next).where("id", "=", Number(id))
-      : db.deleteFrom("jobs").where("id", "=", Number(id));
-    await commit(statement, next !== null);
+    await (next
+      ? commit((on) => updateJob(on, Number(id), next))
+      : commit((on) => deleteJob(on, Number(id)), false));
     claimed.delete(Number(id));
   };
   const inLane = (lane: string) =>
     db.selectFrom("jobs").select(["id", "ticket"]).where("lane", "=", lane).orderBy("run_at");
 
-  const insert = (ticket: Ticket<Job>) => {
+  const insert = (on: Database, ticket: Ticket<Job>) => {
     const values = row(ticket);
-    if (ticket.key === undefined) return db.insertInto("jobs").values(values);
+    if (ticket.key === undefined) return insertJob(on, values);
     const twin = inLane(ticket.lane).where(sql`ticket ->> 'key'`, "=", ticket.key);
-    return db
+    return on
       .insertInto("jobs")
       .columns(["lane", "installation", "run_at", "ticket"])
-      .expression(sql`select ${sql.join(Object.values(values))} where not exists ${twin}`);
+      .expression(sql`select ${sql.join(Object.values(values))} where not exists ${twin}`)
+      .execute();
   };
 
   return {
-    add: (ticket) => commit(insert(ticket)),
+    add: (ticket) => commit((on) => insert(on, ticket)),
     async take(lane, most) {
       const due = await selectDue(db, lane, Date.now(), JSON.stringify([...claimed]), most);
       const rows = due.filter(({ id }) => !claimed.has(id));
@@ -60,7 +60,7 @@ export function sqliteQueue<Job>(db: Database): Queue<Job> {
     listSetAside: async () => (await inLane(SET_ASIDE).execute()).map(toClaim<Job>),
     retry: (claim) => settle(claim, row(freshTicket(claim))),
     discard: (installation) =>
-      commit(db.deleteFrom("jobs").where("installation", "=", installation)),
+      commit((on) => on.deleteFrom("jobs").where("installation", "=", installation).execute()),
     async stats() {
       const now = Date.now();
       const isUnclaimed = isNotAmong(JSON.stringify([...claimed]));
@@ -83,6 +83,14 @@ export function sqliteQueue<Job>(db: Database): Queue<Job> {
   };
 }
 
+type JobRow = Insertable<Tables["jobs"]>;
+
+const insertJob = prepared((db, row: Slot<JobRow>) => db.insertInto("jobs").values(row));
+const updateJob = prepared((db, id: Slot<number>, row: Slot<JobRow>) =>
+  db.updateTable("jobs").set(row).where("id", "=", id),
+);
+const deleteJob = prepared((db, id: Slot<number>) => db.deleteFrom("jobs").where("id", "=", id));
+
 /** `ids` is a JSON list. */
 function isNotAmong(ids: Operand<string>) {
   return sql`id not in (select value from json_each(${ids}))`;
@@ -97,7 +105,7 @@ const selectDue = prepared(
 );
 
 interface Write {
-  statement: Compilable;
+  run: (db: Database) => Promise<unknown>;
   /** False for the end of a job. If a power cut takes that, the job runs again, which is harmless. */
   isDurable: boolean;
 }
@@ -105,6 +113,6 @@ interface Write {
 function commitAll(db: Database, writes: Write[]): Promise<void> {
   const commit = writes.some(({ isDurable }) => isDurable) ? durably : atomically;
   return commit(db, async (on) => {
-    for (const { statement } of writes) await on.executeQuery(statement);
+    for (const { run } of writes) await run(on);
   });
 }

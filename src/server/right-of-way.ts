@@ -1,26 +1,28 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 
-const LULL = 3;
-const LONGEST_WAIT = 100;
+/** Each webhook holds the jobs back for this long. In a flood that adds up, to the second figure. */
+const [LULL, LONGEST_LULL] = [3, 30];
+const LONGEST_WAIT = 200;
 
 /**
  * Webhooks go before jobs: GitHub waits ten seconds and never retries, while a stored job can wait.
- * Jobs start one to a turn of the event loop, and in a flood of webhooks ten to a second.
+ * Jobs start one to a turn of the event loop, and in a flood of webhooks five to a second.
  */
 export class RightOfWay {
   private readonly oneAtATime = pLimit(1);
-  private lastWebhookAt = -Infinity;
+  private busyUntil = -Infinity;
 
   noteWebhook(): void {
-    this.lastWebhookAt = performance.now();
+    const now = performance.now();
+    this.busyUntil = Math.min(Math.max(this.busyUntil, now) + LULL, now + LONGEST_LULL);
   }
 
   giveWay(): Promise<void> {
     return this.oneAtATime(async () => {
       const deadline = performance.now() + LONGEST_WAIT;
       await nextTurn();
-      while (performance.now() < Math.min(this.lastWebhookAt + LULL, deadline)) await sleep(LULL);
+      while (performance.now() < Math.min(this.busyUntil, deadline)) await sleep(LULL);
     });
   }
 }

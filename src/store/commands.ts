@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { prepared, type Slot } from "./prepared.js";
 import type { Database } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
 
@@ -40,15 +41,18 @@ export async function saveCommand(
   return saved !== undefined;
 }
 
-/** In the order in which they were said. */
-export async function pendingCommands(db: Database, threadId: number): Promise<PendingCommand[]> {
-  const rows = await db
+const selectPending = prepared((db, threadId: Slot<number>) =>
+  db
     .selectFrom("commands")
     .select(["pending", "received_at"])
     .where("thread_id", "=", threadId)
     .where("pending", "is not", null)
-    .orderBy("comment_id")
-    .execute();
+    .orderBy("comment_id"),
+);
+
+/** In the order in which they were said. */
+export async function pendingCommands(db: Database, threadId: number): Promise<PendingCommand[]> {
+  const rows = await selectPending(db, threadId);
   return rows.map((row) => ({
     ...commentSchema.parse(JSON.parse(row.pending ?? "")),
     receivedAt: row.received_at,

@@ -37,16 +37,27 @@ export async function saveMergeCommit(
   commit: string,
 ): Promise<void> {
   await updateThread(db, thread.id, { merge_commit: commit });
-  await db
-    .updateTable("outcomes")
-    .set({ number: thread.number })
-    .where("repository_id", "=", thread.repository_id)
-    .where("number", "is", null)
-    .where("commit_sha", ">=", commit.slice(0, 7))
-    .where("commit_sha", "<=", commit)
-    .where(sql<boolean>`${commit} like commit_sha || '%'`)
-    .execute();
+  if (thread.number === null) return;
+  await numberOutcomes(db, thread.repository_id, thread.number, commit, commit.slice(0, 7));
 }
+
+const numberOutcomes = prepared(
+  (
+    db,
+    repositoryId: Slot<number>,
+    number: Slot<number>,
+    sha: Slot<string>,
+    shortSha: Slot<string>,
+  ) =>
+    db
+      .updateTable("outcomes")
+      .set({ number })
+      .where("repository_id", "=", repositoryId)
+      .where("number", "is", null)
+      .where("commit_sha", ">=", shortSha)
+      .where("commit_sha", "<=", sha)
+      .where(sql<boolean>`${sha} like commit_sha || '%'`),
+);
 
 /** For an issue that was reopened: whatever closed it did not end it after all. */
 export async function deleteOutcomes(db: Database, repositoryId: number, number: number) {

@@ -19,9 +19,9 @@ export function findRepository(db: Database, name: string): Promise<Repository |
   return selectByName(db, name.toLowerCase());
 }
 
-export function getRepository(db: Database, id: number): Promise<Repository | undefined> {
-  return allRepositories(db).where("id", "=", id).executeTakeFirst();
-}
+export const getRepository = preparedRow((db, id: Slot<number>) =>
+  allRepositories(db).where("id", "=", id),
+);
 
 export function findByGitHubId(db: Database, githubId: number): Promise<Repository | undefined> {
   return allRepositories(db).where("github_id", "=", githubId).executeTakeFirst();

@@ -42,6 +42,8 @@ export function sqliteDialect(path: string): Dialect {
   sqlite.pragma("synchronous = FULL");
   sqlite.pragma("foreign_keys = ON");
   sqlite.pragma("temp_store = MEMORY");
+  // Each report rewrites the same index pages, which a longer log then copies fewer times.
+  sqlite.pragma("wal_autocheckpoint = 4000");
 
   const statements = new LRUCache<string, Sqlite.Statement>({
     max: 300,

@@ -1,8 +1,14 @@
 import { randomUUID } from "node:crypto";
+import { preparedRow, type Slot } from "./prepared.js";
 import type { Database } from "./tables.js";
 
 /** A lease and not a lock: a worker that died or stalled loses the thread after this long. */
 const LEASE = 10_000;
+
+interface Lease {
+  lock_owner: string | null;
+  locked_until: number;
+}
 
 export interface ThreadLock {
   /**
@@ -12,26 +18,38 @@ export interface ThreadLock {
   release(pause?: number): Promise<boolean>;
 }
 
+const take = preparedRow((db, id: Slot<number>, lease: Slot<Lease>, now: Slot<number>) =>
+  db
+    .updateTable("threads")
+    .set(lease)
+    .where("id", "=", id)
+    .where("locked_until", "<", now)
+    .returning("id"),
+);
+
+const change = preparedRow((db, id: Slot<number>, lease: Slot<Lease>, owner: Slot<string>) =>
+  db
+    .updateTable("threads")
+    .set(lease)
+    .where("id", "=", id)
+    .where("lock_owner", "=", owner)
+    .returning("id"),
+);
+
 /** Null while another worker has the thread. */
 export async function lockThread(db: Database, threadId: number): Promise<ThreadLock | null> {
   const owner = randomUUID();
-  const thread = db.updateTable("threads").where("id", "=", threadId);
-  const owned = thread.where("lock_owner", "=", owner);
-  const taken = await thread
-    .set({ lock_owner: owner, locked_until: Date.now() + LEASE })
-    .where("locked_until", "<", Date.now())
-    .executeTakeFirst();
-  if (taken.numUpdatedRows === 0n) return null;
+  const newLease = () => ({ lock_owner: owner, locked_until: Date.now() + LEASE });
+  if (!(await take(db, threadId, newLease(), Date.now()))) return null;
 
   // A missed beat only shortens the lease, and `release` reports a loss.
-  const renew = () => owned.set({ locked_until: Date.now() + LEASE }).execute();
+  const renew = () => change(db, threadId, newLease(), owner);
   const heartbeat = setInterval(() => void renew().catch(() => null), LEASE / 4);
   return {
     async release(pause = 0) {
       clearInterval(heartbeat);
-      const locked_until = pause > 0 ? Date.now() + pause : 0;
-      const released = await owned.set({ lock_owner: null, locked_until }).executeTakeFirst();
-      return released.numUpdatedRows > 0n;
+      const ended = { lock_owner: null, locked_until: pause > 0 ? Date.now() + pause : 0 };
+      return (await change(db, threadId, ended, owner)) !== undefined;
     },
   };
 }

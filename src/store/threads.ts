@@ -118,21 +118,23 @@ export async function deleteThread(db: Database, id: number): Promise<void> {
   await db.deleteFrom("threads").where("id", "=", id).execute();
 }
 
+const countFact = preparedRow((db, id: Slot<number>, news: Slot<{ invitedAt: number | null }>) =>
+  db
+    .updateTable("threads")
+    .set({
+      generation: sql`generation + 1`,
+      invited_at: sql`coalesce(invited_at, ${news.invitedAt})`,
+    })
+    .where("id", "=", id)
+    .returning("generation"),
+);
+
 /**
  * Says that a thread has a new fact, and returns its new generation. Only a fact with `invitedAt`
  * may lead to a new comment.
  */
 export async function raiseGeneration(db: Database, id: number, invitedAt: number | null = null) {
-  const raised = await db
-    .updateTable("threads")
-    .set({
-      generation: sql`generation + 1`,
-      invited_at: sql`coalesce(invited_at, ${invitedAt})`,
-    })
-    .where("id", "=", id)
-    .returning("generation")
-    .executeTakeFirst();
-  return raised?.generation;
+  return (await countFact(db, id, { invitedAt }))?.generation;
 }
 
 /** Has the thread's next pass look at what is really on GitHub. */
@@ -144,15 +146,18 @@ export async function requestCommentCheck(db: Database, id: number): Promise<voi
     .execute();
 }
 
-/** False if the generation has moved on meanwhile, in which case there is more to do. */
-export async function finishGeneration(db: Database, { id, generation }: ThreadRow) {
-  const { numUpdatedRows } = await db
+const markDone = preparedRow((db, id: Slot<number>, generation: Slot<number>) =>
+  db
     .updateTable("threads")
     .set({ done_generation: generation, invited_at: null })
     .where("id", "=", id)
     .where("generation", "=", generation)
-    .executeTakeFirst();
-  return numUpdatedRows > 0n;
+    .returning("id"),
+);
+
+/** False if the generation has moved on meanwhile, in which case there is more to do. */
+export async function finishGeneration(db: Database, { id, generation }: ThreadRow) {
+  return (await markDone(db, id, generation)) !== undefined;
 }
 
 export function isUpToDate({ generation, done_generation }: ThreadRow): boolean {
@@ -187,13 +192,14 @@ export async function getComment(db: Database, threadId: number): Promise<string
   return (await query.executeTakeFirst())?.body ?? null;
 }
 
+const upsertComment = prepared((db, thread_id: Slot<number>, body: Slot<string>) =>
+  db
+    .insertInto("comments")
+    .values({ thread_id, body })
+    .onConflict((conflict) => conflict.column("thread_id").doUpdateSet({ body })),
+);
+
 export async function saveComment(db: Database, threadId: number, body: string | null) {
-  const query =
-    body === null
-      ? db.deleteFrom("comments").where("thread_id", "=", threadId)
-      : db
-          .insertInto("comments")
-          .values({ thread_id: threadId, body })
-          .onConflict((conflict) => conflict.column("thread_id").doUpdateSet({ body }));
-  await query.execute();
+  if (body === null) await db.deleteFrom("comments").where("thread_id", "=", threadId).execute();
+  else await upsertComment(db, threadId, body);
 }

@@ -1,3 +1,4 @@
+import { preparedRow, type Slot } from "./prepared.js";
 import type { Database } from "./tables.js";
 
 // GitHub may deliver a webhook days late. These rows keep one from storing again what an uninstall
@@ -29,12 +30,14 @@ export async function forgetUninstall(db: Database, installation: number, github
     .execute();
 }
 
-export async function wasUninstalled(db: Database, installation: number, githubId: number | null) {
-  const row = await db
+const selectUninstall = preparedRow((db, installation: Slot<number>, ids: Slot<number[]>) =>
+  db
     .selectFrom("uninstalls")
     .select("github_id")
     .where("installation", "=", installation)
-    .where("github_id", "in", [ALL, githubId ?? ALL])
-    .executeTakeFirst();
-  return row !== undefined;
+    .where("github_id", "in", ids),
+);
+
+export async function wasUninstalled(db: Database, installation: number, githubId: number | null) {
+  return (await selectUninstall(db, installation, [ALL, githubId ?? ALL])) !== undefined;
 }
