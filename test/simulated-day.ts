@@ -1,6 +1,7 @@
 import { startCurrent } from "../eval/simulation/apps.js";
 import { replayWorld } from "../eval/simulation/replay.js";
 import { makeScenario } from "../eval/simulation/scenario.js";
+import { judgeReplay, tally } from "../eval/simulation/score.js";
 
 // A day of a small world. `npm run eval` replays the long ones, and holds them to the targets.
 const SIZES = {
@@ -8,8 +9,12 @@ const SIZES = {
   premerge: { days: 0.4, daysAfter: 0.05, builders: 3 },
 };
 
-export const SETUPS = Object.keys(SIZES);
-
-export function replayDay(setup, hooks = {}) {
-  return replayWorld(makeScenario(setup, 3, SIZES[setup]), startCurrent, hooks);
+/** Fails if a guilty change is ever cleared, or if nobody is cleared or blamed. */
+export async function expectSoundDay(setup, hooks = {}) {
+  const replay = await replayWorld(makeScenario(setup, 3, SIZES[setup]), startCurrent, hooks);
+  const { guiltyCleared, innocentCleared, guiltyBlamed } = tally(judgeReplay(replay));
+  expect(replay.errors).toEqual([]);
+  expect(guiltyCleared.count).toBe(0);
+  expect(guiltyBlamed.count).toBeGreaterThan(0);
+  expect(innocentCleared.count).toBeGreaterThan(0);
 }

@@ -14,10 +14,18 @@ export interface Gauges {
   lags: (number | null)[];
 }
 
+let ofProcess: Registry | undefined;
+
+/** Its timers cannot be stopped, so the Apps that one process starts share them. */
+function measureProcess(): Registry {
+  const register = new Registry();
+  collectDefaultMetrics({ register });
+  return register;
+}
+
 /** No label names a repository, as `/metrics` is open. */
 export function createMetrics() {
-  const registry = new Registry();
-  collectDefaultMetrics({ register: registry });
+  const registry = Registry.merge([(ofProcess ??= measureProcess())]);
   const named = (name: string, help: string, ...labelNames: string[]) => ({
     name: `buildbot_triage_${name}`,
     help,

@@ -1,11 +1,11 @@
-import { replayDay, SETUPS } from "../simulated-day.js";
+import { expectSoundDay } from "../simulated-day.js";
 import { factsWhoseLossClears } from "../verdict/remove-a-fact.js";
 
-test.each(SETUPS)(
-  "on a simulated day with %s, removing any one fact never clears a change",
+test.each(["comments", "premerge"])(
+  "on a simulated day with %s the verdicts are sound, and removing any one fact never clears a change",
   async (setup) => {
     const lastFacts = new Map();
-    await replayDay(setup, {
+    await expectSoundDay(setup, {
       async onWriting({ commit: { pull } }, app) {
         lastFacts.set(pull, await app.factsOf(pull));
       },
