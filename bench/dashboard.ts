@@ -40,7 +40,7 @@ async function loadPages(folder: string): Promise<Row[]> {
   }
 }
 
-function pagesOf({ common, samples }: Filled): Record<string, string> {
+export function pagesOf({ common, samples }: Filled): Record<string, string> {
   const repository = `/repos/${FILLED_REPOSITORY}`;
   return {
     Home: "/",
@@ -61,14 +61,17 @@ function pagesOf({ common, samples }: Filled): Record<string, string> {
   };
 }
 
-async function loadPage(measure: string, url: string): Promise<Row> {
-  const load = async () => {
+export function timePage(url: string): Promise<number> {
+  return timed(async () => {
     const response = await fetch(url);
     await response.text();
     if (!response.ok) throw new Error(`${url} answered ${response.status}`);
-  };
+  });
+}
+
+async function loadPage(measure: string, url: string): Promise<Row> {
   const times: number[] = [];
-  for (let run = 0; run < RUNS; run++) times.push(await timed(load));
+  for (let run = 0; run < RUNS; run++) times.push(await timePage(url));
   const met = percentile(times, 0.5) < TARGET_MS;
   return { measure, result: describeTimes(times), target: `p50 under ${TARGET_MS} ms`, met };
 }

@@ -116,8 +116,8 @@ async function lookUp(url: string, size: number, targetMs: number): Promise<Row[
   ];
 }
 
-/** The whole command, start-up included. One record in four is a new incident. */
-async function importRecords(folder: string): Promise<Row[]> {
+/** One record in four is a new incident. */
+export async function writeRecords(folder: string): Promise<string> {
   const random = seededRandom(RECORDS);
   const failures = Array.from({ length: RECORDS / 4 }, (_, id) => syntheticFailure(id, random));
   const lines = Array.from({ length: RECORDS }, (_, index) => {
@@ -135,17 +135,24 @@ async function importRecords(folder: string): Promise<Row[]> {
   });
   const file = join(folder, "records.jsonl");
   await writeFile(file, lines.join("\n"));
+  return file;
+}
 
-  const rateWith = async (db: string, ...flags: string[]) => {
-    const time = await timed(async () => {
-      const { code, stderr } = await runCli(["import", file, "--db", join(folder, db), ...flags], {
-        ownProcess: true,
-      });
+/** The whole command, start-up included, into a new database. */
+export function timeImport(file: string, flags: string[], checkout?: string): Promise<number> {
+  return inTemporaryFolder((folder) =>
+    timed(async () => {
+      const args = ["import", file, "--db", join(folder, "triage.db"), ...flags];
+      const { code, stderr } = await runCli(args, { ownProcess: true, checkout });
       if (code !== 0) throw new Error(stderr);
-    });
-    return (1000 * RECORDS) / time;
-  };
-  const [plain, json] = [await rateWith("plain.db"), await rateWith("json.db", "--json")];
+    }),
+  );
+}
+
+async function importRecords(folder: string): Promise<Row[]> {
+  const file = await writeRecords(folder);
+  const rateWith = async (...flags: string[]) => (1000 * RECORDS) / (await timeImport(file, flags));
+  const [plain, json] = [await rateWith(), await rateWith("--json")];
   return [
     {
       measure: `import of ${RECORDS} records`,

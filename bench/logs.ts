@@ -11,12 +11,13 @@ import type { Signature } from "../src/signatures/signature.js";
 import { loadCatalogue } from "../src/app/load-catalogue.js";
 import { inTemporaryFolder } from "./in-folder.js";
 import { describeTimes, percentile, printTable, timeOnce, type Row } from "./measure.js";
+import { THIS_CHECKOUT } from "../test/support/own-process.js";
 import { syntheticComment, syntheticLog } from "./synthetic-log.js";
 
 const MB = 1_000_000;
 const MAX_MEGABYTES = 400;
 const REPLIES = 2000;
-const CHILD = fileURLToPath(new URL("read-one-log.ts", import.meta.url));
+const CHILD = fileURLToPath(new URL("read-one-log.js", import.meta.url));
 
 export async function benchLogs(): Promise<void> {
   const catalogue = loadCatalogue();
@@ -105,17 +106,19 @@ async function growth(file: string): Promise<Row[]> {
   return rows;
 }
 
+const million = (line: (index: number) => string) =>
+  Array.from({ length: 1_000_000 }, (_, index) => line(index)).join("\n");
+
+export const HOSTILE_LOGS = {
+  "10 MB single line": () => "a.cpp:1:1: error: Assertion `x ".repeat((10 * MB) / 32),
+  "a million failing tests": () => million((index) => `FAIL: LLVM :: t${index}.ll (1 of 2)`),
+  "a million compile errors": () => million((index) => `f${index}.c:1:1: error: bad`),
+  "20 MB of binary junk": () => randomBytes(20 * MB),
+};
+
 async function hostileLogs(file: string): Promise<Row[]> {
-  const million = (line: (index: number) => string) =>
-    Array.from({ length: 1_000_000 }, (_, index) => line(index)).join("\n");
-  const logs = {
-    "10 MB single line": () => "a.cpp:1:1: error: Assertion `x ".repeat((10 * MB) / 32),
-    "a million failing tests": () => million((index) => `FAIL: LLVM :: t${index}.ll (1 of 2)`),
-    "a million compile errors": () => million((index) => `f${index}.c:1:1: error: bad`),
-    "20 MB of binary junk": () => randomBytes(20 * MB),
-  };
   const rows: Row[] = [];
-  for (const [measure, make] of Object.entries(logs)) {
+  for (const [measure, make] of Object.entries(HOSTILE_LOGS)) {
     const cost = await costOf(file, make());
     const met = cost.milliseconds < 10_000 && cost.megabytes < MAX_MEGABYTES;
     rows.push({ measure, result: describe(cost), target: "seconds, under 400 MB", met });
@@ -130,11 +133,11 @@ interface Cost {
 
 async function costOf(file: string, log: string | Buffer): Promise<Cost> {
   await writeFile(file, log);
-  const { stdout } = await promisify(execFile)(process.execPath, [
-    ...process.execArgv,
-    CHILD,
-    file,
-  ]);
+  return readInNewProcess(file, THIS_CHECKOUT);
+}
+
+export async function readInNewProcess(file: string, checkout: string): Promise<Cost> {
+  const { stdout } = await promisify(execFile)(process.execPath, [CHILD, file, checkout]);
   return JSON.parse(stdout) as Cost;
 }
 

@@ -26,7 +26,7 @@ const REPORTS = ["lit-cannot-select-internal", "lit-filecheck-bash"].map((name) 
   llvmComment(fixtureLog(name)),
 );
 
-interface Stage {
+export interface Stage {
   github: GitHub;
   repo: Repo;
   app: App;
@@ -40,7 +40,7 @@ export async function benchServer(): Promise<void> {
     ...(await onStage({}, (stage) => onSqlite(stage, bare))),
     await onPostgres(bare.reports),
     await besideLargeLog(),
-    ...(await onStage({}, whenIdle, true)),
+    ...(await onStage({}, whenIdle, { record: true })),
   ]);
 }
 
@@ -49,13 +49,18 @@ export async function benchMemory(): Promise<void> {
   printTable(title, await onStage({}, soak));
 }
 
-async function onStage<T>(
+export async function onStage<T>(
   env: Record<string, string>,
   work: (stage: Stage) => Promise<T>,
-  record = false,
+  { record = false, checkout }: { record?: boolean; checkout?: string } = {},
 ): Promise<T> {
   const github = await startGitHub({ record, hourlyQuota: 1e9 });
-  const app = await startApp({ github, env: { LOG_LEVEL: "warn", ...env }, ownProcess: true });
+  const app = await startApp({
+    github,
+    env: { LOG_LEVEL: "warn", ...env },
+    ownProcess: true,
+    checkout,
+  });
   try {
     return await work({ github, app, repo: github.addRepo("example/toolchain") });
   } finally {
@@ -72,8 +77,8 @@ function comments(repo: Repo, count: number, author: string, bodies: string[]) {
     return signWebhook(commentWebhook("created", pull, comment));
   });
 }
-const reports = (repo: Repo, count: number) => comments(repo, count, "llvm-ci", REPORTS);
-const chatter = (repo: Repo, count: number) => comments(repo, count, "a-reviewer", ["LGTM"]);
+export const reports = (repo: Repo, count: number) => comments(repo, count, "llvm-ci", REPORTS);
+export const chatter = (repo: Repo, count: number) => comments(repo, count, "a-reviewer", ["LGTM"]);
 
 async function warmFlood(url: string, repo: Repo, make: typeof reports, status: number) {
   const [warmUp, measured] = [make(repo, WARM_UP), make(repo, FLOOD)];
@@ -153,20 +158,23 @@ async function besideLargeLog(): Promise<Row> {
   };
 }
 
-async function whenIdle({ app, github, repo }: Stage): Promise<Row[]> {
+/** From a webhook to the comment that answers it. */
+export async function timeAnswer({ app, repo }: Stage, run: number): Promise<number> {
+  const pull = repo.addPull({ files: ["llvm/lib/IR/Type.cpp"] });
+  const time = await timed(async () => {
+    await pull.comment("llvm-ci", REPORTS[run % REPORTS.length] ?? "");
+    // `waitFor` pauses for longer than an answer takes.
+    for (const end = Date.now() + DRAIN_TIME; !pull.appComments[0]; await sleep(1))
+      if (Date.now() > end) throw new Error("A report was never answered");
+  });
+  await app.idle();
+  return time;
+}
+
+async function whenIdle(stage: Stage): Promise<Row[]> {
   const times: number[] = [];
-  for (let run = 0; run < 50; run++) {
-    const pull = repo.addPull({ files: ["llvm/lib/IR/Type.cpp"] });
-    const answer = async () => {
-      await pull.comment("llvm-ci", REPORTS[run % REPORTS.length] ?? "");
-      // `waitFor` pauses for longer than an answer takes.
-      for (const end = Date.now() + DRAIN_TIME; !pull.appComments[0]; await sleep(1))
-        if (Date.now() > end) throw new Error("A report was never answered");
-    };
-    times.push(await timed(answer));
-    await app.idle();
-  }
-  const calls = github.requests.length / times.length;
+  for (let run = 0; run < 50; run++) times.push(await timeAnswer(stage, run));
+  const calls = stage.github.requests.length / times.length;
   return [
     {
       measure: "Webhook to posted comment, when idle",
@@ -178,36 +186,45 @@ async function whenIdle({ app, github, repo }: Stage): Promise<Row[]> {
   ];
 }
 
-async function soak({ app, repo }: Stage): Promise<Row[]> {
-  const resident = () => Number(execFileSync("ps", ["-o", "rss=", "-p", `${app.pid}`])) * 1024;
-  const answered = () =>
-    [...repo.threads.values()].filter((it) => it.appComments.length > 0).length;
-  const megabytes = (bytes: number) => Math.round(bytes / 1e6);
-  const atStart = resident();
+function residentMegabytes({ pid }: App): number {
+  return Math.round((Number(execFileSync("ps", ["-o", "rss=", "-p", `${pid}`])) * 1024) / 1e6);
+}
+
+/** Sends that many reports, and waits until each is answered. */
+export async function floodAndDrain({ app, repo }: Stage, count: number) {
+  const webhooks = reports(repo, count);
+  const pulls = [...repo.threads.values()].slice(-count);
+  const start = performance.now();
+  const accepted = await flood(app.webhookUrl, webhooks, 202);
+  let megabytes = residentMegabytes(app);
+  while (pulls.some(({ appComments }) => appComments.length === 0)) {
+    if (performance.now() - start > DRAIN_TIME) throw new Error("A report was never answered");
+    await sleep(250);
+    megabytes = Math.max(megabytes, residentMegabytes(app));
+  }
+  return { accepted, megabytes, milliseconds: performance.now() - start };
+}
+
+async function soak(stage: Stage): Promise<Row[]> {
+  const atStart = residentMegabytes(stage.app);
   const peaks: number[] = [];
-  const time = await timed(async () => {
-    for (let wave = 1; wave <= SOAK.waves; wave++) {
-      await flood(app.webhookUrl, reports(repo, SOAK.reports), 202);
-      const deadline = Date.now() + DRAIN_TIME;
-      let peak = resident();
-      while (answered() < wave * SOAK.reports) {
-        if (Date.now() > deadline) throw new Error(`Only ${answered()} reports were answered`);
-        await sleep(500);
-        peak = Math.max(peak, resident());
-      }
-      peaks.push(megabytes(peak));
-      console.error(`${answered()} reports answered`);
-    }
-  });
+  let time = 0;
+  for (let wave = 1; wave <= SOAK.waves; wave++) {
+    const { megabytes, milliseconds } = await floodAndDrain(stage, SOAK.reports);
+    peaks.push(megabytes);
+    time += milliseconds;
+    console.error(`${wave * SOAK.reports} reports answered`);
+  }
+  const perSecond = (1000 * SOAK.waves * SOAK.reports) / time;
   return [
-    { measure: "Baseline: MB at start", result: `${megabytes(atStart)}` },
+    { measure: "Baseline: MB at start", result: `${atStart}` },
     {
       measure: "Peak MB of each flood",
       result: peaks.join(" "),
       target: "under 200, and flat",
       met: Math.max(...peaks) < 200,
     },
-    { measure: "Reports answered", result: `${((1000 * answered()) / time).toFixed(0)} a second` },
+    { measure: "Reports answered", result: `${perSecond.toFixed(0)} a second` },
   ];
 }
 

@@ -30,6 +30,8 @@ export interface CliOutput {
 interface Placement {
   /** A process costs about a second, so ask for one only to signal it, limit it or measure it. */
   ownProcess?: boolean;
+  /** Another built checkout, for that process to run. */
+  checkout?: string;
 }
 
 const BUSY_GAUGE = /^buildbot_triage_jobs\{[^}]*state="(?:ready|running)"[^}]*\} (\S+)$/gm;
@@ -52,7 +54,7 @@ export class App {
     readonly folder: string,
     /** Hand this to `runCli` to work on the same database. */
     readonly env: Env,
-    private readonly ownProcess: boolean,
+    readonly placement: Placement,
   ) {
     this.url = `http://127.0.0.1:${env.PORT}`;
   }
@@ -72,7 +74,9 @@ export class App {
     await this.stop();
     Object.assign(this.env, env);
     const write = (text: string) => void (this.output += text);
-    this.#server = await (this.ownProcess ? spawnServer(this, write) : serveHere(this.env, write));
+    this.#server = await (this.placement.ownProcess
+      ? spawnServer(this, write)
+      : serveHere(this.env, write));
     // `fetch` may still hold connections to the former server.
     if (isRestart) await waitFor(() => this.metrics().catch(() => null));
   }
@@ -128,7 +132,8 @@ export class App {
   }
 
   #requireOwnProcess(): void {
-    if (!this.ownProcess) throw new Error("Start the App with { ownProcess: true } for this");
+    if (!this.placement.ownProcess)
+      throw new Error("Start the App with { ownProcess: true } for this");
   }
 }
 
@@ -138,6 +143,7 @@ export async function startApp({
   env,
   // Registration writes `.env` to the working directory.
   ownProcess = env !== undefined && "APP_ID" in env && !env.APP_ID,
+  checkout,
 }: { github: GitHub; env?: Env } & Placement): Promise<App> {
   const folder = await mkdtemp(join(tmpdir(), "buildbot-triage-"));
   const defaults = {
@@ -147,7 +153,7 @@ export async function startApp({
     DATABASE_URL: join(folder, "triage.db"),
     GITHUB_WRITES_PER_MINUTE: "0",
   };
-  const app = new App(github, folder, { ...defaults, ...env }, ownProcess);
+  const app = new App(github, folder, { ...defaults, ...env }, { ownProcess, checkout });
   // The target is added first, because the App asks at once for the deliveries that it missed.
   github.webhooks.targets.push(app.webhookUrl);
   try {
@@ -170,11 +176,13 @@ export async function runCli(
     env = {},
     cwd,
     ownProcess = args.includes("serve"),
+    checkout,
   }: Partial<CliInput> & Placement = {},
 ): Promise<CliOutput> {
   const folder = await mkdtemp(join(tmpdir(), "buildbot-triage-"));
   try {
-    return await (ownProcess ? spawnCli : runCliHere)(args, { input, env, cwd: cwd ?? folder });
+    const given = { input, env, cwd: cwd ?? folder };
+    return await (ownProcess ? spawnCli(args, given, checkout) : runCliHere(args, given));
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
