@@ -147,7 +147,13 @@ function updateResult(db: Database, repositoryId: number, url: string) {
 function toSummary(row: Selectable<Tables["build_results"]>): BuildSummary {
   const { url, builder, worker, number, revision, branch, result } = row;
   return {
-    ...{ url, builder, worker, number, revision, branch, result },
+    url,
+    builder,
+    worker,
+    number,
+    revision,
+    branch,
+    result,
     builderUrl: row.builder_url,
     finishedAt: row.finished_at,
     isTrial: row.is_trial === 1,

@@ -47,11 +47,11 @@ export function streaksOfBreakages(db: Database, repositoryId: number, ids: numb
   return toStreaks(streaksIn(db, repositoryId).where("breakage_id", "in", ids));
 }
 
-const selectRecent = prepared((db, repositoryId: Slot<number>, since: Slot<number>) =>
-  streaksIn(db, repositoryId).where((it) =>
-    it.or([it("ended_at", "is", null), it("ended_at", ">", since)]),
-  ),
-);
+/** With `or`, SQLite would read all the repository's streaks. */
+const selectRecent = prepared((db, repositoryId: Slot<number>, since: Slot<number>) => {
+  const own = streaksIn(db, repositoryId);
+  return own.where("ended_at", "is", null).unionAll(own.where("ended_at", ">", since));
+});
 
 /** Those that are still red, or ended after `since`. */
 export function recentStreaks(db: Database, repositoryId: number, since = Number.MAX_SAFE_INTEGER) {
@@ -77,8 +77,7 @@ export function dueStreaks(db: Database, repositoryId: number, task: StreakTask)
 }
 
 function streaksIn(db: Database, repositoryId: Operand<number>) {
-  const query = db.selectFrom("streaks").selectAll().orderBy("id");
-  return query.where("repository_id", "=", repositoryId);
+  return db.selectFrom("streaks").selectAll().where("repository_id", "=", repositoryId);
 }
 
 function toRow(streak: Streak) {
@@ -91,11 +90,10 @@ function toRow(streak: Streak) {
 
 const parseStreak = rememberParsed(streakSchema);
 
+/** Oldest first. They are sorted here, or SQLite might choose its index for the order. */
 async function toStreaks(query: { execute(): Promise<Selectable<Tables["streaks"]>[]> }) {
-  return (await query.execute()).map((row): StoredStreak => ({
-    ...parseStreak(row.streak),
-    id: row.id,
-    threadId: row.thread_id,
-    breakageId: row.breakage_id,
-  }));
+  const rows = (await query.execute()).sort((a, b) => a.id - b.id);
+  return rows.map(({ id, thread_id: threadId, breakage_id: breakageId, streak }): StoredStreak =>
+    Object.assign({ id, threadId, breakageId }, parseStreak(streak)),
+  );
 }

@@ -77,7 +77,9 @@ export function traceCourse(
       const at = positions.get(build.revision);
       if (at === undefined) return [];
       const isCutShort = build.isTrial && mayHaveStoppedEarly(build, timeline, observation);
-      return [{ ...build, position: at, shows: isCutShort ? "unknown" : showing(build, failure) }];
+      const shows = isCutShort ? "unknown" : showing(build, failure);
+      // A spread is ten times slower here, and a busy master's timeline has hundreds of builds.
+      return [Object.assign({ position: at, shows }, build)];
     })
     .sort((a, b) => a.position - b.position || a.finishedAt - b.finishedAt);
   const trials = trialsAround(position, builds);

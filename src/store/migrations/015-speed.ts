@@ -15,6 +15,12 @@ const TIMELINE = [
     on failures (repository_id, blame, incident_id, thread_id, created_at, builder)`,
 ];
 
+/** While these lacked the repository, SQLite took another index and read every streak on each poll. */
+const STREAKS = ["review_at", "tell_at", "breakage_id"].flatMap((column) => [
+  `drop index streaks_by_${column}`,
+  `create index streaks_by_${column} on streaks (repository_id, ${column}) where ${column} is not null`,
+]);
+
 /** A feature's rows then lie together. No table refers to this one, so it is safe to drop. */
 const FEATURES_IN_SQLITE = [
   `create table clustered_features (
@@ -31,6 +37,11 @@ const FEATURES_IN_SQLITE = [
 ];
 
 export async function speedUpLookups(db: Kysely<unknown>, isPostgres: boolean): Promise<void> {
-  for (const statement of [...INNOCENCE, ...TIMELINE, ...(isPostgres ? [] : FEATURES_IN_SQLITE)])
+  for (const statement of [
+    ...INNOCENCE,
+    ...TIMELINE,
+    ...STREAKS,
+    ...(isPostgres ? [] : FEATURES_IN_SQLITE),
+  ])
     await sql.raw(statement).execute(db);
 }
