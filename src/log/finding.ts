@@ -55,7 +55,8 @@ export function causeLines(first: number, ...others: (number | undefined)[]): Fi
 }
 
 export function locationOf(...[file, line]: (string | undefined)[]): Location | undefined {
-  return file ? { file: file.trim(), line: line ? Number(line) : null } : undefined;
+  if (!file) return undefined;
+  return { file: file.trim(), line: line && Number.isFinite(Number(line)) ? Number(line) : null };
 }
 
 /** The first line of a finding, which may come before its cause. */

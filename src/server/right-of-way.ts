@@ -1,8 +1,10 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 
-/** Each webhook holds the jobs back for this long. In a flood that adds up, to the second figure. */
-const [LULL, LONGEST_LULL] = [3, 30];
+/** Each webhook holds the jobs back for this many milliseconds. */
+const LULL = 3;
+/** In a flood those add up, but to no more than this. */
+const LONGEST_LULL = 30;
 const LONGEST_WAIT = 200;
 
 /**

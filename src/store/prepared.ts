@@ -52,7 +52,10 @@ export function preparedOne<Slots extends unknown[], Row>(build: Build<Slots, Ro
   return preparedRow(build) as (db: Database, ...input: ValuesOf<Slots>) => Promise<Row>;
 }
 
-/** As `prepared`, for an insert whose new id is wanted. `returning` would double its cost in SQLite. */
+/**
+ * As `prepared`, for an insert whose new id is wanted, as `returning` would double its cost in
+ * SQLite. If a conflict turns the insert into an update, the id means nothing.
+ */
 export function preparedId<Slots extends unknown[]>(build: BuildInsert<Slots>) {
   const run = compileOnce((db, ...slots: Slots) => {
     const insert = build(db, ...slots);

@@ -3,6 +3,7 @@ import type { z } from "zod";
 
 /** Of text, for each schema. What is parsed from it takes about ten times as much. */
 const MOST_CHARACTERS = 500_000;
+const MOST_GIVEN = 20;
 
 /**
  * Parses stored JSON, and gives the same object for the same text, so callers must not change it.
@@ -16,7 +17,8 @@ export function rememberParsed<Value extends object>(schema: z.ZodType<Value>) {
     memoMethod: (text) => schema.parse(JSON.parse(text)),
   });
   return Object.assign((text: string) => parsed.memo(text), {
-    /** For a caller that has the value of a text at hand. */
-    remember: (text: string, value: Value) => parsed.set(text, value),
+    /** Keeps a text's value that is at hand, for a few look-ups. It may hold more than the text. */
+    remember: (text: string, value: Value) =>
+      parsed.set(text, value, { size: Math.max(text.length, MOST_CHARACTERS / MOST_GIVEN) }),
   });
 }

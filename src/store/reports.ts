@@ -69,7 +69,7 @@ const upsertReport = preparedId((db, row: Slot<Insertable<Tables["reports"]>>) =
     );
 });
 
-/** Call it in a transaction. False if it is known already, in this or a later wording. */
+/** Call it inside `atomically`. False if it is known already, in this or a later wording. */
 export async function saveReport(
   db: Database,
   thread: ThreadRow,
@@ -102,7 +102,7 @@ export async function saveReport(
   return true;
 }
 
-/** Call it in a transaction. */
+/** Call it inside `atomically`. */
 export async function replaceReading(
   db: Database,
   thread: ThreadRow,
@@ -135,7 +135,7 @@ async function indexReport(
   for (const { id, key } of holders) if (isBuildKey(key)) await unindexFailures(db, id);
 }
 
-/** Moves a build's sighting from its own thread to a pull request's. Call it in a transaction. */
+/** Moves a build's sighting from its own thread to a pull request's. Call it inside `atomically`. */
 export async function takeOverSighting(db: Database, thread: ThreadRow, key: string) {
   const report = (await reportsOf(db, thread.id)).find((each) => each.key === key);
   const [holder] = report ? await otherSightingsOf(db, thread, report) : [];
@@ -178,7 +178,7 @@ const selectSightingReports = prepared(
       .limit(sql.lit(MOST_HOLDERS)),
 );
 
-/** Call it in a transaction. False if there was no such report, or only a later wording. */
+/** Call it inside `atomically`. False if there was no such report, or only a later wording. */
 export async function withdrawReport(db: Database, repositoryId: number, key: string, at: number) {
   if ((await withdrawnAt(db, repositoryId, key)) >= at) return false;
   await db

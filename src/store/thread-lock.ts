@@ -18,7 +18,7 @@ export interface ThreadLock {
   release(pause?: number): Promise<boolean>;
 }
 
-const take = preparedRow((db, id: Slot<number>, lease: Slot<Lease>, now: Slot<number>) =>
+const takeLease = preparedRow((db, id: Slot<number>, lease: Slot<Lease>, now: Slot<number>) =>
   db
     .updateTable("threads")
     .set(lease)
@@ -27,7 +27,7 @@ const take = preparedRow((db, id: Slot<number>, lease: Slot<Lease>, now: Slot<nu
     .returning("id"),
 );
 
-const change = preparedRow((db, id: Slot<number>, lease: Slot<Lease>, owner: Slot<string>) =>
+const updateLease = preparedRow((db, id: Slot<number>, lease: Slot<Lease>, owner: Slot<string>) =>
   db
     .updateTable("threads")
     .set(lease)
@@ -40,16 +40,16 @@ const change = preparedRow((db, id: Slot<number>, lease: Slot<Lease>, owner: Slo
 export async function lockThread(db: Database, threadId: number): Promise<ThreadLock | null> {
   const owner = randomUUID();
   const newLease = () => ({ lock_owner: owner, locked_until: Date.now() + LEASE });
-  if (!(await take(db, threadId, newLease(), Date.now()))) return null;
+  if (!(await takeLease(db, threadId, newLease(), Date.now()))) return null;
 
   // A missed beat only shortens the lease, and `release` reports a loss.
-  const renew = () => change(db, threadId, newLease(), owner);
+  const renew = () => updateLease(db, threadId, newLease(), owner);
   const heartbeat = setInterval(() => void renew().catch(() => null), LEASE / 4);
   return {
     async release(pause = 0) {
       clearInterval(heartbeat);
       const ended = { lock_owner: null, locked_until: pause > 0 ? Date.now() + pause : 0 };
-      return (await change(db, threadId, ended, owner)) !== undefined;
+      return (await updateLease(db, threadId, ended, owner)) !== undefined;
     },
   };
 }

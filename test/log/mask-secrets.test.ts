@@ -63,6 +63,17 @@ test.each([
   expect(maskSecrets(masked)).toBe(masked);
 });
 
+// A quick test on stems stands before the rules, and must let each of their names through.
+test.each([
+  ..."token password passwd passphrase secret credential credentials".split(" "),
+  ..."storepass keypass npm_auth apikey access_key private-key account.key".split(" "),
+  ..."signingKey license_key encryption_key master_key deploy_key auth_key".split(" "),
+  ..."PGPASS SMTP_PW APP_PWD GH_PAT SSH_KEY".split(" "),
+])("masks the value of %s", (name) => {
+  expect(maskSecrets(`${name}=${SECRET}`)).toBe(`${name}=***`);
+  expect(maskSecrets(`${name}: ${SECRET}`)).toBe(`${name}: ***`);
+});
+
 test("leaves the logs of real tools as they are", () => {
   for (const { log } of FIXTURES) expect(maskSecrets(log)).toBe(log);
 });

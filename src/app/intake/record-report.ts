@@ -48,7 +48,7 @@ export function recordReport(
   text: Omit<reports.ReportText, "buildUrl"> & { buildUrl?: string | null },
   derived: reports.Derived,
 ): Promise<Recorded> {
-  const buildUrl = text.buildUrl ?? buildUrlOf(text.body);
+  const buildUrl = text.buildUrl === undefined ? buildUrlOf(text.body) : text.buildUrl;
   return atomically(db, async (on) => {
     const thread = await ensureThread(on, repositoryId, identity);
     const isNew = await reports.saveReport(on, thread, { ...text, buildUrl }, derived);

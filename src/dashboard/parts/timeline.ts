@@ -52,7 +52,7 @@ export function timelineChart(timeline: Timeline, pathOf: (builder: string) => s
       <li class="muted"><span></span><span class="ends">${ends}</span></li>
     </ul>
     ${otherBuilders.length > 0 ? others : null}
-    <details class="numbers"><summary>As a table</summary>${table(builders)}</details>`;
+    <details class="numbers"><summary>The chart as a table</summary>${table(builders)}</details>`;
 }
 
 function table(builders: Row[]) {

@@ -56,8 +56,8 @@ export async function findIncident(
   const fingerprints = members.map((member) => member.fingerprint);
   const marks = await marksOnIncidents(db, repository.id, fingerprints);
   const isMember = isAmong(ids);
-  // To name the repository and every verdict leaves nothing out, but lets indexes alone answer.
   const own = sql`from failures where repository_id = ${repository.id} and ${isMember}`;
+  // To name every verdict leaves nothing out, but lets an index alone answer.
   const byVerdict = sql`${own} and blame in (${sql.join(BLAMES)})`;
   const { rows } = await sql<Totals>`
     select (select max(signature) ${own}) as signature,
@@ -155,13 +155,18 @@ const MAX_BUILDERS = 12;
 export type Timeline = Awaited<ReturnType<typeof loadTimeline>>;
 
 /** Sightings from the first to the last. The builders that had the most come first. */
-async function loadTimeline(db: Database, own: RawBuilder<unknown>, first: number, last: number) {
+async function loadTimeline(
+  db: Database,
+  source: RawBuilder<unknown>,
+  first: number,
+  last: number,
+) {
   const start = Date.parse(dayOf(first));
   const daysPerStep = Math.ceil((last + 1 - start) / DAY / MAX_STEPS);
   const step = daysPerStep * DAY;
   const { rows } = await sql<Verdicts & { builder: string | null; step: number }>`
     select builder, (created_at - ${bigint(start)}) / ${bigint(step)} as step, ${VERDICT_COUNTS}
-    ${own} group by 1, 2 order by 1, 2
+    ${source} and created_at between ${bigint(first)} and ${bigint(last)} group by 1, 2 order by 1, 2
   `.execute(db);
 
   const dates = Array.from({ length: Math.ceil((last + 1 - start) / step) }, (_, index) =>

@@ -14,6 +14,7 @@ import {
 import { paged, type Paging } from "./sightings.js";
 
 const MAX_TREND_POINTS = 30;
+/** Spelled as in the condition of its index, which is otherwise not used. */
 const IS_INNOCENT = sql`is_innocent = 1`;
 
 export type RankedIncident = Awaited<ReturnType<typeof describeIncident>>;

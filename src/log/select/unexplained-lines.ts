@@ -65,6 +65,7 @@ export function findUnexplained(
   // Buildbot's own source step runs none of the change's code.
   const ownSteps = drafts.length === 0 ? [] : steps.filter(({ step }) => !isSourceStep(step));
   if (!drafts.every(({ finding }) => finding?.workerFault)) {
+    // A log that was cut short is unread anyway, and need not be searched.
     const hasUnread =
       scan.isCutShort ||
       ownSteps.some((read) =>

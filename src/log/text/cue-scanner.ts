@@ -83,7 +83,7 @@ export function cueScanner<Reader extends Cued>(readers: readonly Reader[]) {
     const setOfLine = new Uint16Array(offsets.length);
     for (const [start, end] of notable) {
       for (let line = start; line < end; line++) {
-        const found = run(
+        const found = readersOfLine(
           automaton,
           source,
           offsets[line] ?? 0,
@@ -99,7 +99,7 @@ export function cueScanner<Reader extends Cued>(readers: readonly Reader[]) {
   };
 }
 
-function run<Reader>(
+function readersOfLine<Reader>(
   { columns, next, endsCue }: Automaton,
   source: string,
   start: number,
