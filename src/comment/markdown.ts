@@ -1,4 +1,4 @@
-import type { BlockContent, PhrasingContent, RootContent, Text } from "mdast";
+import type { BlockContent, InlineCode, PhrasingContent, RootContent, Text } from "mdast";
 import { defaultHandlers, toMarkdown, type Handle, type Options } from "mdast-util-to-markdown";
 import { maskSecrets } from "../log/mask-secrets.js";
 
@@ -18,6 +18,7 @@ const LONG_WORD = new RegExp(`(?<![^ ])[^ ]{${LONGEST_SPAN + 1}}`);
 const PLAIN_WORDS = /^[A-Za-z ,.:;'?/]*$/;
 /** These mean something only at the start of a line, or after a link's text. */
 const PLAIN_WITHIN_LINE = /^[A-Za-z\d ,.:;'?/()%-]*$/;
+const PLAIN_CODE = /^(?! )[^`\r\n]+(?<! )$/;
 const SPACE_AT_LINE_END = /\n | \n/;
 const GITHUB_THREAD = /^\/[^/]+\/[^/]+\/(?:pull|issues|discussions|commit)\//;
 
@@ -132,10 +133,18 @@ const peekAtText: Handle = (node: Text, ...rest) => {
   return PLAIN_WORDS.test(first) ? first : writeText(node, ...rest);
 };
 
+const writeCode: Handle = (node: InlineCode, parent, state) =>
+  PLAIN_CODE.test(node.value)
+    ? `\`${node.value}\``
+    : defaultHandlers.inlineCode(node, parent, state);
+
 const OPTIONS: Options = {
   bullet: "-",
   unsafe: [{ character: "~" }],
-  handlers: { text: Object.assign(writeText, { peek: peekAtText }) },
+  handlers: {
+    text: Object.assign(writeText, { peek: peekAtText }),
+    inlineCode: Object.assign(writeCode, { peek: () => "`" }),
+  },
 };
 
 export function render(children: RootContent[]): string {

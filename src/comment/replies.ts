@@ -3,6 +3,7 @@ import type { Standing, Verb } from "../commands/command.js";
 import { CONFIG_PATH } from "../config/config.js";
 import type { Outcome, Thread } from "../history/incident.js";
 import type { Mark } from "../history/mark.js";
+import { LONGEST_LIST } from "../history/similar.js";
 import type { Signature } from "../signatures/signature.js";
 import { describeMark } from "./describe-evidence.js";
 import { describeSimilar } from "./describe-similar.js";
@@ -21,7 +22,6 @@ import {
 import type { Entry } from "./triage.js";
 import { describeOutcome, listed, threadLink } from "./words.js";
 
-const MOST_SIMILAR = 15;
 const MOST_ENTRIES = 5;
 
 const HELP: [string[], string][] = [
@@ -145,7 +145,7 @@ export const replies = {
     entries.slice(0, MOST_ENTRIES).flatMap(({ number, failure, similar }) => {
       const name = md`${bold(md`Failure ${number}`)}, ${code(failure.summary)}`;
       if (similar.length === 0) return say(md`${name}: nothing similar was seen before.`);
-      const most = entries.length > 1 ? MOST_SIMILAR / 3 : MOST_SIMILAR;
+      const most = entries.length > 1 ? LONGEST_LIST / 3 : LONGEST_LIST;
       return [...say(md`${name}:`), bullets(similar.slice(0, most).map(describeSimilar))];
     }),
 

@@ -24,7 +24,7 @@ export const NO_FACTS: Facts = {
 
 /** A log that its owner asks about, on no thread. */
 export function looseReport(reading: Reading, at = 0): ReportFacts {
-  return { ...reading, key: "", source: "reporter", at, url: null, build: null };
+  return { key: "", source: "reporter", at, url: null, build: null, ...reading };
 }
 
 /** The whole pipeline for one text, from parsing to the finished comment. */

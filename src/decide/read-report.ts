@@ -47,7 +47,10 @@ export function readReport(
   const failures = excerpt.failures.map(fingerprinted);
   const reading = {
     header: header && maskHeader(header),
-    ...{ owner, commit, isOneCommit, premerge },
+    owner,
+    commit,
+    isOneCommit,
+    premerge,
     failures: distinct(failures),
     hasUnread: excerpt.hasUnread || (premerge !== undefined && premerge.log !== "whole"),
     // A job's report holds its log, and not an excerpt.

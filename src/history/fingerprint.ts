@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { basename } from "node:path/posix";
 import { denoise } from "../log/denoise.js";
 import type { Failure } from "../log/failure.js";
@@ -27,8 +27,8 @@ const HEADER_NAME = /\.(?:h|hh|hpp|inc|def|td|mod)$/;
 export function fingerprinted(failure: Failure): Fingerprinted {
   const identity = identify(failure);
   const parts = identity ?? ["generic", denoise(failure.message), ...roughPlace(failure)];
-  const hash = createHash("sha256").update([failure.kind, ...parts].join("\n"));
-  return { ...failure, fingerprint: hash.digest("hex").slice(0, 16), generic: identity === null };
+  const fingerprint = hash("sha256", [failure.kind, ...parts].join("\n")).slice(0, 16);
+  return Object.assign({}, failure, { fingerprint, generic: identity === null });
 }
 
 /** What every sighting of this fault shares and no other fault does, if the log shows that. */

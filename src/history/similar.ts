@@ -22,6 +22,13 @@ export interface Similar {
 }
 
 const SAME_SCORE = 100;
+/** No list of similar threads is longer. */
+export const LONGEST_LIST = 15;
+
+/** The threads of its own incident come first, and fill any list. */
+export function crowdsOutRelated({ generic }: Fingerprinted, { sightings }: Incident): boolean {
+  return !generic && new Set(sightings.map(({ thread }) => thread.url)).size >= LONGEST_LIST;
+}
 
 /** One entry a thread, best first. */
 export function similarTo(failure: Fingerprinted, worker: string | null, history: History) {

@@ -97,6 +97,7 @@ export function maskSecrets(text: string): string {
     .replace(PRIVATE_KEY, maskKey)
     .replace(HEADLESS_KEY, MASK)
     .replace(TOKEN, MASK);
+  if (!MAY_HOLD_SECRET.test(masked)) return masked;
   return masked.replace(/^.+$/gm, (line) =>
     MAY_HOLD_SECRET.test(line) ? maskByContext(line) : line,
   );

@@ -1,8 +1,8 @@
 import { sql } from "kysely";
 import type { Fingerprinted } from "../history/fingerprint.js";
-import type { History, Incident } from "../history/incident.js";
+import type { History, Incident, Sighting } from "../history/incident.js";
 import { indexKeysOf, type Surroundings } from "../history/index-keys.js";
-import type { Candidate } from "../history/rank-related.js";
+import { crowdsOutRelated } from "../history/similar.js";
 import type { Kind } from "../log/failure.js";
 import { marksOnIncidents } from "./marks.js";
 import { prepared, type Slot } from "./prepared.js";
@@ -18,7 +18,6 @@ const MOST_JOINED = 10;
 
 interface IncidentRow {
   id: number;
-  fingerprint: string;
   kind: Kind;
   is_generic: Flag;
   last_seen: number;
@@ -31,50 +30,62 @@ export async function historyOf(
   failure: Fingerprinted,
   report?: Surroundings,
 ): Promise<History> {
+  const own = await findOwn(db, view, failure);
+  if (own.incident && crowdsOutRelated(failure, own.incident))
+    return { own: own.incident, related: [] };
+
   const ranked = await findRelated(db, view, indexKeysOf(failure, report));
-  return assembleHistory(db, view, failure, ranked);
+  const candidates = ranked
+    .slice(0, MOST_RELATED + 1)
+    // A generic failure is at most related to those that share its fingerprint.
+    .filter(({ incident }) => failure.generic || !own.sightings.has(incident));
+  if (candidates.length === 0) return { own: own.incident, related: [] };
+  const rows = await selectById(
+    db,
+    candidates.map(({ incident }) => incident),
+  );
+  const others = rows.filter(({ id }) => !own.sightings.has(id));
+  const sightings = await sightingsOf(db, view, others, RELATED_SIGHTINGS);
+  const related = candidates.flatMap(({ incident: id, ...match }) => {
+    const row = rows.find((each) => each.id === id);
+    if (!row) return [];
+    const incident = own.sightings.has(id)
+      ? assemble([row], own.sightings, OWN_SIGHTINGS)
+      : assemble([row], sightings, RELATED_SIGHTINGS);
+    return { ...match, incident, isGeneric: row.is_generic === 1 };
+  });
+  return { own: own.incident, related };
 }
 
 /** Related incidents cost most of a look-up, and move no verdict. This leaves them out. */
-export function ownHistoryOf(db: Database, view: Viewpoint, failure: Fingerprinted) {
-  return assembleHistory(db, view, failure, []);
+export async function ownHistoryOf(db: Database, view: Viewpoint, failure: Fingerprinted) {
+  return { own: (await findOwn(db, view, failure)).incident, related: [] };
 }
 
-async function assembleHistory(
-  db: Database,
-  view: Viewpoint,
-  failure: Fingerprinted,
-  ranked: Candidate[],
-): Promise<History> {
-  const { fingerprints, marks } = await joinedIncidents(db, view.repositoryId, failure.fingerprint);
-  const candidates = ranked.slice(0, MOST_RELATED + 1);
+async function findOwn(db: Database, view: Viewpoint, { fingerprint }: Fingerprinted) {
+  const { fingerprints, marks } = await joinedIncidents(db, view.repositoryId, fingerprint);
+  const rows = (await selectByFingerprint(db, view.repositoryId, fingerprints)).sort(
+    (a, b) => a.id - b.id,
+  );
+  const sightings = await sightingsOf(db, view, rows, OWN_SIGHTINGS);
+  const incident = rows.length > 0 ? assemble(rows, sightings, OWN_SIGHTINGS, marks) : null;
+  return { incident, sightings };
+}
 
-  const ids = candidates.map(({ incident }) => incident);
-  const incidents = await findIncidents(db, view.repositoryId, fingerprints, ids);
-  const own = incidents.filter(({ fingerprint }) => fingerprints.includes(fingerprint));
-  const limitOf = (id: number) =>
-    own.some((each) => each.id === id) ? OWN_SIGHTINGS : RELATED_SIGHTINGS;
-  const wanted = incidents.map(({ id }) => ({ id, most: limitOf(id) }));
-  const sightings = await sightingsOf(db, view, wanted);
-
-  const assemble = (members: IncidentRow[]): Incident => {
-    const lists = members.map(({ id }) => ({ id, list: sightings.get(id) ?? [] }));
-    return {
-      sightings: lists.flatMap(({ list }) => list).sort((a, b) => a.at - b.at),
-      isTruncated: lists.some(({ id, list }) => list.length > limitOf(id)),
-      isWorkerFault: members.every(({ kind }) => kind === "infrastructure"),
-      lastSeenAt: Math.max(...members.map((member) => member.last_seen)),
-      marks: members === own ? marks : [],
-    };
+function assemble(
+  members: IncidentRow[],
+  sightings: Map<number, Sighting[]>,
+  most: number,
+  marks: Incident["marks"] = [],
+): Incident {
+  const lists = members.map(({ id }) => sightings.get(id) ?? []);
+  return {
+    sightings: lists.flat().sort((a, b) => a.at - b.at),
+    isTruncated: lists.some((list) => list.length > most),
+    isWorkerFault: members.every(({ kind }) => kind === "infrastructure"),
+    lastSeenAt: Math.max(...members.map((member) => member.last_seen)),
+    marks,
   };
-  const related = candidates.flatMap(({ incident, ...match }) => {
-    const member = incidents.find(({ id }) => id === incident);
-    // A generic failure is at most related to those that share its fingerprint.
-    const isOwn = !failure.generic && own.some(({ id }) => id === incident);
-    if (!member || isOwn) return [];
-    return { ...match, incident: assemble([member]), isGeneric: member.is_generic === 1 };
-  });
-  return { own: own.length > 0 ? assemble(own) : null, related };
 }
 
 /** A fingerprint with all that maintainers joined to it, and the marks on any of them. */
@@ -91,20 +102,17 @@ export async function joinedIncidents(db: Database, repositoryId: number, finger
   }
 }
 
-const findIncidents = prepared(
-  (
-    _db,
-    repositoryId: Slot<number>,
-    fingerprints: Slot<string[]>,
-    ids: Slot<number[]>,
-  ) => sql<IncidentRow>`
-    select id, fingerprint, kind, is_generic,
-      (select max(created_at) from failures where incident_id = incidents.id) as last_seen
-    from incidents where id in (
-      select id from incidents
-      where repository_id = ${repositoryId} and fingerprint in (${sql.join(fingerprints)})
-      ${sql.join(
-        ids.map((id) => sql`union all select cast(${id} as bigint)`),
-        sql` `,
-      )})`,
+const SELECT_INCIDENTS = sql`
+  select id, kind, is_generic,
+    (select max(created_at) from failures where incident_id = incidents.id) as last_seen
+  from incidents`;
+
+const selectByFingerprint = prepared(
+  (_db, repositoryId: Slot<number>, fingerprints: Slot<string[]>) => sql<IncidentRow>`
+    ${SELECT_INCIDENTS} where repository_id = ${repositoryId} and fingerprint in (${sql.join(fingerprints)})`,
+);
+
+const selectById = prepared(
+  (_db, ids: Slot<number[]>) =>
+    sql<IncidentRow>`${SELECT_INCIDENTS} where id in (${sql.join(ids)})`,
 );

@@ -2,6 +2,7 @@ import { sql, type Selectable } from "kysely";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { findAnchored, type Anchor, type Mark, type PlacedMark } from "../history/mark.js";
 import { prepared, type Operand, type Slot } from "./prepared.js";
+import { rememberParsed } from "./remember-parsed.js";
 import { markSchema, readingSchema } from "./schemas.js";
 import type { Database, Tables } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
@@ -11,6 +12,8 @@ export interface StoredMark extends PlacedMark {
   /** The key of the command that took it back. */
   undoneBy: string | null;
 }
+
+const parseMark = rememberParsed(markSchema);
 
 /** False if it was stored before. */
 export async function saveMark(
@@ -97,7 +100,7 @@ export async function reanchorMarks(
 ) {
   if (thread.number === null) return;
   for (const row of await selectNamingThread(db, thread.repository_id, thread.number)) {
-    const { anchor, other } = markSchema.parse(JSON.parse(row.mark));
+    const { anchor, other } = parseMark(row.mark);
     const placed = (each: Anchor | null | undefined, current: string | null) =>
       each?.report === report ? (findAnchored(each, failures)?.fingerprint ?? null) : current;
     await db
@@ -123,11 +126,14 @@ function parse(rows: Selectable<Tables["marks"]>[]): StoredMark[] {
   return rows
     .sort((a, b) => a.at - b.at || a.id - b.id)
     .map((row) =>
-      Object.assign(markSchema.parse(JSON.parse(row.mark)), {
-        fingerprint: row.fingerprint,
-        otherFingerprint: row.other_fingerprint,
-        undoneBy: row.undone_by,
-      }),
+      Object.assign(
+        {
+          fingerprint: row.fingerprint,
+          otherFingerprint: row.other_fingerprint,
+          undoneBy: row.undone_by,
+        },
+        parseMark(row.mark),
+      ),
     );
 }
 

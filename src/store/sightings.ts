@@ -15,12 +15,6 @@ export interface Viewpoint {
   at: number;
 }
 
-/** An incident's id, and how many of its latest sightings are wanted. */
-export interface Wanted {
-  id: number;
-  most: number;
-}
-
 interface SightingRow
   extends ThreadIdentity, Pick<Sighting, "at" | "source" | "builder" | "worker"> {
   id: number;
@@ -40,14 +34,19 @@ const SEARCHED = 300;
 const MOST_MENDED = 10;
 
 /**
- * Each incident's sightings, oldest first. Of a long-lived one it gives the latest, the very first,
+ * Each incident's sightings, oldest first. Of a long-lived one it gives the `most` latest, the very first,
  * and some on threads that were reverted, fixed or closed, as those tell how it ended.
  */
-export async function sightingsOf(db: Database, viewpoint: Viewpoint, incidents: Wanted[]) {
+export async function sightingsOf(
+  db: Database,
+  viewpoint: Viewpoint,
+  incidents: { id: number }[],
+  most: number,
+) {
   const { repositoryId, number, threadId = 0, at } = viewpoint;
   const view = { repositoryId, number: number ?? 0, threadId, at };
   const found = [];
-  for (const { id, most } of incidents) {
+  for (const { id } of incidents) {
     const latest = (await latestSightings(db, view, id, most)).reverse();
     const all = latest.length < most ? [] : await notableSightings(db, view, id);
     const earlier = all.filter((row) => !latest.some((each) => each.id === row.id));

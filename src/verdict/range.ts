@@ -79,7 +79,7 @@ export function traceCourse(
       const isCutShort = build.isTrial && mayHaveStoppedEarly(build, timeline, observation);
       const shows = isCutShort ? "unknown" : showing(build, failure);
       // A spread is ten times slower here, and a busy master's timeline has hundreds of builds.
-      return [Object.assign({ position: at, shows }, build)];
+      return [Object.assign({}, build, { position: at, shows })];
     })
     .sort((a, b) => a.position - b.position || a.finishedAt - b.finishedAt);
   const trials = trialsAround(position, builds);

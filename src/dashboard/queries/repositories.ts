@@ -1,4 +1,5 @@
 import { listBreakages } from "../../app/watch/list-breakages.js";
+import { prepared, type Slot } from "../../store/prepared.js";
 import type { Repository } from "../../store/repositories.js";
 import type { Database } from "../../store/tables.js";
 import type { Viewer } from "../session.js";
@@ -7,10 +8,12 @@ import { paged, type Paging } from "./sightings.js";
 
 /** Every query of the dashboard starts from a repository that this has let through. */
 export function visibleRepositories(db: Database, viewer: Viewer) {
+  return repositoriesFor(db, viewer === "signed-in");
+}
+
+function repositoriesFor(db: Database, isSignedIn: boolean) {
   const all = db.selectFrom("repositories");
-  return viewer === "signed-in"
-    ? all
-    : all.where("is_private", "=", 0).where("has_hidden_records", "=", 0);
+  return isSignedIn ? all : all.where("is_private", "=", 0).where("has_hidden_records", "=", 0);
 }
 
 export function findVisibleRepository(db: Database, viewer: Viewer, name: string) {
@@ -32,8 +35,12 @@ export function describeRepository({ name, is_private, has_hidden_records }: Rep
   return { name, isPublic: is_private === 0 && has_hidden_records === 0 };
 }
 
+const selectPage = prepared(
+  (db, { isSignedIn }: Slot<{ isSignedIn: boolean }>, limit: Slot<number>, offset: Slot<number>) =>
+    repositoriesFor(db, isSignedIn).selectAll().orderBy("name_key").limit(limit).offset(offset),
+);
+
 export function listRepositories(db: Database, viewer: Viewer, paging: Paging) {
-  const query = visibleRepositories(db, viewer).selectAll().orderBy("name_key");
   const summarise = async (repository: Repository) => {
     const scope = await resolveScope(db, repository, { days: 30 });
     const days = await countVerdictsByDay(scope);
@@ -43,7 +50,7 @@ export function listRepositories(db: Database, viewer: Viewer, paging: Paging) {
   };
   return paged(
     paging,
-    (limit, offset) => query.limit(limit).offset(offset).execute(),
+    (limit, offset) => selectPage(db, { isSignedIn: viewer === "signed-in" }, limit, offset),
     (rows) => Promise.all(rows.map(summarise)),
   );
 }

@@ -8,12 +8,14 @@ const INNOCENCE = [
     where is_innocent = 1`,
 ];
 
-/** With the builder, this index also answers for an incident's timeline. */
-const TIMELINE = [
-  "drop index failures_by_verdict",
-  `create index failures_by_verdict
-    on failures (repository_id, blame, incident_id, thread_id, created_at, builder)`,
-];
+/** With one more column, each answers a query on a large incident without reading its rows. */
+const WIDER = Object.entries({
+  failures_by_verdict: "repository_id, blame, incident_id, thread_id, created_at, builder",
+  failures_by_incident_id_created_at_id: "incident_id, created_at, id, thread_id",
+}).flatMap(([name, columns]) => [
+  `drop index ${name}`,
+  `create index ${name} on failures (${columns})`,
+]);
 
 /** While these lacked the repository, SQLite took another index and read every streak on each poll. */
 const STREAKS = ["review_at", "tell_at", "breakage_id"].flatMap((column) => [
@@ -39,7 +41,7 @@ const FEATURES_IN_SQLITE = [
 export async function speedUpLookups(db: Kysely<unknown>, isPostgres: boolean): Promise<void> {
   for (const statement of [
     ...INNOCENCE,
-    ...TIMELINE,
+    ...WIDER,
     ...STREAKS,
     ...(isPostgres ? [] : FEATURES_IN_SQLITE),
   ])

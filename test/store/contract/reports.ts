@@ -1,3 +1,4 @@
+import { LONGEST_LIST } from "../../../src/history/similar.js";
 import { historyOf } from "../../../src/store/history.js";
 import { atomically } from "../../../src/store/open-database.js";
 import { bodyOf, reportsOf, withdrawReport } from "../../../src/store/reports.js";
@@ -47,6 +48,18 @@ export function reportsContract(store) {
       { thread: { number: 1, author: "author-1" }, at: NOW + 1, builder: "builder-1" },
       { thread: { number: 2, author: "author-2" }, at: NOW + 2, builder: "builder-1" },
     ]);
+  });
+
+  test("related incidents are looked for until the failure's own threads fill every list", async () => {
+    await store.report(100, compileError("Depth"));
+    const relatedAfter = async (number) => {
+      const { reading } = await store.report(number, compileError("Width"));
+      const view = { repositoryId: store.repository.id, number: null, at: NOW + 1 };
+      return (await historyOf(store.db, view, reading.failures[0])).related;
+    };
+    for (let number = 1; number < LONGEST_LIST; number++)
+      expect(await relatedAfter(number)).toHaveLength(1);
+    expect(await relatedAfter(LONGEST_LIST)).toEqual([]);
   });
 
   test("a transaction that fails leaves nothing", async () => {
