@@ -1,6 +1,11 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import process from "node:process";
+import { setFlagsFromString } from "node:v8";
 import vm from "node:vm";
 import { TestEnvironment } from "jest-environment-node";
+
+// Each test file has its own copy of the code, which is seldom worth optimising. Later V8s lack this flag.
+if (process.version.startsWith("v20.")) setFlagsFromString("--interrupt-budget=1000000");
 
 // Jest makes one of these for each test file and never disables it. Each slows down every promise.
 const storages = new Set();
