@@ -1,7 +1,7 @@
 import { checkAgainstSpec } from "../support/github/spec.js";
 import { waitFor } from "../support/github/index.js";
 import { LOGS } from "../support/sample-logs.js";
-import { markersOf, triageOf, untilItSays, useApp, verdictOf } from "./running-app.js";
+import { markersOf, triageOf, untilItSays, useApp, verdictOf } from "../app/running-app.js";
 
 const running = useApp();
 

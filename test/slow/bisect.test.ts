@@ -2,8 +2,8 @@ import { startMaster } from "../support/buildbot/master.js";
 import { waitFor } from "../support/github/index.js";
 import { LOGS } from "../support/sample-logs.js";
 import { runCli } from "../support/start-app.js";
-import { failBatch } from "./failed-batch.js";
-import { triageOf, untilItSays, useApp, verdictOf } from "./running-app.js";
+import { failBatch } from "../app/failed-batch.js";
+import { triageOf, untilItSays, useApp, verdictOf } from "../app/running-app.js";
 
 // Each look at a master waits a second, so the tests run side by side, each on a master of its own.
 const CONTROLLED = 11;

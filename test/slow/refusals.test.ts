@@ -1,5 +1,5 @@
 import { faults } from "../support/github/index.js";
-import { answered, CREATE, EDIT, metricsOf, report, useSharedApp } from "./deployment.js";
+import { answered, CREATE, EDIT, metricsOf, report, useSharedApp } from "../server/deployment.js";
 
 const deployment = useSharedApp();
 const WARNING = 40;
