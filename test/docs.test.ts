@@ -32,6 +32,11 @@ test.each(PAGES)("every link in %s leads to a file and a heading", (page) => {
   expect(own.filter(isBroken).map(String)).toEqual([]);
 });
 
+test.each(PAGES)("every code block in %s holds code, and no heading", (page) => {
+  const blocks = nodesOf(page).filter(({ type }) => type === "code");
+  expect(blocks.filter(({ value }) => value.trim() === "" || /^## /m.test(value))).toEqual([]);
+});
+
 test("the README lists every page of the manual", () => {
   expect(manual.filter((name) => !read("README.md").includes(`(docs/${name})`))).toEqual([]);
 });
