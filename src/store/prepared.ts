@@ -30,7 +30,7 @@ const MOST_SHAPES = 100;
 type BuildInsert<Slots extends unknown[]> = (
   db: Database,
   ...slots: Slots
-) => Compilable<unknown> & { returning(column: "id"): Compilable<{ id: number }> };
+) => Compilable & { returning(column: "id"): Compilable<{ id: number }> };
 
 /**
  * For the queries that every report runs, as Kysely takes longer to build one than SQLite to answer
