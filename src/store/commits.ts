@@ -1,5 +1,6 @@
 import { sql, type Selectable } from "kysely";
 import type { GitCommit } from "../git/history.js";
+import { DAY } from "../history/incident.js";
 import { diffSchema } from "./build-schemas.js";
 import { rememberParsed } from "./remember-parsed.js";
 import type { Database, Tables } from "./tables.js";
@@ -8,6 +9,10 @@ type CommitRow = Selectable<Tables["commits"]>;
 
 const ROWS_PER_QUERY = 500;
 const LONGEST_WALK = 1000;
+/** While builders are red, the same commits are saved every minute. Pruning allows for a day. */
+const IS_NEWS = sql<boolean>`commits.used_at < excluded.used_at - ${sql.lit(DAY / 24)}
+  or (commits.parent is null and excluded.parent is not null)
+  or (commits.diff is null and (excluded.diff is not null or commits.number is distinct from excluded.number))`;
 const parseDiff = rememberParsed(diffSchema);
 
 /** Whether its files and its pull request were fetched, and not only its place in history. */
@@ -31,12 +36,15 @@ export async function saveCommits(db: Database, repositoryId: number, commits: G
       .insertInto("commits")
       .values(chunk)
       .onConflict((conflict) =>
-        conflict.columns(["repository_id", "sha"]).doUpdateSet({
-          used_at: sql`excluded.used_at`,
-          parent: sql`coalesce(commits.parent, excluded.parent)`,
-          number: sql`case when commits.diff is null then excluded.number else commits.number end`,
-          diff: sql`coalesce(commits.diff, excluded.diff)`,
-        }),
+        conflict
+          .columns(["repository_id", "sha"])
+          .doUpdateSet({
+            used_at: sql`excluded.used_at`,
+            parent: sql`coalesce(commits.parent, excluded.parent)`,
+            number: sql`case when commits.diff is null then excluded.number else commits.number end`,
+            diff: sql`coalesce(commits.diff, excluded.diff)`,
+          })
+          .where(IS_NEWS),
       )
       .execute();
   }

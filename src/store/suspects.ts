@@ -1,9 +1,14 @@
 import type { Commit } from "../verdict/timeline.js";
 import { inChunks } from "./commits.js";
+import { prepared, type Slot } from "./prepared.js";
 import type { Database } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
 
 const MOST_BUILDS_OF_SUSPECT = 10;
+
+const selectSuspects = prepared((db, threadId: Slot<number>) =>
+  db.selectFrom("suspects").select(["sha", "number"]).where("thread_id", "=", threadId),
+);
 
 /** Replaces the commits that can have broken a build. Call it in a transaction. */
 export async function saveSuspects(
@@ -11,13 +16,20 @@ export async function saveSuspects(
   { id, repository_id }: ThreadRow,
   suspects: { commit: Commit }[],
 ) {
-  await db.deleteFrom("suspects").where("thread_id", "=", id).execute();
   const rows = new Map(
     suspects.map(({ commit: { sha, number } }) => [
       sha,
       { repository_id, thread_id: id, sha, number },
     ]),
   );
+  // A red build is judged again with each later build, and its range seldom changes.
+  const known = await selectSuspects(db, id);
+  if (
+    known.length === rows.size &&
+    known.every(({ sha, number }) => rows.get(sha)?.number === number)
+  )
+    return;
+  await db.deleteFrom("suspects").where("thread_id", "=", id).execute();
   for (const chunk of inChunks([...rows.values()])) {
     await db.insertInto("suspects").values(chunk).execute();
   }

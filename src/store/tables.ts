@@ -181,7 +181,7 @@ export interface Tables {
     number: number | null;
     url: string | null;
     committed_at: number | null;
-    /** When a timeline last held it. */
+    /** When a timeline last held it, to the hour. */
     used_at: number;
     diff: Json | null;
   };

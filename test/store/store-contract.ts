@@ -1,4 +1,5 @@
 import { checksContract } from "./contract/checks.js";
+import { commitsContract } from "./contract/commits.js";
 import { factsContract } from "./contract/facts.js";
 import { migrationsContract } from "./contract/migrations.js";
 import { preparedContract } from "./contract/prepared.js";
@@ -14,6 +15,7 @@ export function storeContract(newDatabase) {
   describe("threads", () => threadsContract(useStore(newDatabase)));
   describe("reports", () => reportsContract(useStore(newDatabase)));
   describe("checks", () => checksContract(useStore(newDatabase)));
+  describe("commits", () => commitsContract(useStore(newDatabase)));
   describe("other facts", () => factsContract(useStore(newDatabase)));
   describe("retention", () => retentionContract(useStore(newDatabase)));
 }
