@@ -99,8 +99,10 @@ export async function parseBuildFacts(
     const { shas, ...facts } = each;
     if (facts.timeline?.source !== "git") return facts;
     const commits = shas.flatMap((sha) => bySha.get(sha) ?? []);
-    const isWhole = commits.length === shas.length;
-    return { ...facts, timeline: isWhole ? { ...facts.timeline, commits } : null };
+    if (commits.length === shas.length)
+      return { ...facts, timeline: { ...facts.timeline, commits } };
+    // Some were pruned. What the timeline showed may have spoken against a change, so none is cleared.
+    return { ...facts, timeline: null, isAwaited: true };
   });
 }
 

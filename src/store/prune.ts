@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { DAY } from "../history/incident.js";
 import { atomically } from "./open-database.js";
 import { deleteReport, reportsOf } from "./reports.js";
 import type { Database } from "./tables.js";
@@ -25,7 +26,28 @@ export async function prune(db: Database, cutoff: number): Promise<boolean> {
   }
   const linked = db.selectFrom("reports").select("build_url").where("build_url", "is not", null);
   await db.deleteFrom("builds").where("url", "not in", linked).execute();
-  return false;
+  if (await pruneOldestDay(db, "build_results", "finished_at", cutoff)) return true;
+
+  // A report that stays needs the commits of its timeline, which were last used at about its time.
+  const oldest = await db
+    .selectFrom("reports")
+    .select((it) => it.fn.min<number | null>("created_at").as("at"))
+    .executeTakeFirstOrThrow();
+  return pruneOldestDay(db, "commits", "used_at", Math.min(cutoff, oldest.at ?? cutoff) - DAY);
+}
+
+/** False if nothing was older than `cutoff`. */
+async function pruneOldestDay(
+  db: Database,
+  table: "commits" | "build_results",
+  column: "used_at" | "finished_at",
+  cutoff: number,
+): Promise<boolean> {
+  const [rows, time] = [sql.table(table), sql.ref(column)];
+  const { numAffectedRows } = await sql`
+    delete from ${rows} where ${time} < ${cutoff} and ${time} < (select min(${time}) + ${DAY} from ${rows})
+  `.execute(db);
+  return Boolean(numAffectedRows);
 }
 
 /** A thread's reports go together, as a verdict on some of them could clear a guilty change. */

@@ -1,5 +1,8 @@
-import { saveBuild } from "../../../src/store/builds.js";
+import { DAY } from "../../../src/history/incident.js";
+import { saveResults } from "../../../src/store/build-results.js";
+import { awaitedBuild, findBuild, saveBuild } from "../../../src/store/builds.js";
 import { saveCommand } from "../../../src/store/commands.js";
+import { saveCommits } from "../../../src/store/commits.js";
 import { saveMark } from "../../../src/store/marks.js";
 import { openDatabase } from "../../../src/store/open-database.js";
 import { saveOutcome } from "../../../src/store/outcomes.js";
@@ -8,6 +11,7 @@ import * as threads from "../../../src/store/threads.js";
 import { exportLines } from "../../../src/archive/export-lines.js";
 import { UNKNOWN_CHANGE } from "../../../src/verdict/change.js";
 import { compileError, NOW } from "../sample-store.js";
+import { commit } from "./commits.js";
 import { build, mark, outcome } from "./facts.js";
 
 export function retentionContract(store) {
@@ -44,6 +48,40 @@ export function retentionContract(store) {
     const { commands, ...kept } = await store.counts();
     await pruneAll();
     expect(await store.counts()).toMatchObject(kept);
+  });
+
+  test("old results go, and so do commits once no report that stays can need them", async () => {
+    const { db, repository } = store;
+    const url = "https://ci.example.org/#/builders/1/builds/";
+    const results = [-40, -20, -1, 0].map((days, number) => ({
+      ...{ url: url + number, builderUrl: url, number, result: "success" },
+      ...{ builder: "a", worker: "a", revision: null, branch: null },
+      finishedAt: NOW + days * DAY,
+    }));
+    await saveResults(db, repository.id, results);
+    await saveCommits(db, repository.id, [commit("a"), commit("b"), commit("c")]);
+    for (const [sha, days] of Object.entries({ a: -40, b: -9, c: 0 }))
+      await db
+        .updateTable("commits")
+        .set({ used_at: NOW + days * DAY })
+        .where("sha", "=", sha)
+        .execute();
+    await fillThread(1, NOW - 10 * DAY);
+    await store.report(1, compileError("New"), { at: NOW, key: "a newer report" });
+    await pruneAll();
+    expect(await store.counts()).toMatchObject({ build_results: 1, commits: 2 });
+  });
+
+  test("a build that has lost a commit of its timeline counts as not yet read", async () => {
+    const { db, repository } = store;
+    const stored = awaitedBuild("https://ci.example.org/#/builders/1/builds/1");
+    const timeline = { source: "git", commits: [commit("a"), commit("b")], builds: [] };
+    const facts = { ...stored.facts, isAwaited: false, logsComplete: true, timeline };
+    await saveBuild(db, repository.id, { ...stored, facts });
+    const read = async () => (await findBuild(db, repository.id, stored.url)).facts;
+    expect(await read()).toMatchObject({ isAwaited: false, timeline: { source: "git" } });
+    await db.deleteFrom("commits").where("sha", "=", "a").execute();
+    expect(await read()).toMatchObject({ isAwaited: true, timeline: null });
   });
 
   test("an export under way is whole, and holds up no pruning", async () => {
