@@ -62,7 +62,11 @@ function nextStep(
   const hasFix = incident?.marks.some((m) => m.kind === "fixed-by" && m.number === thread?.number);
   if (hasFix || (thread && isMended(thread)) || isAboutOtherCommit(triage)) return [];
   if (triage.firstSuspect && blame !== "this-change") return [];
-  if (blame === "not-this-change") return md`Nothing for this change's author to do.`;
+  if (blame === "not-this-change") {
+    // The change may still have broken a build that nobody reported here.
+    const shown = triage.entries.length > 1 ? "these failures" : "this failure";
+    return md`Nothing for this change's author to do about ${own(shown)}.`;
+  }
   if (blame === "this-change") {
     return state?.isGreen
       ? md`Nothing to do if it was fixed. If it was not, look for a race, as it may fail again.`

@@ -35,6 +35,10 @@ test("a change is cleared only of the failures shown in an excerpt", async () =>
   );
 });
 
+test("a cleared change is not told that it broke nothing else", async () => {
+  expect(await commentOn({ log: "full disk" })).toContain("author to do about this failure.");
+});
+
 test("the guilty failure leads, and keeps its number", async () => {
   const comment = await commentOn({
     log: ["full disk", "mismatch"],
