@@ -26,6 +26,15 @@ export async function prune(db: Database, cutoff: number): Promise<boolean> {
   }
   const linked = db.selectFrom("reports").select("build_url").where("build_url", "is not", null);
   await db.deleteFrom("builds").where("url", "not in", linked).execute();
+  const breakages = db
+    .selectFrom("streaks")
+    .select("breakage_id")
+    .where("breakage_id", "is not", null);
+  await db
+    .deleteFrom("notices")
+    .where("created_at", "<", cutoff)
+    .where("breakage_id", "not in", breakages)
+    .execute();
   if (await pruneOldestDay(db, "build_results", "finished_at", cutoff)) return true;
 
   // A report that stays needs the commits of its timeline, which were last used at about its time.

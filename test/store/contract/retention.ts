@@ -50,7 +50,7 @@ export function retentionContract(store) {
     expect(await store.counts()).toMatchObject(kept);
   });
 
-  test("old results go, and so do commits once no report that stays can need them", async () => {
+  test("old results and notices go, and so do commits once no report that stays can need them", async () => {
     const { db, repository } = store;
     const url = "https://ci.example.org/#/builders/1/builds/";
     const results = [-40, -20, -1, 0].map((days, number) => ({
@@ -59,6 +59,13 @@ export function retentionContract(store) {
       finishedAt: NOW + days * DAY,
     }));
     await saveResults(db, repository.id, results);
+    const notice = { repository_id: repository.id, recipient: "#1" };
+    const notices = [NOW - 1, NOW].map((created_at, breakage_id) => ({
+      ...notice,
+      breakage_id,
+      created_at,
+    }));
+    await db.insertInto("notices").values(notices).execute();
     await saveCommits(db, repository.id, [commit("a"), commit("b"), commit("c")]);
     for (const [sha, days] of Object.entries({ a: -40, b: -9, c: 0 }))
       await db
@@ -69,7 +76,7 @@ export function retentionContract(store) {
     await fillThread(1, NOW - 10 * DAY);
     await store.report(1, compileError("New"), { at: NOW, key: "a newer report" });
     await pruneAll();
-    expect(await store.counts()).toMatchObject({ build_results: 1, commits: 2 });
+    expect(await store.counts()).toMatchObject({ build_results: 1, notices: 1, commits: 2 });
   });
 
   test("a build that has lost a commit of its timeline counts as not yet read", async () => {
