@@ -1,7 +1,7 @@
 import type { Feature } from "./features.js";
 import type { NumberedTerm, Term } from "./terms.js";
 
-/** An index is asked for this many incidents a feature or term. One that fills it is simply common. */
+/** A feature or term that this many incidents have is simply common. Such a term counts for nothing. */
 export const MOST_POSTINGS = 24;
 /** The score at which two failures are related. */
 export const RELATED_SCORE = 1;
@@ -12,15 +12,20 @@ const RELATED_OVERLAP = 0.18;
 /** Added to a text's weight, so that two short texts need more than a word in common. */
 const LEAST_WEIGHT = 4;
 
-/** An entry of the index of features: this incident has this feature. */
-export interface FeaturePosting {
-  feature: string;
-  incident: number;
+/** A feature, with the latest incidents that have it. */
+export interface HeldFeature {
+  feature: Feature;
+  incidents: number[];
 }
 
-/** An entry of the index of terms: this incident showed this term, first on this thread. */
+/** A term that is not common, with all the incidents that showed it. */
+export interface HeldTerm {
+  term: Term;
+  postings: TermPosting[];
+}
+
+/** An entry of the index of terms: this incident showed the term, first on this thread. */
 export interface TermPosting {
-  term: number;
   incident: number;
   thread: number;
   /** The term's weight there, and that of all terms there, in hundredths. */
@@ -46,21 +51,16 @@ export interface Candidate extends Likeness {
   incident: number;
 }
 
-export function toPostings(
-  terms: NumberedTerm[],
-): Pick<TermPosting, "term" | "weight" | "total">[] {
+export function toPostings(terms: NumberedTerm[]) {
   const total = Math.round(100 * sum(terms.map(({ weight }) => weight)));
   return terms.map(({ id, weight }) => ({ term: id, weight: Math.round(100 * weight), total }));
 }
 
 /** Incidents that have enough in common with a failure, best first and newer among equals. */
-export function rankRelated(
-  [features, featurePostings]: [Feature[], FeaturePosting[]],
-  [terms, termPostings]: [NumberedTerm[], TermPosting[]] = [[], []],
-): Candidate[] {
+export function rankRelated(features: HeldFeature[], terms: HeldTerm[]): Candidate[] {
   const candidates = new Map<number, Candidate>();
   const candidateFor = (incident: number) => {
-    const blank = {
+    const candidate = candidates.get(incident) ?? {
       incident,
       score: 0,
       shared: [],
@@ -68,20 +68,19 @@ export function rankRelated(
       terms: [],
       textScores: new Map<number, number>(),
     };
-    const candidate = candidates.get(incident) ?? blank;
     candidates.set(incident, candidate);
     return candidate;
   };
-  for (const feature of features.toSorted((a, b) => b.weight - a.weight)) {
-    const holders = featurePostings.filter((posting) => posting.feature === feature.key);
-    for (const { incident } of holders) {
+  const weightiestFirst = features.toSorted((a, b) => b.feature.weight - a.feature.weight);
+  for (const { feature, incidents } of weightiestFirst) {
+    for (const incident of incidents) {
       const candidate = candidateFor(incident);
-      candidate.score += feature.weight * Math.sqrt(RARE / Math.max(RARE, holders.length));
+      candidate.score += feature.weight * Math.sqrt(RARE / Math.max(RARE, incidents.length));
       candidate.featureScore = candidate.score;
       candidate.shared.push(feature);
     }
   }
-  for (const [incident, shares] of shareTerms(terms, termPostings)) {
+  for (const [incident, shares] of shareTerms(terms)) {
     const score = sum(shares.map((share) => share.score));
     if (score < RELATED_SCORE / 2) continue;
     const candidate = candidateFor(incident);
@@ -105,18 +104,12 @@ export function combineScores(ofFeatures: number, ofText: number): number {
  * What each shared term adds to an incident's score. It is measured against the shorter of the two
  * texts, so that a quoted fragment matches the whole log.
  */
-function shareTerms(terms: NumberedTerm[], postings: TermPosting[]) {
-  const holders = new Map<number, TermPosting[]>();
-  for (const posting of postings) append(holders, posting.term, posting);
-  const own = terms.map((term) => {
-    const held = holders.get(term.id) ?? [];
-    return { term, held, rarity: rarityOf(held.length) };
-  });
-  const ownTotal = sum(own.map(({ term, rarity }) => term.weight * rarity));
-
+function shareTerms(terms: HeldTerm[]) {
+  const ownTotal = sum(terms.map(({ term, postings }) => term.weight * rarityOf(postings.length)));
   const shares = new Map<number, { term: Term; thread: number; score: number }[]>();
-  for (const { term, held, rarity } of own) {
-    for (const { incident, thread, weight, total } of held) {
+  for (const { term, postings } of terms) {
+    const rarity = rarityOf(postings.length);
+    for (const { incident, thread, weight, total } of postings) {
       const shorter = Math.min(ownTotal, total / 100) + LEAST_WEIGHT;
       const overlap = (rarity * Math.sqrt((term.weight * weight) / 100)) / shorter;
       append(shares, incident, { term, thread, score: overlap / RELATED_OVERLAP });
@@ -125,7 +118,7 @@ function shareTerms(terms: NumberedTerm[], postings: TermPosting[]) {
   return shares;
 }
 
-/** Inverse document frequency: 1 for a term of up to three incidents, and near 0 for a common one. */
+/** Inverse document frequency: 1 for a term of up to three incidents, and near 0 for one that is all but common. */
 function rarityOf(holders: number): number {
   const common = MOST_POSTINGS + 1;
   return Math.log(common / Math.max(RARE, holders)) / Math.log(common / RARE);

@@ -1,13 +1,14 @@
 import { sql } from "kysely";
+import type { Feature } from "../history/features.js";
 import type { IndexKeys } from "../history/index-keys.js";
 import {
   MOST_POSTINGS,
   rankRelated,
   toPostings,
   type Candidate,
-  type FeaturePosting,
   type TermPosting,
 } from "../history/rank-related.js";
+import type { NumberedTerm } from "../history/terms.js";
 import { prepared, preparedOne, type Slot } from "./prepared.js";
 import type { Database } from "./tables.js";
 
@@ -52,11 +53,33 @@ export async function findRelated(
   { features, terms }: IndexKeys,
 ): Promise<Candidate[]> {
   const moment = { repositoryId, at, threadId };
-  const [keys, ids] = [features.map(({ key }) => key), terms.map(({ id }) => id)];
   return rankRelated(
-    [features, keys.length > 0 ? await featurePostings(db, moment, keys) : []],
-    [terms, ids.length > 0 ? await termPostings(db, moment, ids) : []],
+    await findFeatureHolders(db, moment, features),
+    await findTermHolders(db, moment, terms),
   );
+}
+
+async function findFeatureHolders(db: Database, moment: Required<Moment>, features: Feature[]) {
+  const keys = features.map(({ key }) => key);
+  const rows = keys.length > 0 ? await selectFeatureHolders(db, moment, keys) : [];
+  return features.map((feature, place) => ({
+    feature,
+    incidents: rows[place]?.holders?.split(";").map(Number) ?? [],
+  }));
+}
+
+async function findTermHolders(db: Database, moment: Required<Moment>, terms: NumberedTerm[]) {
+  const ids = terms.map(({ id }) => id);
+  const rows = ids.length > 0 ? await selectTermHolders(db, moment, ids) : [];
+  return rows.flatMap(({ place, holders }) => {
+    const term = terms[place];
+    return term ? { term, postings: holders?.split(";").map(parsePosting) ?? [] } : [];
+  });
+}
+
+function parsePosting(text: string): TermPosting {
+  const [incident = 0, thread = 0, weight = 0, total = 0] = text.split(",").map(Number);
+  return { incident, thread, weight, total };
 }
 
 /** A feature keeps the time at which the incident first showed it. */
@@ -91,27 +114,43 @@ const countTerms = preparedOne(
     sql<{ count: number }>`select count(*) as count from terms where incident_id = ${incident}`,
 );
 
-const featurePostings = prepared(
-  (_db, { repositoryId, at, threadId }: Slot<Moment>, features: Slot<string[]>) => {
-    const lookups = features.map(
-      (feature) => sql`select * from (
-      select feature, incident_id as incident from features
-      where repository_id = ${repositoryId} and feature = ${feature} and seen_at <= ${at}
+/** Each key's holders come as one text, as a row for each would take most of a look-up's time. */
+interface HoldersRow {
+  place: number;
+  holders: string | null;
+}
+
+function wanted(keys: Slot<string[] | number[]>, type: "text" | "bigint") {
+  const rows = keys.map((key, place) => sql`(${sql.lit(place)}, cast(${key} as ${sql.raw(type)}))`);
+  return sql`with wanted (place, key) as (values ${sql.join(rows)})`;
+}
+
+const selectFeatureHolders = prepared(
+  (
+    _db,
+    { repositoryId, at, threadId }: Slot<Required<Moment>>,
+    features: Slot<string[]>,
+  ) => sql<HoldersRow>`
+    ${wanted(features, "text")}
+    select place, (select string_agg(cast(incident_id as text), ';') from (
+      select incident_id from features
+      where repository_id = ${repositoryId} and feature = key and seen_at <= ${at}
         and (seen_at < ${at} or incident_id not in (select incident_id from failures where thread_id = ${threadId}))
-      order by incident_id desc limit ${sql.lit(MOST_POSTINGS)}) as postings`,
-    );
-    return sql<FeaturePosting>`${sql.join(lookups, sql` union all `)}`;
-  },
+      order by incident_id desc limit ${sql.lit(MOST_POSTINGS)}) as latest) as holders
+    from wanted order by place`,
 );
 
-const termPostings = prepared(
-  (_db, { repositoryId, at, threadId }: Slot<Moment>, terms: Slot<number[]>) => {
-    const lookups = terms.map(
-      (term) => sql`select * from (
-      select term, incident_id as incident, thread_id as thread, weight, total from terms
-      where repository_id = ${repositoryId} and term = ${term} and seen_at <= ${at} and thread_id <> ${threadId}
-      order by incident_id desc limit ${sql.lit(MOST_POSTINGS)}) as postings`,
-    );
-    return sql<TermPosting>`${sql.join(lookups, sql` union all `)}`;
+/** A common term gets no row. */
+const selectTermHolders = prepared(
+  (_db, { repositoryId, at, threadId }: Slot<Required<Moment>>, terms: Slot<number[]>) => {
+    const postings = sql`terms
+      where repository_id = ${repositoryId} and term = key and seen_at <= ${at} and thread_id <> ${threadId}`;
+    return sql<HoldersRow>`
+      ${wanted(terms, "bigint")}
+      select place, (
+        select string_agg(incident_id || ',' || thread_id || ',' || weight || ',' || total, ';') from ${postings}
+      ) as holders
+      from wanted where (select 1 from ${postings} limit 1 offset ${sql.lit(MOST_POSTINGS - 1)}) is null
+      order by place`;
   },
 );

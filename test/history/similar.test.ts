@@ -86,11 +86,8 @@ describe("features", () => {
 
   test("a rare feature counts, and a common one does not", () => {
     const feature = (key) => ({ aspect: "symbol", key, label: key, weight: 1.2 });
-    const common = Array.from({ length: 20 }, (_, incident) => ({ feature: "common", incident }));
-    const ranked = rankRelated([
-      [feature("common"), feature("rare")],
-      [...common, { feature: "rare", incident: 99 }],
-    ]);
+    const common = { feature: feature("common"), incidents: [...Array(20).keys()] };
+    const ranked = rankRelated([common, { feature: feature("rare"), incidents: [99] }], []);
     expect(ranked.map(({ incident }) => incident)).toEqual([99]);
   });
 });

@@ -1,6 +1,8 @@
+import { MOST_POSTINGS } from "../../../src/history/rank-related.js";
 import { LONGEST_LIST } from "../../../src/history/similar.js";
 import { historyOf } from "../../../src/store/history.js";
 import { atomically } from "../../../src/store/open-database.js";
+import { findRelated, indexForRelated } from "../../../src/store/related.js";
 import { bodyOf, reportsOf, withdrawReport } from "../../../src/store/reports.js";
 import { compileError, NOW } from "../sample-store.js";
 
@@ -48,6 +50,31 @@ export function reportsContract(store) {
       { thread: { number: 1, author: "author-1" }, at: NOW + 1, builder: "builder-1" },
       { thread: { number: 2, author: "author-2" }, at: NOW + 2, builder: "builder-1" },
     ]);
+  });
+
+  test("a term joins texts until it is common", async () => {
+    const { db, repository } = store;
+    const [rare, spreading] = [2 ** 47, 7].map((id) => ({
+      id,
+      type: "name",
+      text: `${id}`,
+      weight: 2,
+    }));
+    const sharedAfter = async (number, terms) => {
+      const { thread } = await store.report(number, compileError("x".repeat(number)));
+      const sighting = db
+        .selectFrom("failures")
+        .select(["repository_id", "incident_id", "thread_id"]);
+      const place = await sighting.where("thread_id", "=", thread.id).executeTakeFirst();
+      await indexForRelated(db, { ...place, seen_at: NOW }, { features: [], terms }, false);
+      const keys = { features: [], terms: [spreading, rare] };
+      const found = await findRelated(db, { repositoryId: repository.id, at: NOW }, keys);
+      return found[0].terms;
+    };
+    await sharedAfter(1, [rare, spreading]);
+    for (let number = 2; number < MOST_POSTINGS; number++)
+      expect(await sharedAfter(number, [spreading])).toContain(spreading);
+    expect(await sharedAfter(MOST_POSTINGS, [spreading])).toEqual([rare]);
   });
 
   test("related incidents are looked for until the failure's own threads fill every list", async () => {
