@@ -49,7 +49,7 @@ async function logs(checkouts: Pair<string>, folder: string): Promise<Row[]> {
   );
   for (const [name, make] of [...sized, ...Object.entries(HOSTILE_LOGS)]) {
     await writeFile(file, make());
-    const costs = await inTurns(checkouts, 5, (checkout) => readInNewProcess(file, checkout));
+    const costs = await inTurns(checkouts, 11, (checkout) => readInNewProcess(file, checkout));
     rows.push(
       compare(`${name}, ms`, costs, (runs) => median(runs.map((it) => it.milliseconds))),
       compare(`${name}, MB`, costs, (runs) => median(runs.map((it) => it.megabytes))),
@@ -62,7 +62,7 @@ async function imports(checkouts: Pair<string>, folder: string): Promise<Row[]> 
   const file = await writeRecords(folder);
   const rows: Row[] = [];
   for (const flags of [[], ["--json"]]) {
-    const times = await inTurns(checkouts, 2, (checkout) => timeImport(file, flags, checkout));
+    const times = await inTurns(checkouts, 4, (checkout) => timeImport(file, flags, checkout));
     rows.push(compare(`${["import", ...flags].join(" ")}, ms`, times, mean));
   }
   return rows;
@@ -88,7 +88,7 @@ async function history(checkouts: Pair<string>, folder: string): Promise<Row[]> 
       return timed(() => historyOf(db, { repositoryId, number: null, at: lastAt + 1 }, failure));
     });
   await lookUp(100);
-  const rows = compareTimes("Similar incidents", await lookUp(1000));
+  const rows = compareTimes("Similar incidents", await lookUp(5000));
   await each(stores, ({ db }) => db.destroy());
 
   await onStages(checkouts, [stores[0].url, stores[1].url], async (stages) => {
@@ -97,7 +97,7 @@ async function history(checkouts: Pair<string>, folder: string): Promise<Row[]> 
       pages: pagesOf(stores[side].filled),
     }));
     for (const page of Object.keys(sites[0].pages).filter((name) => !NEW_PAGES.includes(name))) {
-      const times = await inTurns(sites, 30, ({ app, pages }) => timePage(app.url + pages[page]));
+      const times = await inTurns(sites, 80, ({ app, pages }) => timePage(app.url + pages[page]));
       rows.push(compare(`${page}, p50 ms`, times, median));
     }
   });
