@@ -1,5 +1,5 @@
 // A replay takes over the clock, so each runs in a process of its own.
-import { keepHeapSmall } from "../../src/cli/keep-heap-small.js";
+import { keepHeapSmall } from "../../src/cli/tune-v8.js";
 import type { RunOrder } from "./run.js";
 
 const { setup, seed, baseline, database, ...size } = JSON.parse(process.argv[2] ?? "") as RunOrder;

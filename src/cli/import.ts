@@ -31,11 +31,15 @@ const BATCH = { lines: 100, characters: 2_000_000 };
 const PAUSE = { every: 1000, length: 110 };
 
 export async function importFile(file: string, options: ImportOptions): Promise<void> {
+  const reader = startReader("readAhead");
+  await importWith(reader, file, options).finally(() => reader.close());
+}
+
+async function importWith(reader: Reader<"readAhead">, file: string, options: ImportOptions) {
   const settings = settingsFor(options);
-  const batches = readBatches(file);
+  const batches = keepingAhead(readBatches(file), reader);
   // Before the database is opened, so that a wrong path leaves no empty one behind.
   let next = await batches.next();
-  const reader = startReader("readAhead");
   await withDatabase(settings, "create", async (db) => {
     const archive = {
       db,
@@ -62,7 +66,7 @@ export async function importFile(file: string, options: ImportOptions): Promise<
     tell(
       `Imported ${counts.new} new ${counts.new === 1 ? "record" : "records"}; ${counts.known} already known.`,
     );
-  }).finally(() => reader.close());
+  });
 }
 
 async function importBatch(
@@ -73,7 +77,6 @@ async function importBatch(
   /** The repositories that an export's own line has called public or private. */
   declared: Set<string>,
 ) {
-  for (const line of lines) if (!("fact" in line)) reader.give(line.body);
   const isPublic = options.public ?? false;
   const results = [];
   const deferred = new DeferredThreads(archive);
@@ -104,6 +107,21 @@ async function importBatch(
   for (const name of await setHiddenRecords(archive.db, [...affected], !isPublic))
     tell(`${name} now needs the dashboard's token. To show it to all, import again with --public.`);
   return results;
+}
+
+/** The reader has the next batch before this one is stored, so that neither waits for the other. */
+async function* keepingAhead(batches: AsyncIterable<Line[]>, reader: Reader<"readAhead">) {
+  let waiting: Line[] | undefined;
+  try {
+    for await (const batch of batches) {
+      for (const line of batch) if (!("fact" in line)) reader.give(line.body);
+      if (waiting) yield waiting;
+      waiting = batch;
+    }
+  } finally {
+    // A bad line does not cost the batch before it.
+    if (waiting) yield waiting;
+  }
 }
 
 async function* readBatches(file: string): AsyncGenerator<Line[]> {

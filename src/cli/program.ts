@@ -3,7 +3,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import type { BackfillOptions } from "./backfill.js";
 import type { ExplainOptions } from "./explain.js";
 import type { ImportOptions } from "./import.js";
-import { keepHeapSmall } from "./keep-heap-small.js";
+import { keepHeapSmall, optimiseLightly } from "./tune-v8.js";
 import type { Revisions } from "./read-range.js";
 import type { StatusOptions } from "./status.js";
 import type { DatabaseOptions } from "./with-database.js";
@@ -83,9 +83,10 @@ export function createProgram(): Command {
     .option(...JSON_OPTION)
     .option("--public", "show these repositories on the dashboard without a token")
     .option("--no-signatures", "switch the catalogue off")
-    .action(async (file: string, options: ImportOptions) =>
-      (await import("./import.js")).importFile(file, withDb(options)),
-    );
+    .action(async (file: string, options: ImportOptions) => {
+      optimiseLightly();
+      await (await import("./import.js")).importFile(file, withDb(options));
+    });
 
   program
     .command("export")

@@ -76,6 +76,13 @@ test("gzip is read from stdin too", async () => {
   expect(await importing(gzipSync(toLines(RECORDS)))).toEqual(await importing(toLines(RECORDS)));
 });
 
+test("the batches before a malformed line are stored", async () => {
+  const records = Array.from({ length: 210 }, (_, index) => record(1, { number: index + 1 }));
+  write("records.jsonl", `${toLines(records)}\n{`);
+  expect((await run("import records.jsonl")).code).toBe(1);
+  expect(jsonLines((await run("export")).stdout).filter(({ body }) => body)).toHaveLength(200);
+});
+
 test("a line past the limit is refused before its end", async () => {
   // Gzip files can be joined, so this is one line of 600 MB.
   const input = Buffer.concat(Array(600).fill(gzipSync("x".repeat(1e6))));

@@ -8,3 +8,11 @@ export function keepHeapSmall(): void {
   setFlagsFromString("--semi-space-growth-factor=1");
   setFlagsFromString("--heap-growing-percent=20");
 }
+
+/**
+ * An import keeps two cores busy. With inlining, V8's optimiser takes a third of their time and wins
+ * less back.
+ */
+export function optimiseLightly(): void {
+  setFlagsFromString("--no-turbo-inlining");
+}
