@@ -101,7 +101,7 @@ export async function parseBuildFacts(
     const commits = shas.flatMap((sha) => bySha.get(sha) ?? []);
     if (commits.length === shas.length)
       return { ...facts, timeline: { ...facts.timeline, commits } };
-    // Some were pruned. What the timeline showed may have spoken against a change, so none is cleared.
+    // What a lost commit showed may have spoken against a change, so none is cleared.
     return { ...facts, timeline: null, isAwaited: true };
   });
 }
@@ -144,6 +144,7 @@ function toRow({ url, round, header, logs, facts }: StoredBuild) {
   return {
     url,
     round,
+    saved_at: Date.now(),
     header: JSON.stringify(header),
     logs: JSON.stringify(logs),
     facts: JSON.stringify(facts.version ? withoutGitCommits(facts) : facts),

@@ -14,6 +14,7 @@ import { createTerms } from "./migrations/012-terms.js";
 import { createSearchIndex } from "./migrations/013-search.js";
 import { addMergeTimes } from "./migrations/014-merge-times.js";
 import { speedUpLookups } from "./migrations/015-speed.js";
+import { addSaveTimes } from "./migrations/016-save-times.js";
 import { withAdvisoryLock } from "./postgres-dialect.js";
 import type { Database } from "./tables.js";
 
@@ -34,6 +35,7 @@ const MIGRATIONS = {
   "013-search": createSearchIndex,
   "014-merge-times": addMergeTimes,
   "015-speed": speedUpLookups,
+  "016-save-times": addSaveTimes,
 };
 
 const MIGRATION_LOCK = 7_180_418;

@@ -6,6 +6,8 @@ import type { Database } from "./tables.js";
 import { updateThread } from "./threads.js";
 
 const BATCH = 100;
+/** For rows that take no others with them. */
+const LARGE_BATCH = 5000;
 
 /** Deletes a batch of what is older than `cutoff`. True while there is more. */
 export async function prune(db: Database, cutoff: number): Promise<boolean> {
@@ -35,28 +37,35 @@ export async function prune(db: Database, cutoff: number): Promise<boolean> {
     .where("created_at", "<", cutoff)
     .where("breakage_id", "not in", breakages)
     .execute();
-  if (await pruneOldestDay(db, "build_results", "finished_at", cutoff)) return true;
-
-  // A report that stays needs the commits of its timeline, which were last used at about its time.
-  const oldest = await db
-    .selectFrom("reports")
-    .select((it) => it.fn.min<number | null>("created_at").as("at"))
-    .executeTakeFirstOrThrow();
-  return pruneOldestDay(db, "commits", "used_at", Math.min(cutoff, oldest.at ?? cutoff) - DAY);
+  return pruneTimelines(db, cutoff);
 }
 
-/** False if nothing was older than `cutoff`. */
-async function pruneOldestDay(
-  db: Database,
-  table: "commits" | "build_results",
-  column: "used_at" | "finished_at",
-  cutoff: number,
-): Promise<boolean> {
-  const [rows, time] = [sql.table(table), sql.ref(column)];
-  const { numAffectedRows } = await sql`
-    delete from ${rows} where ${time} < ${cutoff} and ${time} < (select min(${time}) + ${DAY} from ${rows})
-  `.execute(db);
-  return Boolean(numAffectedRows);
+/**
+ * A build that stays keeps all that its timeline is made of, as a verdict on a part of that could
+ * clear a guilty change. Each builder keeps its newest build, which says where it stands.
+ */
+async function pruneTimelines(db: Database, cutoff: number): Promise<boolean> {
+  const oldest = await db
+    .selectFrom("builds")
+    .select((it) => it.fn.min<number | null>("saved_at").as("at"))
+    .executeTakeFirstOrThrow();
+  const horizon = Math.min(cutoff, oldest.at ?? cutoff) - DAY;
+  const commits = sql`
+    delete from commits where (repository_id, sha) in (
+      select repository_id, sha from commits where used_at < ${horizon} limit ${LARGE_BATCH})`;
+  const results = sql`
+    delete from build_results where (repository_id, url) in (
+      select repository_id, url from build_results as aged
+      where finished_at < ${horizon}
+        and not exists (select 1 from commits where repository_id = aged.repository_id and sha = aged.revision)
+        and exists (
+          select 1 from build_results
+          where repository_id = aged.repository_id and builder_url = aged.builder_url and number > aged.number
+            and branch is not distinct from aged.branch and is_trial = 0)
+      limit ${LARGE_BATCH})`;
+  for (const query of [commits, results])
+    if ((await query.execute(db)).numAffectedRows) return true;
+  return false;
 }
 
 /** A thread's reports go together, as a verdict on some of them could clear a guilty change. */

@@ -120,6 +120,8 @@ export interface Tables {
     logs: Json;
     /** How many follow-ups are done. */
     round: Generated<number>;
+    /** When it was last written, together with the commits of its timeline. 0 if that is unknown. */
+    saved_at: number;
   };
   /** Every finished build that the App has heard of, green ones too. */
   build_results: {

@@ -50,15 +50,8 @@ export function retentionContract(store) {
     expect(await store.counts()).toMatchObject(kept);
   });
 
-  test("old results and notices go, and so do commits once no report that stays can need them", async () => {
+  test("old notices go", async () => {
     const { db, repository } = store;
-    const url = "https://ci.example.org/#/builders/1/builds/";
-    const results = [-40, -20, -1, 0].map((days, number) => ({
-      ...{ url: url + number, builderUrl: url, number, result: "success" },
-      ...{ builder: "a", worker: "a", revision: null, branch: null },
-      finishedAt: NOW + days * DAY,
-    }));
-    await saveResults(db, repository.id, results);
     const notice = { repository_id: repository.id, recipient: "#1" };
     const notices = [NOW - 1, NOW].map((created_at, breakage_id) => ({
       ...notice,
@@ -66,17 +59,45 @@ export function retentionContract(store) {
       created_at,
     }));
     await db.insertInto("notices").values(notices).execute();
-    await saveCommits(db, repository.id, [commit("a"), commit("b"), commit("c")]);
-    for (const [sha, days] of Object.entries({ a: -40, b: -9, c: 0 }))
+    await pruneAll();
+    expect(await store.counts()).toMatchObject({ notices: 1 });
+  });
+
+  test("old commits and results go, but not those of a build that stays, nor a builder's newest", async () => {
+    const { db, repository } = store;
+    const daysAgo = (days) => NOW - days * DAY;
+    const result = ([builder, days, more], number) => ({
+      ...{ url: `${builder} ${days}`, builderUrl: builder, builder, number, worker: "a" },
+      ...{ result: "success", revision: null, branch: null, finishedAt: daysAgo(days), ...more },
+    });
+    const results = [
+      ["busy", 50, { revision: "unused" }],
+      ["busy", 45, { branch: "release" }],
+      ["busy", 40, { revision: "used" }],
+      ["busy", 9],
+      ["busy", 0],
+      ["idle", 60],
+      ["idle", 50],
+      ["idle", 40, { isTrial: true }],
+    ];
+    await saveResults(db, repository.id, results.map(result));
+    await saveCommits(db, repository.id, [commit("unused"), commit("used")]);
+    for (const [sha, days] of Object.entries({ unused: 50, used: 10 }))
       await db
         .updateTable("commits")
-        .set({ used_at: NOW + days * DAY })
+        .set("used_at", daysAgo(days))
         .where("sha", "=", sha)
         .execute();
-    await fillThread(1, NOW - 10 * DAY);
-    await store.report(1, compileError("New"), { at: NOW, key: "a newer report" });
+    // The build was read long before the only report that still links to it.
+    await fillThread(1, NOW);
+    await db.updateTable("builds").set("saved_at", daysAgo(10)).execute();
+
     await pruneAll();
-    expect(await store.counts()).toMatchObject({ build_results: 1, notices: 1, commits: 2 });
+    expect(await db.selectFrom("commits").select("sha").execute()).toEqual([{ sha: "used" }]);
+    const kept = await db.selectFrom("build_results").select("url").orderBy("number").execute();
+    expect(kept.map(({ url }) => url).join(", ")).toBe(
+      "busy 45, busy 40, busy 9, busy 0, idle 50, idle 40",
+    );
   });
 
   test("a build that has lost a commit of its timeline counts as not yet read", async () => {
