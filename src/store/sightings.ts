@@ -120,7 +120,10 @@ const notableSightings = prepared((_db, view: Slot<View>, incident: Slot<number>
       order by thread_id desc limit ${sql.lit(SEARCHED)}) as blamed`;
   const firstOnMendedThreads = sql`
     select (select min(id) from failures where thread_id = candidates.thread_id and incident_id = ${incident})
-    from (${threadsFrom("asc")} union ${threadsFrom("desc")} union ${blamedThreads}) as candidates
+    from (
+      ${threadsFrom("asc")} union ${threadsFrom("desc")} union ${blamedThreads}
+      -- With its own limit, SQLite keeps this order, and can stop once it has found enough.
+      order by thread_id desc limit ${sql.lit(3 * SEARCHED)}) as candidates
     -- For "exists", PostgreSQL would read all the repository's outcomes.
     where 1 = (
       select 1 from outcomes where repository_id = ${view.repositoryId}
