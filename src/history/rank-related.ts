@@ -11,17 +11,12 @@ const RARE = 3;
 const RELATED_OVERLAP = 0.18;
 /** Added to a text's weight, so that two short texts need more than a word in common. */
 const LEAST_WEIGHT = 4;
+const NO_SCORES: Likeness["textScores"] = new Map();
 
-/** A feature, with the latest incidents that have it. */
-export interface HeldFeature {
-  feature: Feature;
-  incidents: number[];
-}
-
-/** A term that is not common, with all the incidents that showed it. */
-export interface HeldTerm {
-  term: Term;
-  postings: TermPosting[];
+/** A feature or a term, with the latest incidents that have it. */
+export interface Held<Key, Holder> {
+  key: Key;
+  holders: Holder[];
 }
 
 /** An entry of the index of terms: this incident showed the term, first on this thread. */
@@ -44,7 +39,7 @@ export interface Likeness {
   /** Rarest and weightiest first. Empty unless the texts are much alike. */
   terms: Term[];
   /** What the terms score, by the thread on which the incident first showed each. */
-  textScores: Map<number, number>;
+  textScores: ReadonlyMap<number, number>;
 }
 
 export interface Candidate extends Likeness {
@@ -57,25 +52,32 @@ export function toPostings(terms: NumberedTerm[]) {
 }
 
 /** Incidents that have enough in common with a failure, best first and newer among equals. */
-export function rankRelated(features: HeldFeature[], terms: HeldTerm[]): Candidate[] {
+export function rankRelated(
+  features: Held<Feature, number>[],
+  terms: Held<Term, TermPosting>[],
+): Candidate[] {
   const candidates = new Map<number, Candidate>();
   const candidateFor = (incident: number) => {
-    const candidate = candidates.get(incident) ?? {
+    const known = candidates.get(incident);
+    if (known) return known;
+    const added: Candidate = {
       incident,
       score: 0,
       shared: [],
       featureScore: 0,
       terms: [],
-      textScores: new Map<number, number>(),
+      textScores: NO_SCORES,
     };
-    candidates.set(incident, candidate);
-    return candidate;
+    candidates.set(incident, added);
+    return added;
   };
-  const weightiestFirst = features.toSorted((a, b) => b.feature.weight - a.feature.weight);
-  for (const { feature, incidents } of weightiestFirst) {
-    for (const incident of incidents) {
+  for (const { key: feature, holders } of features.toSorted(
+    (a, b) => b.key.weight - a.key.weight,
+  )) {
+    const score = feature.weight * Math.sqrt(RARE / Math.max(RARE, holders.length));
+    for (const incident of holders) {
       const candidate = candidateFor(incident);
-      candidate.score += feature.weight * Math.sqrt(RARE / Math.max(RARE, incidents.length));
+      candidate.score += score;
       candidate.featureScore = candidate.score;
       candidate.shared.push(feature);
     }
@@ -87,8 +89,10 @@ export function rankRelated(features: HeldFeature[], terms: HeldTerm[]): Candida
     candidate.score = combineScores(candidate.score, score);
     shares.sort((a, b) => b.score - a.score);
     candidate.terms = shares.map(({ term }) => term);
+    const textScores = new Map<number, number>();
     for (const { thread, score: share } of shares)
-      candidate.textScores.set(thread, share + (candidate.textScores.get(thread) ?? 0));
+      textScores.set(thread, share + (textScores.get(thread) ?? 0));
+    candidate.textScores = textScores;
   }
   return [...candidates.values()]
     .filter((candidate) => candidate.score >= RELATED_SCORE)
@@ -104,12 +108,12 @@ export function combineScores(ofFeatures: number, ofText: number): number {
  * What each shared term adds to an incident's score. It is measured against the shorter of the two
  * texts, so that a quoted fragment matches the whole log.
  */
-function shareTerms(terms: HeldTerm[]) {
-  const ownTotal = sum(terms.map(({ term, postings }) => term.weight * rarityOf(postings.length)));
+function shareTerms(terms: Held<Term, TermPosting>[]) {
+  const ownTotal = sum(terms.map(({ key, holders }) => key.weight * rarityOf(holders.length)));
   const shares = new Map<number, { term: Term; thread: number; score: number }[]>();
-  for (const { term, postings } of terms) {
-    const rarity = rarityOf(postings.length);
-    for (const { incident, thread, weight, total } of postings) {
+  for (const { key: term, holders } of terms) {
+    const rarity = rarityOf(holders.length);
+    for (const { incident, thread, weight, total } of holders) {
       const shorter = Math.min(ownTotal, total / 100) + LEAST_WEIGHT;
       const overlap = (rarity * Math.sqrt((term.weight * weight) / 100)) / shorter;
       append(shares, incident, { term, thread, score: overlap / RELATED_OVERLAP });

@@ -1,14 +1,13 @@
 import { sql } from "kysely";
-import type { Feature } from "../history/features.js";
 import type { IndexKeys } from "../history/index-keys.js";
 import {
   MOST_POSTINGS,
   rankRelated,
   toPostings,
   type Candidate,
+  type Held,
   type TermPosting,
 } from "../history/rank-related.js";
-import type { NumberedTerm } from "../history/terms.js";
 import { prepared, preparedOne, type Slot } from "./prepared.js";
 import type { Database } from "./tables.js";
 
@@ -53,28 +52,26 @@ export async function findRelated(
   { features, terms }: IndexKeys,
 ): Promise<Candidate[]> {
   const moment = { repositoryId, at, threadId };
+  const [keys, ids] = [features.map(({ key }) => key), terms.map(({ id }) => id)];
+  const ofFeatures = keys.length > 0 ? await selectFeatureHolders(db, moment, keys) : [];
+  const ofTerms = ids.length > 0 ? await selectTermHolders(db, moment, ids) : [];
   return rankRelated(
-    await findFeatureHolders(db, moment, features),
-    await findTermHolders(db, moment, terms),
+    withHolders(features, ofFeatures, Number),
+    withHolders(terms, ofTerms, parsePosting),
   );
 }
 
-async function findFeatureHolders(db: Database, moment: Required<Moment>, features: Feature[]) {
-  const keys = features.map(({ key }) => key);
-  const rows = keys.length > 0 ? await selectFeatureHolders(db, moment, keys) : [];
-  return features.map((feature, place) => ({
-    feature,
-    incidents: rows[place]?.holders?.split(";").map(Number) ?? [],
-  }));
-}
-
-async function findTermHolders(db: Database, moment: Required<Moment>, terms: NumberedTerm[]) {
-  const ids = terms.map(({ id }) => id);
-  const rows = ids.length > 0 ? await selectTermHolders(db, moment, ids) : [];
-  return rows.flatMap(({ place, holders }) => {
-    const term = terms[place];
-    return term ? { term, postings: holders?.split(";").map(parsePosting) ?? [] } : [];
-  });
+function withHolders<Key, Holder>(
+  keys: Key[],
+  rows: HoldersRow[],
+  parse: (text: string) => Holder,
+) {
+  const held: Held<Key, Holder>[] = [];
+  for (const { place, holders } of rows) {
+    const key = keys[place];
+    if (key) held.push({ key, holders: holders?.split(";").map(parse) ?? [] });
+  }
+  return held;
 }
 
 function parsePosting(text: string): TermPosting {
@@ -126,23 +123,19 @@ function wanted(keys: Slot<string[] | number[]>, type: "text" | "bigint") {
 }
 
 const selectFeatureHolders = prepared(
-  (
-    _db,
-    { repositoryId, at, threadId }: Slot<Required<Moment>>,
-    features: Slot<string[]>,
-  ) => sql<HoldersRow>`
+  (_db, { repositoryId, at, threadId }: Slot<Moment>, features: Slot<string[]>) => sql<HoldersRow>`
     ${wanted(features, "text")}
     select place, (select string_agg(cast(incident_id as text), ';') from (
       select incident_id from features
       where repository_id = ${repositoryId} and feature = key and seen_at <= ${at}
         and (seen_at < ${at} or incident_id not in (select incident_id from failures where thread_id = ${threadId}))
       order by incident_id desc limit ${sql.lit(MOST_POSTINGS)}) as latest) as holders
-    from wanted order by place`,
+    from wanted`,
 );
 
 /** A common term gets no row. */
 const selectTermHolders = prepared(
-  (_db, { repositoryId, at, threadId }: Slot<Required<Moment>>, terms: Slot<number[]>) => {
+  (_db, { repositoryId, at, threadId }: Slot<Moment>, terms: Slot<number[]>) => {
     const postings = sql`terms
       where repository_id = ${repositoryId} and term = key and seen_at <= ${at} and thread_id <> ${threadId}`;
     return sql<HoldersRow>`
@@ -150,7 +143,6 @@ const selectTermHolders = prepared(
       select place, (
         select string_agg(incident_id || ',' || thread_id || ',' || weight || ',' || total, ';') from ${postings}
       ) as holders
-      from wanted where (select 1 from ${postings} limit 1 offset ${sql.lit(MOST_POSTINGS - 1)}) is null
-      order by place`;
+      from wanted where (select 1 from ${postings} limit 1 offset ${sql.lit(MOST_POSTINGS - 1)}) is null`;
   },
 );

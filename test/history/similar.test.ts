@@ -86,8 +86,8 @@ describe("features", () => {
 
   test("a rare feature counts, and a common one does not", () => {
     const feature = (key) => ({ aspect: "symbol", key, label: key, weight: 1.2 });
-    const common = { feature: feature("common"), incidents: [...Array(20).keys()] };
-    const ranked = rankRelated([common, { feature: feature("rare"), incidents: [99] }], []);
+    const common = { key: feature("common"), holders: [...Array(20).keys()] };
+    const ranked = rankRelated([common, { key: feature("rare"), holders: [99] }], []);
     expect(ranked.map(({ incident }) => incident)).toEqual([99]);
   });
 });
