@@ -74,6 +74,10 @@ test.each([
   expect(failureOf(one).fingerprint).not.toBe(failureOf(other).fingerprint);
 });
 
+test("rustc's word that its linker failed is generic", () => {
+  expect(failureOf("error: linking with `cc` failed: exit status: 1").generic).toBe(true);
+});
+
 test.each(["exit code", "step timeout", "bare cast"])("%s is generic", (name) => {
   expect(failureOf(LOGS[name]).generic).toBe(true);
 });

@@ -189,9 +189,72 @@ test.each([
     "java.lang.AssertionError: 2 is not 3",
     { kind: "test-mismatch" },
   ],
+  [
+    "a linker that rustc quotes",
+    "error: linking with `cc` failed: exit status: 1\n  |\n  = note: /usr/bin/ld: cannot find -ltax\n\nerror: could not compile `cart`",
+    { kind: "link-error", message: "cannot find -ltax" },
+  ],
+  [
+    "a compiler driver that finds no linker",
+    "collect2: fatal error: cannot find 'ld'",
+    { kind: "link-error", message: "cannot find 'ld'" },
+  ],
+  [
+    "a symbol that is wrapped on to the next line",
+    "ld: cart.o: undefined reference to symbol\n'tax_of'",
+    { symbols: ["tax_of"], cause: { text: expect.stringContaining("tax_of") } },
+  ],
+  [
+    "a symbol that a kernel module lacks",
+    'ERROR: modpost: "tax_of" [drivers/cart.ko] undefined!',
+    { kind: "link-error", symbols: ["tax_of"] },
+  ],
+  [
+    "a kernel's fault",
+    "[   12.345678] BUG: scheduling while atomic: cart\n[   12.345679] Call Trace:",
+    { kind: "crash", certain: false, cause: { text: "BUG: scheduling while atomic: cart" } },
+  ],
+  [
+    "an npm that another npm ran",
+    "npm ERR! code 1\nnpm ERR! npm ERR! code ETARGET\nnpm ERR! npm ERR! notarget No matching version found for tax@9.",
+    { kind: "configure-error", symbols: ["tax"] },
+  ],
+  [
+    "a package that apt cannot install",
+    "The following packages have unmet dependencies:\n cart : Depends: tax but it is not installable\nE: Unable to correct problems, you have held broken packages.",
+    { message: "cart : Depends: tax but it is not installable", symbols: ["cart"] },
+  ],
+  [
+    "a BUILD file that fails as it is evaluated",
+    'ERROR: Traceback (most recent call last):\n\tFile "/w/cart/BUILD", line 7, column 9, in <toplevel>\n\t\tcart(name = "a")\nError in fail: a cart needs a tax\nERROR: /w/BUILD:3:10: no such target \'//cart:a\'',
+    { message: "a cart needs a tax", location: { file: "/w/cart/BUILD", line: 7 } },
+  ],
+  [
+    "the last words of a test that aborted under CTest",
+    "1/2 Test #1: cart ....Subprocess aborted***Exception:   0.01 sec\nInvariant failed in src/cart.c:12: total >= 0",
+    { kind: "crash", certain: false, tests: ["cart"], location: { file: "src/cart.c", line: 12 } },
+  ],
+  [
+    "a test that aborted under CTest without a word",
+    "1/2 Test #1: cart ....Subprocess aborted***Exception:   0.01 sec\nadding three items",
+    { kind: "crash", message: "Aborted" },
+  ],
+  [
+    "a result of regrtest that follows the next test's name",
+    "0:00:09 load avg: 1.00 [3/9/1] test_tax -- test_cart failed",
+    { tests: ["test_cart"] },
+  ],
 ])("%s is read", (_, log, expected) => {
   expect(findFailures(log).failures).toMatchObject([expected]);
 });
+
+test.each([" 58s ", "1086s ", "[  123s] ", "[    4.500000][    T1] "])(
+  "%j before each line is dropped",
+  (time) => {
+    const log = "thread 'adds' panicked at src/cart.rs:9:5:\nassertion `left == right` failed";
+    expect(findFailures(log.replace(/^/gm, time))).toEqual(findFailures(log));
+  },
+);
 
 test("no-break spaces are spaces", () => {
   const log = "a.c:1:1: error: unknown type name 'size'\n1 error generated.";

@@ -3,6 +3,7 @@ import { locationOf, oneLine, type Finding } from "../finding.js";
 import { BEFORE_COMMAND, HARMLESS_RESULT, NUMBERED_SOURCE } from "../text/chatter.js";
 import type { Log } from "../text/log.js";
 import { anyPattern } from "../text/patterns.js";
+import { KERNEL_FAULT } from "./line-roles.js";
 import { likeliestCause } from "./rank-lines.js";
 
 interface Circumstances {
@@ -22,6 +23,7 @@ const TROUBLE =
 const BARE_COMMAND = /^\s*\S*[/\\]\S*[^\s:] (?:\S+ )?[-/]\w/;
 const LEADING_PLACE =
   /^(?:\[\w+\]|\s)*((?:[A-Za-z]:)?[\w./\\@+-]+\.[A-Za-z]\w{0,7})[:(](\d+)(?:[:,]\d+)?[:)]/;
+const NAMED_PLACE = /\b(?:in|at) ((?:[A-Za-z]:)?[\w./\\@+-]+\.[A-Za-z]\w{0,7}):(\d+)\b/;
 const FAILED_EXIT = "program finished with exit code 1";
 
 /** The lines of lit and ninja themselves, and quoted source, which are full of words like "failed". */
@@ -61,7 +63,9 @@ export function guessCause(log: Log, { weak, hasFailed, isHidden }: Circumstance
     role: "hint",
     ...oneLine(at),
     message: known?.message ?? line,
-    location: locationOf(...log.captures(LEADING_PLACE, at)),
+    location:
+      locationOf(...log.captures(LEADING_PLACE, at)) ??
+      locationOf(...log.captures(NAMED_PLACE, at)),
     tool: known?.tool,
     isGuess: true,
   };
@@ -71,6 +75,7 @@ export function guessCause(log: Log, { weak, hasFailed, isHidden }: Circumstance
 const WORDING: readonly (readonly [Kind, RegExp])[] = [
   ["sanitizer", /\b[A-Z]\w+Sanitizer\b/],
   ["crash", /core dumped|\b[Aa]ssertion\b.* fail|\b(?:CHECK|Check) failed|stack overflow/],
+  ["crash", KERNEL_FAULT],
   ["test-mismatch", /\b(?:Assertion(?:Failed)?Error|ComparisonFailure)\b/],
   ["timeout", /\btimed out\b/],
   ["runtime-error", /command not found|not recognized as an|cannot (?:execute|open shared)/],

@@ -59,6 +59,8 @@ export const DETAIL = anyOf({
   place: /^\s+(?:--> |# |at )?\S+\.\w+:\d+(?::\d+)?\W*$/,
 });
 
+export const KERNEL_FAULT = /^\s*(?:BUG: |kernel BUG at |Kernel panic - |Unable to handle kernel )/;
+
 /** Forms that tools keep for reporting an error. */
 const DECLARES_ERROR = anyOf({
   label:
@@ -71,6 +73,7 @@ const DECLARES_ERROR = anyOf({
     /\w(?:Error|Exception)(?::(?!:)| in thread)|^\s*[\w.$]+(?:Error|Exception)$|\bFailure(?:\/Error)?: /,
   crash:
     /\bpanicked at\b|Segmentation fault|core dumped|[Aa]ssertion.{0,200} failed|^Exception in /,
+  kernel: KERNEL_FAULT,
   shell:
     /: (?:command not found|No such file or directory|Permission denied|not found|cannot execute)|is not recognized as an? /,
 });
@@ -128,7 +131,7 @@ export const FAILURE_WORDS: Cued = {
   // prettier-ignore
   cues: [
   "FAIL", "Fail", "fail", "rror", "RROR", "atal", "FATAL", "panic", "xception", "not ok",
-  "ssertion", "egmentation", "core dumped", "not found", "No such file", " denied",
+  "ssertion", "egmentation", "core dumped", "not found", "No such file", " denied", "BUG", "handle kernel",
   "✗ ", "✘ ", "✖ ", "✕ ", "❌ ", "× ", "⨯ ", "● ",
   ],
 };

@@ -48,13 +48,15 @@ function chooseFindings(
     return [{ ...best, kind: "compile-error" }];
   if (outcome?.kind === "timeout") return [outcome];
   if (best) return [best];
-  if (outcome) return [outcome];
+  // A program that aborts has often just said why.
+  if (outcome && outcome.message !== "Aborted") return [outcome];
 
   const guess = guessCause(log, {
     weak: findings,
     hasFailed: true,
     isHidden: (at) => at < outputStart,
   });
+  if (outcome) return [guess?.isGuess ? { ...guess, kind: outcome.kind } : outcome];
   if (guess?.kind === "unknown" && type === "test" && !saysNothing(guess))
     return [{ ...guess, kind: "test-mismatch" }];
   return [[guess, ...findings].find((finding) => finding && !saysNothing(finding)) ?? null];

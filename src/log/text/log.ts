@@ -14,6 +14,8 @@ const PREFIXES = {
   mailQuote: />{1,2}(?: |$)/,
   timestamp: /\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: |$)/,
   bazelTime: /\(\d\d:\d\d:\d\d\) /,
+  elapsedSeconds: /(?: {0,2}\d{1,5}s|\[ *\d+s\])(?: |$)/,
+  kernelTime: /\[ *\d+\.\d{6}\](?:\[ *[TC]\d+\])?(?: |$)/,
   syslogTime: /[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d(?: |$)/,
   actionsAnnotation: /##\[error\]/,
   nixPackage: /[a-z][\w.+-]{1,60}>(?: |$)/,

@@ -1,3 +1,4 @@
+import type { Kind } from "../failure.js";
 import { causeLines, locationOf, oneLine } from "../finding.js";
 import type { Log } from "../text/log.js";
 import { totalsByLine, type Opening, type Parser, type Toolchain } from "../toolchain.js";
@@ -26,7 +27,7 @@ const buildError: Parser = {
     if (!message) return null;
     const name = MISSING.exec(message)?.slice(1).find(Boolean);
     return {
-      kind: DOWNLOAD.test(message) ? "infrastructure" : "configure-error",
+      kind: kindOf(message),
       role: ACTION_FAILED.test(message) ? "echo" : "cause",
       lines: causeLines(at, message.endsWith(":") && at + 1 < log.end ? at + 1 : undefined),
       end: at + 1,
@@ -37,6 +38,28 @@ const buildError: Parser = {
     };
   },
 };
+
+const STARLARK_ERROR = /^\s*Error(?: in \w+)?: (.+)/;
+const STARLARK_FRAME = /^\s*File "(.+)", line (\d+), column \d+, in /;
+const MAX_TRACEBACK = 40;
+
+/** A BUILD file or a macro failed as it was evaluated. Its targets then go missing too. */
+const starlarkError: Parser = {
+  cues: ["ERROR: Traceback"],
+  read(_text, start, log) {
+    const at = log.find(STARLARK_ERROR, start + 1, MAX_TRACEBACK);
+    const [file, line] = log.captures(STARLARK_FRAME, start + 1);
+    const [message] = log.captures(STARLARK_ERROR, at);
+    if (at === undefined || !file || !message) return null;
+    const location = locationOf(file, line);
+    const found = { ...oneLine(at), start, message, location, tool: "bazel" };
+    return { ...found, kind: kindOf(message), role: "cause" };
+  },
+};
+
+function kindOf(message: string): Kind {
+  return DOWNLOAD.test(message) ? "infrastructure" : "configure-error";
+}
 
 const OUTPUT = /^={20} Test output for (\S+?)(?: \(shard .*\))?:$/;
 const RESULT = /^\s*(@{0,2}[\w.~+-]*\/\/\S*) +(FAILED|TIMEOUT) in /;
@@ -54,7 +77,7 @@ function openTest(text: string, at: number, log: Log): Opening | null {
 }
 
 export const bazel: Toolchain = {
-  parsers: [buildError],
+  parsers: [starlarkError, buildError],
   sections: { cues: ["Test output for "], open: openTest },
   totals: totalsByLine({
     cues: ["FAILED in ", "TIMEOUT in ", " locally", " remotely"],

@@ -10,6 +10,7 @@ const UNDEFINED = [
   /unresolved external symbol (?:"(.+?)"|(\S+))/,
   /^\s*"_?(.+)", referenced from:$/,
   /ERROR: Undefined symbol: \.?(.+)/,
+  /ERROR: (?:modpost: )?"(\w+)" \[\S+\.ko\] undefined!/,
 ];
 const DUPLICATE = [
   /(?:^\s*|error: )duplicate symbol: (.+)/,
@@ -17,10 +18,12 @@ const DUPLICATE = [
   /error LNK2005: (?:"(.+?)"|(\S+)).* already defined/,
   /^\s*duplicate symbol '?_?(.+?)'? in:$/,
 ];
+const BEFORE_SYMBOL =
+  /(?:reference to(?: symbol)?|(?:undefined|external) symbol:?|definition of|__cdecl)$/;
 const LD64_HEADER = /^\s*(?:ld: )?Undefined symbols(?: for architecture \w+)?:/;
 const SOLARIS_HEADER = /^\s*Undefined\s+first referenced/;
 const LINKER =
-  /^\s*(?:\S*[/\\])?((?:[\w.]+-)*?(?:ld(?:64)?(?:\.(?:lld|gold|bfd|mold))?|lld(?:-link)?|mold|nvlink))(?:-\d+)?(?:\.exe)? ?(?::| (?=error|fatal))\s*(.*)/;
+  /^\s*(?:\S*[/\\])?((?:[\w.]+-)*?(?:ld(?:64)?(?:\.(?:lld|gold|bfd|mold))?|lld(?:-link)?|mold|nvlink|collect2))(?:-\d+)?(?:\.exe)? ?(?::| (?=error|fatal))\s*(.*)/;
 const LINKER_ERROR = anyPattern(
   /^(?:fatal error|error|fatal|\d{4}-\d{3} (?:SEVERE )?ERROR) ?: ?(.+)/,
   /^(.*(?:[Cc]annot (?:find|open|move)|can't |not found|failed to|final link failed).*)/,
@@ -35,10 +38,12 @@ const OTHER_ERROR = anyPattern(
 );
 const TOOL_ERROR = /^\s*\S+[^\d\s)]: error: (.+)/;
 const HARMLESS = /\b(?:warning|note|NOTE): /;
+/** rustc quotes all that its linker printed as one note. */
+const QUOTED_BY_RUSTC = /^\s*= note: /;
 const SUMS_UP =
   /^(?:LNK1120|LNK1169|symbol\(s\) not found|symbol referencing errors|too many errors|final link failed: (?:bad value|nonrep))/i;
 const DRIVER_ECHO =
-  /error: ((?:linker|ld\.lld|\S*link\S*) command failed with exit code.*|ld returned \d+ exit status)/;
+  /error: ((?:linker|ld\.lld|\S*link\S*) command failed with exit code.*|ld returned \d+ exit status|linking with `.*` failed.*)/;
 
 const DETAIL =
   /^\s*(?:$|>>>|&gt;|defined at )|^ {4,}\S|: [Ii]n function [`'‘]|first defined here|more undefined references/;
@@ -69,6 +74,7 @@ const linker: Parser = {
     "referenced from",
     "unresolved ext",
     "ndefined hid",
+    "undefined!",
     "multiple definition",
     "duplicate symbol",
     "relocation ",
@@ -78,7 +84,8 @@ const linker: Parser = {
     " IEW",
     "discarded section",
   ],
-  read(text, at, log) {
+  read(line, at, log) {
+    const text = line.replace(QUOTED_BY_RUSTC, "");
     if (HARMLESS.test(text)) return null;
     const [, tool, said = ""] = LINKER.exec(text) ?? [];
     const link = { kind: "link-error", role: "cause", tool, ...oneLine(at) } as const;
@@ -129,9 +136,11 @@ function readSymbols(
   complaint: string,
 ): Pick<Finding, "lines" | "end" | "message" | "symbols" | "location"> | null {
   const symbols = new Set<string>();
+  // A mail or a commit message may break the line just before the symbol.
+  const isWrapped = (index: number) => BEFORE_SYMBOL.test(log.text(index)) && index + 1 < log.end;
   let end = at;
   for (; end < log.end; end++) {
-    const text = log.text(end);
+    const text = isWrapped(end) ? `${log.text(end)} ${log.text(++end).trim()}` : log.text(end);
     const symbol = forms.map((form) => firstGroup(form.exec(text))).find(Boolean);
     if (!symbol && (end === at || !DETAIL.test(text))) break;
     if (symbol && symbols.size < MAX_SYMBOLS) symbols.add(symbolName(symbol));
@@ -145,7 +154,7 @@ function readSymbols(
     Boolean,
   );
   return {
-    lines: causeLines(at, log.slice(at, end).find(/^\s*>>> /, at + 1, 1)),
+    lines: causeLines(at, isWrapped(at) ? at + 1 : log.slice(at, end).find(/^\s*>>> /, at + 1, 1)),
     end,
     message: `${complaint} symbol: ${first}`,
     symbols: [...symbols],

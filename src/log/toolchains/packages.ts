@@ -21,6 +21,8 @@ const NOT_INSTALLABLE = {
 };
 const OFFLINE =
   /Failed to (?:fetch|establish)|Temporary failure|ConnectTimeout|Read timed out|Could not fetch URL/;
+const UNMET_HEADING = /The following packages have unmet dependencies:$/;
+const UNMET = /^(\S+) : /;
 const LOOK_BACK = 30;
 
 const notInstallable: Parser = {
@@ -42,7 +44,19 @@ const notInstallable: Parser = {
     // With no index to look in, every package is missing.
     const offline = log.findAbove(OFFLINE, at, LOOK_BACK);
     if (offline !== undefined) return { ...found, kind: "infrastructure", lines: [offline, at] };
-    return { ...found, kind: "configure-error", symbols: named(form, text) };
+    // apt's last line does not say which package it cannot install.
+    const unmet = log.findAbove(UNMET_HEADING, at, LOOK_BACK);
+    if (unmet === undefined || tool !== "apt")
+      return { ...found, kind: "configure-error", symbols: named(form, text) };
+    const message = log.text(unmet + 1).trim();
+    const symbols = named(UNMET, message);
+    return {
+      ...found,
+      kind: "configure-error",
+      lines: causeLines(unmet + 1, at),
+      message,
+      symbols,
+    };
   },
 };
 
@@ -50,10 +64,11 @@ function named(form: RegExp, text: string): string[] {
   return [firstGroup(form.exec(text)) ?? []].flat();
 }
 
-const NPM = /^\s*npm (?:ERR!|error)(?: |$)/;
-const NPM_CODE = /^\s*npm (?:ERR!|error) (?:code (E[A-Z_\d]+)$|[Mm]issing script)/;
+// An npm that runs another repeats that one's label after its own.
+const NPM = /^\s*(?:npm (?:ERR!|error)(?: |$))+/;
+const NPM_CODE = /^\s*(?:npm (?:ERR!|error) )+(?:code (E[A-Z_\d]+)$|[Mm]issing script)/;
 const NPM_DETAIL =
-  /^\s*npm (?:ERR!|error) (?!code |errno |syscall |path |While resolving|A complete log).*\w.* /;
+  /^\s*(?:npm (?:ERR!|error) )+(?!npm |code |errno |syscall |path |While resolving|A complete log).*\w.* /;
 const NPM_KINDS: readonly [Finding["kind"], RegExp][] = [
   [
     "configure-error",

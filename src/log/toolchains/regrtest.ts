@@ -33,7 +33,7 @@ const complaint: Parser = {
 };
 
 const FAILED = /^\s*(?:(\d+) tests? failed:$|Total test files: .*failed=(\d+))/;
-const PROGRESS_FAILED = /\[ *\d+\/\d+(?:\/\d+)?\] (test[\w.]+) failed/;
+const PROGRESS_FAILED = /\[ *\d+\/\d+(?:\/\d+)?\] (?:\S+ -- )?(test[\w.]+) failed/;
 const LIST_HEADING =
   /^\s*(?:Failed (?:sub)?tests|Test leaking resources|\d+ tests? (?:failed(?: again)?|altered the execution environment.*)):$/;
 const LIST_BULLET = /^\s*[-*] `?(\w[\w.]*)/;
