@@ -30,6 +30,57 @@ test("a second error about a local variable takes no signal from the first", () 
   expect(signals).toMatchObject([{ rule: "edits-symbol" }]);
 });
 
+test("a name after a type's alias is still what the error is about", () => {
+  const log =
+    "a.cc:7:1: error: cannot turn 'Len' (aka 'long') into 'ShortCount' [-Werror,-Wlossy-cast]";
+  expect(measured(log, "BUILD.gn", '-  "-Wno-lossy-cast",').signals).toMatchObject([
+    { name: "lossy-cast" },
+  ]);
+  expect(measured(log, "count.h", "+using ShortCount = short;").signals).toMatchObject([
+    { name: "ShortCount" },
+  ]);
+});
+
+test.each([
+  [
+    'meson.build:2:0: ERROR: Unknown options: "with-tax"',
+    "meson_options.txt",
+    "-option('with-tax', value: true)",
+  ],
+  ["Error: board.dts:9.1-9 Label or path tax_port not found", "soc.dtsi", "-  tax_port: port@10 {"],
+])("to remove what %j misses counts as a removal", (log, path, line) => {
+  expect(measured(log, path, line).measures.removal).toBe(1);
+  expect(measured(log, path, `${line}\n+${line.slice(1)} // and more`).measures.removal).toBe(0);
+});
+
+describe("a failing test", () => {
+  const log = [
+    "[ RUN      ] CartTest.RefusesEmpty",
+    "cart_test.cc:9: Failure",
+    "Expected equality of these values:",
+    '  "a cart needs one item"',
+    "  cart.error()",
+    "[  FAILED  ] CartTest.RefusesEmpty (0 ms)",
+  ].join("\n");
+  const rulesOf = (path, lines) => measured(log, path, lines).signals.map(({ rule }) => rule);
+
+  test("is linked to the removal of the message that it expects, but not to a move", () => {
+    const removal = '-fail("a cart needs one item");';
+    expect(rulesOf("lib/shop.cc", `${removal}\n+fail("empty");`)).toEqual(["removes-message"]);
+    expect(rulesOf("lib/shop.cc", `${removal}\n+stop("a cart needs one item");`)).toEqual([]);
+    expect(rulesOf("test/shop_test.cc", removal)).toEqual([]);
+  });
+
+  test.each([
+    ["-MAC : CartTest.Refuses* = SKIP", ["edits-test-case"]],
+    ["-MAC : CartTest.Accepts* = SKIP", []],
+    ["+MAC : CartTest.Refuses* = SKIP", []],
+    ["-MAC : CartTest.Refuses* = SKIP\n+ANY : CartTest.Refuses* = SKIP", []],
+  ])("has for %j in a skip list the signals %j", (lines, rules) => {
+    expect(rulesOf("ci/expectations.txt", lines)).toEqual(rules);
+  });
+});
+
 describe("the suspect that is clearly first", () => {
   const { measures: none } = measured("a.c:1:1: error: bad", "b.py", "+pass");
   const leaderOf = (...all) => {

@@ -15,6 +15,8 @@ const IMPORT = /^\s*(?:#\s*include|import|from|use|using|require)\b(.*)/;
 const UNDECLARED =
   /undeclared|not (?:been )?declared|implicit declaration|unknown type name|does not name a type|incomplete type/;
 const TYPE = /\b(?:struct|class|interface|enum|type|impl|trait|module|namespace)\s+(\w+)/;
+const SKIP_LIST = /expect|skip|\.status$/i;
+const WILDCARD_NAME = /[\w./-]{8,}\*[\w./*-]*/;
 const PLACEHOLDER = /\\[nt]|%[-\d.]*\w*(?:\{[^}]*\}\d?)?|[$#]?\{[^}]*\}/;
 
 /** Links from the names and the words of the error to the lines of the patch. */
@@ -22,6 +24,8 @@ export function linkText(edits: Edits, clues: Clues, { failure }: Observation): 
   if (failure.workerFault) return [];
   return [
     ...linkMessage(edits, failure),
+    ...linkExpectedMessage(edits, clues, failure),
+    ...linkSkippedGroup(edits, clues),
     ...clues.subjects.flatMap((name) => linkSubject(name, edits, clues, failure)),
     ...linkImport(edits, clues, failure),
     ...clues.testCases.flatMap((name) => linkTestCase(name, edits)),
@@ -42,21 +46,44 @@ function findEdits(text: string, { editsByName }: Edits): EditedLine[] {
 function linkMessage(edits: Edits, failure: Failure): Link[] {
   if (hasGenericMessage(failure)) return [];
   const { message } = failure;
-  const words = new Set(message.match(IDENTIFIER)?.filter((word) => word.length > 3));
+  const found = findPhrase(edits, "add", message, (phrase) => {
+    const isTelling = phrase.split(" ").length >= 3 || phrase.length > message.length / 2;
+    return phrase.length >= 12 && isTelling && message.includes(phrase);
+  });
+  if (!found) return [];
+  const signal = { rule: "adds-message", edit: found.edit } as const;
+  return [{ signal, measure: "message", value: 1, fact: `message ${found.phrase}` }];
+}
+
+/** The patch rewords or drops a message that a failing test still expects. */
+function linkExpectedMessage(edits: Edits, { text }: Clues, failure: Failure): Link[] {
+  // A compiler quotes source code, and not what anything expects.
+  if (failure.kind === "compile-error") return [];
+  const isExpected = (phrase: string) =>
+    phrase.length >= 12 && phrase.includes(" ") && text.includes(phrase);
+  const found = findPhrase(edits, "del", text, isExpected);
+  if (!found) return [];
+  const signal = { rule: "removes-message", edit: found.edit } as const;
+  return [{ signal, measure: "message", value: 0.5, fact: `expected ${found.phrase}` }];
+}
+
+/** A phrase in a string that the patch only adds, or only removes. It shares a word with `text`. */
+function findPhrase(
+  edits: Edits,
+  type: EditedLine["type"],
+  text: string,
+  isWanted: (phrase: string) => boolean,
+) {
+  const words = new Set(text.match(IDENTIFIER)?.filter((word) => word.length > 3));
   const candidates = new Set([...words].flatMap((word) => edits.editsByName.get(word) ?? []));
   for (const edit of candidates) {
     // A test that expects a message does not produce it.
-    if (edit.type !== "add" || !/["'`]/.test(edit.text) || isTestPath(edit.path)) continue;
-    const phrase = phrasesOf(edit.text).find((each) => {
-      const isTelling = each.split(" ").length >= 3 || each.length > message.length / 2;
-      return each.length >= 12 && isTelling && message.includes(each);
-    });
-    if (phrase === undefined || findEdits(phrase, edits).some(({ type }) => type === "del"))
-      continue;
-    const signal = { rule: "adds-message", edit } as const;
-    return [{ signal, measure: "message", value: 1, fact: `message ${phrase}` }];
+    if (edit.type !== type || !/["'`]/.test(edit.text) || isTestPath(edit.path)) continue;
+    const phrase = phrasesOf(edit.text).find(isWanted);
+    if (phrase !== undefined && findEdits(phrase, edits).every((each) => each.type === type))
+      return { edit, phrase };
   }
-  return [];
+  return null;
 }
 
 function phrasesOf(code: string): string[] {
@@ -149,12 +176,24 @@ function linkImport({ editsByName }: Edits, clues: Clues, failure: Failure): Lin
 
 /** The patch adds the failing test, or takes it off a list of those that are skipped. */
 function linkTestCase(name: string, edits: Edits): Link[] {
-  const edit = findEdits(name, edits).find(
-    ({ path }) => isTestPath(path) || /expect|skip|\.status$/i.test(path),
-  );
+  const edit = findEdits(name, edits).find(({ path }) => isTestPath(path) || SKIP_LIST.test(path));
   if (!edit) return [];
   const signal = { rule: "edits-test-case", edit, name } as const;
   return [{ signal, measure: "name", value: 1, fact: `test ${name}` }];
+}
+
+/** The patch takes a pattern such as `Upload.Compressed*` off a list of the tests that are skipped. */
+function linkSkippedGroup({ files }: Edits, { tests }: Clues): Link[] {
+  const lines = files.flatMap(({ path, edits }) => (SKIP_LIST.test(path) ? edits : []));
+  for (const edit of lines) {
+    const name = edit.type === "del" && WILDCARD_NAME.exec(edit.text)?.[0];
+    if (!name || !tests.some((test) => name.split("*").every((part) => test.includes(part))))
+      continue;
+    if (lines.some(({ type, text }) => type === "add" && text.includes(name))) continue;
+    const signal = { rule: "edits-test-case", edit, name } as const;
+    return [{ signal, measure: "name", value: 1, fact: `test ${name}` }];
+  }
+  return [];
 }
 
 function linkCall(name: string, { editsByFunction }: Edits): Link[] {

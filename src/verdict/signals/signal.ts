@@ -19,7 +19,7 @@ export type Signal =
   | { rule: "edits-named-module"; path: string; name: string }
   | { rule: "edits-directory"; path: string; directory: string }
   | { rule: "edits-tested-code" | "edits-test-support"; path: string; test: string }
-  | { rule: "adds-failing-line" | "adds-message"; edit: EditedLine }
+  | { rule: "adds-failing-line" | "adds-message" | "removes-message"; edit: EditedLine }
   | {
       rule:
         | "edits-symbol"
@@ -74,6 +74,7 @@ const IS_STRONG: Record<Signal["rule"], boolean> = {
   "edits-test-support": false,
   "edits-named-function": false,
   "removes-import": false,
+  "removes-message": false,
   "shares-identifier": false,
 };
 
