@@ -225,9 +225,14 @@ test.each([
     { message: "cart : Depends: tax but it is not installable", symbols: ["cart"] },
   ],
   [
-    "a BUILD file that fails as it is evaluated",
-    'ERROR: Traceback (most recent call last):\n\tFile "/w/cart/BUILD", line 7, column 9, in <toplevel>\n\t\tcart(name = "a")\nError in fail: a cart needs a tax\nERROR: /w/BUILD:3:10: no such target \'//cart:a\'',
-    { message: "a cart needs a tax", location: { file: "/w/cart/BUILD", line: 7 } },
+    "a package that apt cannot find, after another that it could not install",
+    "The following packages have unmet dependencies:\n cart : Depends: tax\nE: Unable to locate package shop",
+    { symbols: ["shop"] },
+  ],
+  [
+    "a line that only seems to go on with a symbol",
+    "ld: cart.o: undefined reference to\ncollect2: error: ld returned 1 exit status",
+    { symbols: [] },
   ],
   [
     "the last words of a test that aborted under CTest",
@@ -255,6 +260,17 @@ test.each([" 58s ", "1086s ", "[  123s] ", "[    4.500000][    T1] "])(
     expect(findFailures(log.replace(/^/gm, time))).toEqual(findFailures(log));
   },
 );
+
+test("each BUILD file that fails as it is evaluated is a failure of its own", () => {
+  const traceback = (folder) =>
+    `ERROR: Traceback (most recent call last):\n\tFile "/w/${folder}/BUILD", line 7, column 9, in <toplevel>\nError in fail: it needs a rate\n`;
+  const other = "ERROR: /w/BUILD:3:10: name 'cc_libary' is not defined";
+  expect(findFailures(traceback("cart") + traceback("shop") + other).failures).toMatchObject([
+    { message: "it needs a rate (in cart)", location: { file: "/w/cart/BUILD", line: 7 } },
+    { message: "it needs a rate (in shop)" },
+    { symbols: ["cc_libary"] },
+  ]);
+});
 
 test("no-break spaces are spaces", () => {
   const log = "a.c:1:1: error: unknown type name 'size'\n1 error generated.";

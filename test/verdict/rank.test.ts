@@ -53,6 +53,14 @@ test.each([
   expect(measured(log, path, `${line}\n+${line.slice(1)} // and more`).measures.removal).toBe(0);
 });
 
+test.each([
+  ["a.c:1:1: fatal error: 'zlib.h' file not found", "b.c", "-FILE *file = open();"],
+  ["KeyError: 'content-type'", "b.py", "-print(headers.get('content-type'))"],
+  ["ld: undefined reference to symbol\n'tax_of'", "b.c", "-int symbol;"],
+])("%j misses nothing that %s loses with %j", (log, path, line) => {
+  expect(measured(log, path, line).measures.removal).toBe(0);
+});
+
 describe("a failing test", () => {
   const log = [
     "[ RUN      ] CartTest.RefusesEmpty",
@@ -71,9 +79,14 @@ describe("a failing test", () => {
     expect(rulesOf("test/shop_test.cc", removal)).toEqual([]);
   });
 
+  test("is not linked to a pointer in code that looks like a pattern", () => {
+    expect(rulesOf("lib/LowerExpect.cpp", "-CartTest* next = first();")).toEqual([]);
+  });
+
   test.each([
     ["-MAC : CartTest.Refuses* = SKIP", ["edits-test-case"]],
     ["-MAC : CartTest.Accepts* = SKIP", []],
+    ["-MAC : artTest.Refuses* = SKIP", []],
     ["+MAC : CartTest.Refuses* = SKIP", []],
     ["-MAC : CartTest.Refuses* = SKIP\n+ANY : CartTest.Refuses* = SKIP", []],
   ])("has for %j in a skip list the signals %j", (lines, rules) => {

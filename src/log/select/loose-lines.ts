@@ -52,6 +52,8 @@ function follows(finding: Finding, previous: Finding): boolean {
       isNear ||
       (finding.location !== undefined && finding.location.file === previous.location?.file)
     );
+  if (finding.kind === "configure-error" && finding.location && previous.location)
+    return isNear && finding.location.file === previous.location.file;
   // git blames the network after a full disk, but a full disk is never the echo of anything.
   if (finding.workerFault === "disk") return false;
   // Another assertion is another crash, but `terminate called` after one is not.

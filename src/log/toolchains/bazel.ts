@@ -1,3 +1,4 @@
+import { basename, dirname } from "node:path/posix";
 import type { Kind } from "../failure.js";
 import { causeLines, locationOf, oneLine } from "../finding.js";
 import type { Log } from "../text/log.js";
@@ -49,10 +50,17 @@ const starlarkError: Parser = {
   read(_text, start, log) {
     const at = log.find(STARLARK_ERROR, start + 1, MAX_TRACEBACK);
     const [file, line] = log.captures(STARLARK_FRAME, start + 1);
-    const [message] = log.captures(STARLARK_ERROR, at);
-    if (at === undefined || !file || !message) return null;
-    const location = locationOf(file, line);
-    const found = { ...oneLine(at), start, message, location, tool: "bazel" };
+    const [words] = log.captures(STARLARK_ERROR, at);
+    if (at === undefined || !file || !words) return null;
+    // Every package's file is called BUILD, so only the folder tells two such faults apart.
+    const message = `${words} (in ${basename(dirname(file))})`;
+    const found = {
+      ...oneLine(at),
+      start,
+      message,
+      location: locationOf(file, line),
+      tool: "bazel",
+    };
     return { ...found, kind: kindOf(message), role: "cause" };
   },
 };

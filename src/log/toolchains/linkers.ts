@@ -20,6 +20,7 @@ const DUPLICATE = [
 ];
 const BEFORE_SYMBOL =
   /(?:reference to(?: symbol)?|(?:undefined|external) symbol:?|definition of|__cdecl)$/;
+const STARTS_WITH_SYMBOL = /^\s*(?:[`'‘"]|[\w:~]*\w(?:\(|$))/;
 const LD64_HEADER = /^\s*(?:ld: )?Undefined symbols(?: for architecture \w+)?:/;
 const SOLARIS_HEADER = /^\s*Undefined\s+first referenced/;
 const LINKER =
@@ -137,7 +138,8 @@ function readSymbols(
 ): Pick<Finding, "lines" | "end" | "message" | "symbols" | "location"> | null {
   const symbols = new Set<string>();
   // A mail or a commit message may break the line just before the symbol.
-  const isWrapped = (index: number) => BEFORE_SYMBOL.test(log.text(index)) && index + 1 < log.end;
+  const isWrapped = (index: number) =>
+    BEFORE_SYMBOL.test(log.text(index)) && STARTS_WITH_SYMBOL.test(log.text(index + 1));
   let end = at;
   for (; end < log.end; end++) {
     const text = isWrapped(end) ? `${log.text(end)} ${log.text(++end).trim()}` : log.text(end);

@@ -21,6 +21,7 @@ const NOT_INSTALLABLE = {
 };
 const OFFLINE =
   /Failed to (?:fetch|establish)|Temporary failure|ConnectTimeout|Read timed out|Could not fetch URL/;
+const GIVES_UP = /E: (?:Unable to correct problems|Unmet dependencies)/;
 const UNMET_HEADING = /The following packages have unmet dependencies:$/;
 const UNMET = /^(\S+) : /;
 const LOOK_BACK = 30;
@@ -45,8 +46,8 @@ const notInstallable: Parser = {
     const offline = log.findAbove(OFFLINE, at, LOOK_BACK);
     if (offline !== undefined) return { ...found, kind: "infrastructure", lines: [offline, at] };
     // apt's last line does not say which package it cannot install.
-    const unmet = log.findAbove(UNMET_HEADING, at, LOOK_BACK);
-    if (unmet === undefined || tool !== "apt")
+    const unmet = GIVES_UP.test(text) ? log.findAbove(UNMET_HEADING, at, LOOK_BACK) : undefined;
+    if (unmet === undefined)
       return { ...found, kind: "configure-error", symbols: named(form, text) };
     const message = log.text(unmet + 1).trim();
     const symbols = named(UNMET, message);

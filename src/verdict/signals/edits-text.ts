@@ -8,7 +8,7 @@ import type { Clues } from "./read-clues.js";
 import { IDENTIFIER, type Edits } from "./read-edits.js";
 import { isDistinctive, wordsOf } from "./read-names.js";
 import type { Link, Observation } from "./signal.js";
-import { declares } from "./syntax.js";
+import { declares, syntaxOf } from "./syntax.js";
 
 const STRING_LITERAL = /"((?:[^"\\]|\\.){12,300})"|'((?:[^'\\]|\\.){12,300})'|`([^`]{12,300})`/g;
 const IMPORT = /^\s*(?:#\s*include|import|from|use|using|require)\b(.*)/;
@@ -16,7 +16,7 @@ const UNDECLARED =
   /undeclared|not (?:been )?declared|implicit declaration|unknown type name|does not name a type|incomplete type/;
 const TYPE = /\b(?:struct|class|interface|enum|type|impl|trait|module|namespace)\s+(\w+)/;
 const SKIP_LIST = /expect|skip|\.status$/i;
-const WILDCARD_NAME = /[\w./-]{8,}\*[\w./*-]*/;
+const WILDCARD_NAME = /(?<!\S)[\w./-]{8,}\*[\w./*-]*/;
 const PLACEHOLDER = /\\[nt]|%[-\d.]*\w*(?:\{[^}]*\}\d?)?|[$#]?\{[^}]*\}/;
 
 /** Links from the names and the words of the error to the lines of the patch. */
@@ -60,7 +60,7 @@ function linkExpectedMessage(edits: Edits, { text }: Clues, failure: Failure): L
   // A compiler quotes source code, and not what anything expects.
   if (failure.kind === "compile-error") return [];
   const isExpected = (phrase: string) =>
-    phrase.length >= 12 && phrase.includes(" ") && text.includes(phrase);
+    phrase.length >= 12 && phrase.split(" ").length >= 3 && text.includes(phrase);
   const found = findPhrase(edits, "del", text, isExpected);
   if (!found) return [];
   const signal = { rule: "removes-message", edit: found.edit } as const;
@@ -184,16 +184,22 @@ function linkTestCase(name: string, edits: Edits): Link[] {
 
 /** The patch takes a pattern such as `Upload.Compressed*` off a list of the tests that are skipped. */
 function linkSkippedGroup({ files }: Edits, { tests }: Clues): Link[] {
-  const lines = files.flatMap(({ path, edits }) => (SKIP_LIST.test(path) ? edits : []));
+  const lines = files.flatMap(({ path, edits }) =>
+    SKIP_LIST.test(path) && !syntaxOf(path) ? edits : [],
+  );
   for (const edit of lines) {
     const name = edit.type === "del" && WILDCARD_NAME.exec(edit.text)?.[0];
-    if (!name || !tests.some((test) => name.split("*").every((part) => test.includes(part))))
-      continue;
+    if (!name || !tests.some((test) => fitsWildcard(test, name))) continue;
     if (lines.some(({ type, text }) => type === "add" && text.includes(name))) continue;
     const signal = { rule: "edits-test-case", edit, name } as const;
     return [{ signal, measure: "name", value: 1, fact: `test ${name}` }];
   }
   return [];
+}
+
+function fitsWildcard(test: string, pattern: string): boolean {
+  const [start = "", ...parts] = pattern.split("*");
+  return test.startsWith(start) && parts.every((part) => test.includes(part, start.length));
 }
 
 function linkCall(name: string, { editsByFunction }: Edits): Link[] {

@@ -26,7 +26,7 @@ const MOST_FUNCTIONS = 6;
 const WORD = /[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
 const QUOTED = /(?<!\w)(?:[`'‘]([^`'‘’\n]{1,200})['’`]|["“]([\w:./@-]{1,200})["”])/g;
 const UNQUOTED =
-  /(?:undefined(?: symbol| reference to|(?! ref))|(?:external|duplicate) symbol|symbol(?: not found)?:(?: +(?:method|variable|class))?|unknown (?:option|argument|field)|missing method|no field or method|uninitialized constant|locate package|distribution found for|(?:no required module provides|cannot find) (?:package|-l)|^\w*Error: package):? *([\w:./@-]+)|([\w.]+) (?:is not (?:defined|a function|a constructor)|not found|undefined|undeclared|redeclared|declared (?:and|but) not used)/gim;
+  /(?:undefined(?: symbol| reference to(?: symbol)?(?! symbol)|(?! ref))|(?:external|duplicate) symbol|symbol(?: not found)?:(?: +(?:method|variable|class))?|unknown (?:option|argument|field)|missing method|no field or method|uninitialized constant|locate package|distribution found for|(?:no required module provides|cannot find) (?:package|-l)|^\w*Error: package):? *([\w:./@-]+)|([\w.]+) (?:is not (?:defined|a function|a constructor)|(?<=_\w+ )not found|undefined|undeclared|redeclared|declared (?:and|but) not used)/gim;
 const FLAG = /\[(?:-Werror[=,])?(?:-W)?([a-z][a-z\d+]*(?:-[a-z\d+]+)+)=?\]/g;
 /** A compiler's or a linker's "in function", and the frames of debuggers and kernels. */
 const ENCLOSING =
@@ -42,7 +42,7 @@ const ABOUT_LOCAL =
 const EVERYDAY_NAME =
   /^(?:(?:u?int\w*|s?size|ptrdiff|w?char\d*|off)_t|\w+_ptr|\w*_cast\w*|static_assert|string_view|basic_string|(?:get|set|is|has|to)[A-Z][a-z]+|get(?:Num\w+|ValueType|DebugLoc|[SZ]ExtValue|\w*SizeInBits)|Small[A-Z]\w+|[A-Z][a-z]+Ref|Dense(?:Map|Set)|Machine(?:Function|BasicBlock|Instr|Operand)|SelectionDAG|BasicBlock|raw_ostream|runOn\w+|\w+Sanitizer|[A-Z][A-Za-z]+(?:Error|Exception)|LLVMContext|(?:assert|ASSERT|EXPECT|CHECK)\w*)$/;
 const KEYWORD =
-  /^(?:const|unsigned|signed|int|long|short|char|void|bool|float|double|struct|class|enum|union|auto|static|virtual|override|volatile|inline|operator|typename|template|for|if|else|return|new|delete|this|self|std|str|string|crate|main|true|false|null|nullptr|None|NoneType|object|undefined|public|private|symbol|to|of|in)$/;
+  /^(?:const|unsigned|signed|int|long|short|char|void|bool|float|double|struct|class|enum|union|auto|static|virtual|override|volatile|inline|operator|typename|template|for|if|else|return|new|delete|this|self|std|str|string|crate|main|true|false|null|nullptr|None|NoneType|object|undefined|public|private|to|of|in)$/;
 
 export function readNames(failure: Failure, lines: string[]): Names {
   // A long diagnostic is often wrapped, so the line after it counts too.

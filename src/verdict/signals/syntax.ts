@@ -122,8 +122,12 @@ export function functionDefinedBy(line: string): string | null {
 /** Whether a line declares or defines a name, and does not only use it. */
 export function declares(line: string, name: string): boolean {
   if (line.length > 1000) return false;
-  // An option or a property with a name such as `dry-run` is declared by a string.
-  if (/^\w+(?:-\w+)+$/.test(name)) return new RegExp(`["']-{0,2}${name}["']`).test(line);
+  // A name such as `dry-run` can be declared only by a call, as in `option('dry-run')`.
+  if (/^\w+(?:-\w+)+$/.test(name))
+    return new RegExp(
+      String.raw`(?:\boption|add_?(?:argument|option)|\bDEFINE_\w+)\(\s*["']-{0,2}${name}["']`,
+      "i",
+    ).test(line);
   if (!/^\w+$/.test(name)) return false;
   const afterType = String.raw`(?<!\b(?:return|else|new|throw|await|in|of|case|and|or|not|if|assert))(?<=[\w>\])])(?:\s+[*&]*|[*&]+\s+)(?:\w+::)*`;
   const asMember = String.raw`(?:^\s*|[{,]\s*|\b(?:self|this|exports)\.|@)${name}\s*(?:\??:(?!:)|=(?!=))`;
