@@ -1,4 +1,5 @@
 import type { GitCommit, GitHistory } from "../git/history.js";
+import { isBuildError } from "../log/failure.js";
 import type { BuildStatus, BuildStep, BuildSummary } from "../verdict/build.js";
 import type { Commit, OtherBuild, ShownFailure, Timeline } from "../verdict/timeline.js";
 import { CommitLine } from "./commit-line.js";
@@ -88,7 +89,7 @@ export async function readSurroundings(
           neighbours,
           line,
           judge: async (build) => steps.judgeSteps(watched, await sources.readSteps(build)),
-          needsSameWorker: !failures?.every(steps.isBuildError),
+          needsSameWorker: !failures?.every(isBuildError),
         });
 
   const held = [0];

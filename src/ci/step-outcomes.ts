@@ -1,9 +1,8 @@
-import type { Kind } from "../log/failure.js";
+import { isBuildError } from "../log/failure.js";
 import type { BuildStatus, BuildStep } from "../verdict/build.js";
 import type { OtherBuild, ShownFailure } from "../verdict/timeline.js";
 import { hasFailed, isGreen } from "./provider.js";
 
-const BUILD_ERRORS: Kind[] = ["compile-error", "link-error", "configure-error"];
 const COMPILES = /compil|build|make|ninja|link|configure/i;
 const TESTS = /test|check|lit\b/i;
 
@@ -34,10 +33,6 @@ export function isCompileStep({ name }: BuildStep, failures: ShownFailure[] | nu
   if (failures?.some(({ tests }) => tests.length > 0)) return false;
   if (failures?.length && failures.every(isBuildError)) return true;
   return COMPILES.test(name) && !TESTS.test(name);
-}
-
-export function isBuildError({ kind, tests }: ShownFailure): boolean {
-  return BUILD_ERRORS.includes(kind) && tests.length === 0;
 }
 
 /** A step that failed in the build in question. */

@@ -1,4 +1,4 @@
-import { isBuildError } from "../verdict/range.js";
+import { isBuildError } from "../log/failure.js";
 import type { ResultSuspect } from "./result.js";
 import { isSameFailure, sharesSubject, type Streak, type StreakFailure } from "./streak.js";
 

@@ -2,10 +2,11 @@ import { revertText, type RevertText } from "../comment/revert-text.js";
 import type { Entry, Progress } from "../comment/triage.js";
 import type { Config } from "../config/config.js";
 import { isMended } from "../history/resolutions.js";
+import { isBuildError } from "../log/failure.js";
 import { mostBuildsFor } from "../verdict/bisect.js";
 import { nextKey, trialsOf, type Ending, type Experiment } from "../verdict/experiment.js";
 import type { Revert } from "../verdict/experiment.js";
-import { isBuildError, type Course } from "../verdict/range.js";
+import { type Course } from "../verdict/range.js";
 import type { ReportFacts } from "../verdict/scene.js";
 import type { Decision } from "./decide.js";
 

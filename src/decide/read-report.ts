@@ -95,7 +95,13 @@ export function digestLog(log: string): { text: string; failures: ShownFailure[]
   const text = maskSecrets(condenseLog(log));
   const { failures, hasUnread } = findFailures(text);
   const shown = distinct(failures.map(fingerprinted)).map(
-    ({ fingerprint, kind, tests, targets }) => ({ fingerprint, kind, tests, targets }),
+    ({ fingerprint, kind, tests, targets, laterErrors }) => ({
+      fingerprint,
+      kind,
+      tests,
+      targets,
+      ...(laterErrors && { laterErrors }),
+    }),
   );
   return { text, failures: hasUnread ? null : shown };
 }
@@ -165,6 +171,9 @@ export function mergeFailures(first: Fingerprinted, second: Fingerprinted): Fing
     ...first,
     tests: [...new Set([...first.tests, ...second.tests])],
     targets: [...new Set([...first.targets, ...second.targets])],
+    ...(second.laterErrors && {
+      laterErrors: [...new Set([...(first.laterErrors ?? []), ...second.laterErrors])],
+    }),
     ...(second.testFiles && { testFiles: joinTestFiles([first, second]) }),
   };
 }

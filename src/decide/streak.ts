@@ -1,7 +1,7 @@
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { subjectsOf } from "../history/subjects.js";
+import { isBuildError } from "../log/failure.js";
 import type { BuildStep, BuildSummary, FinishedBuild } from "../verdict/build.js";
-import { isBuildError } from "../verdict/range.js";
 import type { ResultSuspect } from "./result.js";
 
 const MOST_TESTS_KEPT = 50;

@@ -38,7 +38,9 @@ export function condenseLog(text: string): string {
 function covers(condensed: Findings, full: Findings): boolean {
   const outline = ({ failures }: Findings) =>
     failures
-      .map(({ kind, message, tests }) => [kind, message, tests.length].join())
+      .map(({ kind, message, tests, laterErrors }) =>
+        [kind, message, tests.length, laterErrors].join(),
+      )
       .sort()
       .join("\n");
   return (condensed.hasUnread || !full.hasUnread) && outline(condensed) === outline(full);
@@ -60,7 +62,9 @@ function excerpt(log: Log, { groups, steps }: LogReading, depth: number): string
       const group = groupOf.get(draft);
       const first = shown.get(group);
       // A further test that fails the same way needs only one line, with its name.
-      const addsNoMore = draft.finding?.symbols?.join() === first?.finding?.symbols?.join();
+      const addsNoMore =
+        draft.finding?.symbols?.join() === first?.finding?.symbols?.join() &&
+        [...(draft.laterErrors?.keys() ?? [])].every((key) => first?.laterErrors?.has(key));
       if (section && first?.section && addsNoMore) {
         const at = first.section.log.end - 1;
         for (const note of notesFor(draft))
@@ -106,7 +110,7 @@ function notesFor({ tests, targets }: Draft): string[] {
   ];
 }
 
-function rangesOf({ finding, section, line, tests }: Draft, depth: number): Range[] {
+function rangesOf({ finding, section, line, tests, laterErrors }: Draft, depth: number): Range[] {
   const start = finding?.start ?? finding?.lines[0] ?? line;
   // A guess rests on the lines around it, and a test may be named well above its failure.
   const before = finding?.isGuess || tests.length > 0 ? depth : MARGIN;
@@ -119,6 +123,7 @@ function rangesOf({ finding, section, line, tests }: Draft, depth: number): Rang
   // A test's stack may stand right above or below its error, far from the report's first line.
   const around = finding?.tests?.length ? depth / 2 : 0;
   for (const at of finding?.lines ?? []) parts.push([at - around, at + around + 1]);
+  for (const at of laterErrors?.values() ?? []) parts.push([at, at + MARGIN]);
   if (finding?.stack)
     parts.push([finding.stack.start, Math.min(finding.stack.end, finding.stack.start + depth)]);
   if (!section) return parts;

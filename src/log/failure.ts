@@ -73,6 +73,8 @@ export interface Failure {
   targets: string[];
   /** The symbols or identifiers that are missing or doubled. */
   symbols: string[];
+  /** For a build error, a key for each further error that its commands printed. */
+  laterErrors?: string[];
   /** The program that failed, without directory, version or `.exe`. */
   tool: string | null;
   /** The innermost pass that was running. */
@@ -88,6 +90,13 @@ export interface Failure {
   testFiles?: TestFile[];
   /** The project whose lists apply, if the log is of one that is known. */
   project?: ProjectId;
+}
+
+const BUILD_ERRORS: Kind[] = ["compile-error", "link-error", "configure-error"];
+
+/** These follow from the code alone, and stop a build before its tests run. */
+export function isBuildError({ kind, tests }: Pick<Failure, "kind" | "tests">): boolean {
+  return BUILD_ERRORS.includes(kind) && tests.length === 0;
 }
 
 export interface TestFile {

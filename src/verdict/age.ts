@@ -3,10 +3,10 @@ import type { Fingerprinted } from "../history/fingerprint.js";
 import { DAY, type Incident, type Sighting } from "../history/incident.js";
 import { standingSightings } from "../history/resolutions.js";
 import { subjectsOf } from "../history/subjects.js";
+import { isBuildError } from "../log/failure.js";
 import type { Doubt } from "./evidence.js";
 import {
   commitsBetween,
-  isBuildError,
   positionOf,
   showsFailure,
   untilAbsent,

@@ -1,9 +1,9 @@
 import { standingSightings } from "../history/resolutions.js";
+import { isBuildError } from "../log/failure.js";
 import { reportedPart } from "./age.js";
 import { canMachineCause } from "./proofs/machine.js";
 import {
   couldHaveShown,
-  isBuildError,
   mayBeRace,
   showsFailure,
   workersShowing,

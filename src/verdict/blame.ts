@@ -1,5 +1,6 @@
 import { claimsIn, isAbout, isRelandTitle } from "../history/claims.js";
 import { DAY, type Sighting } from "../history/incident.js";
+import { isBuildError } from "../log/failure.js";
 import {
   olderThanChange,
   passedUnchanged,
@@ -11,14 +12,7 @@ import type { Diff } from "./change.js";
 import type { Accusation, Doubt } from "./evidence.js";
 import { canMachineCause } from "./proofs/machine.js";
 import { provenGuilty, triedOtherwise } from "./proofs/trials.js";
-import {
-  commitsBetween,
-  isBuildError,
-  isCommitOf,
-  showsFailure,
-  untilAbsent,
-  type Course,
-} from "./range.js";
+import { commitsBetween, isCommitOf, showsFailure, untilAbsent, type Course } from "./range.js";
 import { canReach } from "./reach.js";
 import type { Accused, Scene } from "./scene.js";
 import { readEdits } from "./signals/read-edits.js";

@@ -1,10 +1,11 @@
+import { isBuildError } from "../log/failure.js";
 import { charge, findMending } from "./blame.js";
 import { pointsTowards, type Blame, type Doubt, type Evidence } from "./evidence.js";
 import { knownCourse, knownFiles } from "./known.js";
 import { needsNoDiff } from "./proofs/machine.js";
 import { lastWord, marked, markedOtherTests } from "./proofs/marks.js";
 import { findGrounds, Proof, type Gap } from "./proofs/proof.js";
-import { isBuildError, isCommitOf, positionOf } from "./range.js";
+import { isCommitOf, positionOf } from "./range.js";
 import { canReach } from "./reach.js";
 import type { Scene } from "./scene.js";
 import { measure } from "./signals/measure.js";

@@ -1,6 +1,6 @@
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { subjectsOf } from "../history/subjects.js";
-import type { Kind } from "../log/failure.js";
+import { isBuildError } from "../log/failure.js";
 import { rank, type Ranking } from "./rank.js";
 import type { Accused } from "./scene.js";
 import type { Observation } from "./signals/signal.js";
@@ -44,13 +44,6 @@ export interface Course extends Pick<Timeline, "commits" | "source"> {
   trials: PlacedBuild[];
   range: Range;
   ranking: Ranking;
-}
-
-const BUILD_ERRORS: Kind[] = ["compile-error", "link-error", "configure-error"];
-
-/** These follow from the code alone, and stop a build before its tests run. */
-export function isBuildError({ kind, tests }: ShownFailure): boolean {
-  return BUILD_ERRORS.includes(kind) && tests.length === 0;
 }
 
 /** A race shows as one of these, so a pass says little about the code. */

@@ -49,7 +49,10 @@ export interface OtherBuild {
   isTrial?: boolean;
 }
 
-export type ShownFailure = Pick<Fingerprinted, "fingerprint" | "kind" | "tests" | "targets">;
+export type ShownFailure = Pick<
+  Fingerprinted,
+  "fingerprint" | "kind" | "tests" | "targets" | "laterErrors"
+>;
 
 export function titleOf({ message }: Pick<Commit, "message">): string {
   return message.split("\n", 1)[0]?.trim() ?? "";

@@ -99,6 +99,10 @@ READ of size 8 at 0x5020000000b0 thread T0
     "lib/IR/CMakeFiles/LLVMCore.dir/Verifier.cpp.o",
     `${SOURCE}/llvm/lib/IR/Verifier.cpp:88:12: error: no member named 'hasPoisonFlags' in 'llvm::Instruction'`,
   ),
+  "two compile errors": failedTarget(
+    "lib/IR/CMakeFiles/LLVMCore.dir/Verifier.cpp.o",
+    `${SOURCE}/llvm/lib/IR/Verifier.cpp:88:12: error: no member named 'hasPoisonFlags' in 'llvm::Instruction'\n${SOURCE}/llvm/lib/IR/Verifier.cpp:900:3: error: too few arguments to function call`,
+  ),
   undeclared: failedTarget(
     "lib/IR/CMakeFiles/LLVMCore.dir/Verifier.cpp.o",
     `${SOURCE}/llvm/lib/IR/Verifier.cpp:88:12: error: use of undeclared identifier 'joinItems'`,

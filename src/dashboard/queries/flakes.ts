@@ -4,8 +4,8 @@ import { isIgnoredBuilder } from "../../config/config.js";
 import { isBlamed, suspectsOf } from "../../decide/breakage.js";
 import { DAY } from "../../history/incident.js";
 import { testKey } from "../../history/subjects.js";
+import { isBuildError } from "../../log/failure.js";
 import { recentStreaks, type StoredStreak } from "../../store/streaks.js";
-import { isBuildError } from "../../verdict/range.js";
 import { bigint, type Scope } from "./period.js";
 import { pageOf, type Paging } from "./sightings.js";
 

@@ -1,10 +1,11 @@
 import { dirname } from "node:path/posix";
 import type { Mark } from "../../history/mark.js";
+import { isBuildError } from "../../log/failure.js";
 import { isFileOfTest } from "../../log/test-files.js";
 import type { Diff } from "../change.js";
 import type { Grounds } from "../evidence.js";
 import { fullyRead, knownCourse, knownFiles, type Known } from "../known.js";
-import { isBuildError } from "../range.js";
+import { positionOf, untilAbsent } from "../range.js";
 import { isDocs } from "../documents.js";
 import { canReach, outOfReach } from "../reach.js";
 import type { Scene } from "../scene.js";
@@ -17,7 +18,12 @@ import { otherCommitBisected, provenGuilty } from "./trials.js";
 
 /** Why grounds for clearing a change fall short of a proof. */
 export type Gap =
-  "linked" | "unread-failures" | "files-unknown" | "patch-unknown" | "test-file-unknown";
+  | "linked"
+  | "unread-failures"
+  | "files-unknown"
+  | "patch-unknown"
+  | "test-file-unknown"
+  | "later-errors";
 
 /** The facts that speak for the change, weightiest first. */
 export function findGrounds(scene: Scene): Grounds[] {
@@ -56,8 +62,26 @@ export class Proof {
   static from(grounds: Grounds, scene: Scene, isLinked: boolean): Proof | Gap {
     if (!fullyRead(scene.report)) return "unread-failures";
     if (isLinked && grounds.rule !== "other-commit") return "linked";
+    if (!coversLaterErrors(grounds, scene)) return "later-errors";
     return gapIn(grounds, scene) ?? new Proof(grounds);
   }
+}
+
+/** That a command's first error is not this change's says nothing of the errors below it. */
+function coversLaterErrors(grounds: Grounds, scene: Scene): boolean {
+  const { failure, course } = scene;
+  const { fingerprint, laterErrors } = failure;
+  if (!laterErrors || !["failed-earlier", "recurs", "other-commit"].includes(grounds.rule))
+    return true;
+  const position = course && positionOf(scene, course);
+  if (!course || position === null) return false;
+  // A build that passed with the change in had none of them.
+  const passed = grounds.rule === "other-commit" ? grounds.passed.revision : null;
+  if (course.commits.findIndex(({ sha }) => sha === passed) >= position) return true;
+  const alike = [...untilAbsent(course.before), ...course.elsewhere]
+    .filter((build) => build.position < position)
+    .flatMap(({ failures }) => failures?.filter((each) => each.fingerprint === fingerprint) ?? []);
+  return laterErrors.every((key) => alike.some((each) => each.laterErrors?.includes(key)));
 }
 
 function gapIn(grounds: Grounds, scene: Scene): Gap | null {

@@ -1,15 +1,9 @@
+import { isBuildError } from "../../log/failure.js";
 import { endedUnmended, passedUnchanged } from "../age.js";
 import { bisect, type Bisection } from "../bisect.js";
 import type { Accusation, Doubt, Grounds } from "../evidence.js";
 import { knownCourse, specificFailure } from "../known.js";
-import {
-  isBuildError,
-  isCommitOf,
-  mayBeRace,
-  positionOf,
-  showsFailure,
-  type Course,
-} from "../range.js";
+import { isCommitOf, mayBeRace, positionOf, showsFailure, type Course } from "../range.js";
 import { canReach } from "../reach.js";
 import type { Circumstances, Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
