@@ -2,8 +2,10 @@ import { fingerprinted, type Fingerprinted } from "../history/fingerprint.js";
 import { indexKeysOf } from "../history/index-keys.js";
 import { condenseLog } from "../log/condense-log.js";
 import type { TestFile } from "../log/failure.js";
+import { isBuildError } from "../log/failure.js";
 import { findFailures } from "../log/find-failures.js";
 import { maskSecrets } from "../log/mask-secrets.js";
+import { keyOfError } from "../log/select/later-errors.js";
 import { Log } from "../log/text/log.js";
 import { PROJECTS } from "../projects/index.js";
 import type { Project } from "../projects/project.js";
@@ -167,13 +169,17 @@ function distinct(failures: Fingerprinted[]): Fingerprinted[] {
 }
 
 export function mergeFailures(first: Fingerprinted, second: Fingerprinted): Fingerprinted {
+  const isOtherError = isBuildError(second) && keyOfError(second) !== keyOfError(first);
+  const laterErrors = [
+    first.laterErrors ?? [],
+    isOtherError ? keyOfError(second) : [],
+    second.laterErrors ?? [],
+  ].flat();
   return {
     ...first,
     tests: [...new Set([...first.tests, ...second.tests])],
     targets: [...new Set([...first.targets, ...second.targets])],
-    ...(second.laterErrors && {
-      laterErrors: [...new Set([...(first.laterErrors ?? []), ...second.laterErrors])],
-    }),
+    ...(laterErrors.length > 0 && { laterErrors: [...new Set(laterErrors)] }),
     ...(second.testFiles && { testFiles: joinTestFiles([first, second]) }),
   };
 }

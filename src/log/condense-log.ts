@@ -1,6 +1,8 @@
 import type { Findings } from "./failure.js";
 import { describeReading, findFailures, MAX_FAILURES } from "./find-failures.js";
+import { startOf, type Finding } from "./finding.js";
 import { writeNote } from "./select/condensed-notes.js";
+import { MOST_LATER_ERRORS } from "./select/later-errors.js";
 import { readLog, type LogReading } from "./select/read-log.js";
 import { clip, Log } from "./text/log.js";
 import type { Draft } from "./toolchain.js";
@@ -56,27 +58,28 @@ function excerpt(log: Log, { groups, steps }: LogReading, depth: number): string
   for (const { step, drafts, totals } of steps) {
     const { start, end } = step.log;
     if (step.heading) ranges.push([step.heading.line, start]);
+    const keep = (parts: Range[]) =>
+      ranges.push(...parts.map(([from, to]): Range => [Math.max(from, start), Math.min(to, end)]));
     const shown = new Map<unknown, Draft>();
+    const keptErrors = new Map<unknown, Set<string>>();
     for (const draft of drafts) {
       const { section } = draft;
       const group = groupOf.get(draft);
       const first = shown.get(group);
+      const kept = keptErrors.get(group) ?? new Set<string>();
+      keptErrors.set(group, kept);
+      const newErrors = group ? rangesOfNewErrors(draft, kept) : [];
+      keep(newErrors);
       // A further test that fails the same way needs only one line, with its name.
       const addsNoMore =
-        draft.finding?.symbols?.join() === first?.finding?.symbols?.join() &&
-        [...(draft.laterErrors?.keys() ?? [])].every((key) => first?.laterErrors?.has(key));
+        newErrors.length === 0 &&
+        draft.finding?.symbols?.join() === first?.finding?.symbols?.join();
       if (section && first?.section && addsNoMore) {
         const at = first.section.log.end - 1;
         for (const note of notesFor(draft))
           notes.set(at, (notes.get(at) ?? new Set<string>()).add(note));
       } else if (!first || draft.tests.length > 0 || !addsNoMore) {
-        if (group)
-          ranges.push(
-            ...rangesOf(draft, depth).map(([from, to]): Range => [
-              Math.max(from, start),
-              Math.min(to, end),
-            ]),
-          );
+        if (group) keep(rangesOf(draft, depth));
         if (group && !first) shown.set(group, draft);
       }
     }
@@ -103,6 +106,18 @@ function excerpt(log: Log, { groups, steps }: LogReading, depth: number): string
   return print(log, ranges, notes);
 }
 
+/** All a command's later errors if any is not yet `kept`, up to one more than a failure can have. */
+function rangesOfNewErrors(
+  { laterErrors = new Map<string, Finding>() }: Draft,
+  kept: Set<string>,
+): Range[] {
+  const before = kept.size;
+  if (before <= MOST_LATER_ERRORS) for (const key of laterErrors.keys()) kept.add(key);
+  return kept.size === before
+    ? []
+    : [...laterErrors.values()].map((each) => [startOf(each), each.end + MARGIN]);
+}
+
 function notesFor({ tests, targets }: Draft): string[] {
   return [
     ...tests.map((name) => writeNote({ type: "test", name })),
@@ -110,7 +125,7 @@ function notesFor({ tests, targets }: Draft): string[] {
   ];
 }
 
-function rangesOf({ finding, section, line, tests, laterErrors }: Draft, depth: number): Range[] {
+function rangesOf({ finding, section, line, tests }: Draft, depth: number): Range[] {
   const start = finding?.start ?? finding?.lines[0] ?? line;
   // A guess rests on the lines around it, and a test may be named well above its failure.
   const before = finding?.isGuess || tests.length > 0 ? depth : MARGIN;
@@ -123,7 +138,6 @@ function rangesOf({ finding, section, line, tests, laterErrors }: Draft, depth: 
   // A test's stack may stand right above or below its error, far from the report's first line.
   const around = finding?.tests?.length ? depth / 2 : 0;
   for (const at of finding?.lines ?? []) parts.push([at - around, at + around + 1]);
-  for (const at of laterErrors?.values() ?? []) parts.push([at, at + MARGIN]);
   if (finding?.stack)
     parts.push([finding.stack.start, Math.min(finding.stack.end, finding.stack.start + depth)]);
   if (!section) return parts;

@@ -34,6 +34,8 @@ export interface Finding {
   /** The words of a command that runs `tests` again. They are quoted for a shell later. */
   reproduce?: string[] | undefined;
   symbols?: string[] | undefined;
+  /** The words of the further errors that it takes in, as a linker lists many symbols. */
+  otherErrors?: string[] | undefined;
   tool?: string | undefined;
   pass?: string | undefined;
   command?: string | undefined;

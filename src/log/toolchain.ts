@@ -99,8 +99,8 @@ export interface Draft {
   /** The section of the target that failed, where its errors were printed above it. */
   failedIn?: Section;
   command?: string | undefined;
-  /** The further errors of a compiler or a linker, each as its key and its line. */
-  laterErrors?: Map<string, number>;
+  /** The further errors of a compiler or a linker, by their keys. */
+  laterErrors?: Map<string, Finding>;
   /** Its Google Test case, where a shard shows several. */
   filter?: string;
 }

@@ -7,7 +7,9 @@ import { isBuildError } from "../failure.js";
 import type { Finding } from "../finding.js";
 import type { Draft } from "../toolchain.js";
 
-const MOST_KEYS = 100;
+export const MOST_LATER_ERRORS = 100;
+/** Stands for more errors than are kept, which no other build can be known to have had. */
+export const TOO_MANY_ERRORS = "too many";
 
 /** Gives each build error the errors between it and the next failure. `findings` are in order. */
 export function attachLaterErrors(drafts: readonly Draft[], findings: readonly Finding[]): void {
@@ -20,28 +22,28 @@ export function attachLaterErrors(drafts: readonly Draft[], findings: readonly F
     if (!owner?.finding || !isBuildError({ kind: owner.finding.kind, tests: owner.tests }))
       continue;
     if (finding.role !== "cause") continue;
-    const isOwn = at === owner.finding.lines[0];
-    if (isOwn && (finding.symbols?.length ?? 0) < 2) continue;
-    for (const key of keysOf(finding).slice(isOwn ? 1 : 0))
-      (owner.laterErrors ??= new Map<string, number>()).set(key, at);
+    const own = at === owner.finding.lines[0] ? [] : [finding.message];
+    for (const message of [...own, ...(finding.otherErrors ?? [])]) {
+      const later = (owner.laterErrors ??= new Map<string, Finding>());
+      if (later.size > MOST_LATER_ERRORS) break;
+      // The same words on another line are one more error.
+      let key = keyOfError({ message, location: finding.location });
+      while (later.has(key)) key += "+";
+      later.set(key, finding);
+    }
   }
 }
 
-/** A linker's one complaint may name many symbols. */
-function keysOf({ kind, symbols = [], location, message }: Finding): string[] {
-  if (kind === "link-error" && symbols.length > 0) return symbols.map(digest);
-  const file = basename(location?.file.replaceAll("\\", "/") ?? "");
-  return [digest(`${file}\n${denoise(message)}`)];
+export function keyOfError(error: {
+  message: string;
+  location?: { file: string } | null | undefined;
+}): string {
+  const file = basename(error.location?.file.replaceAll("\\", "/") ?? "");
+  return hash("sha256", `${file}\n${denoise(error.message)}`).slice(0, 12);
 }
 
-/** Those of several commands that failed alike. Too many are taken as one, which only an equal set has. */
+/** The keys of several commands that failed alike. */
 export function laterErrorsOf(drafts: readonly Draft[]): string[] {
-  const keys = [
-    ...new Set(drafts.flatMap(({ laterErrors }) => [...(laterErrors?.keys() ?? [])])),
-  ].sort();
-  return keys.length > MOST_KEYS ? [digest(keys.join())] : keys;
-}
-
-function digest(text: string): string {
-  return hash("sha256", text).slice(0, 12);
+  const keys = new Set(drafts.flatMap(({ laterErrors }) => [...(laterErrors?.keys() ?? [])]));
+  return keys.size > MOST_LATER_ERRORS ? [TOO_MANY_ERRORS] : [...keys].sort();
 }

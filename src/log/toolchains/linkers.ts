@@ -23,6 +23,7 @@ const BEFORE_SYMBOL =
 const STARTS_WITH_SYMBOL = /^\s*(?:[`'‘"]|[\w:~]*\w(?:\(|$))/;
 const LD64_HEADER = /^\s*(?:ld: )?Undefined symbols(?: for architecture \w+)?:/;
 const SOLARIS_HEADER = /^\s*Undefined\s+first referenced/;
+const SOLARIS_ROW = /^\s*\S+\s+\S+\.(?:o|a|so)\b/;
 const LINKER =
   /^\s*(?:\S*[/\\])?((?:[\w.]+-)*?(?:ld(?:64)?(?:\.(?:lld|gold|bfd|mold))?|lld(?:-link)?|mold|nvlink|collect2))(?:-\d+)?(?:\.exe)? ?(?::| (?=error|fatal))\s*(.*)/;
 const LINKER_ERROR = anyPattern(
@@ -96,11 +97,13 @@ const linker: Parser = {
           .text(at + 2)
           .trim()
           .split(/\s/, 1)[0] ?? "";
+      const end = log.skip(SOLARIS_ROW, at + 3);
       return {
         ...link,
         lines: [at + 2],
         start: at,
-        end: at + 3,
+        end,
+        otherErrors: log.texts(at + 3, end),
         message: `undefined symbol: ${symbol}`,
         symbols: [symbol],
       };
@@ -135,8 +138,8 @@ function readSymbols(
   at: number,
   forms: RegExp[],
   complaint: string,
-): Pick<Finding, "lines" | "end" | "message" | "symbols" | "location"> | null {
-  const symbols = new Set<string>();
+): Pick<Finding, "lines" | "end" | "message" | "symbols" | "otherErrors" | "location"> | null {
+  const printed = new Set<string>();
   // A mail or a commit message may break the line just before the symbol.
   const isWrapped = (index: number) =>
     BEFORE_SYMBOL.test(log.text(index)) && STARTS_WITH_SYMBOL.test(log.text(index + 1));
@@ -145,8 +148,9 @@ function readSymbols(
     const text = isWrapped(end) ? `${log.text(end)} ${log.text(++end).trim()}` : log.text(end);
     const symbol = forms.map((form) => firstGroup(form.exec(text))).find(Boolean);
     if (!symbol && (end === at || !DETAIL.test(text))) break;
-    if (symbol && symbols.size < MAX_SYMBOLS) symbols.add(symbolName(symbol));
+    if (symbol) printed.add(symbol);
   }
+  const symbols = new Set([...printed].slice(0, MAX_SYMBOLS).map(symbolName));
   const [first] = symbols;
   if (first === undefined) return null;
   const nearby = [at, at + 1, at + 2, ...(IN_FUNCTION.test(log.text(at - 1)) ? [at - 1] : [])]
@@ -160,6 +164,7 @@ function readSymbols(
     end,
     message: `${complaint} symbol: ${first}`,
     symbols: [...symbols],
+    otherErrors: [...printed].slice(1),
     location: locationOf(reference?.[1], reference?.[2]),
   };
 }

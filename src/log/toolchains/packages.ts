@@ -55,6 +55,7 @@ const notInstallable: Parser = {
       ...found,
       kind: "configure-error",
       lines: causeLines(unmet + 1, at),
+      otherErrors: log.texts(unmet + 2, at),
       message,
       symbols,
     };

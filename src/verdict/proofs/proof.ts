@@ -1,11 +1,12 @@
 import { dirname } from "node:path/posix";
 import type { Mark } from "../../history/mark.js";
 import { isBuildError } from "../../log/failure.js";
+import { TOO_MANY_ERRORS } from "../../log/select/later-errors.js";
 import { isFileOfTest } from "../../log/test-files.js";
 import type { Diff } from "../change.js";
 import type { Grounds } from "../evidence.js";
 import { fullyRead, knownCourse, knownFiles, type Known } from "../known.js";
-import { positionOf, untilAbsent } from "../range.js";
+import { positionOf } from "../range.js";
 import { isDocs } from "../documents.js";
 import { canReach, outOfReach } from "../reach.js";
 import type { Scene } from "../scene.js";
@@ -69,19 +70,19 @@ export class Proof {
 
 /** That a command's first error is not this change's says nothing of the errors below it. */
 function coversLaterErrors(grounds: Grounds, scene: Scene): boolean {
-  const { failure, course } = scene;
+  const { failure, course, number } = scene;
   const { fingerprint, laterErrors } = failure;
-  if (!laterErrors || !["failed-earlier", "recurs", "other-commit"].includes(grounds.rule))
+  if (!laterErrors || grounds.rule === "out-of-reach" || grounds.rule === "passed-later")
     return true;
+  if (grounds.rule === "marked" && grounds.mark.number === number) return true;
   const position = course && positionOf(scene, course);
   if (!course || position === null) return false;
   // A build that passed with the change in had none of them.
   const passed = grounds.rule === "other-commit" ? grounds.passed.revision : null;
   if (course.commits.findIndex(({ sha }) => sha === passed) >= position) return true;
-  const alike = [...untilAbsent(course.before), ...course.elsewhere]
-    .filter((build) => build.position < position)
-    .flatMap(({ failures }) => failures?.filter((each) => each.fingerprint === fingerprint) ?? []);
-  return laterErrors.every((key) => alike.some((each) => each.laterErrors?.includes(key)));
+  const latest = course.before.find((build) => build.position < position);
+  const old = latest?.failures?.find((each) => each.fingerprint === fingerprint)?.laterErrors;
+  return laterErrors.every((key) => key !== TOO_MANY_ERRORS && old?.includes(key));
 }
 
 function gapIn(grounds: Grounds, scene: Scene): Gap | null {
