@@ -3,9 +3,9 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import type { BackfillOptions } from "./backfill.js";
 import type { ExplainOptions } from "./explain.js";
 import type { ImportOptions } from "./import.js";
-import { keepHeapSmall, optimiseLightly } from "./tune-v8.js";
 import type { Revisions } from "./read-range.js";
 import type { StatusOptions } from "./status.js";
+import { keepHeapSmall, optimiseLightly } from "./tune-v8.js";
 import type { DatabaseOptions } from "./with-database.js";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json") as Record<

@@ -6,7 +6,7 @@ import { isBuildError } from "../log/failure.js";
 import { mostBuildsFor } from "../verdict/bisect.js";
 import { nextKey, trialsOf, type Ending, type Experiment } from "../verdict/experiment.js";
 import type { Revert } from "../verdict/experiment.js";
-import { type Course } from "../verdict/range.js";
+import type { Course } from "../verdict/range.js";
 import type { ReportFacts } from "../verdict/scene.js";
 import type { Decision } from "./decide.js";
 

@@ -1,8 +1,7 @@
 import { fingerprinted, type Fingerprinted } from "../history/fingerprint.js";
 import { indexKeysOf } from "../history/index-keys.js";
 import { condenseLog } from "../log/condense-log.js";
-import type { TestFile } from "../log/failure.js";
-import { isBuildError } from "../log/failure.js";
+import { isBuildError, type TestFile } from "../log/failure.js";
 import { findFailures } from "../log/find-failures.js";
 import { maskSecrets } from "../log/mask-secrets.js";
 import { keyOfError } from "../log/select/later-errors.js";

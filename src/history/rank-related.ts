@@ -71,9 +71,8 @@ export function rankRelated(
     candidates.set(incident, added);
     return added;
   };
-  for (const { key: feature, holders } of features.toSorted(
-    (a, b) => b.key.weight - a.key.weight,
-  )) {
+  const weightiestFirst = features.toSorted((a, b) => b.key.weight - a.key.weight);
+  for (const { key: feature, holders } of weightiestFirst) {
     const score = feature.weight * Math.sqrt(RARE / Math.max(RARE, holders.length));
     for (const incident of holders) {
       const candidate = candidateFor(incident);
