@@ -1,3 +1,4 @@
+import { basename } from "node:path/posix";
 import type { Frame, Kind, Location, WorkerFault } from "./failure.js";
 
 /**
@@ -59,6 +60,11 @@ export function causeLines(first: number, ...others: (number | undefined)[]): Fi
 export function locationOf(...[file, line]: (string | undefined)[]): Location | undefined {
   if (!file) return undefined;
   return { file: file.trim(), line: line && Number.isFinite(Number(line)) ? Number(line) : null };
+}
+
+/** Without its folders, on any platform. Empty if there is no location. */
+export function fileNameOf(location: Location | null | undefined): string {
+  return basename(location?.file.replaceAll("\\", "/") ?? "");
 }
 
 /** The first line of a finding, which may come before its cause. */

@@ -1,10 +1,9 @@
 // A command's first error stands for its failure, as the others mostly follow from it. But a change
 // can add an error below an old one, so the others are kept for comparing two builds.
 import { hash } from "node:crypto";
-import { basename } from "node:path/posix";
 import { denoise } from "../denoise.js";
-import { isBuildError } from "../failure.js";
-import type { Finding } from "../finding.js";
+import { isBuildError, type Location } from "../failure.js";
+import { fileNameOf, type Finding } from "../finding.js";
 import type { Draft } from "../toolchain.js";
 
 export const MOST_LATER_ERRORS = 100;
@@ -22,8 +21,9 @@ export function attachLaterErrors(drafts: readonly Draft[], findings: readonly F
     if (!owner?.finding || !isBuildError({ kind: owner.finding.kind, tests: owner.tests }))
       continue;
     if (finding.role !== "cause") continue;
-    const own = at === owner.finding.lines[0] ? [] : [finding.message];
-    for (const message of [...own, ...(finding.otherErrors ?? [])]) {
+    const isFirstError = at === owner.finding.lines[0];
+    const others = finding.otherErrors ?? [];
+    for (const message of isFirstError ? others : [finding.message, ...others]) {
       const later = (owner.laterErrors ??= new Map<string, Finding>());
       if (later.size > MOST_LATER_ERRORS) break;
       // The same words on another line are one more error.
@@ -36,10 +36,9 @@ export function attachLaterErrors(drafts: readonly Draft[], findings: readonly F
 
 export function keyOfError(error: {
   message: string;
-  location?: { file: string } | null | undefined;
+  location?: Location | null | undefined;
 }): string {
-  const file = basename(error.location?.file.replaceAll("\\", "/") ?? "");
-  return hash("sha256", `${file}\n${denoise(error.message)}`).slice(0, 12);
+  return hash("sha256", `${fileNameOf(error.location)}\n${denoise(error.message)}`).slice(0, 12);
 }
 
 /** The keys of several commands that failed alike. */

@@ -1,5 +1,5 @@
-import { posix } from "node:path";
 import { denoise } from "../denoise.js";
+import { fileNameOf } from "../finding.js";
 import type { Log } from "../text/log.js";
 import { hasCause, type Draft } from "../toolchain.js";
 import { accountForTests, hasUnnamedTests, isWrappingStep } from "./account-for-tests.js";
@@ -95,7 +95,7 @@ function vagueness(draft: Draft): number {
 
 function identity({ finding, tests }: Draft, message: string): string {
   if (finding?.workerFault) return finding.workerFault;
-  const file = posix.basename(finding?.location?.file.replaceAll("\\", "/") ?? "");
+  const file = fileNameOf(finding?.location);
   // Each test has its own file, which must not part tests that fail alike.
   const isOwnFile = finding?.kind === "link-error" || tests.some((test) => test.endsWith(file));
   // Two checks in one file may fail with the same words, and are still two faults.

@@ -54,14 +54,15 @@ const starlarkError: Parser = {
     if (at === undefined || !file || !words) return null;
     // Every package's file is called BUILD, so only the folder tells two such faults apart.
     const message = `${words} (in ${basename(dirname(file))})`;
-    const found = {
+    return {
+      kind: kindOf(message),
+      role: "cause",
       ...oneLine(at),
       start,
       message,
       location: locationOf(file, line),
       tool: "bazel",
     };
-    return { ...found, kind: kindOf(message), role: "cause" };
   },
 };
 

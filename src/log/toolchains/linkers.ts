@@ -145,7 +145,11 @@ function readSymbols(
     BEFORE_SYMBOL.test(log.text(index)) && STARTS_WITH_SYMBOL.test(log.text(index + 1));
   let end = at;
   for (; end < log.end; end++) {
-    const text = isWrapped(end) ? `${log.text(end)} ${log.text(++end).trim()}` : log.text(end);
+    let text = log.text(end);
+    if (isWrapped(end)) {
+      end++;
+      text += ` ${log.text(end).trim()}`;
+    }
     const symbol = forms.map((form) => firstGroup(form.exec(text))).find(Boolean);
     if (!symbol && (end === at || !DETAIL.test(text))) break;
     if (symbol) printed.add(symbol);
