@@ -1,4 +1,5 @@
 import { parseLine } from "../../src/archive/lines.js";
+import { statedBlame } from "../../src/comment/markers.js";
 import { parseConfig } from "../../src/config/parse-config.js";
 import { llvmComment } from "../support/llvm-comment.js";
 import { LOGS } from "../support/sample-logs.js";
@@ -9,13 +10,21 @@ const running = useApp();
 const { newRepo, say, report, failedPull } = running;
 const pasted = (log) => `/triage\n\`\`\`\n${LOGS[log]}\n\`\`\``;
 
+/** The triage comment counts by its verdict, as an edit for an earlier fact may land at any time. */
+const stateOf = (thread) =>
+  thread.comments.map(({ id, body, reactions }) => ({
+    id,
+    says: statedBlame(body) ?? body,
+    reactions: structuredClone(reactions),
+  }));
+
 /** Every command is delivered twice, which must change nothing. */
 async function command(thread, author, body) {
   const comment = await say(thread, author, body);
-  const answered = structuredClone(thread.comments);
+  const answered = stateOf(thread);
   await running.github.redeliver();
   await running.app.idle();
-  expect(thread.comments).toEqual(answered);
+  expect(stateOf(thread)).toEqual(answered);
 
   const reply = thread.appComments.find((each) => each.body.endsWith(`reply ${comment.id} -->`));
   return { reactions: comment.reactions.map(({ content }) => content).join(), reply: reply?.body };
