@@ -80,7 +80,10 @@ export type Job = Origin &
     | { type: "probe"; padding: string }
   );
 
-export function remoteOf({ github }: Services, repository: Repository): RemoteRepository {
+export function remoteOf(
+  { github }: Services,
+  repository: Pick<Repository, "installation" | "name">,
+): RemoteRepository {
   return new RemoteRepository(github.connect(repository.installation ?? 0), repository.name);
 }
 

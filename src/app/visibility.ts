@@ -7,7 +7,7 @@ import { remoteOf, type Services } from "./services.js";
  * Asks GitHub whether a repository is private, and stores the answer. A repository that the App can
  * no longer see becomes unknown, which the dashboard hides too.
  */
-export async function refreshVisibility(services: Services, repository: Repository) {
+async function refreshVisibility(services: Services, repository: Repository) {
   const seen = await remoteOf(services, repository)
     .identity()
     .catch((error: unknown) => {

@@ -23,9 +23,9 @@ export const getRepository = preparedRow((db, id: Slot<number>) =>
   allRepositories(db).where("id", "=", id),
 );
 
-export function findByGitHubId(db: Database, githubId: number): Promise<Repository | undefined> {
-  return allRepositories(db).where("github_id", "=", githubId).executeTakeFirst();
-}
+export const findByGitHubId = preparedRow((db, githubId: Slot<number>) =>
+  allRepositories(db).where("github_id", "=", githubId),
+);
 
 export function listRepositories(db: Database): Promise<Repository[]> {
   return allRepositories(db).orderBy("id").execute();

@@ -12,6 +12,9 @@ async function statusOf({ fullName }) {
   return (await fetch(`${running.app.url}/repos/${fullName}`)).status;
 }
 
+const lastReportDelivery = () =>
+  running.github.webhooks.deliveries.findLast(({ payload }) => payload.sender.login === "llvm-ci");
+
 // An import in the server's own process could not go on while the server waits for its lock.
 const cli = (args, input?) =>
   runCli([...args, "--db", running.app.env.DATABASE_URL], {
@@ -42,6 +45,27 @@ test("any later webhook makes up for one that was missed, and a stale one reopen
   expect(await statusOf(repo)).toBe(404);
   await github.redeliver(publicized);
   expect(await statusOf(repo)).toBe(404);
+});
+
+test("a job from its private days does not hide a repository that was opened since", async () => {
+  const repo = newRepo({ private: true });
+  await failedPull(repo, "assertion");
+  await repo.makePublic();
+  // The echo of the App's own comment waits in the queue.
+  await waitFor(async () => /state="delayed"[^}]*\} 0$/m.test(await running.app.metrics()));
+  expect(await statusOf(repo)).toBe(200);
+});
+
+test("an event from before a rename does not undo it", async () => {
+  const repo = newRepo();
+  await failedPull(repo, "assertion");
+  const late = lastReportDelivery();
+  await repo.rename("renamed");
+  await running.app.idle();
+  await running.github.redeliver(late);
+  await running.app.idle();
+  const page = await fetch(`${running.app.url}/repos/${repo.fullName}`, { redirect: "manual" });
+  expect(page.status).toBe(200);
 });
 
 test("records imported without --public hide a public repository, until the operator says so", async () => {
@@ -82,10 +106,14 @@ describe("a repository that is transferred to an owner without the App", () => {
 
   test("is hidden at once if the old installation hears of the transfer", async () => {
     const { repo, installation, former } = await transferred();
+    const late = lastReportDelivery();
     const webhook = repoWebhook("repository", repo, "maintainer", { action: "transferred" });
     webhook.payload.installation = { id: installation.id };
     await running.github.webhooks.deliver(webhook);
     expect([await statusOf(former), await statusOf(repo)]).toEqual([404, 404]);
+
+    await running.github.redeliver(late);
+    expect(await statusOf(former)).toBe(404);
   });
 
   test("is deleted when it leaves the installation under its new name", async () => {
@@ -111,9 +139,7 @@ test.each([
 ])("a report that arrives after the App %s is not stored", async (_, remove, add) => {
   const repo = newRepo();
   await failedPull(repo, "assertion");
-  const late = running.github.webhooks.deliveries.findLast(
-    ({ payload }) => payload.sender.login === "llvm-ci",
-  );
+  const late = lastReportDelivery();
   await remove(repo);
   await running.app.idle();
   await running.github.redeliver(late);

@@ -26,9 +26,9 @@ export async function acceptEvent(
   event: Event,
 ): Promise<boolean> {
   await noteInstallation(services, delivery.installation, event);
-  if (event.type !== "uninstall" && !(await mayMatter(services, event))) {
+  if (event.type !== "uninstall") {
     await hideIfPrivate(services, event);
-    return false;
+    if (!(await mayMatter(services, event))) return false;
   }
   const isEcho =
     event.type === "comment" && event.action === "created" && looksLikeOurs(event.comment);

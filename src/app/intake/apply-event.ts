@@ -3,19 +3,13 @@ import { atomically } from "../../store/open-database.js";
 import { saveLandings } from "../../store/landings.js";
 import { deleteOutcomes } from "../../store/outcomes.js";
 import { deleteReport, reportsOf } from "../../store/reports.js";
-import {
-  deleteRepositories,
-  ensureRepository,
-  findByGitHubId,
-  updateRepository,
-  type Repository,
-} from "../../store/repositories.js";
+import { deleteRepositories, updateRepository, type Repository } from "../../store/repositories.js";
 import { deleteThread, findThread, saveTitle } from "../../store/threads.js";
 import { wasUninstalled } from "../../store/uninstalls.js";
-import { refreshVisibility } from "../visibility.js";
 import { applyComment } from "./apply-comment.js";
 import { applyNewHead, applyRun } from "./apply-run.js";
 import { beginBackfill } from "./backfill.js";
+import { repositoryOfEvent } from "./event-repository.js";
 import { recordClosing, recordCommit, recordMerge } from "./record-outcomes.js";
 import { recordIssue } from "./record-report.js";
 import { refreshConfig } from "../repository-config.js";
@@ -36,11 +30,8 @@ export async function applyEvent(services: Services, origin: Origin, event: Even
     services.log.info("Dropped a webhook that came after the App was uninstalled");
     return;
   }
-  if (await hideIfTransferredAway(services, origin, event)) return;
-  const repository = await ensureRepository(db, {
-    ...event.repository,
-    installation: origin.installation,
-  });
+  const repository = await repositoryOfEvent(services, origin, event);
+  if (!repository) return;
   const touched = await applyToRepository(services, origin, repository, event);
   await requestSyncByNumber(services, origin, repository.id, touched);
   for (const number of touched) await requestSyncOfCleared(services, origin, repository.id, number);
@@ -87,8 +78,6 @@ async function applyToRepository(
         });
       // Any of these may come with another default branch, and so with another config.
       await updateRepository(db, repository.id, { config_checked_at: null });
-      // A redelivery may bring `publicized` after a later `privatized`, so GitHub is asked.
-      if (event.action === "publicized") await refreshVisibility(services, repository);
       return [];
     case "install":
       await beginBackfill(db, repository, null);
@@ -98,17 +87,6 @@ async function applyToRepository(
       );
       return [];
   }
-}
-
-/** A transfer that the old owner's installation tells of is the last that the App will hear. */
-async function hideIfTransferredAway({ db }: Services, origin: Origin, event: RepositoryEvent) {
-  const { githubId, name } = event.repository;
-  if (event.type !== "repository" || event.action !== "transferred" || !githubId) return false;
-  const known = await findByGitHubId(db, githubId);
-  // Under its new name, it has already followed the transfer and this is a redelivery.
-  if (known?.installation !== origin.installation || known.name === name) return false;
-  if (known.is_private === 0) await updateRepository(db, known.id, { is_private: null });
-  return true;
 }
 
 async function applyIssue(
