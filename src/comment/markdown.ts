@@ -1,4 +1,4 @@
-import type { BlockContent, InlineCode, PhrasingContent, RootContent, Text } from "mdast";
+import type { BlockContent, InlineCode, PhrasingContent, RootContent, Strong, Text } from "mdast";
 import { defaultHandlers, toMarkdown, type Handle, type Options } from "mdast-util-to-markdown";
 import { maskSecrets } from "../log/mask-secrets.js";
 
@@ -138,11 +138,16 @@ const writeCode: Handle = (node: InlineCode, parent, state) =>
     ? `\`${node.value}\``
     : defaultHandlers.inlineCode(node, parent, state);
 
+/** Bold words are the product's own, so they need none of the library's costly care for `*`. */
+const writeBold: Handle = (node: Strong, _, state, info) =>
+  `**${state.containerPhrasing(node, { ...info, before: "*", after: "*" })}**`;
+
 const OPTIONS: Options = {
   bullet: "-",
   unsafe: [{ character: "~" }],
   handlers: {
     text: Object.assign(writeText, { peek: peekAtText }),
+    strong: Object.assign(writeBold, { peek: () => "*" }),
     inlineCode: Object.assign(writeCode, { peek: () => "`" }),
   },
 };

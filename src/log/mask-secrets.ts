@@ -86,7 +86,7 @@ const MAY_HOLD_SECRET = anyOf(
     p: /p(?:ass(?:w|phrase|=|:(?!:)|(?<= pass):)|(?:wd?|at)[=:])/,
     s: /s(?:ecret|torepass|shpass|ig(?:nature)?[=:])/,
     t: /t(?:oken|wine)/,
-    others: /key|auth|jwt|bearer|@|hooks|login|mysql|redis/,
+    others: /key|auth|jwt|bearer|:\/\/[^\s/]{1,769}@|hooks|login|mysql|redis/,
   },
   "i",
 );

@@ -12,7 +12,7 @@ interface Automaton {
   /** A row for each state. The entry in a character's column is the state after that character. */
   next: Uint16Array;
   /** By state, the positions in the list of the readers whose cues end there. */
-  ending: number[][];
+  ending: Map<number, number[]>;
   /** By state, whether there are any. */
   endsCue: Uint8Array;
 }
@@ -68,7 +68,7 @@ export function cueScanner<Reader extends Cued>(readers: readonly Reader[]) {
     const nobody: ReaderSet<Reader> = { id: 0, positions: [], readers: [], withState: new Map() };
     const sets = [nobody];
     const grow = (set: ReaderSet<Reader>, state: number) => {
-      const ending = automaton.ending[state] ?? [];
+      const ending = automaton.ending.get(state) ?? [];
       const added = ending.filter((position) => !set.positions.includes(position));
       let grown = set;
       if (added.length > 0) {
@@ -115,42 +115,46 @@ function readersOfLine<Reader>(
 }
 
 function buildAutomaton(readers: readonly Cued[]): Automaton {
-  const characters = new Set(readers.flatMap(({ cues }) => cues.join("").split("")));
+  const allCues = readers.flatMap(({ cues }) => cues).join("");
+  const characters = new Set(allCues.split(""));
+  if (characters.size >= COLUMNS || allCues.length >= MOST_STATES)
+    throw new RangeError("The cues are too many, or have too many different characters.");
   const columns = new Uint8Array(1 << 16);
   [...characters].forEach((character, index) => (columns[character.charCodeAt(0)] = index + 1));
 
   // First a tree of the cues, in which each state knows only the characters that lead on.
-  const children = [new Map<number, number>()];
-  const ending: number[][] = [[]];
+  const next = new Uint16Array((allCues.length + 1) * COLUMNS);
+  const ending = new Map<number, number[]>();
+  let states = 1;
   for (const [position, { cues }] of readers.entries()) {
     for (const cue of cues) {
       let state = 0;
-      for (let at = 0; at < cue.length; at++) {
-        const column = columns[cue.charCodeAt(at)] ?? 0;
-        if (!children[state]?.has(column)) {
-          children[state]?.set(column, children.length);
-          children.push(new Map());
-          ending.push([]);
-        }
-        state = children[state]?.get(column) ?? 0;
-      }
-      ending[state]?.push(position);
+      for (let at = 0; at < cue.length; at++)
+        state = next[state * COLUMNS + (columns[cue.charCodeAt(at)] ?? 0)] ||= states++;
+      ending.set(state, union(ending.get(state), [position]));
     }
   }
-  if (characters.size >= COLUMNS || children.length > MOST_STATES)
-    throw new RangeError("The cues are too many, or have too many different characters.");
 
   // For any other character, a state acts like the state of its own longest ending.
-  const next = new Uint16Array(children.length * COLUMNS);
-  const queue = [{ state: 0, shorter: 0 }];
-  for (const { state, shorter } of queue) {
-    next.copyWithin(state * COLUMNS, shorter * COLUMNS, (shorter + 1) * COLUMNS);
-    ending[state] = [...new Set([...(ending[state] ?? []), ...(ending[shorter] ?? [])])];
-    for (const [column, child] of children[state] ?? []) {
-      queue.push({ state: child, shorter: next[state * COLUMNS + column] ?? 0 });
-      next[state * COLUMNS + column] = child;
+  const shorterOf = new Uint16Array(states);
+  const endsCue = new Uint8Array(states);
+  const queue = [0];
+  for (const state of queue) {
+    const shorter = shorterOf[state] ?? 0;
+    if (ending.has(shorter)) ending.set(state, union(ending.get(state), ending.get(shorter)));
+    endsCue[state] = Number(ending.has(state));
+    for (let column = 0; column < COLUMNS; column++) {
+      const child = next[state * COLUMNS + column];
+      const otherwise = state === 0 ? 0 : (next[shorter * COLUMNS + column] ?? 0);
+      if (child) {
+        shorterOf[child] = otherwise;
+        queue.push(child);
+      } else next[state * COLUMNS + column] = otherwise;
     }
   }
-  const endsCue = Uint8Array.from(ending, ({ length }) => Number(length > 0));
   return { columns, next, ending, endsCue };
+}
+
+function union(first: number[] = [], second: number[] = []): number[] {
+  return [...new Set([...first, ...second])];
 }
