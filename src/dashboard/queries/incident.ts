@@ -22,6 +22,7 @@ import {
   dayOf,
   sumVerdicts,
   countFailures,
+  UNINDEXED_TIME,
   VERDICT_COUNTS,
   type Day,
   type Verdicts,
@@ -166,7 +167,8 @@ async function loadTimeline(
   const step = daysPerStep * DAY;
   const { rows } = await sql<Verdicts & { builder: string | null; step: number }>`
     select builder, (created_at - ${bigint(start)}) / ${bigint(step)} as step, ${VERDICT_COUNTS}
-    ${source} and created_at between ${bigint(first)} and ${bigint(last)} group by 1, 2 order by 1, 2
+    ${source} and ${UNINDEXED_TIME} between ${bigint(first)} and ${bigint(last)}
+    group by 1, 2 order by 1, 2
   `.execute(db);
 
   const dates = Array.from({ length: Math.ceil((last + 1 - start) / step) }, (_, index) =>
