@@ -15,11 +15,14 @@ import { chatter, floodAndDrain, onStage, reports, timeAnswer, type Stage } from
 import { syntheticComment, syntheticLog } from "./synthetic-log.js";
 
 // This checkout beside release 6d15055. The two take turns, as a shared machine's speed can change
-// by half from one minute to the next.
+// by half from one minute to the next. For the same reason each turn is compared with the one
+// beside it, and a row gives the median of those ratios.
 
 const TOLERANCE = 1.1;
 const FAILURES = 100_000;
 const WAVE = 500;
+/** A p99 needs many runs, so quick things are compared in batches of this many. */
+const BATCH = 1000;
 /** The release has no such pages. */
 const NEW_PAGES = ["Failures, all", "Threads, all"];
 
@@ -41,7 +44,10 @@ async function logs(checkouts: Pair<string>, folder: string): Promise<Row[]> {
   const reply = (rounds: number) =>
     inTurns(explainers, rounds, (explain) => timeOnce(() => explain(comment)));
   await reply(500);
-  const rows = compareTimes("15 KB comment to reply", await reply(2000));
+  const rows = compareBatches(
+    "15 KB comment to reply",
+    await each(await reply(9 * BATCH), inBatches),
+  );
 
   const file = join(folder, "build.log");
   const sized = [0.5, 5, 25, 50].map(
@@ -49,10 +55,10 @@ async function logs(checkouts: Pair<string>, folder: string): Promise<Row[]> {
   );
   for (const [name, make] of [...sized, ...Object.entries(HOSTILE_LOGS)]) {
     await writeFile(file, make());
-    const costs = await inTurns(checkouts, 11, (checkout) => readInNewProcess(file, checkout));
+    const costs = await inTurns(checkouts, 21, (checkout) => readInNewProcess(file, checkout));
     rows.push(
-      compare(`${name}, ms`, costs, (runs) => median(runs.map((it) => it.milliseconds))),
-      compare(`${name}, MB`, costs, (runs) => median(runs.map((it) => it.megabytes))),
+      compare(`${name}, ms`, costs, (cost) => cost.milliseconds),
+      compare(`${name}, MB`, costs, (cost) => cost.megabytes),
     );
   }
   return rows;
@@ -62,8 +68,8 @@ async function imports(checkouts: Pair<string>, folder: string): Promise<Row[]> 
   const file = await writeRecords(folder);
   const rows: Row[] = [];
   for (const flags of [[], ["--json"]]) {
-    const times = await inTurns(checkouts, 4, (checkout) => timeImport(file, flags, checkout));
-    rows.push(compare(`${["import", ...flags].join(" ")}, ms`, times, mean));
+    const times = await inTurns(checkouts, 7, (checkout) => timeImport(file, flags, checkout));
+    rows.push(compare(`${["import", ...flags].join(" ")}, ms`, times, Number));
   }
   return rows;
 }
@@ -88,7 +94,7 @@ async function history(checkouts: Pair<string>, folder: string): Promise<Row[]> 
       return timed(() => historyOf(db, { repositoryId, number: null, at: lastAt + 1 }, failure));
     });
   await lookUp(100);
-  const rows = compareTimes("Similar incidents", await lookUp(5000));
+  const rows = compareBatches("Similar incidents", await each(await lookUp(9 * BATCH), inBatches));
   await each(stores, ({ db }) => db.destroy());
 
   await onStages(checkouts, [stores[0].url, stores[1].url], async (stages) => {
@@ -97,43 +103,40 @@ async function history(checkouts: Pair<string>, folder: string): Promise<Row[]> 
       pages: pagesOf(stores[side].filled),
     }));
     for (const page of Object.keys(sites[0].pages).filter((name) => !NEW_PAGES.includes(name))) {
-      const times = await inTurns(sites, 80, ({ app, pages }) => timePage(app.url + pages[page]));
-      rows.push(compare(`${page}, p50 ms`, times, median));
+      const times = await inTurns(sites, 81, ({ app, pages }) => timePage(app.url + pages[page]));
+      rows.push(compare(`${page}, p50 ms`, times, Number));
     }
   });
   return rows;
 }
 
 async function server(checkouts: Pair<string>, folder: string): Promise<Row[]> {
-  const perWebhook = (floods: { perSecond: number }[]) =>
-    mean(floods.map((it) => 1000 / it.perSecond));
+  const perWebhook = ({ perSecond }: { perSecond: number }) => 1000 / perSecond;
   const files: Pair<string> = [join(folder, "0.db"), join(folder, "1.db")];
   const rows = await onStages(checkouts, files, async (stages) => {
-    const idle = await inTurns(stages, 50, timeAnswer);
-    const ignored = await inTurns(stages, 8, ({ app, repo }) =>
+    const idle = await inTurns(stages, 51, timeAnswer);
+    const ignored = await inTurns(stages, 15, ({ app, repo }) =>
       flood(app.webhookUrl, chatter(repo, WAVE), 200),
     );
-    const waves = await inTurns(stages, 6, (stage) => floodAndDrain(stage, WAVE));
+    const waves = await inTurns(stages, 11, (stage) => floodAndDrain(stage, WAVE));
     const accepted = await each(waves, (runs) => runs.map((it) => it.accepted));
     return [
-      compare("Webhook to comment when idle, p50 ms", idle, median),
+      compare("Webhook to comment when idle, p50 ms", idle, Number),
       compare("An ignored comment, ms", ignored, perWebhook),
       compare("An accepted report, ms", accepted, perWebhook),
-      ...compareTimes(
+      ...compareBatches(
         "Time to accept",
-        await each(accepted, (runs) => runs.flatMap((it) => it.times)),
+        await each(accepted, (runs) => runs.map((it) => it.times)),
       ),
-      compare("An answered report, ms", waves, (runs) =>
-        mean(runs.map((it) => it.milliseconds / WAVE)),
-      ),
-      compare("Peak memory, MB", waves, (runs) => Math.max(...runs.map((it) => it.megabytes))),
+      compare("An answered report, ms", waves, (wave) => wave.milliseconds / WAVE),
+      compare("Peak memory, MB", waves, (wave) => wave.megabytes),
     ];
   });
 
   const postgres = await startPostgres();
   const urls = await each(checkouts, () => postgres.createDatabase());
   const accepted = await onStages(checkouts, urls, (stages) =>
-    inTurns(stages, 4, async ({ app, repo }) => {
+    inTurns(stages, 7, async ({ app, repo }) => {
       // Its backlog must not take the other's time.
       process.kill(app.pid ?? NaN, "SIGCONT");
       return flood(app.webhookUrl, reports(repo, WAVE), 202).finally(() =>
@@ -175,23 +178,26 @@ async function inTurns<T, U>(
   return results;
 }
 
-function compare<T>(measure: string, pair: Pair<T>, figureOf: (runs: T) => number): Row {
-  const [before, now] = [figureOf(pair[0]), figureOf(pair[1])];
-  const [shownBefore, shownNow] = [before, now].map((figure) => Number(figure.toPrecision(3)));
-  const result = `${shownNow} against ${shownBefore}, ${(now / before).toFixed(2)} times`;
-  return { measure, result, target: `${TOLERANCE} times`, met: now / before <= TOLERANCE };
+function compare<T>(measure: string, turns: Pair<T[]>, figureOf: (turn: T) => number): Row {
+  const [before, now] = [turns[0].map(figureOf), turns[1].map(figureOf)];
+  const ratio = median(now.map((figure, turn) => figure / (before[turn] ?? NaN)));
+  const [shownBefore, shownNow] = [before, now].map((all) => Number(median(all).toPrecision(3)));
+  const result = `${shownNow} against ${shownBefore}, ${ratio.toFixed(2)} times`;
+  return { measure, result, target: `${TOLERANCE} times`, met: ratio <= TOLERANCE };
 }
 
-function compareTimes(measure: string, times: Pair<number[]>): Row[] {
+function compareBatches(measure: string, batches: Pair<number[][]>): Row[] {
   return [50, 99].map((rank) =>
-    compare(`${measure}, p${rank} ms`, times, (runs) => percentile(runs, rank / 100)),
+    compare(`${measure}, p${rank} ms`, batches, (times) => percentile(times, rank / 100)),
+  );
+}
+
+function inBatches(times: number[]): number[][] {
+  return Array.from({ length: times.length / BATCH }, (_, index) =>
+    times.slice(index * BATCH, (index + 1) * BATCH),
   );
 }
 
 function median(values: number[]): number {
   return percentile(values, 0.5);
-}
-
-function mean(values: number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
