@@ -16,6 +16,7 @@ import { syntheticComment, syntheticLog } from "./synthetic-log.js";
 
 const MB = 1_000_000;
 const MAX_MEGABYTES = 400;
+const WARM_UP = 500;
 const REPLIES = 2000;
 const CHILD = fileURLToPath(new URL("read-one-log.js", import.meta.url));
 
@@ -35,10 +36,10 @@ export async function benchLogs(): Promise<void> {
 }
 
 function reply(catalogue: Signature[]): Row {
-  const comment = syntheticComment();
-  const explain = () => explainText(comment, { catalogue });
-  timings(REPLIES / 4, explain);
-  const times = timings(REPLIES, explain);
+  const times = Array.from({ length: WARM_UP + REPLIES }, (_, round) => {
+    const comment = syntheticComment(round);
+    return timeOnce(() => explainText(comment, { catalogue }));
+  }).slice(WARM_UP);
   const p99 = percentile(times, 0.99);
   const result = describeTimes(times);
   return { measure: "15 KB comment to reply", result, target: "p99 under 5 ms", met: p99 < 5 };

@@ -39,10 +39,12 @@ export async function benchBesideRelease(release: string): Promise<void> {
 }
 
 async function logs(checkouts: Pair<string>, folder: string): Promise<Row[]> {
-  const comment = syntheticComment();
   const explainers = await each(checkouts, loadExplainer);
   const reply = (rounds: number) =>
-    inTurns(explainers, rounds, (explain) => timeOnce(() => explain(comment)));
+    inTurns(explainers, rounds, (explain, round) => {
+      const comment = syntheticComment(round);
+      return timeOnce(() => explain(comment));
+    });
   await reply(500);
   const rows = compareBatches(
     "15 KB comment to reply",

@@ -36,11 +36,18 @@ export function syntheticLog(bytes: number): string {
   return lines.join("\n");
 }
 
-/** A 15 KB comment in LLVM's layout, with a crash's whole stack in it. */
-export function syntheticComment(): string {
+const comments = ["x", "y"].map(commentOnAxis);
+
+/** A 15 KB comment in LLVM's layout. No round has the last one's error, so no cache answers it. */
+export function syntheticComment(round: number): string {
+  return comments[round % comments.length] ?? "";
+}
+
+/** It holds a crash's whole stack. */
+function commentOnAxis(axis: string): string {
   const header =
     'LLVM Buildbot has detected a new failure on builder `x86_64-linux` running on `worker-1` while building `llvm` at step 6 "test".\n\nFull details are available at: https://buildbot.example.org/#/builders/1/builds/2\n\n```\nStep 6 (test) failure: test (failure)\n';
-  const failure = fixtureLog("lit-cannot-select-internal");
+  const failure = fixtureLog("lit-cannot-select-internal").replaceAll(".id.x", `.id.${axis}`);
   let passes = "";
   for (let index = 1; header.length + passes.length + failure.length < 15_000; index++)
     passes += `${testLine(index)}\n`;
