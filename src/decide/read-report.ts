@@ -10,7 +10,7 @@ import { PROJECTS } from "../projects/index.js";
 import type { Project } from "../projects/project.js";
 import { findBuildUrl } from "../report/message-parts.js";
 import { parseReport } from "../report/parse-report.js";
-import { EMPTY_HEADER, type Header } from "../report/report.js";
+import { EMPTY_HEADER, type Header, type Report } from "../report/report.js";
 import type { StepLog } from "../verdict/build.js";
 import { findDocumentNames } from "../verdict/documents.js";
 import type { Reading } from "../verdict/scene.js";
@@ -32,15 +32,11 @@ export function readReport(
   logs: StepLog[] = [],
   harmlessSteps: string[] = [],
 ): Reading {
-  const {
-    header,
-    owner,
-    commit,
-    isOneCommit,
-    premerge,
-    log: text,
-    firstLine,
-  } = parseReport(message);
+  return readParsed(parseReport(message), logs, harmlessSteps);
+}
+
+function readParsed(report: Report, logs: StepLog[] = [], harmlessSteps: string[] = []): Reading {
+  const { header, owner, commit, isOneCommit, premerge, log: text, firstLine } = report;
   const log = Log.of(withoutSteps(text, harmlessSteps));
   // The script of an Actions step may name a document, and is left out of the log's lines.
   const naming = log.isFromActions ? text : log.withoutRoutineLines();
@@ -69,18 +65,21 @@ export interface ReadAhead {
 
 /** As much as can be made of a message with no database, for a worker to do. */
 export function readAhead(message: string): ReadAhead {
-  const report = readReport(message);
+  const parsed = parseReport(message);
+  const report = readParsed(parsed);
   const ahead: Reading["ahead"] = new Map();
   for (const failure of report.failures) {
     const keys = { ...indexKeysOf(failure, report) };
     ahead.set(failure, { keys, clues: readClues({ failure, report }) });
   }
-  return { reading: { ...report, ahead }, buildUrl: buildUrlOf(message) };
+  return { reading: { ...report, ahead }, buildUrl: buildUrlOf(message, parsed) };
 }
 
 /** The build that a message is about: its header's, or else the first that it links to. */
-export function buildUrlOf(message: string): string | null {
-  const { header, premerge } = parseReport(message);
+export function buildUrlOf(
+  message: string,
+  { header, premerge } = parseReport(message),
+): string | null {
   // A pull request's author can print any build's link.
   if (premerge) return null;
   return header?.url ?? findBuildUrl(message.slice(0, 65_536));

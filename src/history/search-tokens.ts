@@ -9,11 +9,13 @@ import { subjectsOf } from "./subjects.js";
 const WORD = /[\p{L}\p{N}]+(?:_+[\p{L}\p{N}]+)*/gu;
 /** Nearly all text is ASCII, which needs no care for accents or scripts. */
 const ASCII = /^[\t\n -~]*$/;
+const ASCII_WORD = /[A-Za-z\d]+(?:_+[A-Za-z\d]+)*/g;
 /** Chinese and Japanese put no space between words, so each character counts as one. */
 const IDEOGRAPH = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu;
 const ACCENT = /\p{M}/gu;
 const HUMP = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})|(?<=_)(?!_)/gu;
 const HAS_HUMP = /.[\p{Lu}_]/u;
+const SEPARATOR = /[/\\]/;
 export const JOINER = "·";
 const LONGEST_WORD = 64;
 /** The longest tokens of a phrase are its rarest, and this many of them are enough to find it. */
@@ -40,7 +42,7 @@ export function searchTokensOf(
   const lines = passage.split("\n").filter((line) => !isFrame(line));
   const texts = [
     ...[fingerprint, summary, cause, location?.file, machine?.builder, machine?.worker],
-    ...[...new Set([cause, message, lines.join("\n")])].map(denoise),
+    ...[...new Set([message, cause, lines.join("\n")])].map(denoise),
     ...lines.flatMap(pathsIn),
     ...frames.slice(0, MOST_FRAMES).map((frame) => frame.function),
     ...[...tests, ...subjectsOf(failure), ...targets],
@@ -49,12 +51,15 @@ export function searchTokensOf(
   for (const text of new Set(texts)) {
     const words = wordsOf(text ?? "");
     const folded = words.map(fold);
-    for (const token of folded.concat(pairsOf(folded))) tokens.add(token);
+    for (const token of folded) tokens.add(token);
+    for (const token of pairsOf(folded)) tokens.add(token);
     for (const word of words) if (HAS_HUMP.test(word)) names.add(word);
   }
   for (const name of names) for (const ending of endingsOf(name)) tokens.add(fold(ending));
+  const all = [...tokens];
+  if (Buffer.byteLength(all.join("")) <= MOST_BYTES) return all;
   let bytes = 0;
-  return [...tokens].filter((token) => (bytes += Buffer.byteLength(token)) <= MOST_BYTES);
+  return all.filter((token) => (bytes += Buffer.byteLength(token)) <= MOST_BYTES);
 }
 
 /** The tokens that a text has if it holds these words in this order. The last word's token is last. */
@@ -70,10 +75,10 @@ export function anyOrderTokens(text: string): string[] {
 }
 
 function pathsIn(line: string): string[] {
-  return line.split(/[\s:'"`()]+/).flatMap((word) => {
-    const parts = word.split(/[/\\]/);
-    return parts.length > 1 ? parts.slice(-PATH_DEPTH).join("/") : [];
-  });
+  return line
+    .split(/[\s:'"`()]+/)
+    .filter((word) => SEPARATOR.test(word))
+    .map((path) => path.split(SEPARATOR).slice(-PATH_DEPTH).join("/"));
 }
 
 function wordTokens(text: string): string[] {
@@ -85,7 +90,7 @@ function longest(tokens: string[]): string[] {
 }
 
 function wordsOf(text: string): string[] {
-  if (ASCII.test(text)) return text.match(WORD) ?? [];
+  if (ASCII.test(text)) return text.match(ASCII_WORD) ?? [];
   return text.normalize("NFKD").replace(ACCENT, "").replace(IDEOGRAPH, " $& ").match(WORD) ?? [];
 }
 

@@ -50,10 +50,16 @@ const NOISE: Record<string, readonly [RegExp, string]> = {
   spaces: [/\s+/g, " "],
 };
 
+const RULES = Object.values(NOISE);
+
+/** A failure's message is asked for several times in a row: to group, fingerprint and index it. */
+let last = { text: "", denoised: "" };
+
 /** Removes what varies between sightings of one fault, and keeps what tells faults apart. */
 export function denoise(text: string): string {
-  const decoded = text.replace(HTML_ENTITY, (_, name: string) => ENTITIES[name] ?? "");
-  return Object.values(NOISE)
-    .reduce((result, [noise, replacement]) => result.replace(noise, replacement), decoded)
-    .trim();
+  if (text === last.text) return last.denoised;
+  let result = text.replace(HTML_ENTITY, (_, name: string) => ENTITIES[name] ?? "");
+  for (const [noise, replacement] of RULES) result = result.replace(noise, replacement);
+  last = { text, denoised: result.trim() };
+  return last.denoised;
 }

@@ -25,10 +25,10 @@ export function componentsReaching(map: ComponentMap, test: string): Set<string>
   const home = componentOfTest(map, test);
   if (home === null) return null;
   const special = (map[home]?.someTestsNeed ?? []).filter(({ tests }) => tests.test(test));
-  const bootstrap = Object.keys(map).filter((name) => map[name]?.bootstrap);
-  const reaching = new Set([home, ...special.flatMap(({ needs }) => needs), ...bootstrap]);
+  const reaching = new Set([home, ...special.flatMap(({ needs }) => needs)]);
+  for (const name in map) if (map[name]?.bootstrap) reaching.add(name);
   // A Set's iterator also visits what is added on the way.
-  for (const name of reaching) map[name]?.needs.forEach((need) => reaching.add(need));
+  for (const name of reaching) for (const need of map[name]?.needs ?? []) reaching.add(need);
   return reaching;
 }
 
