@@ -15,8 +15,8 @@ import { chatter, floodAndDrain, onStage, reports, timeAnswer, type Stage } from
 import { syntheticComment, syntheticLog } from "./synthetic-log.js";
 
 // This checkout beside release 6d15055. The two take turns, as a shared machine's speed can change
-// by half from one minute to the next. For the same reason each turn is compared with the one
-// beside it, and a row gives the median of those ratios.
+// by half from one minute to the next. For the same reason most rows compare a few turns at a
+// time, and give the median of those ratios.
 
 const TOLERANCE = 1.1;
 const FAILURES = 100_000;
@@ -46,10 +46,7 @@ async function logs(checkouts: Pair<string>, folder: string): Promise<Row[]> {
       return timeOnce(() => explain(comment));
     });
   await reply(500);
-  const rows = compareBatches(
-    "15 KB comment to reply",
-    await each(await reply(9 * BATCH), inBatches),
-  );
+  const rows = compareBatches("15 KB comment to reply", await reply(10 * BATCH));
 
   const file = join(folder, "build.log");
   const sized = [0.5, 5, 25, 50].map(
@@ -57,7 +54,7 @@ async function logs(checkouts: Pair<string>, folder: string): Promise<Row[]> {
   );
   for (const [name, make] of [...sized, ...Object.entries(HOSTILE_LOGS)]) {
     await writeFile(file, make());
-    const costs = await inTurns(checkouts, 21, (checkout) => readInNewProcess(file, checkout));
+    const costs = await inTurns(checkouts, 22, (checkout) => readInNewProcess(file, checkout));
     rows.push(
       compare(`${name}, ms`, costs, (cost) => cost.milliseconds),
       compare(`${name}, MB`, costs, (cost) => cost.megabytes),
@@ -70,7 +67,7 @@ async function imports(checkouts: Pair<string>, folder: string): Promise<Row[]> 
   const file = await writeRecords(folder);
   const rows: Row[] = [];
   for (const flags of [[], ["--json"]]) {
-    const times = await inTurns(checkouts, 7, (checkout) => timeImport(file, flags, checkout));
+    const times = await inTurns(checkouts, 10, (checkout) => timeImport(file, flags, checkout));
     rows.push(compare(`${["import", ...flags].join(" ")}, ms`, times, Number));
   }
   return rows;
@@ -96,7 +93,7 @@ async function history(checkouts: Pair<string>, folder: string): Promise<Row[]> 
       return timed(() => historyOf(db, { repositoryId, number: null, at: lastAt + 1 }, failure));
     });
   await lookUp(100);
-  const rows = compareBatches("Similar incidents", await each(await lookUp(9 * BATCH), inBatches));
+  const rows = compareBatches("Similar incidents", await lookUp(10 * BATCH));
   await each(stores, ({ db }) => db.destroy());
 
   await onStages(checkouts, [stores[0].url, stores[1].url], async (stages) => {
@@ -105,7 +102,7 @@ async function history(checkouts: Pair<string>, folder: string): Promise<Row[]> 
       pages: pagesOf(stores[side].filled),
     }));
     for (const page of Object.keys(sites[0].pages).filter((name) => !NEW_PAGES.includes(name))) {
-      const times = await inTurns(sites, 81, ({ app, pages }) => timePage(app.url + pages[page]));
+      const times = await inTurns(sites, 82, ({ app, pages }) => timePage(app.url + pages[page]));
       rows.push(compare(`${page}, p50 ms`, times, Number));
     }
   });
@@ -116,29 +113,36 @@ async function server(checkouts: Pair<string>, folder: string): Promise<Row[]> {
   const perWebhook = ({ perSecond }: { perSecond: number }) => 1000 / perSecond;
   const files: Pair<string> = [join(folder, "0.db"), join(folder, "1.db")];
   const rows = await onStages(checkouts, files, async (stages) => {
-    const idle = await inTurns(stages, 51, timeAnswer);
-    const ignored = await inTurns(stages, 15, ({ app, repo }) =>
+    const idle = await inTurns(stages, 50, timeAnswer);
+    const ignored = await inTurns(stages, 14, ({ app, repo }) =>
       flood(app.webhookUrl, chatter(repo, WAVE), 200),
     );
-    const waves = await inTurns(stages, 11, (stage) => floodAndDrain(stage, WAVE));
+    const waves = await inTurns(stages, 10, (stage) => floodAndDrain(stage, WAVE));
     const accepted = await each(waves, (runs) => runs.map((it) => it.accepted));
     return [
       compare("Webhook to comment when idle, p50 ms", idle, Number),
       compare("An ignored comment, ms", ignored, perWebhook),
       compare("An accepted report, ms", accepted, perWebhook),
-      ...compareBatches(
-        "Time to accept",
-        await each(accepted, (runs) => runs.map((it) => it.times)),
+      // A rare stall or a late peak must count, so these take the whole run.
+      ...[50, 99].map((rank) =>
+        compareRuns(`Time to accept, p${rank} ms`, accepted, (floods) =>
+          percentile(
+            floods.flatMap((it) => it.times),
+            rank / 100,
+          ),
+        ),
       ),
-      compare("An answered report, ms", waves, (wave) => wave.milliseconds / WAVE),
-      compare("Peak memory, MB", waves, (wave) => wave.megabytes),
+      compareRuns("An answered report, ms", waves, (all) =>
+        mean(all.map((it) => it.milliseconds / WAVE)),
+      ),
+      compareRuns("Peak memory, MB", waves, (all) => Math.max(...all.map((it) => it.megabytes))),
     ];
   });
 
   const postgres = await startPostgres();
   const urls = await each(checkouts, () => postgres.createDatabase());
   const accepted = await onStages(checkouts, urls, (stages) =>
-    inTurns(stages, 7, async ({ app, repo }) => {
+    inTurns(stages, 6, async ({ app, repo }) => {
       // Its backlog must not take the other's time.
       process.kill(app.pid ?? NaN, "SIGCONT");
       return flood(app.webhookUrl, reports(repo, WAVE), 202).finally(() =>
@@ -180,24 +184,40 @@ async function inTurns<T, U>(
   return results;
 }
 
+/** Each ratio is of two rounds, in which each side went first once. */
 function compare<T>(measure: string, turns: Pair<T[]>, figureOf: (turn: T) => number): Row {
-  const [before, now] = [turns[0].map(figureOf), turns[1].map(figureOf)];
-  const ratio = median(now.map((figure, turn) => figure / (before[turn] ?? NaN)));
-  const [shownBefore, shownNow] = [before, now].map((all) => Number(median(all).toPrecision(3)));
+  const meansOf = (side: 0 | 1) => inGroups(turns[side].map(figureOf), 2).map(mean);
+  const [before, now] = [meansOf(0), meansOf(1)];
+  const ratio = median(now.map((figure, index) => figure / (before[index] ?? NaN)));
+  return rowOf(measure, median(before), median(now), ratio);
+}
+
+function compareRuns<T>(measure: string, runs: Pair<T>, figureOf: (run: T) => number): Row {
+  const [before, now] = [figureOf(runs[0]), figureOf(runs[1])];
+  return rowOf(measure, before, now, now / before);
+}
+
+function rowOf(measure: string, before: number, now: number, ratio: number): Row {
+  const [shownBefore, shownNow] = [before, now].map((figure) => Number(figure.toPrecision(3)));
   const result = `${shownNow} against ${shownBefore}, ${ratio.toFixed(2)} times`;
   return { measure, result, target: `${TOLERANCE} times`, met: ratio <= TOLERANCE };
 }
 
-function compareBatches(measure: string, batches: Pair<number[][]>): Row[] {
+function compareBatches(measure: string, times: Pair<number[]>): Row[] {
+  const batches: Pair<number[][]> = [inGroups(times[0], BATCH), inGroups(times[1], BATCH)];
   return [50, 99].map((rank) =>
-    compare(`${measure}, p${rank} ms`, batches, (times) => percentile(times, rank / 100)),
+    compare(`${measure}, p${rank} ms`, batches, (batch) => percentile(batch, rank / 100)),
   );
 }
 
-function inBatches(times: number[]): number[][] {
-  return Array.from({ length: times.length / BATCH }, (_, index) =>
-    times.slice(index * BATCH, (index + 1) * BATCH),
+function inGroups(values: number[], size: number): number[][] {
+  return Array.from({ length: values.length / size }, (_, index) =>
+    values.slice(index * size, (index + 1) * size),
   );
+}
+
+function mean(values: number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 function median(values: number[]): number {
