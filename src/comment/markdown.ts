@@ -138,7 +138,7 @@ const writeCode: Handle = (node: InlineCode, parent, state) =>
     ? `\`${node.value}\``
     : defaultHandlers.inlineCode(node, parent, state);
 
-/** Bold words are the product's own, so they need none of the library's costly care for `*`. */
+/** A space or punctuation follows all bold text, so it needs none of the library's costly care. */
 const writeBold: Handle = (node: Strong, _, state, info) =>
   `**${state.containerPhrasing(node, { ...info, before: "*", after: "*" })}**`;
 

@@ -1,4 +1,4 @@
-import { waitFor } from "../support/github/index.js";
+import { faults, waitFor } from "../support/github/index.js";
 import { installationWebhook, repoWebhook } from "../support/github/webhook-payloads.js";
 import { LOGS } from "../support/sample-logs.js";
 import { runCli } from "../support/start-app.js";
@@ -66,6 +66,32 @@ test("an event from before a rename does not undo it", async () => {
   await running.app.idle();
   const page = await fetch(`${running.app.url}/repos/${repo.fullName}`, { redirect: "manual" });
   expect(page.status).toBe(200);
+});
+
+test("a renamed repository that turns private is hidden while GitHub does not answer", async () => {
+  const repo = newRepo();
+  await failedPull(repo, "assertion");
+  const page = `${running.app.url}/repos/${repo.fullName}`;
+  const fault = running.github.inject(faults.hang);
+  await repo.rename("renamed");
+  await repo.makePrivate();
+  const { status } = await fetch(page);
+  fault.lift();
+  expect([status, await statusOf(repo)]).toEqual([404, 404]);
+});
+
+test("a former owner's late event does not take a private repository back", async () => {
+  const { github } = running;
+  const repo = newRepo({ private: true });
+  await failedPull(repo, "assertion");
+  const [late, formerOwner] = [lastReportDelivery(), repo.owner];
+  await repo.transfer(newRepo().owner);
+  await running.app.idle();
+  await github.redeliver(late);
+  await running.app.idle();
+  await github.uninstall(formerOwner);
+  await running.app.idle();
+  expect(await isStored(repo)).toBe(true);
 });
 
 test("records imported without --public hide a public repository, until the operator says so", async () => {

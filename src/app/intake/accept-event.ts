@@ -5,7 +5,7 @@ import type { CommentEvent, Event, RepositoryEvent } from "../../github/events.j
 import type { Comment } from "../../github/schemas.js";
 import { claimsIn } from "../../history/claims.js";
 import { mayBeReport } from "../../report/parse-report.js";
-import { findRepository, updateRepository } from "../../store/repositories.js";
+import { findByGitHubId, findRepository, updateRepository } from "../../store/repositories.js";
 import { forgetUninstall, saveUninstall } from "../../store/uninstalls.js";
 import { findThread } from "../../store/threads.js";
 import { configOf, hasFreshConfig } from "../repository-config.js";
@@ -110,7 +110,11 @@ async function outdateConfig({ db }: Services, name: string): Promise<void> {
 
 /** Any delivery will do, as the one that said it turned private may have been missed. */
 async function hideIfPrivate({ db }: Services, { repository }: RepositoryEvent): Promise<void> {
-  const known = repository.isPrivate ? await findRepository(db, repository.name) : undefined;
+  if (!repository.isPrivate) return;
+  // The job that follows a rename may still be waiting for GitHub.
+  const known =
+    (await findByGitHubId(db, repository.githubId ?? 0)) ??
+    (await findRepository(db, repository.name));
   if (known?.is_private === 0) await updateRepository(db, known.id, { is_private: 1 });
 }
 
