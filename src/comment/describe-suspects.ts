@@ -1,3 +1,4 @@
+import { findMending } from "../verdict/blame.js";
 import { pointsTowards, type Evidence } from "../verdict/evidence.js";
 import type { Course } from "../verdict/range.js";
 import type { Ranking } from "../verdict/rank.js";
@@ -11,13 +12,25 @@ import { buildLink, commitLink, counted, sentences } from "./words.js";
 const MOST_SUSPECTS = 10;
 
 /** For a pull request: how many commits can have caused the failure, and which is likeliest. */
-export function describeRange({ courses, verdict }: Entry): Phrase {
+export function describeRange({ courses, verdict }: Entry, { repository }: Triage): Phrase {
   const size = ({ range }: Course) => (range.isWhole ? range.commits.length : Infinity);
   const [course] = courses.map((each) => each.course).sort((a, b) => size(a) - size(b));
-  const isTold = verdict.evidence.some(({ rule }) => ["only-commit", "ranks-first"].includes(rule));
-  return course && !isTold
-    ? sentences([countCommits(course), describeLikeliest(course.ranking)])
-    : [];
+  const has = (...rules: Evidence["rule"][]) =>
+    verdict.evidence.some(({ rule }) => rules.includes(rule));
+  if (!course || has("only-commit", "ranks-first")) return [];
+  // What builds have shown outranks a guess from the patches.
+  if (has("bisected", "passed-after-mending", "other-commit")) return countCommits(course);
+  const culprit = describeMended(course, repository) ?? describeLikeliest(course.ranking);
+  return sentences([countCommits(course), culprit]);
+}
+
+function describeMended(course: Course, repository: string | null): Phrase | null {
+  for (const { commit } of course.ranking.suspects) {
+    const mending = findMending(course, repository ?? "", commit);
+    if (mending)
+      return md`The failure ended in ${buildLink(mending.build)}, once ${commitLink(commit)}${byAuthor(commit)} was ${own(mending.how)}.`;
+  }
+  return null;
 }
 
 function countCommits({ range, source, position }: Course): Phrase {

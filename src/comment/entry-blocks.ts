@@ -67,7 +67,10 @@ export function reasonBlocks(entry: Entry, triage: Triage): Block[] {
     ...labelled("Known signature", signature ? describeSignature(signature) : []),
     ...labelled("Advice", signature && needsAdvice ? describeAdvice(signature) : []),
     ...evidenceBlocks(entry, triage),
-    ...labelled("Commits", (triage.firstSuspect ?? triage.premerge) ? [] : describeRange(entry)),
+    ...labelled(
+      "Commits",
+      (triage.firstSuspect ?? triage.premerge) ? [] : describeRange(entry, triage),
+    ),
     ...similarBlocks(entry, triage),
     ...labelled("Fix", sentences(fixes.slice(-1).map(describeMark))),
   ];

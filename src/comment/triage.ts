@@ -67,6 +67,7 @@ export interface PremergeState extends Pick<HeadChecks, "runs" | "jobs"> {
 
 /** Everything that there is to say about a thread. */
 export interface Triage {
+  repository: string | null;
   thread: Thread | null;
   change: Change;
   blame: Blame;

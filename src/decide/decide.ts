@@ -78,6 +78,7 @@ export function decide(facts: Facts): Decision {
   const blankReports = reports.filter(({ failures }) => failures.length === 0);
   const word = lastWordOnThread(facts.marks);
   return {
+    repository,
     thread,
     entries,
     suspects,
