@@ -47,7 +47,7 @@ async function dispatch(services: Services, job: Job): Promise<Again> {
     case "build":
       return followBuild(services, job).then(() => null);
     case "watch":
-      return pollMaster(services, job.master);
+      return pollMaster(services, job);
     case "track":
       return trackRepository(services, job, job.repositoryId);
     case "nudge":

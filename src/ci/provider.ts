@@ -57,6 +57,11 @@ export function hasFailed({ result }: Pick<BuildStatus, "result">): boolean {
   return result === "failure" || result === "exception";
 }
 
+/** Whether a build says that its branch is red or green. */
+export function showsState(build: BuildSummary): boolean {
+  return !build.isTrial && (isGreen(build) || hasFailed(build));
+}
+
 /**
  * Of one builder's builds, by rising number, the last one of the newest revision. A rebuild has a
  * new number, but its revision has been seen before.

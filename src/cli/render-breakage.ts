@@ -1,4 +1,5 @@
 import { isBlamed, type Breakage } from "../decide/breakage.js";
+import type { WorkerFaults } from "../store/worker-faults.js";
 import { heading } from "./render-terminal.js";
 import { harmless } from "./terminal.js";
 
@@ -7,18 +8,31 @@ const MOST_BUILDERS = 8;
 
 /** One breakage for a terminal: its cause, its builders and its likeliest suspects. */
 export function renderBreakage(breakage: Breakage): string {
-  const { failure, branch, redSince, buildUrl, builders, remedies } = breakage;
-  const since = `${new Date(redSince).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+  const { failure, branch, redSince, buildUrl, builders, remedies, formerCause } = breakage;
   const lines = [
     ...(failure.cause?.text.split("\n") ?? []).map((line) => `  ${line}`),
     ...(failure.tests.length > 0 ? [`Tests: ${listed(failure.tests, 3)}`] : []),
-    `Red since ${since}${branch === null ? "" : ` on ${branch}`}: ${listed(builders, MOST_BUILDERS)}`,
+    ...(formerCause === null ? [] : [`The cause has changed. It was: ${formerCause}`]),
+    `Red since ${timeOf(redSince)}${branch === null ? "" : ` on ${branch}`}: ${listed(builders, MOST_BUILDERS)}`,
     buildUrl,
     ...remedies.map(({ kind, url }) => `A ${kind} has landed: ${url}`),
     ...describeSuspects(breakage),
   ];
   const body = lines.map((line) => `  ${oneLine(line)}`);
   return [heading(oneLine(failure.summary)), ...body].join("\n");
+}
+
+export function renderBadWorker({ worker, admin, count, since, latest }: WorkerFaults): string {
+  const keeper = admin === null ? "" : `, kept by ${admin},`;
+  return [
+    heading(oneLine(`Worker ${worker}${keeper} keeps failing`)),
+    `  ${count} builds in a row since ${timeOf(since)}: ${oneLine(latest.summary)}`,
+    `  ${oneLine(latest.url)}`,
+  ].join("\n");
+}
+
+function timeOf(time: number): string {
+  return `${new Date(time).toISOString().slice(0, 16).replace("T", " ")} UTC`;
 }
 
 function describeSuspects({ suspects, isRangeWhole }: Breakage): string[] {

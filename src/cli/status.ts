@@ -7,7 +7,7 @@ import { trackBuild } from "../app/watch/track-build.js";
 import type { Tracker } from "../app/watch/tracker.js";
 import { BuildbotClient } from "../ci/buildbot/buildbot-client.js";
 import { parseMasters } from "../ci/buildbot/masters.js";
-import { CiError, hasFailed } from "../ci/provider.js";
+import { CiError } from "../ci/provider.js";
 import type { Breakage } from "../decide/breakage.js";
 import type { GitHistory } from "../git/history.js";
 import { LocalHistory } from "../git/local-history.js";
@@ -15,13 +15,15 @@ import { GitHubHistory } from "../github/commit-history.js";
 import { tokenConnection } from "../github/connection.js";
 import type { Settings } from "../server/settings.js";
 import { saveResults } from "../store/build-results.js";
+import { dismissBuild, saveFinishedBuilds } from "../store/finished-builds.js";
 import { openDatabase } from "../store/open-database.js";
 import { ensureRepository } from "../store/repositories.js";
 import { recentStreaks } from "../store/streaks.js";
+import { listBadWorkers } from "../store/worker-faults.js";
 import type { FinishedBuild } from "../verdict/build.js";
 import { readConfig } from "./read-config.js";
 import { readText } from "./read-input.js";
-import { renderBreakage } from "./render-breakage.js";
+import { renderBadWorker, renderBreakage } from "./render-breakage.js";
 import { complain, print, tell } from "./terminal.js";
 import { settingsFor } from "./with-database.js";
 
@@ -58,6 +60,8 @@ export async function status(address: string, options: StatusOptions): Promise<v
         await print(options.json ? json : `${count > 0 ? "\n" : ""}${renderBreakage(breakage)}`);
         count++;
       }
+      for (const worker of options.json ? [] : await listBadWorkers(db, repository.id))
+        await print(`\n${renderBadWorker(worker)}`);
     }
   } finally {
     await db.destroy();
@@ -75,8 +79,11 @@ async function findBreakages(builds: FinishedBuild[], tracker: Tracker): Promise
     complain(`Cannot read ${url}: ${error.message}`);
   };
   await saveResults(db, repository.id, builds);
-  for (const build of worthTracking(builds).filter(hasFailed)) {
+  const latest = worthTracking(builds);
+  await saveFinishedBuilds(db, repository.id, latest);
+  for (const build of latest.toSorted((a, b) => a.number - b.number)) {
     await trackBuild(tracker, build).catch(failing(build.url));
+    await dismissBuild(db, repository.id, build.url);
   }
   const red = await recentStreaks(db, repository.id);
   for (const [threadId, url] of new Map(red.map((it) => [it.threadId, it.opened.url]))) {

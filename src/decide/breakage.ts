@@ -5,6 +5,8 @@ import { isSameFailure, sharesSubject, type Streak, type StreakFailure } from ".
 /** With no clear culprit, no more than this many pull requests hear of one breakage. */
 const MOST_LEADERS = 3;
 const LEADING_STREAKS = 3;
+/** Enough for a comment to say that several builders fail. The dashboard lists them all. */
+const BUILDS_PER_COMMENT = 3;
 /** No later build can take these away from a cleared suspect. */
 const LASTING_GROUNDS = ["out-of-reach", "failed-earlier", "worker-failed"];
 
@@ -158,14 +160,21 @@ export function whomToTell(streaks: Streak[]): ResultSuspect[] {
 
 /** The builds to put on a suspect's pull request, the most telling first. */
 export function buildsToShow<T extends Streak>(streaks: T[], suspect: ResultSuspect): T[] {
-  const agreeing = streaks.filter(
-    (streak) =>
-      !streak.isSilent &&
-      suspectsOf(streak).some(({ sha, blame }) => sha === suspect.sha && blame === suspect.blame),
-  );
+  const heard = streaks.filter(({ isSilent }) => !isSilent);
+  const blameIn = (streak: T) => suspectsOf(streak).find(({ sha }) => sha === suspect.sha)?.blame;
+  const agreeing = heard.filter((streak) => blameIn(streak) === suspect.blame);
   const lead = leadOf(agreeing);
+  if (!lead) return [];
   const others = isBlamed(suspect) ? agreeing.filter((streak) => streak !== lead) : [];
-  return lead ? [lead, ...others] : [];
+  const shown = [lead, ...others].slice(0, BUILDS_PER_COMMENT);
+  if (shown.some(({ end }) => end === null)) return shown;
+
+  // The comment must not say that all is green. The last builder to go red is slowest to recover.
+  const red = heard.filter(
+    (streak) => streak.end === null && [suspect.blame, "unclear"].includes(blameIn(streak) ?? ""),
+  );
+  const stillRed = red.find(({ isAttached }) => isAttached) ?? red.at(-1);
+  return stillRed ? [...shown, stillRed] : shown;
 }
 
 /** Blame always finds its way, but a range that keeps narrowing must not tell one more each time. */

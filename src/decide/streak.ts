@@ -38,7 +38,7 @@ export interface Streak {
   isReplaced: boolean;
   /** The report of `opened` stands on a suspect's pull request too. */
   isAttached: boolean;
-  /** False if the builder was red already when the App began to watch. */
+  /** False if the builder had the failure already when the App began to follow it. */
   isLive: boolean;
   /** The builder is tagged `silent`. */
   isSilent: boolean;

@@ -29,6 +29,8 @@ export type RepositoryEvent = { repository: RepositoryName } & (
   | { type: "issue"; action: string; details: ThreadDetails }
   | { type: "merge"; details: ThreadDetails }
   | { type: "new-head"; details: ThreadDetails }
+  | { type: "proposal"; details: ThreadDetails }
+  | { type: "branch-deleted"; branch: string }
   | RunEvent
   | { type: "retitle"; thread: ThreadDetails["thread"] }
   | { type: "push"; before?: string; commits: PushedCommit[]; mayChangeConfig: boolean }
@@ -77,6 +79,8 @@ const pushedCommit = z.object({
 });
 
 const ISSUE_ACTIONS = ["opened", "edited", "closed", "reopened", "deleted", "transferred"];
+/** These may change what a pull request proposes, or whether it is open. */
+const PROPOSAL_ACTIONS = ["opened", "edited", "closed", "reopened"];
 /** GitHub lists no more of a push's commits. */
 const MOST_PUSHED_COMMITS = 2048;
 
@@ -109,17 +113,17 @@ export const issue = reader(
 
 export const pullRequest = reader(
   z.object({ action, repository, pull_request: threadSchema, changes: titleChange }),
-  (it, payload) => {
-    if (it.changes?.title) {
-      return [{ type: "retitle", repository: it.repository, thread: it.pull_request.thread }];
-    }
-    if (it.action === "synchronize")
-      return [{ type: "new-head", repository: it.repository, details: it.pull_request }];
-    const { base, mergedAt } = it.pull_request;
+  ({ action, repository, pull_request: details, changes }, payload) => {
+    const events: Event[] = [];
+    if (changes?.title) events.push({ type: "retitle", repository, thread: details.thread });
+    if (action === "synchronize") events.push({ type: "new-head", repository, details });
+    const { base, mergedAt } = details;
     // A backport's revert says nothing about the branch that the bots build.
     const isOnMain = base === null || base === (branchOf(payload) ?? base);
-    if (it.action !== "closed" || mergedAt === null || !isOnMain) return [];
-    return [{ type: "merge", repository: it.repository, details: it.pull_request }];
+    if (action === "closed" && mergedAt !== null && isOnMain)
+      events.push({ type: "merge", repository, details });
+    if (PROPOSAL_ACTIONS.includes(action)) events.push({ type: "proposal", repository, details });
+    return events;
   },
 );
 
@@ -137,9 +141,12 @@ export const push = reader(
     ref: z.string(),
     before: z.string().optional(),
     forced: z.boolean().optional(),
+    deleted: z.boolean().optional(),
     commits: z.array(pushedCommit).default([]),
   }),
-  ({ ref, before, forced, commits, ...rest }, payload) => {
+  ({ ref, before, forced, deleted, commits, ...rest }, payload) => {
+    if (deleted && ref.startsWith("refs/heads/"))
+      return [{ type: "branch-deleted", branch: ref.slice("refs/heads/".length), ...rest }];
     if (ref !== `refs/heads/${branchOf(payload) ?? "main"}`) return [];
     const files = commits.flatMap(({ added, modified, removed }) => [
       ...added,

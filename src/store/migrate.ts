@@ -15,6 +15,7 @@ import { createSearchIndex } from "./migrations/013-search.js";
 import { addMergeTimes } from "./migrations/014-merge-times.js";
 import { speedUpLookups } from "./migrations/015-speed.js";
 import { addSaveTimes } from "./migrations/016-save-times.js";
+import { createProposalsAndBuilders } from "./migrations/017-proposals.js";
 import { withAdvisoryLock } from "./postgres-dialect.js";
 import type { Database } from "./tables.js";
 
@@ -36,6 +37,7 @@ const MIGRATIONS = {
   "014-merge-times": addMergeTimes,
   "015-speed": speedUpLookups,
   "016-save-times": addSaveTimes,
+  "017-proposals": createProposalsAndBuilders,
 };
 
 const MIGRATION_LOCK = 7_180_418;

@@ -15,7 +15,8 @@ export async function prune(db: Database, cutoff: number): Promise<boolean> {
   await db.deleteFrom("commands").where("received_at", "<", cutoff).execute();
   if (await pruneThreads(db)) return true;
 
-  await db.deleteFrom("withdrawals").where("at", "<", cutoff).execute();
+  for (const table of ["withdrawals", "proposals"] as const)
+    await db.deleteFrom(table).where("at", "<", cutoff).execute();
   for (const table of ["outcomes", "marks"] as const) {
     const isOnLiveThread = sql<boolean>`exists (
       select 1 from threads join reports on thread_id = threads.id

@@ -58,6 +58,34 @@ export function recentStreaks(db: Database, repositoryId: number, since = Number
   return toStreaks({ execute: () => selectRecent(db, repositoryId, since) });
 }
 
+/** The builders of all repositories that have a streak which is still red. */
+export async function redBuilders(db: Database): Promise<string[]> {
+  const rows = await db
+    .selectFrom("streaks")
+    .select("builder_url")
+    .distinct()
+    .where("repository_id", "in", db.selectFrom("repositories").select("id"))
+    .where("ended_at", "is", null)
+    .execute();
+  return rows.map(({ builder_url }) => builder_url);
+}
+
+// No build will end the red streaks of a builder or a branch that is gone. Should it come back, its
+// next red build begins a new one.
+
+export async function forgetRedBuilder(db: Database, builderUrl: string) {
+  await deleteRed(db).where("builder_url", "=", builderUrl).execute();
+}
+
+export async function forgetRedBranch(db: Database, repositoryId: number, branch: string) {
+  for (const { id, opened } of await recentStreaks(db, repositoryId))
+    if (opened.branch === branch) await deleteRed(db).where("id", "=", id).execute();
+}
+
+function deleteRed(db: Database) {
+  return db.deleteFrom("streaks").where("ended_at", "is", null);
+}
+
 /** `review_at` asks for a thread's timeline to be read again, and `tell_at` for its suspects to hear. */
 export type StreakTask = "review_at" | "tell_at";
 

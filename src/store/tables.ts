@@ -1,4 +1,5 @@
 import type { Generated, Kysely } from "kysely";
+import type { Claim } from "../history/claims.js";
 import type { Outcome, Thread } from "../history/incident.js";
 import type { MarkKind } from "../history/mark.js";
 import type { Kind } from "../log/failure.js";
@@ -142,7 +143,15 @@ export interface Tables {
     failures: Json | null;
   };
   /** How far each watched master has been followed. */
-  watches: { master: string; cursor: Json; caught_up_at: number };
+  watches: {
+    master: string;
+    cursor: Json;
+    caught_up_at: number;
+    /** The repositories whose builds were left out, as the App was not installed there. */
+    left_out: Generated<Json>;
+  };
+  /** The number of the first build of each builder that the App heard of as it finished. */
+  builders: { repository_id: number; url: string; first_followed: number };
   /** The builds of a watched branch that have yet to be looked at. */
   finished_builds: {
     repository_id: number;
@@ -260,6 +269,17 @@ export interface Tables {
     by_number: number | null;
     by_commit: string | null;
     url: string;
+  };
+  /** The reverts and fixes that are still open pull requests. */
+  proposals: {
+    repository_id: number;
+    by_number: number;
+    /** `#12` for a pull request, or a commit's SHA, which may be cut short. */
+    subject: string;
+    kind: Claim["kind"];
+    branch: string | null;
+    url: string;
+    at: number;
   };
   marks: {
     id: Generated<number>;

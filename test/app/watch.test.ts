@@ -1,5 +1,6 @@
 import { failureComment } from "../support/buildbot/master.js";
 import { waitFor } from "../support/github/index.js";
+import { pushWebhook, threadWebhook } from "../support/github/webhook-payloads.js";
 import { LOGS } from "../support/sample-logs.js";
 import { GVN, markersOf, triageOf, untilItSays } from "./running-app.js";
 import { useWatchedMaster, VERIFIER } from "./watched-project.js";
@@ -175,6 +176,132 @@ test.concurrent("with no clear winner, the leaders hear once the failure shows t
   expect(told()).not.toContain(pulls[0]);
 });
 
+test.concurrent("each leader hears whose revert ended the failure", async () => {
+  const project = newProject();
+  project.build("linux");
+  const [bystander, guilty] = [project.merge([GVN]), project.merge([GVN])];
+  for (const _ of [1, 2]) {
+    project.merge();
+    project.build("linux", LOGS.assertion);
+    await project.red();
+  }
+  project.push([GVN], `Revert it\n\nThis reverts commit ${guilty.mergeCommit}.`);
+  project.build("linux");
+
+  await untilItSays(bystander, "The failure ended in");
+  expect(triageOf(bystander).body).toMatch(
+    new RegExp(`once .*PR ${guilty.number}\\b.* was reverted`),
+  );
+  await untilItSays(guilty, "Likely caused by this change");
+  for (const pull of [bystander, guilty]) expect(triageOf(pull).body).not.toContain("likeliest");
+});
+
+test.concurrent(
+  "the comment names a builder that is still red after the first have recovered",
+  async () => {
+    const project = newProject();
+    const names = ["a", "b", "c", "d", "e"];
+    for (const name of names) project.build(name);
+    const guilty = project.merge([VERIFIER]);
+    for (const name of names) project.build(name, COMPILE_ERROR);
+    await project.red();
+
+    project.merge([VERIFIER]);
+    for (const name of names) project.build(name, name === "e" ? COMPILE_ERROR : undefined);
+    await untilItSays(guilty, `**Still red** on \`${project.builderName("e")}\``);
+  },
+);
+
+test.concurrent("a revert shows while it is open, whatever order its events come in", async () => {
+  const { project, guilty } = breakInBatch();
+  const { repo } = project;
+  const remedies = async () => (await project.red())[0].remedies;
+  const open = async (options) => {
+    const pull = repo.addPull({ merged: false, title: "Revert it", ...options });
+    await repo.deliver(threadWebhook("opened", pull));
+    return pull;
+  };
+  await remedies();
+  const revert = await open({ body: `Reverts ${repo.fullName}#${guilty.number}` });
+  const fix = await open({ title: `Fix the build after ${guilty.mergeCommit.slice(0, 12)}` });
+  await open({ body: revert.body, base: "release" });
+  expect(await remedies()).toHaveLength(2);
+  expect(await remedies()).toEqual(
+    expect.arrayContaining([
+      {
+        kind: "revert",
+        landedAt: null,
+        number: revert.number,
+        url: revert.url,
+        of: guilty.mergeCommit,
+      },
+      { kind: "fix", landedAt: null, number: fix.number, url: fix.url, of: guilty.mergeCommit },
+    ]),
+  );
+
+  const late = threadWebhook("edited", revert);
+  await Promise.all([revert.close(), fix.edit({ title: "Tidy up" })]);
+  await repo.deliver(late);
+  expect(await remedies()).toEqual([]);
+
+  await revert.reopen();
+  await revert.merge();
+  expect(await remedies()).toMatchObject([{ number: revert.number, landedAt: expect.any(Number) }]);
+});
+
+test.concurrent("a pull request that broke nothing has a page of its green builds", async () => {
+  const project = newProject();
+  const { repo } = project;
+  project.build("linux");
+  await project.red();
+  const pulls = [1, 2].map(() => repo.addPull({ merged: false, files: [GVN] }));
+  for (const pull of pulls) await pull.merge();
+  const repository = `https://github.com/${repo.fullName}.git`;
+  const revision = watched.master.commit({ revision: pulls[1].mergeCommit, repository });
+  const { url } = project.build("linux", undefined, { revision });
+  await project.red();
+
+  const path = `/api/v1/repos/${repo.fullName}/threads/${pulls[0].number}/builds`;
+  const page = await (await fetch(running.app.url + path)).json();
+  expect(page.builders).toMatchObject([{ before: { number: 1 }, builds: [{ url }] }]);
+});
+
+test.concurrent("a branch that is deleted is no longer red", async () => {
+  const { project } = breakInBatch();
+  project.build("linux", LOGS.assertion, { revision: project.push([GVN], "Try", "topic") });
+  expect(await project.red()).toHaveLength(2);
+  const { event, payload } = pushWebhook(project.repo, "topic", "1".repeat(40), []);
+  await project.repo.deliver({ event, payload: { ...payload, deleted: true } });
+  expect(await project.red()).toMatchObject([{ branch: "main" }]);
+});
+
+test.concurrent(
+  "a new installation learns what is red, and tells only of what is new",
+  async () => {
+    const { project, guilty } = breakInBatch({ installed: false });
+    await project.red();
+    await project.repo.addToInstallation();
+    await project.red();
+    expect((await project.red()).map(blamed)).toMatchObject([[{ number: guilty.number }]]);
+
+    const next = project.merge([GVN]);
+    project.build("linux", `${COMPILE_ERROR}\n${LOGS.assertion}`);
+    await project.red();
+    expect([guilty, next].map(markersOf)).toEqual([[], ["verdict this-change"]]);
+  },
+);
+
+test.concurrent("nobody is told of what a builder failed while it was ignored", async () => {
+  const { project, guilty } = breakInBatch({ config: "ignoreBuilders: '*-linux'" });
+  await project.red();
+  await project.repo.pushConfig(null);
+  project.merge();
+  await project.red();
+  project.build("linux", COMPILE_ERROR);
+  expect((await project.red()).map(blamed)).toMatchObject([[{ number: guilty.number }]]);
+  expect(guilty.appComments).toEqual([]);
+});
+
 test.concurrent.each([
   ["an ignored builder", { config: "ignoreBuilders: '*-linux'" }, 0],
   ["a repository without the App", { installed: false }, 0],
@@ -219,4 +346,9 @@ test.concurrent("one comment on an issue lists the workers that keep failing", a
   project.build("arm");
   await waitFor(() => issue.appComments[0].body.includes("No worker keeps failing"));
   expect(issue.appComments).toHaveLength(1);
+
+  await running.say(issue, "maintainer", "/triage mute");
+  for (const _ of [1, 2, 3]) project.build("arm", LOGS["full disk"]);
+  await project.red();
+  expect(issue.appComments[0].body).toContain("No worker keeps failing");
 });

@@ -4,7 +4,7 @@ import { startMaster } from "../support/buildbot/master.js";
 import { startGitHub, waitFor } from "../support/github/index.js";
 import { LOGS } from "../support/sample-logs.js";
 import { runCli, startApp } from "../support/start-app.js";
-import { markersOf } from "../app/running-app.js";
+import { GVN, markersOf } from "../app/running-app.js";
 import { VERIFIER } from "../app/watched-project.js";
 
 const NAME = "acme/llvm-project";
@@ -78,6 +78,60 @@ test("a first start learns what is red, as status does, and tells nobody", () =>
     expect((await runCli(["status", master.url], { env })).stdout).toContain("hasPoisonFlags");
   }));
 
+test("a first start looks past try builds, and past a step that hides an old failure", () =>
+  withMaster(async ({ master, merge, start, caughtUp, red }) => {
+    const compile = (log?) => ({ name: "compile", result: log ? "failure" : "success", log });
+    const failingTest = [compile(), { name: "test", result: "failure", log: LOGS.assertion }];
+    master.build({ steps: [compile(), { name: "test" }] });
+    const old = merge(GVN);
+    master.build({ steps: failingTest });
+    merge(VERIFIER);
+    for (let count = 0; count < 12; count++) master.build({ steps: [compile(COMPILE_ERROR)] });
+    for (let count = 0; count < 10; count++) master.build({ patched: true });
+    await start();
+    expect(await red()).toMatchObject([{ failure: { kind: "compile-error" } }]);
+
+    merge(VERIFIER);
+    master.build({ steps: failingTest });
+    await caughtUp();
+    expect(await red()).toMatchObject([
+      { suspects: [{ number: old.number, blame: "this-change" }] },
+    ]);
+    expect(old.appComments).toEqual([]);
+  }));
+
+test("status says that a cause has changed, and which workers keep failing", () =>
+  withMaster(async ({ github, master, merge }) => {
+    master.admins["arm-1"] = "keeper";
+    master.build({ builder: "arm", worker: "arm-1" });
+    for (const log of [COMPILE_ERROR, ...Array(3).fill(LOGS["link error"])]) {
+      merge(VERIFIER);
+      master.build({ log });
+      master.build({ builder: "arm", worker: "arm-1", log: LOGS["full disk"] });
+    }
+    const env = { ...github.env, GITHUB_TOKEN: github.userToken("reader") };
+    const { stdout } = await runCli(["status", master.url], { env });
+    expect(stdout).toMatch(/The cause has changed\. It was: .*hasPoisonFlags/);
+    expect(stdout).toMatch(/Worker arm-1, kept by keeper, keeps failing\n +4 builds in a row/);
+  }));
+
+test("a builder that leaves the master's configuration is no longer red", () =>
+  withMaster(async (scene) => {
+    const { master, merge } = scene;
+    merge(VERIFIER);
+    for (const builder of ["linux-x86", "old"]) master.build({ builder, log: COMPILE_ERROR });
+    await scene.start();
+    expect(await scene.red()).toMatchObject([{ builders: ["linux-x86", "old"] }]);
+
+    await scene.app.stop();
+    master.retired.add("old");
+    const anHourAgo = { caught_up_at: Date.now() - 3_600_000 };
+    await scene.db.updateTable("watches").set(anHourAgo).execute();
+    await scene.app.restart();
+    await scene.caughtUp();
+    expect(await scene.red()).toMatchObject([{ builders: ["linux-x86"] }]);
+  }));
+
 test("after a restart it catches up, also on more builds than one page holds", () =>
   withMaster(async (scene) => {
     const { master, merge } = scene;
@@ -118,6 +172,19 @@ test("it leaves a failing master alone for a while, and shows the lag", () =>
       .execute();
     expect(await scene.app.metrics()).toMatch(/^buildbot_triage_watch_lag_seconds 36\d\d\b/m);
     expect(await lagInDoctor()).toMatch(/^FAIL .* 60 minutes behind/);
+  }));
+
+test("a first start waits longer each time that the master fails", () =>
+  withMaster(async (scene) => {
+    const { github, master } = scene;
+    master.fault = { status: 503 };
+    const env = { BUILDBOT_WATCH: master.url, WATCH_SECONDS: "1" };
+    scene.app = await startApp({ github, env });
+    const failedPolls = () => scene.app.output.split("Cannot poll the master").length - 1;
+    await waitFor(() => failedPolls() >= 3);
+    const [since, count] = [Date.now(), failedPolls()];
+    await waitFor(() => failedPolls() > count);
+    expect(Date.now() - since).toBeGreaterThan(1500);
   }));
 
 test("green builds cost no request of their own, and a failed one few", () =>

@@ -5,11 +5,19 @@ import type { CommentEvent, Event, RepositoryEvent } from "../../github/events.j
 import type { Comment } from "../../github/schemas.js";
 import { claimsIn } from "../../history/claims.js";
 import { mayBeReport } from "../../report/parse-report.js";
-import { findByGitHubId, findRepository, updateRepository } from "../../store/repositories.js";
+import { hasProposals } from "../../store/proposals.js";
+import {
+  findByGitHubId,
+  findRepository,
+  updateRepository,
+  type Repository,
+} from "../../store/repositories.js";
+import { recentStreaks } from "../../store/streaks.js";
 import { forgetUninstall, saveUninstall } from "../../store/uninstalls.js";
 import { findThread } from "../../store/threads.js";
 import { configOf, hasFreshConfig } from "../repository-config.js";
 import type { Services } from "../services.js";
+import { claimsOfPull } from "./record-outcomes.js";
 
 /** By then the worker that posted a comment has noted its id, so that its echo costs nothing. */
 const ECHO_DELAY = 2000;
@@ -63,12 +71,23 @@ async function mayMatter(services: Services, event: RepositoryEvent): Promise<bo
       if (event.mayChangeConfig) await outdateConfig(services, name);
       return (
         event.mayChangeConfig ||
-        event.commits.some(({ message }) => claimsIn(message, name, null).length > 0)
+        event.commits.some(({ message }) => claimsIn(message, name, null).length > 0) ||
+        (await findFollowed(services, name)) !== null
       );
     case "merge":
-      return (
-        claimsIn(`${event.details.thread.title}\n${event.details.body}`, name, null).length > 0
-      );
+      return claimsOfPull(event.details, name).length > 0;
+    case "proposal": {
+      const followed = await findFollowed(services, name);
+      if (!followed) return false;
+      const { details } = event;
+      if (claimsOfPull(details, name).length > 0) return true;
+      return hasProposals(services.db, followed.id, details.thread.number);
+    }
+    case "branch-deleted": {
+      const followed = await findFollowed(services, name);
+      const red = followed ? await recentStreaks(services.db, followed.id) : [];
+      return red.some(({ opened }) => opened.branch === event.branch);
+    }
     case "new-head": {
       const known = await findRepository(services.db, name);
       const { number } = event.details.thread;
@@ -82,6 +101,12 @@ async function mayMatter(services: Services, event: RepositoryEvent): Promise<bo
     default:
       return true;
   }
+}
+
+/** The repository, if the App may be following all its builds, and so knows what is red. */
+async function findFollowed({ db, watch }: Services, name: string): Promise<Repository | null> {
+  const known = await findRepository(db, name);
+  return known && (watch.masters.length > 0 || configOf(known).actions) ? known : null;
 }
 
 async function commentMayMatter(

@@ -4,13 +4,14 @@ import { saveLandings } from "../../store/landings.js";
 import { deleteOutcomes } from "../../store/outcomes.js";
 import { deleteReport, reportsOf } from "../../store/reports.js";
 import { deleteRepositories, updateRepository, type Repository } from "../../store/repositories.js";
+import { forgetRedBranch } from "../../store/streaks.js";
 import { deleteThread, findThread, saveTitle } from "../../store/threads.js";
 import { wasUninstalled } from "../../store/uninstalls.js";
 import { applyComment } from "./apply-comment.js";
 import { applyNewHead, applyRun } from "./apply-run.js";
 import { beginBackfill } from "./backfill.js";
 import { repositoryOfEvent } from "./event-repository.js";
-import { recordClosing, recordCommit, recordMerge } from "./record-outcomes.js";
+import { recordClosing, recordCommit, recordMerge, recordProposals } from "./record-outcomes.js";
 import { recordIssue } from "./record-report.js";
 import { refreshConfig } from "../repository-config.js";
 import { remoteOf, type Origin, type Services } from "../services.js";
@@ -52,6 +53,12 @@ async function applyToRepository(
       return applyIssue(services, repository, event);
     case "merge":
       return recordMerge(db, repository, event.details);
+    case "proposal":
+      await recordProposals(db, repository, remoteOf(services, repository), event.details);
+      return [];
+    case "branch-deleted":
+      await forgetRedBranch(db, repository.id, event.branch);
+      return [];
     case "retitle":
       await saveTitle(db, repository.id, event.thread);
       return [];

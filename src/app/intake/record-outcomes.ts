@@ -1,9 +1,27 @@
+import type { RemoteRepository } from "../../github/remote-repository.js";
 import type { PushedCommit, ThreadDetails } from "../../github/schemas.js";
 import { claimsIn, pullRequestOf } from "../../history/claims.js";
 import type { Outcome } from "../../history/incident.js";
 import { saveOutcome } from "../../store/outcomes.js";
+import { saveProposals } from "../../store/proposals.js";
 import type { Repository } from "../../store/repositories.js";
 import type { Database } from "../../store/tables.js";
+
+export function claimsOfPull({ thread, body }: ThreadDetails, repository: string) {
+  return claimsIn(`${thread.title}\n${body}`, repository, thread.number);
+}
+
+/** Events come late and out of order, so GitHub is asked how the pull request stands now. */
+export async function recordProposals(
+  db: Database,
+  repository: Repository,
+  remote: RemoteRepository,
+  heard: ThreadDetails,
+): Promise<void> {
+  const current = await remote.thread(heard.thread.number).pullDetails();
+  const claims = current?.completedAt === null ? claimsOfPull(current, repository.name) : [];
+  await saveProposals(db, repository.id, current ?? heard, claims);
+}
 
 // Each of these gives the numbers of the threads that it was about.
 

@@ -1,6 +1,8 @@
 import { isIgnoredBuilder } from "../../config/config.js";
 import { toBreakage, type Breakage, type Remedy } from "../../decide/breakage.js";
+import type { Outcome } from "../../history/incident.js";
 import { outcomesOfCommits } from "../../store/outcomes.js";
+import { proposalsAbout } from "../../store/proposals.js";
 import type { Repository } from "../../store/repositories.js";
 import { recentStreaks, streaksOfBreakages, type StoredStreak } from "../../store/streaks.js";
 import type { Database } from "../../store/tables.js";
@@ -50,19 +52,23 @@ async function assemble(db: Database, repository: Viewed, streaks: StoredStreak[
   return breakages;
 }
 
-async function remediesOf(db: Database, repositoryId: number, { suspects }: Breakage) {
+async function remediesOf(db: Database, repositoryId: number, { suspects, branch }: Breakage) {
   const leaders = suspects
     .filter(({ blame }) => blame !== "not-this-change")
     .slice(0, MOST_SUSPECTS_WITH_REMEDIES);
+  // By address, so that a pull request that has landed takes the place of its proposal.
   const remedies = new Map<string, Remedy>();
-  for (const { kind, at, byNumber, url, of } of await outcomesOfCommits(
-    db,
-    repositoryId,
-    leaders,
-  )) {
-    if (kind !== "reverted" && kind !== "fixed") continue;
-    const what = kind === "reverted" ? "revert" : "fix";
-    remedies.set(url, { kind: what, landedAt: at, number: byNumber, url, of });
+  const add = (claimed: Outcome["kind"], remedy: Omit<Remedy, "kind">) => {
+    if (claimed === "reverted" || claimed === "fixed")
+      remedies.set(remedy.url, { kind: claimed === "reverted" ? "revert" : "fix", ...remedy });
+  };
+  for (const leader of leaders) {
+    for (const { kind, url, ...open } of await proposalsAbout(db, repositoryId, leader)) {
+      if (open.branch === (branch ?? open.branch))
+        add(kind, { landedAt: null, number: open.by_number, url, of: leader.sha });
+    }
   }
+  for (const { kind, at, byNumber, url, of } of await outcomesOfCommits(db, repositoryId, leaders))
+    add(kind, { landedAt: at, number: byNumber, url, of });
   return [...remedies.values()];
 }

@@ -9,6 +9,7 @@ import { atomically } from "../../store/open-database.js";
 import * as stored from "../../store/streaks.js";
 import type { StoredStreak } from "../../store/streaks.js";
 import { getThread } from "../../store/threads.js";
+import { firstFollowed } from "../../store/watches.js";
 import { showsFailure, untilAbsent } from "../../verdict/range.js";
 import { isCurrent, storeTimeline } from "../intake/store-build.js";
 import { gather } from "../sync/gather.js";
@@ -47,6 +48,8 @@ async function judgeStreaks(
   const decision = decide(facts);
   await storeVerdict(tracker.db, thread, decision);
   const byFailure = decision.entries.length > 1 ? suspectsByFailure(facts) : null;
+  const builderUrl = streaks[0]?.opened.builderUrl ?? "";
+  const followedFrom = await firstFollowed(tracker.db, tracker.repository.id, builderUrl);
 
   return streaks.map((streak) => {
     const { fingerprint } = streak.failure;
@@ -64,7 +67,9 @@ async function judgeStreaks(
       signature: entry?.signature?.signature.id ?? null,
       isSettled,
     };
-    return { ...streak, review };
+    // Only the earlier builds show that a failure is old, as when it hid behind another step's.
+    const isOld = streak.review === null && number < (followedFrom ?? 0);
+    return { ...streak, review, isLive: streak.isLive && !isOld };
   });
 }
 

@@ -10,7 +10,7 @@ import { durably } from "../../store/open-database.js";
 import { getRepository, type Repository } from "../../store/repositories.js";
 import { saveStreak, streaksOfBreakages, type StoredStreak } from "../../store/streaks.js";
 import type { Database } from "../../store/tables.js";
-import { getThread } from "../../store/threads.js";
+import { findThread, getThread } from "../../store/threads.js";
 import { listBadWorkers } from "../../store/worker-faults.js";
 import { attachBuild } from "../intake/attach-build.js";
 import { configOf } from "../repository-config.js";
@@ -19,8 +19,6 @@ import { gather } from "../sync/gather.js";
 import { ownCommentsIn } from "../sync/outlets.js";
 
 const HOUR = DAY / 24;
-/** Enough for a comment to say that several builders fail. The dashboard lists them all. */
-const BUILDS_PER_COMMENT = 3;
 
 interface Telling {
   services: Services;
@@ -44,7 +42,7 @@ export async function tellOf(telling: Telling, breakageId: number): Promise<bool
     const recipient = number === null ? sha : `#${number}`;
     const told = await recipientsOf(db, repository.id, breakageId);
     const isNews = !told.includes(recipient);
-    const builds = breakage.buildsToShow(streaks, suspect).slice(0, BUILDS_PER_COMMENT);
+    const builds = breakage.buildsToShow(streaks, suspect);
     if (!builds[0] || (isNews && !breakage.hasRoomFor(suspect, told.length))) continue;
 
     const recent = await recipientsSince(db, repository.id, Date.now() - HOUR);
@@ -102,6 +100,7 @@ export async function tellOfWorkers(services: Services, repositoryId: number): P
   const repository = await getRepository(db, repositoryId);
   const config = repository && configOf(repository);
   if (!repository || config?.workersIssue === undefined || config.mode !== "comment") return null;
+  if ((await findThread(db, repositoryId, config.workersIssue))?.is_muted) return null;
 
   const workers = await listBadWorkers(db, repositoryId);
   const body = renderBadWorkers(workers);

@@ -1,4 +1,4 @@
-import { hasFailed, isGreen, newestOf, type CiProvider } from "../../ci/provider.js";
+import { hasFailed, isGreen, newestOf, showsState, type CiProvider } from "../../ci/provider.js";
 import { findHarmlessSteps } from "../../ci/read-timeline.js";
 import { isIgnoredBuilder } from "../../config/config.js";
 import { followersAmong } from "../../decide/breakage.js";
@@ -10,6 +10,7 @@ import { findBuild } from "../../store/builds.js";
 import { isWaiting } from "../../store/finished-builds.js";
 import { atomically } from "../../store/open-database.js";
 import * as stored from "../../store/streaks.js";
+import { noteFollowed } from "../../store/watches.js";
 import type { BuildSummary, FinishedBuild } from "../../verdict/build.js";
 import { readReportAside } from "../intake/read-aside.js";
 import { recordBuildReport } from "../intake/record-report.js";
@@ -34,14 +35,13 @@ export async function trackBuild(tracker: Tracker, finished: FinishedBuild): Pro
   const { isLive, isSilent, ...build } = finished;
   const ci = tracker.ciOf(build.url);
   if (!ci || isIgnoredBuilder(configOf(repository), build.builder)) return false;
+  if (isLive) await noteFollowed(db, repository.id, build);
   const active = await stored.activeStreaksOf(db, repository.id, build.builderUrl);
   if (!hasFailed(build) && (active.length === 0 || !isGreen(build)))
     return trackWorker(tracker, ci, build, []);
 
   const neighbours = await storedNeighbours(tracker, build);
-  const branch = neighbours.filter(
-    (each) => each.branch === build.branch && !each.isTrial && (isGreen(each) || hasFailed(each)),
-  );
+  const branch = neighbours.filter((each) => each.branch === build.branch && showsState(each));
   if (build.isTrial || (await isOfOldRevision(tracker, ci, build, branch))) {
     // It turns nothing red or green, but may narrow a range.
     await markAsTrial(db, repository.id, build.url);

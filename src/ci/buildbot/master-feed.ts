@@ -1,14 +1,17 @@
 import { z } from "zod";
 import type { FinishedBuild } from "../../verdict/build.js";
+import { showsState } from "../provider.js";
 import type { MasterApi } from "./master-api.js";
-import { toStatus, type BuildResource } from "./resources.js";
+import { builderPage, toStatus, type BuildResource } from "./resources.js";
 import type { SourceStamps } from "./source-stamps.js";
 
 const PAGE_SIZE = 100;
 /** A master may store a build's end a little after the time that it gives it. */
 const OVERLAP_SECONDS = 5;
-/** Of each builder, on a first start. */
-const RECENT_BUILDS = 10;
+/** Of each builder, on a first start. The longer list is for one whose latest builds were trials. */
+const RECENT_BUILDS = [10, 100];
+/** The very newest may turn out to be a rebuild of an old revision. */
+const ENOUGH_RESULTS = 2;
 
 export const cursorSchema = z.object({
   /** When the newest build finished, in the master's whole seconds. */
@@ -43,16 +46,32 @@ export class MasterFeed {
     const newest = await this.api.lastFinishedBuild();
     let page = await this.#listAfter({ at: newest?.complete_at ?? 0, seen: [] });
     while (page.hasMore) page = await this.#listAfter(page.cursor);
-    const { cursor } = page;
+    return { ...page, builds: await this.before(page.cursor) };
+  }
 
-    const builders = (await this.api.builders()).filter(({ masterids }) => masterids?.length !== 0);
+  /** Each builder's latest builds of those that a cursor has passed. */
+  async before(cursor: Cursor): Promise<FedBuild[]> {
     const builds: FedBuild[] = [];
-    for (const { builderid, tags } of builders) {
-      const recent = await this.api.latestBuilds(builderid, RECENT_BUILDS);
-      const old = recent.filter((build) => build.complete && !isNews(build, cursor));
-      builds.push(...(await this.#describe(old, false, () => isSilent(tags))));
+    for (const { builderid, tags } of await this.#activeBuilders()) {
+      let own: FedBuild[] = [];
+      for (const limit of RECENT_BUILDS) {
+        const recent = await this.api.latestBuilds(builderid, limit);
+        const old = recent.filter((build) => build.complete && !isNews(build, cursor));
+        own = await this.#describe(old, false, () => isSilent(tags));
+        if (recent.length < limit || own.filter(showsState).length >= ENOUGH_RESULTS) break;
+      }
+      builds.push(...own);
     }
-    return { builds, cursor, hasMore: false };
+    return builds;
+  }
+
+  /** Those of these builders' pages that are this master's, and no longer in its configuration. */
+  async retiredAmong(builderUrls: string[]): Promise<string[]> {
+    const own = builderUrls.filter((url) => url.startsWith(`${this.base}#`));
+    if (own.length === 0) return [];
+    const active = (await this.#activeBuilders()).map((it) => builderPage(this.base, it.builderid));
+    // A master that is starting up has no builders yet.
+    return active.length === 0 ? [] : own.filter((url) => !active.includes(url));
   }
 
   /** With nothing new, this is one request. */
@@ -63,6 +82,11 @@ export class MasterFeed {
     const builders = hasFailure ? await this.api.builders() : [];
     const tagsOf = (id: number) => builders.find(({ builderid }) => builderid === id)?.tags ?? [];
     return { ...page, builds: await this.#describe(fresh, true, (id) => isSilent(tagsOf(id))) };
+  }
+
+  /** A master goes on listing a builder that was removed, with no master to run it. */
+  async #activeBuilders() {
+    return (await this.api.builders()).filter(({ masterids }) => masterids?.length !== 0);
   }
 
   /** Ids are given out at a build's start, so only the time of its end can serve as a cursor. */

@@ -110,9 +110,13 @@ export function toSha(revision: string | null | undefined): string | null {
 }
 
 /** `base` is all before the `#` of the master's links. */
+export function builderPage(base: string, builderId: number): string {
+  return `${base}#/builders/${builderId}`;
+}
+
 export function toStatus(base: string, builderId: number, build: BuildResource): BuildStatus {
   const { number, complete, complete_at, results, properties } = build;
-  const builderUrl = `${base}#/builders/${builderId}`;
+  const builderUrl = builderPage(base, builderId);
   return {
     url: `${builderUrl}/builds/${number}`,
     builderUrl,

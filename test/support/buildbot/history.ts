@@ -99,6 +99,8 @@ export class History {
   /** By name. The first has the id 30. */
   readonly builders: string[] = [];
   readonly tags: Record<string, string[]> = {};
+  /** The names of the builders that have left the configuration. */
+  readonly retired = new Set<string>();
   /** By worker. */
   readonly admins: Record<string, string> = {};
   #lastId = 7000;

@@ -25,7 +25,7 @@ export function answer(history: History, path: string, query: URLSearchParams): 
     case "builders":
       return {
         builders: history.builders.map((name, index) => ({
-          ...{ builderid: 30 + index, name, masterids: [1] },
+          ...{ builderid: 30 + index, name, masterids: history.retired.has(name) ? [] : [1] },
           tags: history.tags[name] ?? [],
         })),
       };
