@@ -45,6 +45,23 @@ function failedTarget(target: string, output: string): string {
   return `[7/90] Building ${target}\nFAILED: ${target}\n/usr/bin/clang++ -O2 -o ${target}\n${output}\nninja: build stopped: subcommand failed.`;
 }
 
+const leaks = (...functions: string[]) =>
+  [
+    "==7==ERROR: LeakSanitizer: detected memory leaks",
+    ...functions.map(
+      (name) =>
+        `Direct leak of 8 byte(s) in 1 object(s) allocated from:\n    #0 0x4f1a2b in malloc\n    #1 0x4f2b3c in ${name} ${SOURCE}/llvm/lib/Cache/${name}.cpp:4`,
+    ),
+    "SUMMARY: AddressSanitizer: 16 byte(s) leaked in 2 allocation(s).",
+  ].join("\n\n");
+
+const bareCheck = (line: number) => `___________ test_order ___________
+E       AssertionError: 0 != 1
+
+tests/test_order.py:${line}: AssertionError
+FAILED tests/test_order.py::test_order - AssertionError: 0 != 1
+1 failed in 0.10s`;
+
 export const LOGS = {
   assertion: litFailure(GVN_TEST, ASSERTION),
   "assertion elsewhere": litFailure("LLVM :: Transforms/PhaseOrdering/scope.ll", ASSERTION),
@@ -146,6 +163,15 @@ READ of size 8 at 0x5020000000b0 thread T0
     "LLVM ERROR: the module was destroyed while it was still in use",
   ),
   "unit test's assertion": litFailure("LLVM-Unit :: IR/./IRTests/ValueTest/leader", ASSERTION),
+  "one leak": litFailure("LLVM :: Other/cache.ll", leaks("openCache")),
+  "two leaks": litFailure("LLVM :: Other/cache.ll", leaks("openCache", "parseRow")),
+  "first check": bareCheck(5),
+  "second check": bareCheck(9),
+  "own server": "curl: (7) Failed to connect to localhost port 8080 after 0 ms",
+  "nameless server": "curl: (22) The requested URL returned error: 503",
+  "nameless host":
+    "urllib.error.URLError: <urlopen error [Errno -3] Temporary failure in name resolution>",
+  "missing tag": "fatal: couldn't find remote ref refs/tags/v2.4.1",
   "only passes": "PASS: LLVM :: Other/before.ll (1 of 3)\nPASS: LLVM :: Other/after.ll (2 of 3)",
 };
 

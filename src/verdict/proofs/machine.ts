@@ -13,8 +13,14 @@ const COMPILED_FILE =
 /** Git refuses these because of what was committed, not because of the worker. */
 const BAD_TREE =
   /invalid path|file ?name too long|not our ref|did not contain|no submodule mapping/i;
-const HOST_OR_REF =
-  /\b[0-9a-f]{7,40}\b|(?<=:\/\/|@|host:? |proxy:? |to |resolving ')[\w-]+(?:\.[\w-]+)+|(?<=(?:remote ref|branch|tag|object|tree):? '?)[\w./-]{3,}/gi;
+const HOST = /(?<=:\/\/|@|host:? |host='|proxy:? |to |resolving ')[\w-]+(?:\.[\w-]+)+/gi;
+/** A patch may spell a tag without its `refs/tags/v`. */
+const NAME_OR_REF =
+  /\b[0-9a-f]{7,40}\b|(?<=resolve host:? |(?:remote ref|branch|tag|object|tree):? '?(?:refs\/\w+\/)?v?)(?!refs\/|v\d)[\w./-]{2,}/gi;
+const OWN_HOST = /\blocalhost\b|\b(?:127|0|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d+){2,3}\b|::1\b/i;
+/** No server of the project's own gives these, even if the line names no host. */
+const FAR_FAULT =
+  /resol(?:ve|ution)|getaddrinfo|service not known|unreachable|status_string|RPC failed|early EOF|index-pack|hung up|unexpected disconnect/i;
 const KILLED = /\bSIG(?:KILL|BUS|ILL)\b|\bkilled\b|bus error|illegal instruction|out of memory/i;
 const DEVICE = /\b(?:HSA|CUDA|HIP|ZE)_|\b(?:GPU|device|driver)\b/i;
 
@@ -29,8 +35,14 @@ export function machineFailed({ failure, change, report }: Scene): Grounds | nul
   // A change can name a bad revision or host, or drop a dependency so that two steps share a file.
   const files = knownFiles(change)?.files;
   if (!files || failure.tests.length > 0 || BAD_TREE.test(failure.context)) return null;
-  const names = `${failure.message}\n${failure.context}`.match(HOST_OR_REF) ?? [];
-  return files.some((file) => mayFetch(file, names)) ? null : grounds;
+  const text = `${failure.message}\n${failure.context}`;
+  const hosts = text.match(HOST) ?? [];
+  // A smoke test fails in these words too, when the change has broken the server that it calls.
+  const isFar = !OWN_HOST.test(text) && (hosts.length > 0 || FAR_FAULT.test(text));
+  if (fault === "network" && !isFar) return null;
+  const names = [...hosts, ...(text.match(NAME_OR_REF) ?? [])];
+  const isUnnamed = fault === "network" && names.length === 0;
+  return files.some((file) => mayFetch(file, isUnnamed ? null : names)) ? null : grounds;
 }
 
 /** A full disk outside any test says nothing about the code, whatever the change edits. */
@@ -45,9 +57,10 @@ export function canMachineCause({ kind, message }: Failure): boolean {
   return kind === "infrastructure" || kind === "timeout";
 }
 
-function mayFetch({ path, patch }: ChangedFile, names: string[]): boolean {
+/** `names` is null if the log does not say what was being fetched. */
+function mayFetch({ path, patch }: ChangedFile, names: string[] | null): boolean {
   if (BUILD_FILE.test(path)) return true;
   if (isDocs(path)) return false;
-  if (patch === undefined) return !COMPILED_FILE.test(path);
+  if (patch === undefined || names === null) return !COMPILED_FILE.test(path);
   return names.some((name) => patch.includes(name));
 }
