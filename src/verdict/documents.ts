@@ -6,13 +6,19 @@ const IN_MANUAL = "txt|html|png|jpe?g|gif|svg|pdf";
 const NOTICE =
   "README|LICEN[CS]E|COPYING|NOTICE|NEWS|CHANGE(?:S|LOG)|AUTHORS|CREDITS|MAINTAINERS|CODE_?OWNERS";
 
-const DOCUMENT = new RegExp(
-  String.raw`\.(?:${PROSE})$|(?:^|/)(?:${NOTICE})(?:\.txt)?$|(?:^|/)(?:docs?|documentation)/.*\.(?:${IN_MANUAL})$`,
+const PROSE_FILE = new RegExp(String.raw`\.(?:${PROSE})$`, "i");
+const NOTICE_FILE = new RegExp(String.raw`(?:^|/)(?:${NOTICE})(?:\.(?:txt|${PROSE}))?$`, "i");
+const MANUAL_FILE = new RegExp(
+  String.raw`(?:^|/)(?:docs?|documentation)/.*\.(?:${PROSE}|${IN_MANUAL})$`,
   "i",
 );
 /** Test data and build inputs, whatever their names end in. GCC's back ends are `config/*.md`. */
 const BUILD_INPUT =
-  /(?:requirements|constraints)[^/]*\.txt$|(?:^|\/)(?:config|specs|fixtures?|inputs|templates?)\//i;
+  /(?:requirements|constraints)[^/]*\.txt$|(?:^|\/)(?:config|specs|inputs|templates?)\/|(?:(?<!la)test|fixture|golden|snapshot)[^/]*\//i;
+/** A program may embed or read the prose that lies among its code. */
+const IN_PROGRAM = /(?:^|\/)(?:src|resources|assets|data|prompts|expected)\//i;
+/** As in `scripts/changelog`. */
+const SCRIPT = /\/[a-z]+$/;
 const EXTENSION_IN_LOG = new RegExp(String.raw`\.(?:${PROSE}|${IN_MANUAL})\b`, "gi");
 const NOTICE_IN_LOG = new RegExp(`${NOTICE}|ChangeLog`, "g");
 const NAME_CHARACTER = /[\p{L}\p{N}_+-]/u;
@@ -20,7 +26,11 @@ const LONGEST_NAME = 100;
 const MOST_NAMES = 1000;
 
 export function isDocs(path: string): boolean {
-  return DOCUMENT.test(path) && !isTestPath(path) && !isBuildFile(path) && !BUILD_INPUT.test(path);
+  const isDocument =
+    MANUAL_FILE.test(path) ||
+    (NOTICE_FILE.test(path) && !SCRIPT.test(path)) ||
+    (PROSE_FILE.test(path) && !IN_PROGRAM.test(path));
+  return isDocument && !isTestPath(path) && !isBuildFile(path) && !BUILD_INPUT.test(path);
 }
 
 /** The names of possible documents anywhere in a log, in lower case. Null if they are too many. */

@@ -25,3 +25,17 @@ test.each([
 test("a log with too many documents to keep may name any", () => {
   expect(judge(progress(1001, "pageN.html"), "docs/other.md")).toBe("unclear");
 });
+
+test.each([
+  ["src/__fixtures__/list.md", "unclear"],
+  ["integration_tests/list.md", "unclear"],
+  ["Geo.Tests/README.md", "unclear"],
+  ["app/resources/prompts/heading.md", "unclear"],
+  ["src/help.md", "unclear"],
+  ["scripts/changelog", "unclear"],
+  ["src/README.md", "not-this-change"],
+  ["docs/latest/src/intro.md", "not-this-change"],
+  ["design/storage.md", "not-this-change"],
+])("an edit to %s is %s, as only prose that no program reads is docs", (path, blame) => {
+  expect(judge([], path)).toBe(blame);
+});
