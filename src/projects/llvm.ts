@@ -14,6 +14,9 @@ const COMPONENT_FOLDER = oneOf(`
   CMakeLists.txt
 `);
 
+/** A project that only uses LLVM keeps its copies of other projects here. */
+const VENDORED = oneOf("vendor third_party 3rdparty external extern deps");
+
 /** Other projects have a `libc/` or an `offload/` too, but not these. */
 const OWN_COMPONENT = oneOf(
   "llvm clang clang-tools-extra mlir flang lldb? polly compiler-rt libcxx",
@@ -41,7 +44,7 @@ export const LLVM: Project = {
     ),
     // A build tree has the same folders under `tools/` and `projects/`.
     new RegExp(
-      `(?:^|/)(?<!(?:^|/)(?:tools|projects|include|lib|runtimes-bins)/)(?=${COMPONENT}/${COMPONENT_FOLDER}(?:/|$))`,
+      `(?:^|/)(?<!(?:^|/)(?:tools|projects|include|lib|runtimes-bins|${VENDORED})/)(?=${COMPONENT}/${COMPONENT_FOLDER}(?:/|$))`,
     ),
   ],
   utilityFiles:
@@ -113,6 +116,8 @@ const DIRECTORIES: Record<string, Partial<Component>> = {
   polly: { bootstrap: true, suites: ["Polly"] },
   mlir: {
     suites: ["MLIR"],
+    // Where ClangIR is enabled, it is linked into `clang`.
+    bootstrapsOn: /(?<![a-z])(?:cir|clangir)(?![a-z])/i,
     someTestsNeed: [{ tests: /Integration\/|openmp/i, needs: ["openmp"] }],
   },
   flang: { suites: ["Flang"], needs: ["mlir", "flang-rt", "openmp"] },

@@ -11,6 +11,7 @@ test.each([
   ["/b/llvm-project/premerge/mlir/lib/IR/Types.cpp", "mlir/lib/IR/Types.cpp"],
   ["../llvm/clang/unittests/A.cpp", "clang/unittests/A.cpp"],
   [String.raw`C:\b\llvm-project\llvm\include\llvm/ADT/APInt.h`, "llvm/include/llvm/ADT/APInt.h"],
+  ["vendor/offload/src/a.c", "vendor/offload/src/a.c"],
   ["/b/llvm-project/compiler-rt/lib/lsan/../asan/a.cpp", "compiler-rt/lib/asan/a.cpp"],
   ["/b/3.x.worker/build/Lib/test/test_gc.py", "Lib/test/test_gc.py"],
   ["/b/build/tools/clang/include/clang/Attrs.inc", "/b/build/tools/clang/include/clang/Attrs.inc"],
