@@ -31,7 +31,7 @@ const EXIT_STATUS = /^(?:Exit Code|(?:# )?error: command failed with exit status
 const GAPS: Record<Gap, Phrase> = {
   linked: [],
   "unread-failures": md`That is not enough to clear it, as the build has failures that were not read.`,
-  "later-errors": md`That is not enough to clear it, as more errors follow the first, and they may be new.`,
+  "new-details": md`That is not enough to clear it, as the further errors or the failing line may be new.`,
   "files-unknown": md`That is not enough to clear it, as the list of its files is incomplete.`,
   "patch-unknown": md`That is not enough to clear it, as part of its patch could not be read.`,
   "test-file-unknown": md`That is not enough to clear it, as the failing test's file is not known.`,

@@ -4,7 +4,7 @@ import { condenseLog } from "../log/condense-log.js";
 import { isBuildError, type TestFile } from "../log/failure.js";
 import { findFailures } from "../log/find-failures.js";
 import { maskSecrets } from "../log/mask-secrets.js";
-import { keyOfError } from "../log/select/later-errors.js";
+import { keyOfError } from "../log/select/details.js";
 import { Log } from "../log/text/log.js";
 import { PROJECTS } from "../projects/index.js";
 import type { Project } from "../projects/project.js";
@@ -19,7 +19,7 @@ import { readClues } from "../verdict/signals/read-clues.js";
 import type { ShownFailure } from "../verdict/timeline.js";
 
 /** Raise this when a stored report would now be read or fingerprinted differently. */
-export const DERIVATION_VERSION = 3;
+export const DERIVATION_VERSION = 4;
 
 const STEP_HEADING = /^Step \d+ \((.*?)\) (?:failure|exception)\b/;
 
@@ -95,12 +95,12 @@ export function digestLog(log: string): { text: string; failures: ShownFailure[]
   const text = maskSecrets(condenseLog(log));
   const { failures, hasUnread } = findFailures(text);
   const shown = distinct(failures.map(fingerprinted)).map(
-    ({ fingerprint, kind, tests, targets, laterErrors }) => ({
+    ({ fingerprint, kind, tests, targets, details }) => ({
       fingerprint,
       kind,
       tests,
       targets,
-      ...(laterErrors && { laterErrors }),
+      ...(details && { details }),
     }),
   );
   return { text, failures: hasUnread ? null : shown };
@@ -168,16 +168,16 @@ function distinct(failures: Fingerprinted[]): Fingerprinted[] {
 
 export function mergeFailures(first: Fingerprinted, second: Fingerprinted): Fingerprinted {
   const isOtherError = isBuildError(second) && keyOfError(second) !== keyOfError(first);
-  const laterErrors = [
-    first.laterErrors ?? [],
+  const details = [
+    first.details ?? [],
     isOtherError ? keyOfError(second) : [],
-    second.laterErrors ?? [],
+    second.details ?? [],
   ].flat();
   return {
     ...first,
     tests: [...new Set([...first.tests, ...second.tests])],
     targets: [...new Set([...first.targets, ...second.targets])],
-    ...(laterErrors.length > 0 && { laterErrors: [...new Set(laterErrors)] }),
+    ...(details.length > 0 && { details: [...new Set(details)] }),
     ...(second.testFiles && { testFiles: joinTestFiles([first, second]) }),
   };
 }

@@ -28,7 +28,17 @@ export function fingerprinted(failure: Failure): Fingerprinted {
   const identity = identify(failure);
   const parts = identity ?? ["generic", denoise(failure.message), ...roughPlace(failure)];
   const fingerprint = hash("sha256", [failure.kind, ...parts].join("\n")).slice(0, 16);
-  return Object.assign({}, failure, { fingerprint, generic: identity === null });
+  return Object.assign({}, failure, { fingerprint, generic: identity === null }, checkOf(failure));
+}
+
+/**
+ * One test may hold several checks that fail with `0 != 1`. Lines move too often to be part of a
+ * fingerprint, but a failure on one line must not vouch for a failure on another.
+ */
+function checkOf(failure: Failure): Pick<Failure, "details"> {
+  const { kind, location, details = [] } = failure;
+  if (kind !== "test-mismatch" || !location?.line || !isBareComparison(failure)) return {};
+  return { details: [...new Set([...details, `line ${location.line}`])] };
 }
 
 /** What every sighting of this fault shares and no other fault does, if the log shows that. */

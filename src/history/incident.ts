@@ -40,6 +40,8 @@ export interface Sighting {
   buildUrl: string | null;
   /** The keys of its failing tests, and its failing build targets. */
   subjects: string[];
+  /** As in `Failure`. */
+  details: string[];
   /** Some evidence, or a maintainer's word, pointed towards that thread's change. */
   suspected: boolean;
   /** It was enough for the verdict `this-change`. */

@@ -2,7 +2,7 @@ import type { Findings } from "./failure.js";
 import { describeReading, findFailures, MAX_FAILURES } from "./find-failures.js";
 import { startOf, type Finding } from "./finding.js";
 import { writeNote } from "./select/condensed-notes.js";
-import { MOST_LATER_ERRORS } from "./select/later-errors.js";
+import { MOST_DETAILS } from "./select/details.js";
 import { readLog, type LogReading } from "./select/read-log.js";
 import { clip, Log } from "./text/log.js";
 import type { Draft } from "./toolchain.js";
@@ -40,9 +40,7 @@ export function condenseLog(text: string): string {
 function covers(condensed: Findings, full: Findings): boolean {
   const outline = ({ failures }: Findings) =>
     failures
-      .map(({ kind, message, tests, laterErrors }) =>
-        [kind, message, tests.length, laterErrors].join(),
-      )
+      .map(({ kind, message, tests, details }) => [kind, message, tests.length, details].join())
       .sort()
       .join("\n");
   return (condensed.hasUnread || !full.hasUnread) && outline(condensed) === outline(full);
@@ -106,16 +104,16 @@ function excerpt(log: Log, { groups, steps }: LogReading, depth: number): string
   return print(log, ranges, notes);
 }
 
-/** All a command's later errors if any is not yet `kept`, up to one more than a failure can have. */
+/** All of a draft's further errors if any is not yet `kept`, up to one more than a failure can have. */
 function rangesOfNewErrors(
-  { laterErrors = new Map<string, Finding>() }: Draft,
+  { details = new Map<string, Finding>() }: Draft,
   kept: Set<string>,
 ): Range[] {
   const before = kept.size;
-  if (before <= MOST_LATER_ERRORS) for (const key of laterErrors.keys()) kept.add(key);
+  if (before <= MOST_DETAILS) for (const key of details.keys()) kept.add(key);
   return kept.size === before
     ? []
-    : [...laterErrors.values()].map((each) => [startOf(each), each.end + MARGIN]);
+    : [...details.values()].map((each) => [startOf(each), each.end + MARGIN]);
 }
 
 function notesFor({ tests, targets }: Draft): string[] {

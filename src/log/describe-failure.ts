@@ -3,7 +3,7 @@ import type { Failure, Frame, Location, TestFile } from "./failure.js";
 import type { Finding } from "./finding.js";
 import { maskSecrets } from "./mask-secrets.js";
 import { repositoryPath } from "./repository-path.js";
-import { laterErrorsOf } from "./select/later-errors.js";
+import { detailsOf } from "./select/details.js";
 import type { Group } from "./select/read-log.js";
 import { clip, type Log } from "./text/log.js";
 import { hasCause, shellWord, type Draft, type ListedTest } from "./toolchain.js";
@@ -45,7 +45,7 @@ export function describeFailure(group: Group, logFacts: LogFacts): Failure {
   const tool = finding?.tool ?? (finding && PROGRAM.exec(command ?? "")?.[1]);
   const rerun = reproduce(draft, logFacts);
   const testFiles = findTestFiles(group, logFacts);
-  const laterErrors = laterErrorsOf(group);
+  const details = detailsOf(group);
   const facts: Omit<Failure, "summary"> = {
     kind: finding?.kind ?? "unknown",
     cause: finding && {
@@ -75,7 +75,7 @@ export function describeFailure(group: Group, logFacts: LogFacts): Failure {
     reproduce: rerun && rerun === name(rerun) ? rerun : null,
     workerFault: finding?.workerFault ?? null,
     certain: finding?.isGuess !== true,
-    ...(laterErrors.length > 0 && { laterErrors }),
+    ...(details.length > 0 && { details }),
     ...(testFiles.length > 0 && { testFiles }),
     ...(project && { project: project.id }),
   };

@@ -38,7 +38,16 @@ export function failedTest(log: Log, report: TestReport): Finding {
     message,
     frames: frames.slice(0, MAX_FRAMES),
     location: report.location ?? placeOf(frames[0]),
+    otherErrors: SHORTENED.test(message) ? differencesIn(log, cause[0] + 1, report.end) : undefined,
   };
+}
+
+/** Runners shorten long values in a message, and spell out below it how they differ. */
+const SHORTENED = /\.{3}|…|\[\d+ chars\]/;
+const DIFFERENCE = /^(?:E {2}|\s*[-+] ?(?![-+]))\s*\S/;
+
+function differencesIn(log: Log, start: number, end: number): string[] {
+  return log.matching(DIFFERENCE, start, end).map((at) => log.text(at));
 }
 
 const ASSERTION =

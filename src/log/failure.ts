@@ -73,8 +73,8 @@ export interface Failure {
   targets: string[];
   /** The symbols or identifiers that are missing or doubled. */
   symbols: string[];
-  /** For a build error, a key for each further error that its commands printed. */
-  laterErrors?: string[];
+  /** A key for each thing that may differ under one fingerprint, such as a further error. */
+  details?: string[];
   /** The program that failed, without directory, version or `.exe`. */
   tool: string | null;
   /** The innermost pass that was running. */

@@ -35,7 +35,7 @@ export interface Finding {
   /** The words of a command that runs `tests` again. They are quoted for a shell later. */
   reproduce?: string[] | undefined;
   symbols?: string[] | undefined;
-  /** The words of the further errors that it takes in, as a linker lists many symbols. */
+  /** The words of the further errors that it takes in, such as more symbols or leaks. */
   otherErrors?: string[] | undefined;
   tool?: string | undefined;
   pass?: string | undefined;

@@ -100,7 +100,7 @@ export interface Draft {
   failedIn?: Section;
   command?: string | undefined;
   /** The further errors of a compiler or a linker, by their keys. */
-  laterErrors?: Map<string, Finding>;
+  details?: Map<string, Finding>;
   /** Its Google Test case, where a shard shows several. */
   filter?: string;
 }

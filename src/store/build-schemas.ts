@@ -30,7 +30,7 @@ const failuresSchema = z.array(
     kind: z.enum(KINDS),
     tests: z.array(text),
     targets: z.array(text),
-    laterErrors: z.array(text).optional(),
+    details: z.array(text).optional(),
   }),
 );
 

@@ -51,6 +51,7 @@ export async function indexFailures(
       source: reading.premerge && report.source === "reporter" ? "premerge" : report.source,
       ...machine,
       subjects: JSON.stringify(subjectsOf(failure).slice(0, MOST_SUBJECTS)),
+      details: failure.details ? JSON.stringify(failure.details) : null,
     });
     const place = { repository_id, incident_id, thread_id: thread.id, seen_at: report.at };
     const keys = indexKeysOf(failure, reading);

@@ -16,6 +16,7 @@ import { addMergeTimes } from "./migrations/014-merge-times.js";
 import { speedUpLookups } from "./migrations/015-speed.js";
 import { addSaveTimes } from "./migrations/016-save-times.js";
 import { createProposalsAndBuilders } from "./migrations/017-proposals.js";
+import { addFailureDetails } from "./migrations/018-details.js";
 import { withAdvisoryLock } from "./postgres-dialect.js";
 import type { Database } from "./tables.js";
 
@@ -38,6 +39,7 @@ const MIGRATIONS = {
   "015-speed": speedUpLookups,
   "016-save-times": addSaveTimes,
   "017-proposals": createProposalsAndBuilders,
+  "018-details": addFailureDetails,
 };
 
 const MIGRATION_LOCK = 7_180_418;

@@ -45,7 +45,7 @@ export const failureSchema = z.object({
   function: optionalText,
   frames: z.array(z.object({ function: text, file: optionalText, line: optionalNumber })),
   symbols: textsSchema,
-  laterErrors: textsSchema.optional(),
+  details: textsSchema.optional(),
   tool: optionalText,
   pass: optionalText,
   command: optionalText,

@@ -20,6 +20,7 @@ interface SightingRow
   id: number;
   thread_id: number;
   subjects: string;
+  details: string | null;
   is_suspected: Flag;
   is_blamed: Flag;
   is_witness: Flag;
@@ -72,6 +73,7 @@ export async function sightingsOf(
     builder: row.builder,
     worker: row.worker,
     subjects: textsSchema.parse(JSON.parse(row.subjects)),
+    details: row.details === null ? [] : textsSchema.parse(JSON.parse(row.details)),
     buildUrl: row.build_url,
     suspected: row.is_suspected === 1 && row.type !== "issue",
     isWitness: row.is_witness === 1,
@@ -90,8 +92,8 @@ export async function sightingsOf(
 
 function selectSightings(view: Slot<View>) {
   return sql`
-    select failures.id, thread_id, created_at as at, source, builder, worker, subjects, is_suspected,
-      is_witness, (select build_url from reports where reports.id = report_id) as build_url,
+    select failures.id, thread_id, created_at as at, source, builder, worker, subjects, details,
+      is_suspected, is_witness, (select build_url from reports where reports.id = report_id) as build_url,
       case failures.blame when 'this-change' then 1 else 0 end as is_blamed,
       number, type, title, author, url, merged_at
     from failures join threads on threads.id = thread_id

@@ -237,6 +237,8 @@ export interface Tables {
     builder: string | null;
     worker: string | null;
     subjects: Json;
+    /** Null if it has none. */
+    details: Json | null;
     signature: string | null;
     blame: Generated<Blame>;
     /** Something points towards the thread's change. 1 until judged. */

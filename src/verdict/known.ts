@@ -1,4 +1,6 @@
 import type { Fingerprinted } from "../history/fingerprint.js";
+import type { Failure } from "../log/failure.js";
+import { TOO_MANY_DETAILS } from "../log/select/details.js";
 import type { Diff } from "./change.js";
 import type { Course } from "./range.js";
 import type { ReportFacts } from "./scene.js";
@@ -37,6 +39,14 @@ export function knownCourse(course: Course | null): Known<Course> | null {
  */
 export function specificFailure(failure: Fingerprinted): Known<Fingerprinted> | null {
   return knownIf(failure, !failure.generic && failure.certain);
+}
+
+/** Whether another sighting of a fingerprint had all that this one has, such as each further error. */
+export function hadDetailsOf(
+  { details = [] }: Pick<Failure, "details">,
+  other: Pick<Failure, "details"> | undefined,
+): boolean {
+  return details.every((key) => key !== TOO_MANY_DETAILS && other?.details?.includes(key));
 }
 
 /** A reporter's report in which no failure was left unread, and whose build has no more to tell. */

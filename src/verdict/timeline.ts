@@ -51,7 +51,7 @@ export interface OtherBuild {
 
 export type ShownFailure = Pick<
   Fingerprinted,
-  "fingerprint" | "kind" | "tests" | "targets" | "laterErrors"
+  "fingerprint" | "kind" | "tests" | "targets" | "details"
 >;
 
 export function titleOf({ message }: Pick<Commit, "message">): string {

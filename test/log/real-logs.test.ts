@@ -73,9 +73,11 @@ test("any jumble of log lines gives bounded, printable failures that point at th
           if (!failure.cause) continue;
           const causeLines = failure.cause.text.split("\n");
           expect(causeLines.length).toBeLessThanOrEqual(3);
-          expect(log.split("\n")[failure.cause.line - 1]).toContain(
-            /[a-z]*/.exec(causeLines[0].trim())[0].slice(0, 1),
-          );
+          // Cleaning and masking only take characters away.
+          const quoted = causeLines[0].replace(/\W/g, "");
+          const source = log.split("\n")[failure.cause.line - 1];
+          const rest = [...source].reduce((left, it) => left.slice(Number(left[0] === it)), quoted);
+          expect({ source, rest }).toEqual({ source, rest: "" });
         }
       },
     ),

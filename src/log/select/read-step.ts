@@ -6,7 +6,7 @@ import { isLitTest } from "../toolchains/lit/names.js";
 import { timeout, workerTrouble } from "../toolchains/machine.js";
 import { NOTES, readNote } from "./condensed-notes.js";
 import { attachStacks, explainSection, testsOf } from "./explain-section.js";
-import { attachLaterErrors } from "./later-errors.js";
+import { attachDetails } from "./details.js";
 import { lastWordsOfTest, looseCauses, weakCause } from "./loose-lines.js";
 import type { ReadBy, Scan, Step } from "./scan.js";
 
@@ -49,7 +49,7 @@ export function readStep(step: Step, scan: Scan): StepFailures {
   read.totals = scan.totals(step.log, within(namedTests.map(({ log }) => log)));
   read.drafts = chooseDrafts(step, inSections, loose, read.totals);
   // A log that was cut short clears nobody, and may hold a great many errors.
-  if (!scan.isCutShort) attachLaterErrors(read.drafts, read.findings);
+  if (!scan.isCutShort) attachDetails(read.drafts, read.findings);
   return read;
 }
 

@@ -14,6 +14,7 @@ import type { Log } from "../text/log.js";
 import { anyPattern } from "../text/patterns.js";
 import type { Draft } from "../toolchain.js";
 import { TOOLCHAINS } from "../toolchains/index.js";
+import { countFailedCommands } from "../toolchains/make.js";
 import { isSourceStep, type StepFailures } from "./read-step.js";
 import type { Scan } from "./scan.js";
 
@@ -68,9 +69,10 @@ export function findUnexplained(
     // A log that was cut short is unread anyway, and need not be searched.
     const hasUnread =
       scan.isCutShort ||
-      ownSteps.some((read) =>
-        hasUnexplainedFailure(read, scan.linesFor(FAILURE_WORDS, read.step.log)),
-      );
+      ownSteps.some((read) => {
+        const cued = scan.linesFor(FAILURE_WORDS, read.step.log);
+        return hasUnexplainedFailure(read, cued) || hasSilentCommand(read, cued);
+      });
     return { guesses: [], hasUnread };
   }
   const checks = ownSteps.map(checkWorkerFaults);
@@ -103,6 +105,16 @@ function hasUnexplainedFailure(read: StepFailures, cued: readonly number[]): boo
     if (Math.abs(at - guess.line) > GUESS_REACH) return true;
     return wordingOf(text) === "verdict" && ++failedTests > 1;
   });
+}
+
+/** Under `make -k` or `-j`, a command may fail without a word beside one that explains itself. */
+function hasSilentCommand({ step, drafts, findings }: StepFailures, cued: readonly number[]) {
+  const failed = countFailedCommands(cued.map((at) => step.log.text(at)));
+  if (failed < 2) return false;
+  // One command may run any number of tests, and the errors of several may read as one failure.
+  const others = drafts.filter(({ tests }) => tests.length === 0).length;
+  if (others < drafts.length) return failed > others + 1;
+  return failed > Math.max(others, findings.filter(({ role }) => role === "cause").length);
 }
 
 /**

@@ -88,16 +88,14 @@ const verify: Parser = {
         end,
         message: `${header[1] ?? ""} ${header[2] ?? ""}${diagnostic ? `: ${diagnostic}` : ""}`,
         location: locationOf(file, line === "*" ? undefined : (line ?? bareLine)),
+        otherErrors: log.texts(at + 2, end),
       };
     }
     const [, file, line, , diagnostic] = CLANG_ENTRY.exec(text) ?? [];
     if (file && diagnostic) {
-      return {
-        ...mismatch,
-        end: log.skip(CLANG_BODY, at + 1),
-        message: diagnostic,
-        location: locationOf(file, line),
-      };
+      const end = log.skip(CLANG_BODY, at + 1);
+      const [location, otherErrors] = [locationOf(file, line), log.texts(at + 1, end)];
+      return { ...mismatch, end, message: diagnostic, location, otherErrors };
     }
     const mlir = text.includes(": error: ") ? MLIR.exec(text) : null;
     if (mlir)
@@ -113,6 +111,7 @@ const SECOND_HEADER = /^(?:---|\+\+\+) \S/;
 /** Only lit's tests write here, so a diff of such a file is no patch that someone pasted. */
 const TEST_OUTPUT = /^(?:---|\*\*\*|\+\+\+) \S*[/\\]Output[/\\]/;
 const CHANGED_LINE = /^[-+!](?![-+]{2} |-{4})/;
+const DIFF_LINE = /^(?:[-+!@* ]|$)/;
 const ONE_LINE_FORMS = {
   diff: /^(?:Binary files|Files) \S+ and \S+ differ$|^\S+ \S+ differ: (?:byte|char) \d+/,
   count: /^Expected \d+ lines, got \d+\./,
@@ -177,6 +176,9 @@ const comparison: Parser = {
       lines: causeLines(at, changed),
       end: changed + 1,
       message: `files differ: ${log.text(changed)}`,
+      otherErrors: log
+        .texts(changed + 1, log.skip(DIFF_LINE, changed))
+        .filter((line) => CHANGED_LINE.test(line)),
     };
   },
 };

@@ -28,6 +28,18 @@ const configureError: Parser = {
   },
 };
 
+const FAILED_TARGET = /^\s*g?make(\[\d+\])?: \*\*\* \[(.+)\] Error \d+$/;
+
+/** At least how many commands failed. Each failure is reported again by every make above it. */
+export function countFailedCommands(lines: string[]): number {
+  const byLevel = new Map<string, Set<string>>();
+  for (const line of lines) {
+    const [, level = "", target] = FAILED_TARGET.exec(line) ?? [];
+    if (target) byLevel.set(level, (byLevel.get(level) ?? new Set<string>()).add(target));
+  }
+  return Math.max(0, ...[...byLevel.values()].map(({ size }) => size));
+}
+
 const RESULT = /^(FAIL|XPASS|ERROR): ([\w./+-]+)$/;
 const UNDERLINE = /^={5,}$/;
 const LAST_LINE = /^(?:FAIL|XPASS|ERROR|SKIP|XFAIL) \S+ \(exit status: \d+\)$/;

@@ -31,6 +31,7 @@ const MIDDLE = anyPattern(
   /^\s*(?:(?:Shadow bytes|Memory tags) around|\w+Sanitizer:DEADLYSIGNAL|==\d+==ABORTING)/,
 );
 const REPORT_REACH = 600;
+const LEAK_FRAMES = 5;
 
 /** ASan, HWASan, LSan, MSan, TSan, UBSan and their kin, also from a report's tail alone. */
 const sanitizer: Parser = {
@@ -96,7 +97,16 @@ function report(message: string, at: number, log: Log): Finding {
     frames,
     location: frames.length === 0 ? locationOf(file, line) : undefined,
     tool: TOOL.exec(log.text(at))?.[1],
+    otherErrors: summary === undefined ? undefined : otherLeaks(body, stack.end),
   };
+}
+
+/** One report lists every leak, each with the stack that allocated it. */
+function otherLeaks(report: Log, from: number): string[] {
+  return report.matching(LEAKED_BLOCK, from, report.end).map((at) => {
+    const { frames } = readFrames(report, at + 1);
+    return String(frames.slice(0, LEAK_FRAMES).map((frame) => frame.function));
+  });
 }
 
 export const sanitizers: Toolchain = { parsers: [sanitizer] };

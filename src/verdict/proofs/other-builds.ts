@@ -6,7 +6,7 @@ import { isDeterministic, passedUnchanged } from "../age.js";
 import { findMending } from "../blame.js";
 import type { Diff } from "../change.js";
 import type { Grounds } from "../evidence.js";
-import { knownCommits, knownFiles, specificFailure, type Known } from "../known.js";
+import { hadDetailsOf, knownCommits, knownFiles, specificFailure, type Known } from "../known.js";
 import {
   commitsBetween,
   couldHaveShown,
@@ -21,7 +21,7 @@ import {
 import { canReach } from "../reach.js";
 import type { Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
-import type { Commit } from "../timeline.js";
+import type { Commit, ShownFailure } from "../timeline.js";
 import { witnessesOf } from "./recurs.js";
 
 /** The builder's last build without the change had the same failure in the same tests. */
@@ -129,10 +129,16 @@ function provenByRevert(scene: Scene, course: Known<Course>): Grounds | null {
   return null;
 }
 
+export function showsInDetail({ failures }: PlacedBuild, failure: ShownFailure): boolean {
+  const alike = failures?.find(({ fingerprint }) => fingerprint === failure.fingerprint);
+  return hadDetailsOf(failure, alike);
+}
+
 function wasSeenWithout(scene: Scene, course: Course, position: number): boolean {
   if (!specificFailure(scene.failure) || mayLandAgain(scene)) return false;
   const builds = [...course.before, ...course.elsewhere];
-  if (builds.some((build) => build.position < position && showsFailure(build))) return true;
+  const without = builds.filter((build) => build.position < position && showsFailure(build));
+  if (without.some((build) => showsInDetail(build, scene.failure))) return true;
   const witnesses = witnessesOf(scene);
   const seen = new Set(witnesses.flatMap(({ subjects }) => subjects));
   return witnesses.length > 0 && subjectsOf(scene.failure).every((subject) => seen.has(subject));

@@ -1,11 +1,10 @@
 import { dirname } from "node:path/posix";
 import type { Mark } from "../../history/mark.js";
 import { isBuildError } from "../../log/failure.js";
-import { TOO_MANY_ERRORS } from "../../log/select/later-errors.js";
 import { isFileOfTest } from "../../log/test-files.js";
 import type { Diff } from "../change.js";
 import type { Grounds } from "../evidence.js";
-import { fullyRead, knownCourse, knownFiles, type Known } from "../known.js";
+import { fullyRead, hadDetailsOf, knownCourse, knownFiles, type Known } from "../known.js";
 import { positionOf } from "../range.js";
 import { isDocs } from "../documents.js";
 import { canReach, outOfReach } from "../reach.js";
@@ -13,7 +12,13 @@ import type { Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
 import { machineFailed, needsNoDiff } from "./machine.js";
 import { marked } from "./marks.js";
-import { alreadyFailing, mayLandAgain, otherCommitProven, passedAgain } from "./other-builds.js";
+import {
+  alreadyFailing,
+  mayLandAgain,
+  otherCommitProven,
+  passedAgain,
+  showsInDetail,
+} from "./other-builds.js";
 import { recurs } from "./recurs.js";
 import { otherCommitBisected, provenGuilty } from "./trials.js";
 
@@ -24,7 +29,7 @@ export type Gap =
   | "files-unknown"
   | "patch-unknown"
   | "test-file-unknown"
-  | "later-errors";
+  | "new-details";
 
 /** The facts that speak for the change, weightiest first. */
 export function findGrounds(scene: Scene): Grounds[] {
@@ -63,26 +68,29 @@ export class Proof {
   static from(grounds: Grounds, scene: Scene, isLinked: boolean): Proof | Gap {
     if (!fullyRead(scene.report)) return "unread-failures";
     if (isLinked && grounds.rule !== "other-commit") return "linked";
-    if (!coversLaterErrors(grounds, scene)) return "later-errors";
+    if (!coversDetails(grounds, scene)) return "new-details";
     return gapIn(grounds, scene) ?? new Proof(grounds);
   }
 }
 
-/** That a command's first error is not this change's says nothing of the errors below it. */
-function coversLaterErrors(grounds: Grounds, scene: Scene): boolean {
-  const { failure, course, number } = scene;
-  const { fingerprint, laterErrors } = failure;
-  if (!laterErrors || grounds.rule === "out-of-reach" || grounds.rule === "passed-later")
+/** That a failure's first error is not this change's says nothing of the errors below it. */
+function coversDetails(grounds: Grounds, scene: Scene): boolean {
+  const { failure, course, number, incident } = scene;
+  // The last two have compared the details already.
+  if (!failure.details || ["out-of-reach", "passed-later", "recurs"].includes(grounds.rule))
     return true;
-  if (grounds.rule === "marked" && grounds.mark.number === number) return true;
+  if (grounds.rule === "marked") {
+    const { number: marked } = grounds.mark;
+    const lookedAt = incident?.sightings.filter(({ thread }) => thread.number === marked) ?? [];
+    if (marked === number || lookedAt.some((each) => hadDetailsOf(failure, each))) return true;
+  }
   const position = course && positionOf(scene, course);
   if (!course || position === null) return false;
   // A build that passed with the change in had none of them.
   const passed = grounds.rule === "other-commit" ? grounds.passed.revision : null;
   if (course.commits.findIndex(({ sha }) => sha === passed) >= position) return true;
   const latest = course.before.find((build) => build.position < position);
-  const old = latest?.failures?.find((each) => each.fingerprint === fingerprint)?.laterErrors;
-  return laterErrors.every((key) => key !== TOO_MANY_ERRORS && old?.includes(key));
+  return latest !== undefined && showsInDetail(latest, failure);
 }
 
 function gapIn(grounds: Grounds, scene: Scene): Gap | null {

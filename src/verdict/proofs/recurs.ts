@@ -4,7 +4,7 @@ import { subjectsOf } from "../../history/subjects.js";
 import { RECENT, STEADY_STREAK } from "../age.js";
 import { buildersOf } from "../blame.js";
 import type { Grounds } from "../evidence.js";
-import { knownCourse, knownFiles, specificFailure } from "../known.js";
+import { hadDetailsOf, knownCourse, knownFiles, specificFailure } from "../known.js";
 import { positionOf, possibleStreak } from "../range.js";
 import type { Scene } from "../scene.js";
 
@@ -48,6 +48,7 @@ export function witnessesOf(scene: Scene): Sighting[] {
       sighting.source === "reporter" &&
       sighting.buildUrl !== null &&
       report.at - sighting.at <= RECENT &&
+      hadDetailsOf(failure, sighting) &&
       lacksChange(sighting, scene) &&
       !mayBeSuspected(sighting) &&
       !isMended(sighting.thread),
