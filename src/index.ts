@@ -41,11 +41,11 @@ export function handleEvents(app: read.WebhookSource, store: read.HandlerFactory
   app.on("issue_comment", store(read.comment));
   // An issue that holds a log, and its closing.
   app.on("issues", store(read.issue));
-  // A merged revert, reland or fix, or a push to a pull request.
+  // A revert, reland or fix, open or merged, or a push to a pull request.
   app.on("pull_request", store(read.pullRequest));
   // A GitHub Actions run that has ended.
   app.on("workflow_run", store(read.workflowRun));
-  // A revert that was pushed directly, or a change to the config.
+  // The order of commits, a direct revert, a change to the config, or a deleted branch.
   app.on("push", store(read.push));
   // A repository that was renamed, transferred, made private or deleted.
   app.on("repository", store(read.repositoryChange));

@@ -13,7 +13,7 @@ import { recheckThread } from "./sync/recheck.js";
 import { syncThread } from "./sync/sync-thread.js";
 import { nudgeTracking, trackRepository } from "./watch/finished-builds.js";
 import { pollMaster } from "./watch/poll-master.js";
-import { tellOfWorkers } from "./watch/tell.js";
+import { updateWorkersComment } from "./watch/tell.js";
 
 const QUOTA_FOR_LIVE_REPLIES = 0.4;
 
@@ -53,7 +53,7 @@ async function dispatch(services: Services, job: Job): Promise<Again> {
     case "nudge":
       return nudgeTracking(services, job, job.repositoryId).then(() => null);
     case "workers":
-      return tellOfWorkers(services, job.repositoryId);
+      return updateWorkersComment(services, job.repositoryId);
     case "action":
       return lookAtAction(services, job);
     case "backfill":

@@ -12,7 +12,7 @@ import type { Signature } from "../signatures/signature.js";
 import type { Repository } from "../store/repositories.js";
 import type { Database } from "../store/tables.js";
 import type { Blame } from "../verdict/evidence.js";
-import { digestLogAside } from "./intake/read-aside.js";
+import { digestLogInWorker } from "./intake/read-in-worker.js";
 import { configOf } from "./repository-config.js";
 
 /** Enough to store and judge history, which the command line does too. */
@@ -95,7 +95,7 @@ export function ciFor(services: Services, repository: Repository, url: string): 
 }
 
 export function jobReaderOf(services: Services, repository: Repository): JobReader {
-  return new JobReader(remoteOf(services, repository).actions(), digestLogAside);
+  return new JobReader(remoteOf(services, repository).actions(), digestLogInWorker);
 }
 
 /** How to start builds beside a failed one. Null if the App may not call its CI system. */

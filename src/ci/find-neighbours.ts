@@ -10,7 +10,7 @@ const BUILDS_BEFORE_PASS = 5;
 
 type Candidate = BuildSummary & { revision: string };
 
-export interface PlacedBuild extends StepsOutcome {
+export interface NeighbourBuild extends StepsOutcome {
   build: BuildSummary;
   /** How many commits after the failed build's it is. */
   position: number;
@@ -35,7 +35,7 @@ export async function findNeighbours(search: NeighbourSearch) {
   const { own, neighbours, line, judge } = search;
   const candidates = neighbours.builds.filter((build) => isCandidate(build, own));
   const finished = candidates.filter(({ result }) => result !== "running");
-  const placed = new Map<BuildSummary, PlacedBuild>();
+  const placed = new Map<BuildSummary, NeighbourBuild>();
   const listed = () => [...placed.values()].sort(byCommit);
   const hasPassedBefore = () => listed().some((each) => each.position < 0 && hasPassed(each));
   const place = async (build: Candidate, directions: Direction[]) => {
@@ -77,7 +77,7 @@ function isCandidate(build: BuildSummary, own: BuildSummary): build is Candidate
   return !isOtherBranch || build.revision === own.revision;
 }
 
-function byCommit(a: PlacedBuild, b: PlacedBuild): number {
+function byCommit(a: NeighbourBuild, b: NeighbourBuild): number {
   return a.position - b.position || a.build.number - b.build.number;
 }
 
@@ -89,7 +89,7 @@ function isImpossible({ own, line }: NeighbourSearch, build: BuildSummary, posit
   return position >= 0 && !isClockWrong && endedBeforeCommit(build);
 }
 
-function isSettled({ own, needsSameWorker }: NeighbourSearch, builds: PlacedBuild[]): boolean {
+function isSettled({ own, needsSameWorker }: NeighbourSearch, builds: NeighbourBuild[]): boolean {
   const later = builds.filter(({ position }) => position >= 0);
   const last = later.slice(-PASSES_TO_SETTLE);
   if (last.length < PASSES_TO_SETTLE || !last.every(hasPassed)) return false;
@@ -101,9 +101,9 @@ function isSettled({ own, needsSameWorker }: NeighbourSearch, builds: PlacedBuil
 /** Leaves out the earlier builds that an unknown result separates from the failed one. */
 function dropBeyondGaps(
   { neighbours, line }: NeighbourSearch,
-  builds: PlacedBuild[],
+  builds: NeighbourBuild[],
   running: Candidate[],
-): PlacedBuild[] {
+): NeighbourBuild[] {
   // A rebuild may be of a commit whose neighbours are too old to be listed.
   const oldest = line.positionOf(neighbours.builds.find((each) => each.revision)?.revision ?? "");
   const start = neighbours.hasOlder ? Math.min(oldest ?? -Infinity, 0) : -Infinity;

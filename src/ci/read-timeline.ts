@@ -3,7 +3,7 @@ import { isBuildError } from "../log/failure.js";
 import type { BuildStatus, BuildStep, BuildSummary } from "../verdict/build.js";
 import type { Commit, OtherBuild, ShownFailure, Timeline } from "../verdict/timeline.js";
 import { CommitLine } from "./commit-line.js";
-import { findNeighbours, hasPassed, type PlacedBuild } from "./find-neighbours.js";
+import { findNeighbours, hasPassed, type NeighbourBuild } from "./find-neighbours.js";
 import { keepTellingBuilders } from "./other-builders.js";
 import { hasFailed, isGreen, type CiProvider } from "./provider.js";
 import * as steps from "./step-outcomes.js";
@@ -134,7 +134,7 @@ async function readCommits(
   git: GitHistory,
   line: CommitLine,
   own: BuildSummary,
-  builds: PlacedBuild[],
+  builds: NeighbourBuild[],
   held: number[],
 ): Promise<Commit[]> {
   const first = Math.min(builds[0]?.position ?? 0, ...held);
@@ -177,10 +177,10 @@ async function describeBuilds(
   sources: TimelineSources,
   line: CommitLine,
   own: BuildSummary,
-  builds: PlacedBuild[],
+  builds: NeighbourBuild[],
 ) {
   const red = builds.filter(({ failedSteps }) => failedSteps.length > 0);
-  const isBesidePass = (each: PlacedBuild) =>
+  const isBesidePass = (each: NeighbourBuild) =>
     [-1, 1].some((side) => builds[builds.indexOf(each) + side]?.outcome === "passed");
   const wanted = new Set([
     ...red
@@ -191,13 +191,13 @@ async function describeBuilds(
     ...red.filter(isBesidePass).slice(0, MOST_LOGS_READ),
   ]);
   const deadline = Date.now() + READ_LOGS_FOR_MS;
-  const read = new Map<PlacedBuild, ShownFailure[] | null>();
+  const read = new Map<NeighbourBuild, ShownFailure[] | null>();
   for (const each of wanted) {
     if (Date.now() > deadline) break;
     read.set(each, await sources.readFailures(each.build, each.failedSteps));
   }
   const all = [{ build: own, position: 0 }, ...builds];
-  const wentBack = ({ build, position }: PlacedBuild) =>
+  const wentBack = ({ build, position }: NeighbourBuild) =>
     all.some((other) => other.build.number < build.number && other.position > position);
   return builds.map((each) => ({
     ...toOtherBuild({ ...each.build, revision: line.at(each.position).sha }, each, read.get(each)),

@@ -14,7 +14,7 @@ import { heading, renderTerminal } from "./render-terminal.js";
 import { complain, harmless, print, tell } from "./terminal.js";
 import { settingsFor, withDatabase, type DatabaseOptions } from "./with-database.js";
 
-export interface ExplainOptions extends DatabaseOptions {
+export interface ExplainFlags extends DatabaseOptions {
   json?: boolean;
   diff?: string;
   git?: string;
@@ -27,7 +27,7 @@ export interface ExplainOptions extends DatabaseOptions {
 
 type Recall = (facts: Facts) => Promise<Partial<Facts>>;
 
-export async function explain(sources: string[], options: ExplainOptions): Promise<void> {
+export async function explain(sources: string[], options: ExplainFlags): Promise<void> {
   const settings = settingsFor(options);
   const { db: url, repo } = options;
   if (url === undefined || repo === undefined) {
@@ -48,7 +48,7 @@ export async function explain(sources: string[], options: ExplainOptions): Promi
 /** One source that cannot be read does not stop the others. */
 async function explainEach(
   sources: string[],
-  options: ExplainOptions,
+  options: ExplainFlags,
   settings: Settings,
   recall: Recall,
 ) {

@@ -4,7 +4,7 @@ import { wasEverClaimed } from "../store/claim-sqlite.js";
 import { atomically } from "../store/open-database.js";
 import { setHiddenRecords, type Repository } from "../store/repositories.js";
 import { loadCatalogue } from "../app/load-catalogue.js";
-import { startReader, type Reader } from "../app/intake/read-aside.js";
+import { startReader, type Reader } from "../app/intake/read-in-worker.js";
 import { importFact, repositoryOf, storeRecord, triageRecord } from "../archive/import-line.js";
 import { MalformedLine, parseLine, type FactLine, type RecordLine } from "../archive/lines.js";
 import { reindexSome } from "../app/sync/reindex.js";

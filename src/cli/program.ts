@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { Command, InvalidArgumentError, Option } from "commander";
 import type { BackfillOptions } from "./backfill.js";
-import type { ExplainOptions } from "./explain.js";
+import type { ExplainFlags } from "./explain.js";
 import type { ImportOptions } from "./import.js";
 import type { Revisions } from "./read-range.js";
 import type { StatusOptions } from "./status.js";
@@ -61,7 +61,7 @@ export function createProgram(): Command {
       repositoryName,
     )
     .option("--no-signatures", "switch the catalogue off")
-    .action(async (sources: string[], options: ExplainOptions) =>
+    .action(async (sources: string[], options: ExplainFlags) =>
       (await import("./explain.js")).explain(sources, withDb(options)),
     );
 

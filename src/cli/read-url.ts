@@ -14,7 +14,7 @@ import { tokenConnection } from "../github/connection.js";
 import { findBuildUrl } from "../report/message-parts.js";
 import type { Settings } from "../server/settings.js";
 import { fetchChange } from "../app/intake/fetch-change.js";
-import { digestLogAside } from "../app/intake/read-aside.js";
+import { digestLogInWorker } from "../app/intake/read-in-worker.js";
 import { isFailureReport, isFromReporter } from "../app/intake/record-report.js";
 import type { ReportFacts } from "../verdict/scene.js";
 import { tell } from "./terminal.js";
@@ -31,7 +31,7 @@ export async function readUrl(
   const connection = tokenConnection(settings.apiUrl, settings.GITHUB_TOKEN);
   const historyOf = (name: string | null) =>
     git ?? (name === null ? null : new GitHubHistory(connection.client, name));
-  const ci = new BuildbotClient({ masters: settings.masters, digest: digestLogAside });
+  const ci = new BuildbotClient({ masters: settings.masters, digest: digestLogInWorker });
   try {
     if (findBuildUrl(url)) {
       return { reports: [await readBuild({ ci, git: historyOf(repository) }, url, "")] };

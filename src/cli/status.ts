@@ -1,5 +1,5 @@
 import { loadCatalogue } from "../app/load-catalogue.js";
-import { digestLogAside } from "../app/intake/read-aside.js";
+import { digestLogInWorker } from "../app/intake/read-in-worker.js";
 import { listBreakages } from "../app/watch/list-breakages.js";
 import { byRepository, worthTracking } from "../app/watch/poll-master.js";
 import { reviewThread } from "../app/watch/review-streaks.js";
@@ -40,7 +40,10 @@ export async function status(address: string, options: StatusOptions): Promise<v
   if (!master) throw new Error("Give the address of the master's front page");
   const checkout = options.git === undefined ? null : await LocalHistory.open(options.git);
   const configText = options.config === undefined ? null : await readConfigText(options.config);
-  const ci = new BuildbotClient({ masters: [master, ...settings.masters], digest: digestLogAside });
+  const ci = new BuildbotClient({
+    masters: [master, ...settings.masters],
+    digest: digestLogInWorker,
+  });
   const { builds } = await ci.feedOf(master.href).begin();
 
   const db = await openDatabase(":memory:");

@@ -3,10 +3,11 @@ import type { Signature } from "../signatures/signature.js";
 import type { Database } from "../store/tables.js";
 import { assetAt } from "./assets.js";
 import { layout, problemPage } from "./pages/layout.js";
+import type { Viewer } from "./queries/repositories.js";
 import { searchForPastedLog } from "./pasted-log.js";
 import { htmlReply, jsonReply, notFound, Problem, send, type Reply } from "./reply.js";
 import { route } from "./routes.js";
-import { answerSession, identifyViewer, type Viewer } from "./session.js";
+import { answerSession, identifyViewer } from "./session.js";
 
 interface Options {
   db: Database;

@@ -35,13 +35,13 @@ import {
   findNewName,
   findVisibleRepository,
   listRepositories,
+  type Viewer,
 } from "./queries/repositories.js";
 import { listShownRequests } from "./queries/requests.js";
 import { search } from "./queries/search.js";
 import type { Paging } from "./queries/sightings.js";
 import { findShownBuild, findShownThread } from "./queries/thread.js";
 import { notFound, Problem } from "./reply.js";
-import type { Viewer } from "./session.js";
 import * as lists from "./pages/lists.js";
 
 interface Visit {

@@ -6,10 +6,8 @@ import getRawBody from "raw-body";
 import { deleteSession, isSessionOpen, saveSession } from "../store/sessions.js";
 import type { Database } from "../store/tables.js";
 import { layout, type Page } from "./pages/layout.js";
+import type { Viewer } from "./queries/repositories.js";
 import { htmlReply, Problem, type Reply } from "./reply.js";
-
-/** `anonymous` could sign in. `public` could not, as the operator has set no token. */
-export type Viewer = "signed-in" | "anonymous" | "public";
 
 const COOKIE = "triage_session";
 const COOKIE_OPTIONS = { httpOnly: true, sameSite: "lax", path: "/" } as const;

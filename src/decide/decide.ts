@@ -230,10 +230,10 @@ function isPasted({ source }: ReportFacts): boolean {
   return source === "person";
 }
 
-/** Lower is told first. */
+/** Lower values are listed first. */
 function importance({ verdict, failure, reports }: Entry): number {
-  const isAside = isPasted(reports[0]) && verdict.blame === "unclear";
-  const urgency = isAside ? URGENCY.length : URGENCY.indexOf(verdict.blame);
+  const isOnlyPasted = isPasted(reports[0]) && verdict.blame === "unclear";
+  const urgency = isOnlyPasted ? URGENCY.length : URGENCY.indexOf(verdict.blame);
   return urgency * 2 + Number(failure.cause === null);
 }
 

@@ -19,9 +19,9 @@ export function numberFailures(numbering: Numbered[], reports: ReportFacts[]): N
     if (shown.has(fingerprint) || !report) return numbered;
     const free = report.failures.filter(isFree);
     // An excerpt that showed neither cause nor test stood for whatever the full log shows first.
-    const heir =
+    const replacement =
       anchor.cause === null && anchor.test === null ? free[0] : findAnchored(anchor, free);
-    return heir ? take(report, heir) : numbered;
+    return replacement ? take(report, replacement) : numbered;
   });
   const added = reports.flatMap((report) =>
     report.failures.filter(isFree).map((failure) => take(report, failure)),

@@ -17,7 +17,7 @@ export type Request = { key: string } & (
 );
 
 /** One step of an action. Each stores something, so that it is not planned a second time. */
-export type Step =
+export type ActionStep =
   | { type: "begin"; request: Request }
   | { type: "start-build"; key: string; experiment: Experiment; revision: string | null }
   /** `culprit` is the pull request that has to be told. */
@@ -25,7 +25,7 @@ export type Step =
   | { type: "draft-revert"; revert: Revert; text: RevertText };
 
 /** The next step of each action on a thread. Once these are taken, decide again. */
-export function planActions(decision: Decision, config: Config): Step[] {
+export function planActions(decision: Decision, config: Config): ActionStep[] {
   const own = decision.experiments.filter(({ isOwn, ending }) => isOwn && ending === null);
   const revert = decision.reverts.find(({ outcome }) => outcome === null);
   const requests = [
@@ -38,7 +38,7 @@ export function planActions(decision: Decision, config: Config): Step[] {
       ? [{ type: "draft-revert", revert, text: revertText(decision, revert) } as const]
       : []),
     // One at a time, as the builds of one bisection may settle the thread's other failures too.
-    ...requests.slice(0, 1).map((request): Step => ({ type: "begin", request })),
+    ...requests.slice(0, 1).map((request): ActionStep => ({ type: "begin", request })),
   ];
 }
 
@@ -67,11 +67,11 @@ export function buildsToRepeat({ reports, courses }: Entry): ReportFacts[] {
     .toSorted((a, b) => size(a) - size(b));
 }
 
-function carryOn(experiment: Progress): Step | null {
+function carryOn(experiment: Progress): ActionStep | null {
   const { kind, runs, byHand, bisection, course } = experiment;
-  const end = (ending: Ending): Step => ({ type: "end", experiment, ending });
+  const end = (ending: Ending): ActionStep => ({ type: "end", experiment, ending });
   const stop = (problem: string) => end({ type: "stopped", problem });
-  const start = (revision: string | null): Step | null =>
+  const start = (revision: string | null): ActionStep | null =>
     byHand === null
       ? { type: "start-build", key: `${experiment.key}/${runs.length + 1}`, experiment, revision }
       : null;

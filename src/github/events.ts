@@ -1,7 +1,7 @@
 import type { Context } from "probot";
 import { z } from "zod";
 import { CONFIG_PATH } from "../config/config.js";
-import { runSchema, type Run } from "./remote-actions.js";
+import { runSchema, type WorkflowRun } from "./remote-actions.js";
 import {
   commentSchema,
   repositorySchema,
@@ -22,7 +22,7 @@ export type CommentEvent = {
   previousBody: string | null;
 };
 
-export type RunEvent = { type: "run"; run: Run; defaultBranch: string };
+export type RunEvent = { type: "run"; run: WorkflowRun; defaultBranch: string };
 
 export type RepositoryEvent = { repository: RepositoryName } & (
   | CommentEvent

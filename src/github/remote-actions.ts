@@ -94,7 +94,7 @@ const jobSchema = z
   }));
 
 /** One run of a workflow, as of its latest attempt. */
-export type Run = z.output<typeof runSchema>;
+export type WorkflowRun = z.output<typeof runSchema>;
 export type RunJob = z.output<typeof jobSchema>;
 
 /** One repository's GitHub Actions. Reading needs the Actions permission. */
@@ -110,7 +110,7 @@ export class RemoteActions {
   }
 
   /** Null if it was deleted. */
-  async run(run_id: number): Promise<Run | null> {
+  async run(run_id: number): Promise<WorkflowRun | null> {
     const response = await this.client
       .request("GET /repos/{owner}/{repo}/actions/runs/{run_id}", { ...this.#repo, run_id })
       .catch(nullIfNotFound);
@@ -118,13 +118,13 @@ export class RemoteActions {
   }
 
   /** Of every workflow, newest first. */
-  async runsOfCommit(head_sha: string): Promise<Run[]> {
+  async runsOfCommit(head_sha: string): Promise<WorkflowRun[]> {
     const route = "GET /repos/{owner}/{repo}/actions/runs";
     return newestFirst(await this.client.paginate(route, { ...this.#repo, ...PAGE, head_sha }));
   }
 
   /** The latest hundred, newest first. A fork's branch of that name is listed too. */
-  async runsOfBranch(workflow_id: number, branch: string): Promise<Run[]> {
+  async runsOfBranch(workflow_id: number, branch: string): Promise<WorkflowRun[]> {
     const route = "GET /repos/{owner}/{repo}/actions/workflows/{workflow_id}/runs";
     const response = await this.client
       .request(route, { ...this.#repo, ...PAGE, workflow_id, branch })
@@ -187,6 +187,6 @@ export function runIdOf(url: string): number | null {
   return Number(/\/actions\/runs\/(\d+)(?:\/|$)/.exec(url)?.[1]) || null;
 }
 
-function newestFirst(runs: unknown[]): Run[] {
+function newestFirst(runs: unknown[]): WorkflowRun[] {
   return runs.map((run) => runSchema.parse(run)).sort((a, b) => b.id - a.id);
 }

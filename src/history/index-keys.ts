@@ -12,14 +12,14 @@ export interface IndexKeys {
 }
 
 /** The parts of a report's reading that bear on the keys of its failures. */
-export interface Surroundings {
+export interface FailureContext {
   header?: Machine | null;
   passages?: Record<string, string>;
   ahead?: Map<Fingerprinted, { keys: IndexKeys }>;
 }
 
 /** Each sort of key is worked out when it is read, as most callers need only some. */
-export function indexKeysOf(failure: Fingerprinted, report: Surroundings = {}): IndexKeys {
+export function indexKeysOf(failure: Fingerprinted, report: FailureContext = {}): IndexKeys {
   const passage = report.passages?.[failure.fingerprint];
   return (
     report.ahead?.get(failure)?.keys ?? {

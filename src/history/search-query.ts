@@ -16,7 +16,7 @@ export interface Attempt {
   isLoose?: boolean;
 }
 
-export interface NamedThread {
+export interface ThreadReference {
   repository: string | null;
   number: number;
 }
@@ -36,7 +36,7 @@ const TEST_ROOT = /^(?:.*\/)?tests?\/(?=.*\/)/;
 const LONE_PLACEHOLDER = /^[A-Z]+$/;
 const BUILT_FILE = /\.(?:o|obj|exe|tmp)$/;
 
-export function threadNamedBy(query: string): NamedThread | null {
+export function threadNamedBy(query: string): ThreadReference | null {
   const { repository, inUrl, number } = THREAD.exec(query)?.groups ?? {};
   return number ? { repository: repository ?? inUrl ?? null, number: Number(number) } : null;
 }

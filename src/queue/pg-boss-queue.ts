@@ -10,7 +10,7 @@ import {
   LANES,
   SET_ASIDE,
   toClaim,
-  type Claim,
+  type ClaimedJob,
   type Queue,
   type QueueStats,
   type Ticket,
@@ -40,11 +40,11 @@ export async function pgBossQueue<Job>(
   // Two replicas that set pg-boss up together can deadlock.
   await withAdvisoryLock(db, SET_UP_LOCK, () => createQueues(boss));
 
-  const inHand = new Set<string>();
+  const claimed = new Set<string>();
   const insert = batchWrites((jobs: PgBoss.JobInsert[]) => boss.insert(jobs));
   /** A job that is gone was discarded, or another replica has finished it. */
-  const swap = (from: string, { id }: Claim<Job>, next: PgBoss.JobInsert) => {
-    inHand.delete(id);
+  const swap = (from: string, { id }: ClaimedJob<Job>, next: PgBoss.JobInsert) => {
+    claimed.delete(id);
     return db.transaction().execute(async (on) => {
       const options = { db: { executeSql: queryOn(on) } };
       const { affected } = await boss.deleteJob(from, id, options).then((it) => deletion.parse(it));
@@ -55,13 +55,13 @@ export async function pgBossQueue<Job>(
   return {
     add: (ticket) => insert(toJob(ticket)),
     async take(lane, most) {
-      const jobs = (await fetchJobs(boss, db, lane, most)).filter(({ id }) => !inHand.has(id));
-      for (const { id } of jobs) inHand.add(id);
+      const jobs = (await fetchJobs(boss, db, lane, most)).filter(({ id }) => !claimed.has(id));
+      for (const { id } of jobs) claimed.add(id);
       return jobs.map(({ id, data }) => toClaim<Job>({ id, ticket: data.ticket }));
     },
     async finish({ lane, id }) {
       await boss.deleteJob(lane, id);
-      inHand.delete(id);
+      claimed.delete(id);
     },
     replace: (claim, next) => swap(claim.lane, claim, toJob(next)),
     setAside: (claim) => swap(claim.lane, claim, toJob(claim, SET_ASIDE)),

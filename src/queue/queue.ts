@@ -28,7 +28,7 @@ export interface Ticket<Job> {
 }
 
 /** A ticket that a worker has taken. */
-export interface Claim<Job> extends Ticket<Job> {
+export interface ClaimedJob<Job> extends Ticket<Job> {
   id: string;
 }
 
@@ -44,14 +44,14 @@ export interface QueueStats {
 /** A durable queue. A job that is taken and never finished or replaced is given out again. */
 export interface Queue<Job> {
   add(ticket: Ticket<Job>): Promise<void>;
-  take(lane: Lane, most: number): Promise<Claim<Job>[]>;
-  finish(claim: Claim<Job>): Promise<void>;
+  take(lane: Lane, most: number): Promise<ClaimedJob<Job>[]>;
+  finish(claim: ClaimedJob<Job>): Promise<void>;
   /** Does nothing if the claim's job is gone. */
-  replace(claim: Claim<Job>, next: Ticket<Job>): Promise<void>;
-  setAside(claim: Claim<Job>): Promise<void>;
-  listSetAside(): Promise<Claim<Job>[]>;
+  replace(claim: ClaimedJob<Job>, next: Ticket<Job>): Promise<void>;
+  setAside(claim: ClaimedJob<Job>): Promise<void>;
+  listSetAside(): Promise<ClaimedJob<Job>[]>;
   /** Gives a job from `listSetAside` a fresh start. */
-  retry(claim: Claim<Job>): Promise<void>;
+  retry(claim: ClaimedJob<Job>): Promise<void>;
   discard(installation: number): Promise<void>;
   stats(): Promise<QueueStats>;
   close(): Promise<void>;
@@ -67,14 +67,14 @@ const ticketSchema = z.object({
   error: z.string().nullable(),
 });
 
-export function toClaim<Job>(row: { id: number | string; ticket: string }): Claim<Job> {
+export function toClaim<Job>(row: { id: number | string; ticket: string }): ClaimedJob<Job> {
   const { job, ...ticket } = ticketSchema.parse(JSON.parse(row.ticket));
   // The queue does not look inside a job. It gives back what it was given.
   return { ...ticket, job: job as Job, id: String(row.id) };
 }
 
 /** The same job, due now and with its failures forgotten. */
-export function freshTicket<Job>({ id, ...ticket }: Claim<Job>): Ticket<Job> {
+export function freshTicket<Job>({ id, ...ticket }: ClaimedJob<Job>): Ticket<Job> {
   return { ...ticket, runAt: Date.now(), attempts: 0, error: null };
 }
 

@@ -7,7 +7,7 @@ import {
   freshTicket,
   SET_ASIDE,
   toClaim,
-  type Claim,
+  type ClaimedJob,
   type Queue,
   type Ticket,
 } from "./queue.js";
@@ -26,7 +26,7 @@ export function sqliteQueue<Job>(db: Database): Queue<Job> {
     run_at: ticket.runAt,
     ticket: JSON.stringify(ticket),
   });
-  const settle = async ({ id }: Claim<Job>, next: ReturnType<typeof row> | null) => {
+  const settle = async ({ id }: ClaimedJob<Job>, next: ReturnType<typeof row> | null) => {
     await (next
       ? commit((on) => updateJob(on, Number(id), next))
       : commit((on) => deleteJob(on, Number(id)), false));

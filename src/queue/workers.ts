@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import { LANES, type Claim, type Lane, type Queue, type Ticket } from "./queue.js";
+import { LANES, type ClaimedJob, type Lane, type Queue, type Ticket } from "./queue.js";
 import { Turns } from "./turns.js";
 
 /** How many claims of each lane a server holds. Those from `live` then wait for their turn. */
-const MOST_IN_HAND: Record<Lane, number> = { live: 256, crowded: 6, buildbot: 6, background: 1 };
+const MOST_CLAIMED: Record<Lane, number> = { live: 256, crowded: 6, buildbot: 6, background: 1 };
 const POLL_INTERVAL = 250;
 const DATABASE_RETRY = 1000;
 const LONGEST_BACKOFF = 15 * 60_000;
@@ -27,10 +27,10 @@ export interface WorkerOptions<Job> {
 type NewTicket<Job> = Omit<Ticket<Job>, "attempts" | "error">;
 
 /** Tells the queue what became of a claim. */
-type Settlement = () => Promise<void>;
+type QueueUpdate = () => Promise<void>;
 
 export class Workers<Job> {
-  private readonly inHand = new Map<Claim<Job>, Promise<void>>();
+  private readonly claimed = new Map<ClaimedJob<Job>, Promise<void>>();
   private readonly turns = new Turns();
   private readonly listeners = new Map<Lane, () => void>();
   private readonly notified = new Set<Lane>();
@@ -57,21 +57,21 @@ export class Workers<Job> {
     this.isStopping = true;
     for (const lane of LANES) this.notify(lane);
     await Promise.all(this.loops);
-    await Promise.race([Promise.all(this.inHand.values()), sleep(grace, null, { ref: false })]);
-    await Promise.allSettled([...this.inHand.keys()].map((claim) => this.putBack(claim)()));
+    await Promise.race([Promise.all(this.claimed.values()), sleep(grace, null, { ref: false })]);
+    await Promise.allSettled([...this.claimed.keys()].map((claim) => this.putBack(claim)()));
   }
 
   private async serve(lane: Lane): Promise<void> {
     while (!this.isStopping) {
       this.notified.delete(lane);
-      const held = [...this.inHand.keys()].filter((claim) => claim.lane === lane).length;
-      const claims = await this.take(lane, MOST_IN_HAND[lane] - held);
+      const held = [...this.claimed.keys()].filter((claim) => claim.lane === lane).length;
+      const claims = await this.take(lane, MOST_CLAIMED[lane] - held);
       for (const claim of claims) this.begin(claim);
       if (claims.length === 0 && !this.notified.has(lane)) await this.waitForJobs(lane);
     }
   }
 
-  private async take(lane: Lane, most: number): Promise<Claim<Job>[]> {
+  private async take(lane: Lane, most: number): Promise<ClaimedJob<Job>[]> {
     if (most === 0) return [];
     return this.queue.take(lane, most).catch((err: unknown) => {
       this.options.logFor(null).error({ err }, "Cannot read the queue");
@@ -79,7 +79,7 @@ export class Workers<Job> {
     });
   }
 
-  private begin(claim: Claim<Job>): void {
+  private begin(claim: ClaimedJob<Job>): void {
     const log = this.options.logFor(claim.job);
     const run = () => this.run(claim, log);
     const outcome = this.overflows(claim)
@@ -90,13 +90,13 @@ export class Workers<Job> {
     const settled = outcome
       .then((settle) => this.settleWithRetries(settle, log))
       .finally(() => {
-        this.inHand.delete(claim);
+        this.claimed.delete(claim);
         this.notify(claim.lane);
       });
-    this.inHand.set(claim, settled);
+    this.claimed.set(claim, settled);
   }
 
-  private async run(claim: Claim<Job>, log: Logger): Promise<Settlement> {
+  private async run(claim: ClaimedJob<Job>, log: Logger): Promise<QueueUpdate> {
     await this.options.giveWay();
     if (this.isStopping) return this.putBack(claim);
     try {
@@ -109,7 +109,7 @@ export class Workers<Job> {
     }
   }
 
-  private afterFailure(claim: Claim<Job>, err: unknown, log: Logger): Settlement {
+  private afterFailure(claim: ClaimedJob<Job>, err: unknown, log: Logger): QueueUpdate {
     const reason = this.options.hide(err instanceof Error ? err.message : String(err));
     const failure = { attempts: claim.attempts + 1, error: reason.slice(0, 500) };
     const recurs = claim.key !== undefined;
@@ -124,7 +124,7 @@ export class Workers<Job> {
     return this.putBack(claim, { ...failure, runAt });
   }
 
-  private putBack(claim: Claim<Job>, changes: Partial<Ticket<Job>> = {}): Settlement {
+  private putBack(claim: ClaimedJob<Job>, changes: Partial<Ticket<Job>> = {}): QueueUpdate {
     const { id, ...ticket } = claim;
     return async () => {
       await this.queue.replace(claim, { ...ticket, ...changes });
@@ -133,7 +133,7 @@ export class Workers<Job> {
   }
 
   /** Keeps the claim while the disk is full, or its job would call GitHub over and over. */
-  private async settleWithRetries(settle: Settlement, log: Logger): Promise<void> {
+  private async settleWithRetries(settle: QueueUpdate, log: Logger): Promise<void> {
     for (let tries = 0; ; tries++) {
       try {
         await settle();

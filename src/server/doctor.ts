@@ -4,7 +4,7 @@ import type { Client } from "../github/connection.js";
 import { createProbot, GitHubApp } from "../github/github-app.js";
 import { openQueue } from "../queue/open-queue.js";
 import { isSqlitePath, openDatabase } from "../store/open-database.js";
-import { digestLogAside } from "../app/intake/read-aside.js";
+import { digestLogInWorker } from "../app/intake/read-in-worker.js";
 import { configOf } from "../app/repository-config.js";
 import { listRepositories } from "../store/repositories.js";
 import type { Database } from "../store/tables.js";
@@ -12,7 +12,7 @@ import { lagOf, MOST_LAG } from "../store/watches.js";
 import { WEBHOOK_PATH } from "./http.js";
 import { readCredentials, readManifest, type Settings } from "./settings.js";
 
-export interface Finding {
+export interface Diagnosis {
   subject: string;
   isWell: boolean;
   /** What was found, and if it is not well, how to mend it. */
@@ -34,8 +34,8 @@ const LEVELS = ["read", "write", "admin"];
 /** The App works without these, except where a config says `actions: true`. */
 const FOR_ACTIONS = ["actions (read)", "workflow_run"];
 
-export async function examine(settings: Settings, env: NodeJS.ProcessEnv): Promise<Finding[]> {
-  const buildbot = new BuildbotClient({ masters: settings.masters, digest: digestLogAside });
+export async function examine(settings: Settings, env: NodeJS.ProcessEnv): Promise<Diagnosis[]> {
+  const buildbot = new BuildbotClient({ masters: settings.masters, digest: digestLogInWorker });
   const database = check("Database", "Check DATABASE_URL.", () =>
     checkDatabase(settings.DATABASE_URL),
   );
@@ -81,7 +81,7 @@ async function check(
   subject: string,
   remedy: string,
   probe: () => Promise<string> | string,
-): Promise<Finding> {
+): Promise<Diagnosis> {
   try {
     return { subject, isWell: true, text: await probe() };
   } catch (error) {
@@ -97,8 +97,8 @@ async function checkGitHub(
   settings: Settings,
   env: NodeJS.ProcessEnv,
   usingActions: Promise<number[]>,
-): Promise<Finding[]> {
-  const findings: Promise<Finding | Finding[]>[] = [];
+): Promise<Diagnosis[]> {
+  const findings: Promise<Diagnosis | Diagnosis[]>[] = [];
   const key = await check(
     "Key",
     "Check APP_ID, the key, WEBHOOK_SECRET, GHE_HOST and this machine's clock.",
@@ -173,7 +173,12 @@ function checkInstallations(installations: Installation[], appUrl: string): stri
 }
 
 /** Nothing if all is granted. What is missing is a fault only for those who have asked for Actions. */
-function checkActions(app: Grant, all: Installation[], using: number[], remedy: string): Finding[] {
+function checkActions(
+  app: Grant,
+  all: Installation[],
+  using: number[],
+  remedy: string,
+): Diagnosis[] {
   const lacks = (grant: Grant) =>
     [...missingPermissions(grant), ...missingEvents(grant)].filter((need) => !isEssential(need));
   const isAppShort = lacks(app).length > 0;

@@ -9,7 +9,7 @@ import { claimSqlite } from "../store/claim-sqlite.js";
 import { isSqlitePath, openDatabase } from "../store/open-database.js";
 import { releaseAllThreads } from "../store/thread-lock.js";
 import { loadCatalogue } from "../app/load-catalogue.js";
-import { digestLogAside } from "../app/intake/read-aside.js";
+import { digestLogInWorker } from "../app/intake/read-in-worker.js";
 import { runJob } from "../app/run-job.js";
 import type { Job, Services } from "../app/services.js";
 import { startChores } from "./chores.js";
@@ -47,7 +47,7 @@ export async function startRuntime(probot: Probot, settings: Settings, log: Logg
     hide: secretsHider(settings),
     giveWay: () => rightOfWay.giveWay(),
   });
-  const buildbot = new BuildbotClient({ masters: settings.masters, digest: digestLogAside });
+  const buildbot = new BuildbotClient({ masters: settings.masters, digest: digestLogInWorker });
   const services: Services = {
     db,
     github,

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import type { History, Incident, Sighting } from "../history/incident.js";
-import { indexKeysOf, type Surroundings } from "../history/index-keys.js";
+import { indexKeysOf, type FailureContext } from "../history/index-keys.js";
 import { crowdsOutRelated } from "../history/similar.js";
 import type { Kind } from "../log/failure.js";
 import { marksOnIncidents } from "./marks.js";
@@ -28,7 +28,7 @@ export async function historyOf(
   db: Database,
   view: Viewpoint,
   failure: Fingerprinted,
-  report?: Surroundings,
+  report?: FailureContext,
 ): Promise<History> {
   const own = await findOwn(db, view, failure);
   if (own.incident && crowdsOutRelated(failure, own.incident))

@@ -24,7 +24,7 @@ export function judge(scene: Scene): Verdict {
   if (!mark) return verdict;
   if (mark.kind === "caused")
     return { blame: "this-change", evidence: [{ rule: "said-caused", mark }, ...verdict.evidence] };
-  return cleared(Proof.byWord(mark), verdict.evidence);
+  return cleared(Proof.fromMark(mark), verdict.evidence);
 }
 
 /** One guilty failure blames the change. To clear it, there must be failures, all cleared. */
@@ -34,7 +34,7 @@ export function combine(blames: Blame[]): Blame {
   return isCleared ? "not-this-change" : "unclear";
 }
 
-/** The verdicts that settled the blame speak first, and each rule speaks once. */
+/** The evidence of the verdicts that decided the blame comes first. Each rule is given once. */
 export function mergeEvidence(verdicts: Verdict[], blame: Blame): Evidence[] {
   const evidence = verdicts
     .toSorted((a, b) => Number(b.blame === blame) - Number(a.blame === blame))
@@ -78,7 +78,7 @@ function weigh(scene: Scene): Verdict {
   const grounds = findGrounds(scene);
   const attempts = grounds.map((each) => Proof.from(each, scene, towards.length > 0));
 
-  // A doubt is worth telling only where it holds something back, or no grounds say it better.
+  // Grounds replace a doubt. An earlier sighting is shown only if something points to the change.
   const told = doubts.filter(
     ({ rule }) => grounds.length === 0 && (towards.length > 0 || rule !== "seen-earlier"),
   );

@@ -22,7 +22,7 @@ export interface Reading extends Pick<Report, "commit" | "isOneCommit" | "premer
   passages?: Record<string, string>;
   /** The documents that any line of the log names. Null if they are too many to keep. */
   documentNames?: string[] | null;
-  /** What an import's worker has worked out for each failure, to spare the main thread. Never stored. */
+  /** What an import has worked out in parallel for each failure. It is never stored. */
   ahead?: Map<Fingerprinted, { keys: IndexKeys; clues: Clues }>;
 }
 

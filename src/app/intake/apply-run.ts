@@ -4,7 +4,7 @@ import { checkedBranch } from "../../ci/actions/read-checks.js";
 import { hasFailed, isGreen } from "../../ci/provider.js";
 import { isWatchedWorkflow } from "../../config/config.js";
 import type { RunEvent } from "../../github/events.js";
-import type { Run } from "../../github/remote-actions.js";
+import type { WorkflowRun } from "../../github/remote-actions.js";
 import type { ThreadDetails } from "../../github/schemas.js";
 import * as checks from "../../store/checks.js";
 import type { Repository } from "../../store/repositories.js";
@@ -47,7 +47,7 @@ async function applyBranchRun(
   services: Services,
   origin: Origin,
   repository: Repository,
-  run: Run,
+  run: WorkflowRun,
 ) {
   const builds = (await jobReaderOf(services, repository).jobsOf(run))
     .filter((job) => job.attempt === run.attempt)
@@ -61,7 +61,7 @@ async function applyFailedCheck(
   services: Services,
   origin: Origin,
   repository: Repository,
-  run: Run,
+  run: WorkflowRun,
   branch: string,
 ) {
   const { db } = services;

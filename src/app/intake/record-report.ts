@@ -13,7 +13,7 @@ import {
   type ThreadRow,
 } from "../../store/threads.js";
 import type { Reading } from "../../verdict/scene.js";
-import { readReportAside } from "./read-aside.js";
+import { readReportInWorker } from "./read-in-worker.js";
 
 export interface Recorded {
   thread: ThreadRow;
@@ -34,7 +34,8 @@ export async function derive(
   const build =
     stored && (stored.logs.length > 0 || stored.header.builder !== null) ? stored : null;
   const harmlessSteps = build?.facts.version ? build.facts.harmlessSteps : [];
-  const reading = alone && !build ? alone : await readReportAside(body, build?.logs, harmlessSteps);
+  const reading =
+    alone && !build ? alone : await readReportInWorker(body, build?.logs, harmlessSteps);
   return {
     reading: build ? withHeader(reading, { ...build.header, url: build.url }) : reading,
     version: DERIVATION_VERSION,

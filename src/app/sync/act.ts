@@ -1,6 +1,6 @@
 import { CiError, type StartResult } from "../../ci/provider.js";
 import type { Decision } from "../../decide/decide.js";
-import { planActions, type Request, type Step } from "../../decide/plan-actions.js";
+import { planActions, type Request, type ActionStep } from "../../decide/plan-actions.js";
 import { Refused } from "../../github/errors.js";
 import { DAY } from "../../history/incident.js";
 import * as actions from "../../store/actions.js";
@@ -13,7 +13,7 @@ import { draftRevert } from "./draft-revert.js";
 import { decideThread } from "./store-verdict.js";
 import type { ActionContext } from "./sync-context.js";
 
-type StartBuild = Extract<Step, { type: "start-build" }>;
+type StartBuild = Extract<ActionStep, { type: "start-build" }>;
 
 /** Takes the steps that a decision calls for, and returns the decision that holds afterwards. */
 export async function takeActions(context: ActionContext, first: Decision): Promise<Decision> {
@@ -56,7 +56,7 @@ export function beginAction(
 }
 
 /** True if it stored something. */
-async function take(context: ActionContext, step: Step): Promise<boolean> {
+async function take(context: ActionContext, step: ActionStep): Promise<boolean> {
   switch (step.type) {
     case "begin":
       return mayBeginUnasked(context, step.request) && beginAction(context, step.request, null);
@@ -129,7 +129,7 @@ async function end(context: ActionContext, experiment: Experiment, ending: Endin
 
 async function tellCulprit(
   { services, origin, repository, row }: ActionContext,
-  { experiment, culprit: number }: Extract<Step, { type: "end" }>,
+  { experiment, culprit: number }: Extract<ActionStep, { type: "end" }>,
 ) {
   // For a watched build that nobody asked about, the watcher knows who may be told.
   if (!number || number === row.number || row.type === "build") return;

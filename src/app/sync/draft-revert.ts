@@ -1,5 +1,5 @@
 import { gitRevertCommand, renderRevert } from "../../comment/revert-text.js";
-import type { Step } from "../../decide/plan-actions.js";
+import type { ActionStep } from "../../decide/plan-actions.js";
 import { Reverts } from "../../github/reverts.js";
 import { DAY } from "../../history/incident.js";
 import * as actions from "../../store/actions.js";
@@ -11,7 +11,7 @@ import type { ActionContext } from "./sync-context.js";
 /** Opens the draft, unless one is open. Everything before the one call is safe to repeat. */
 export async function draftRevert(
   { services: { db, log }, repository, config, row, remote }: ActionContext,
-  { revert, text }: Extract<Step, { type: "draft-revert" }>,
+  { revert, text }: Extract<ActionStep, { type: "draft-revert" }>,
 ): Promise<boolean> {
   const action = await actions.findAction(db, repository.id, revert.key);
   if (action?.kind !== "revert" || action.outcome) return true;

@@ -18,7 +18,7 @@ const ALLOWED_WHEN_MUTED: Effect["type"][] = ["post-reply", "react", "delete-dup
 
 type EffectOf<Type> = Extract<Effect, { type: Type }>;
 
-/** Carries out the plans of one sync. It alone writes to GitHub, and alone knows of dry-run and mute. */
+/** Carries out the plans of one sync. Dry-run and mute apply here, so that no plan knows of them. */
 export class Executor {
   private readonly isDryRun: boolean;
   private readonly outlet: Outlet;

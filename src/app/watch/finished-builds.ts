@@ -11,7 +11,7 @@ import { configOf, withFreshConfig } from "../repository-config.js";
 import { originOf, requestRefresh, requestSync, requestSyncByNumber } from "../request-sync.js";
 import { ciFor, remoteOf, type Origin, type Services } from "../services.js";
 import { reviewThread } from "./review-streaks.js";
-import { tellOf } from "./tell.js";
+import { tellSuspects } from "./tell.js";
 import { trackBuild } from "./track-build.js";
 import type { Tracker } from "./tracker.js";
 
@@ -62,7 +62,7 @@ function enqueueTracking(services: Services, origin: Origin, repositoryId: numbe
   return services.enqueue(job, { lane: "buildbot", key: `track ${repositoryId}` });
 }
 
-/** A job with a key cannot be added while it waits or ends, so it leaves the waiting to this one. */
+/** A job with a key cannot be queued twice, so this one, which has none, queues it later. */
 function enqueueNudge(services: Services, origin: Origin, repositoryId: number, runAt: number) {
   const job = { ...originOf(origin), type: "nudge", repositoryId } as const;
   return services.enqueue(job, { lane: "buildbot", runAt });
@@ -144,7 +144,7 @@ async function tellDueBreakages(services: Services, origin: Origin, repository: 
   const waits = new Map<number, number>();
   for (const id of new Set(due.flatMap(({ breakageId }) => breakageId ?? []))) {
     const retryAt = await attempt(services, 0, async () => {
-      if (!(await tellOf({ services, origin, repository }, id)))
+      if (!(await tellSuspects({ services, origin, repository }, id)))
         waits.set(id, Date.now() + CAPPED_RETRY);
     });
     if (retryAt !== null) waits.set(id, Math.max(retryAt, Date.now() + services.followUpDelay));

@@ -20,14 +20,14 @@ import { ownCommentsIn } from "../sync/outlets.js";
 
 const HOUR = DAY / 24;
 
-interface Telling {
+interface TellContext {
   services: Services;
   origin: Origin;
   repository: Repository;
 }
 
 /** Tells those who should hear of a breakage. False if some must wait for the hourly cap. */
-export async function tellOf(telling: Telling, breakageId: number): Promise<boolean> {
+export async function tellSuspects(telling: TellContext, breakageId: number): Promise<boolean> {
   const { services, repository } = telling;
   const { db, log } = services;
   const config = configOf(repository);
@@ -62,7 +62,7 @@ export async function tellOf(telling: Telling, breakageId: number): Promise<bool
 }
 
 async function tellPullRequest(
-  { services, origin, repository }: Telling,
+  { services, origin, repository }: TellContext,
   number: number,
   builds: StoredStreak[],
   { isNews, isBlamed }: { isNews: boolean; isBlamed: boolean },
@@ -81,7 +81,7 @@ async function tellPullRequest(
 
 /** A direct push has no thread, so its comment is the verdict of the moment and is not edited. */
 async function commentOnCommit(
-  { services, repository }: Telling,
+  { services, repository }: TellContext,
   { threadId }: StoredStreak,
   sha: string,
 ) {
@@ -95,7 +95,10 @@ async function commentOnCommit(
 }
 
 /** Keeps one comment about the bad workers, on the issue that the config names. */
-export async function tellOfWorkers(services: Services, repositoryId: number): Promise<Again> {
+export async function updateWorkersComment(
+  services: Services,
+  repositoryId: number,
+): Promise<Again> {
   const { db, github } = services;
   const repository = await getRepository(db, repositoryId);
   const config = repository && configOf(repository);

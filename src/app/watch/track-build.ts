@@ -12,7 +12,7 @@ import { atomically } from "../../store/open-database.js";
 import * as stored from "../../store/streaks.js";
 import { noteFollowed } from "../../store/watches.js";
 import type { BuildSummary, FinishedBuild } from "../../verdict/build.js";
-import { readReportAside } from "../intake/read-aside.js";
+import { readReportInWorker } from "../intake/read-in-worker.js";
 import { recordBuildReport } from "../intake/record-report.js";
 import { saveLogs } from "../intake/store-build.js";
 import { configOf } from "../repository-config.js";
@@ -100,7 +100,7 @@ async function readFailedBuild(
     const bySteps = { [keyOfSteps(failed)]: shown };
     await saveFailures(tracker.db, tracker.repository.id, build.url, bySteps);
   }
-  const found = (await readReportAside("", logs)).failures.map(streaks.toStreakFailure);
+  const found = (await readReportInWorker("", logs)).failures.map(streaks.toStreakFailure);
   const failures = found.length > 0 ? found : [streaks.UNREAD_FAILURE];
   const { builder, worker } = build;
   const [step] = failed;

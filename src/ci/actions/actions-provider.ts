@@ -1,5 +1,5 @@
 import { RateLimited, Refused } from "../../github/errors.js";
-import { runIdOf, type Run, type RunJob } from "../../github/remote-actions.js";
+import { runIdOf, type WorkflowRun, type RunJob } from "../../github/remote-actions.js";
 import type { BuildStatus, BuildStep, BuildSummary } from "../../verdict/build.js";
 import { CiError, hasFailed, isGreen, type CiProvider, type StepsReading } from "../provider.js";
 import { builderOf, isOfOwnBranch, jobsNamed, type JobReader } from "./job-reader.js";
@@ -14,7 +14,7 @@ const LOG_DELAY = 120_000;
 /** One repository's GitHub Actions as a CI system: a job is a builder, and each time it ran a build. */
 export class ActionsProvider implements CiProvider {
   /** A provider serves one look at a build, so these do not go out of date. */
-  readonly #runs = new Map<number, Run>();
+  readonly #runs = new Map<number, WorkflowRun>();
 
   constructor(private readonly jobs: JobReader) {}
 
@@ -70,7 +70,7 @@ export class ActionsProvider implements CiProvider {
   }
 
   /** The job's builds in each of these runs, until it has passed for a while. */
-  async #walk(job: RunJob, runs: Run[]): Promise<BuildSummary[][]> {
+  async #walk(job: RunJob, runs: WorkflowRun[]): Promise<BuildSummary[][]> {
     const walked: BuildSummary[][] = [];
     let passes = 0;
     for (const run of runs.slice(0, MOST_RUNS)) {
@@ -84,7 +84,7 @@ export class ActionsProvider implements CiProvider {
     return walked;
   }
 
-  #find(url: string): Promise<{ run: Run; job: RunJob }> {
+  #find(url: string): Promise<{ run: WorkflowRun; job: RunJob }> {
     return asCiError(async () => {
       const id = runIdOf(url) ?? 0;
       const run = this.#runs.get(id) ?? (await this.jobs.api.run(id));
@@ -100,7 +100,7 @@ export function isJobPage(url: string): boolean {
   return jobIdOf(url) !== null;
 }
 
-export function toBuild(run: Run, job: RunJob): BuildSummary {
+export function toBuild(run: WorkflowRun, job: RunJob): BuildSummary {
   const workflow = run.url.replace(/\/runs\/\d+$/, `/workflows/${run.workflow.file}`);
   return {
     url: job.url,

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { GitHistory } from "../../git/history.js";
-import type { Run, RunJob } from "../../github/remote-actions.js";
+import type { WorkflowRun, RunJob } from "../../github/remote-actions.js";
 import type { ThreadDetails } from "../../github/schemas.js";
 import type { Base } from "../../verdict/checks.js";
 import { knownFiles } from "../../verdict/known.js";
 import { isDocs } from "../../verdict/documents.js";
 import type { OtherBuild } from "../../verdict/timeline.js";
-import { isOfOwnBranch, type JobReader, type LogReading } from "./job-reader.js";
+import { isOfOwnBranch, type JobReader, type JobLogReading } from "./job-reader.js";
 
 const MOST_SKIPPED_COMMITS = 5;
 const UNKNOWN_BASE: Base = { sha: null, builds: [], isRunning: false };
@@ -22,7 +22,7 @@ export class BaseFinder {
     private readonly mayRead: (job: RunJob) => boolean,
   ) {}
 
-  async find(run: Run, job: RunJob, checkout: LogReading["checkout"]): Promise<Base> {
+  async find(run: WorkflowRun, job: RunJob, checkout: JobLogReading["checkout"]): Promise<Base> {
     const { baseCommit } = this.pull;
     const isOfHead = checkout !== null && run.sha.startsWith(checkout.commit);
     if (checkout?.base) return isOfHead ? this.#at(checkout.base, run, job) : UNKNOWN_BASE;
@@ -36,7 +36,7 @@ export class BaseFinder {
   }
 
   /** GitHub's record of the base can lag behind the branch, so it counts only if both fared alike. */
-  async #atRecordedBase(sha: string, run: Run, job: RunJob): Promise<Base> {
+  async #atRecordedBase(sha: string, run: WorkflowRun, job: RunJob): Promise<Base> {
     const base = await this.#at(sha, run, job);
     if (base.builds.length === 0) return base;
     const runs = await this.#runsOfBranch(run);
@@ -48,7 +48,7 @@ export class BaseFinder {
     return isDeepStrictEqual(shown(atTip), shown(base.builds)) ? base : UNKNOWN_BASE;
   }
 
-  async #at(sha: string, run: Run, job: RunJob): Promise<Base> {
+  async #at(sha: string, run: WorkflowRun, job: RunJob): Promise<Base> {
     const { jobs } = this.sources;
     const own = await this.#once(`runs ${sha} ${run.workflow.id}`, () => this.#runsAt(sha, run));
     const builds: OtherBuild[] = [];
@@ -57,7 +57,7 @@ export class BaseFinder {
   }
 
   /** The workflow's latest run of a commit, or of the one before some edits to docs that it skipped. */
-  async #runsAt(sha: string, run: Run): Promise<Run[]> {
+  async #runsAt(sha: string, run: WorkflowRun): Promise<WorkflowRun[]> {
     const { jobs, git } = this.sources;
     const all = await this.#once(`runs ${sha}`, () => jobs.api.runsOfCommit(sha));
     const own = all.filter(
@@ -80,14 +80,14 @@ export class BaseFinder {
     return [];
   }
 
-  #runsOfBranch({ workflow }: Run): Promise<Run[]> {
+  #runsOfBranch({ workflow }: WorkflowRun): Promise<WorkflowRun[]> {
     return this.#once(`workflow ${workflow.id}`, async () => {
       const runs = await this.sources.jobs.api.runsOfBranch(workflow.id, this.pull.base ?? "");
       return runs.filter((run) => this.#isOfBase(run));
     });
   }
 
-  #isOfBase(run: Run): boolean {
+  #isOfBase(run: WorkflowRun): boolean {
     return isOfOwnBranch(run, this.sources.jobs.api.repository, this.pull.base ?? "");
   }
 

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { RemoteActions, Run, RunJob } from "../../github/remote-actions.js";
+import type { RemoteActions, WorkflowRun, RunJob } from "../../github/remote-actions.js";
 import type { LogState } from "../../report/report.js";
 import type { OtherBuild, ShownFailure } from "../../verdict/timeline.js";
 import { hasFailed, type DigestLog } from "../provider.js";
@@ -8,7 +8,7 @@ import { judgeSteps } from "../step-outcomes.js";
 /** What `actions/checkout` prints. For a pull request, the title is that of GitHub's trial merge. */
 const CHECKOUT = /HEAD is now at ([0-9a-f]{7,40}) (?:Merge ([0-9a-f]{40}) into ([0-9a-f]{40}))?/;
 
-export interface LogReading {
+export interface JobLogReading {
   state: LogState;
   /** Condensed, and with secrets masked. */
   text: string;
@@ -27,7 +27,7 @@ function newCache() {
       maxSize: 10_000,
       sizeCalculation: (jobs) => jobs.length + 1,
     }),
-    logs: new LRUCache<number, LogReading>({
+    logs: new LRUCache<number, JobLogReading>({
       maxSize: 8_000_000,
       sizeCalculation: ({ text }) => text.length + 1000,
     }),
@@ -47,7 +47,7 @@ export class JobReader {
   }
 
   /** Every time that a job ran, in the run's attempts up to `lastAttempt`. Oldest first. */
-  async jobsOf(run: Run, lastAttempt = lastFinishedAttempt(run)): Promise<RunJob[]> {
+  async jobsOf(run: WorkflowRun, lastAttempt = lastFinishedAttempt(run)): Promise<RunJob[]> {
     const ran: RunJob[] = [];
     for (let attempt = 1; attempt <= lastAttempt; attempt++) {
       const key = `${run.id} ${attempt}`;
@@ -61,7 +61,7 @@ export class JobReader {
     return ran;
   }
 
-  async logOf({ id }: RunJob): Promise<LogReading> {
+  async logOf({ id }: RunJob): Promise<JobLogReading> {
     const known = this.#cache.logs.get(id);
     if (known) return known;
     const { state, start, text: log } = await this.api.log(id);
@@ -80,7 +80,7 @@ export class JobReader {
   }
 
   /** How the job of that name fared in a run, in the steps that `failed` failed in. */
-  async compare(failed: RunJob, run: Run, mayRead: (job: RunJob) => boolean) {
+  async compare(failed: RunJob, run: WorkflowRun, mayRead: (job: RunJob) => boolean) {
     const watched = failed.steps.filter(hasFailed).map(({ name }) => ({ name, isCompile: false }));
     const builds: OtherBuild[] = [];
     for (const job of jobsNamed(failed.name, await this.jobsOf(run))) {
@@ -107,7 +107,7 @@ export function jobsNamed(name: string, jobs: RunJob[]): RunJob[] {
 }
 
 /** A job's name as GitHub shows it among a commit's checks. */
-export function builderOf({ workflow }: Run, { name }: RunJob): string {
+export function builderOf({ workflow }: WorkflowRun, { name }: RunJob): string {
   return `${workflow.name} / ${name}`;
 }
 
@@ -115,12 +115,12 @@ export function builderOf({ workflow }: Run, { name }: RunJob): string {
  * Whether a run is of the repository's own code. A fork may name its branch `main`, and events such
  * as `workflow_run` or `issue_comment` name the default branch whatever code they run.
  */
-export function isOfOwnBranch(run: Run, repository: string, branch: string): boolean {
+export function isOfOwnBranch(run: WorkflowRun, repository: string, branch: string): boolean {
   const isOwn = run.headRepository?.toLowerCase() === repository.toLowerCase();
   return isOwn && run.branch === branch && (run.event === "push" || run.event === "schedule");
 }
 
-function lastFinishedAttempt({ attempt, result }: Run): number {
+function lastFinishedAttempt({ attempt, result }: WorkflowRun): number {
   return result === "running" ? attempt - 1 : attempt;
 }
 

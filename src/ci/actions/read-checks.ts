@@ -1,5 +1,5 @@
 import type { GitHistory } from "../../git/history.js";
-import type { Run, RunJob } from "../../github/remote-actions.js";
+import type { WorkflowRun, RunJob } from "../../github/remote-actions.js";
 import type { ThreadDetails } from "../../github/schemas.js";
 import type { JobReport } from "../../report/actions-job.js";
 import type { CheckRun, HeadChecks } from "../../verdict/checks.js";
@@ -16,7 +16,7 @@ const PULL_EVENTS = ["pull_request", "pull_request_target", "push"];
 export interface ChecksSources {
   jobs: JobReader;
   git: GitHistory;
-  isWatched: (workflow: Run["workflow"]) => boolean;
+  isWatched: (workflow: WorkflowRun["workflow"]) => boolean;
   isIgnored: (builder: string) => boolean;
 }
 
@@ -27,7 +27,7 @@ export interface ChecksReading {
 }
 
 /** The branch whose pull request a run checks, as `owner:branch`. Null for any other run. */
-export function checkedBranch({ event, headRepository, branch }: Run): string | null {
+export function checkedBranch({ event, headRepository, branch }: WorkflowRun): string | null {
   const owner = headRepository?.split("/")[0];
   return owner && PULL_EVENTS.includes(event) ? `${owner}:${branch}` : null;
 }
@@ -81,12 +81,12 @@ export async function readChecks(
  * A workflow runs anew on one commit when its pull request is reopened or labelled. Its latest run
  * counts, and so do the failed ones before that, until one has passed.
  */
-function standingRuns(newestFirst: Run[], { branch }: ThreadDetails): Run[] {
+function standingRuns(newestFirst: WorkflowRun[], { branch }: ThreadDetails): WorkflowRun[] {
   const runs = newestFirst.filter(
     (run) =>
       checkedBranch(run)?.toLowerCase() === branch?.toLowerCase() && run.result !== "skipped",
   );
-  const stands = (run: Run, index: number) => {
+  const stands = (run: WorkflowRun, index: number) => {
     const later = runs
       .slice(0, index)
       .filter(({ workflow, event }) => workflow.id === run.workflow.id && event === run.event);
@@ -103,7 +103,7 @@ function wasTimedOut({ result, attempt, finishedAt }: RunJob, ran: RunJob[]): bo
   return result === "cancelled" && failures.length > 0 && !failures.some(isNear);
 }
 
-function summarise(run: Run, ran: RunJob[], failed: RunJob[]): CheckRun {
+function summarise(run: WorkflowRun, ran: RunJob[], failed: RunJob[]): CheckRun {
   const { id, attempt, workflow, url, result } = run;
   const isCancelled = (job: RunJob) =>
     job.attempt === attempt && job.result === "cancelled" && !failed.includes(job);
@@ -116,7 +116,7 @@ function summarise(run: Run, ran: RunJob[], failed: RunJob[]): CheckRun {
 }
 
 /** Such as a run whose workflow file is invalid. */
-function reportWithoutJob({ workflow, url, sha }: Run): JobReport {
+function reportWithoutJob({ workflow, url, sha }: WorkflowRun): JobReport {
   const unknown = { worker: null, step: null, stepName: null };
   return { ...unknown, builder: workflow.name, url, head: sha, logState: "missing", log: "" };
 }

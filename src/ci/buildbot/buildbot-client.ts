@@ -4,7 +4,7 @@ import type { BuildStatus, BuildStep } from "../../verdict/build.js";
 import type { Commit } from "../../verdict/timeline.js";
 import { CiError, type CiProvider, type DigestLog } from "../provider.js";
 import type { Neighbours, StepsReading } from "../provider.js";
-import { Connection, LIMITS, NotFound, type Limits } from "./connection.js";
+import { MasterConnection, LIMITS, NotFound, type Limits } from "./connection.js";
 import { MasterApi } from "./master-api.js";
 import { MasterFeed } from "./master-feed.js";
 import { baseOf, masterOf, parseBuildLink, type BuildLink } from "./masters.js";
@@ -25,7 +25,7 @@ export class BuildbotClient implements CiProvider {
   readonly #masters: readonly URL[];
   readonly #digest: DigestLog;
   readonly #limits: Limits;
-  readonly #connections = new Map<URL, Connection>();
+  readonly #connections = new Map<URL, MasterConnection>();
   readonly #answers: LRUCache<string, object, () => Promise<object>>;
   readonly #stamps = new LRUCache<string, SourceStamps>({
     max: 100,
@@ -164,9 +164,9 @@ export class BuildbotClient implements CiProvider {
     return new MasterApi(base, this.#connectionTo(master));
   }
 
-  #connectionTo(master: URL): Connection {
+  #connectionTo(master: URL): MasterConnection {
     const connection =
-      this.#connections.get(master) ?? new Connection(master, this.#masters, this.#limits);
+      this.#connections.get(master) ?? new MasterConnection(master, this.#masters, this.#limits);
     this.#connections.set(master, connection);
     return connection;
   }

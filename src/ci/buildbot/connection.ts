@@ -42,7 +42,7 @@ const DEFAULT_PAUSE_MS = 60_000;
 const LONGEST_PAUSE_MS = 86_400_000;
 
 /** Every request to one master goes through here. */
-export class Connection {
+export class MasterConnection {
   /** Held while a build's logs are in memory. */
   readonly reading: LimitFunction;
   readonly #requesting: LimitFunction;

@@ -8,7 +8,7 @@ import {
   type StartResult,
 } from "../provider.js";
 import { readTrial } from "../read-timeline.js";
-import { Connection, LIMITS } from "./connection.js";
+import { MasterConnection, LIMITS } from "./connection.js";
 import { forceParams, forceSchedulers } from "./force-form.js";
 import { parseBuildLink, type BuildLink } from "./masters.js";
 
@@ -87,7 +87,7 @@ export class BuildbotControl implements CiControl {
   }
 
   async #prepare(link: BuildLink, revision: string | null, reason: string): Promise<Call> {
-    const connection = new Connection(link.master, this.options.masters, LIMITS);
+    const connection = new MasterConnection(link.master, this.options.masters, LIMITS);
     const get = <T>(path: string, schema: z.ZodType<T>) =>
       connection.get(new URL(`api/v2/${path}`, link.base), schema);
 

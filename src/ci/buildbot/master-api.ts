@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { NotFound, type Connection } from "./connection.js";
+import { NotFound, type MasterConnection } from "./connection.js";
 import type { BuildLink } from "./masters.js";
 import * as resource from "./resources.js";
 
@@ -26,7 +26,7 @@ const answers = {
 export class MasterApi {
   constructor(
     private readonly base: string,
-    private readonly connection: Connection,
+    private readonly connection: MasterConnection,
   ) {}
 
   async ping(): Promise<void> {

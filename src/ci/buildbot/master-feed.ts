@@ -20,7 +20,7 @@ export const cursorSchema = z.object({
   seen: z.array(z.tuple([z.number(), z.number()])),
 });
 
-export type Cursor = z.output<typeof cursorSchema>;
+export type FeedCursor = z.output<typeof cursorSchema>;
 
 export interface FedBuild extends FinishedBuild {
   /** The URL that its change names. */
@@ -29,7 +29,7 @@ export interface FedBuild extends FinishedBuild {
 
 export interface FeedPage {
   builds: FedBuild[];
-  cursor: Cursor;
+  cursor: FeedCursor;
   hasMore: boolean;
 }
 
@@ -50,7 +50,7 @@ export class MasterFeed {
   }
 
   /** Each builder's latest builds of those that a cursor has passed. */
-  async before(cursor: Cursor): Promise<FedBuild[]> {
+  async before(cursor: FeedCursor): Promise<FedBuild[]> {
     const builds: FedBuild[] = [];
     for (const { builderid, tags } of await this.#activeBuilders()) {
       let own: FedBuild[] = [];
@@ -75,7 +75,7 @@ export class MasterFeed {
   }
 
   /** With nothing new, this is one request. */
-  async next(cursor: Cursor): Promise<FeedPage> {
+  async next(cursor: FeedCursor): Promise<FeedPage> {
     const { fresh, ...page } = await this.#listAfter(cursor);
     // Tags matter only to a failure.
     const hasFailure = fresh.some(({ results }) => ["failure", "exception"].includes(results));
@@ -90,7 +90,7 @@ export class MasterFeed {
   }
 
   /** Ids are given out at a build's start, so only the time of its end can serve as a cursor. */
-  async #listAfter(cursor: Cursor) {
+  async #listAfter(cursor: FeedCursor) {
     // The page is longer by the builds that it repeats, so that it always gets further.
     const limit = PAGE_SIZE + cursor.seen.length;
     const listed = await this.api.buildsFinishedSince(cursor.at - OVERLAP_SECONDS, limit);
@@ -116,7 +116,7 @@ export class MasterFeed {
   }
 }
 
-function isNews({ buildid, complete_at }: BuildResource, { at, seen }: Cursor): boolean {
+function isNews({ buildid, complete_at }: BuildResource, { at, seen }: FeedCursor): boolean {
   return (complete_at ?? 0) >= at - OVERLAP_SECONDS && !seen.some(([id]) => id === buildid);
 }
 

@@ -3,7 +3,7 @@ import { html, type SafeHtml } from "@remix-run/html-template";
 import { ICON_PATH, STYLES_PATH } from "../assets.js";
 import { repositoryPath } from "../links.js";
 import type { Problem } from "../reply.js";
-import type { Viewer } from "../session.js";
+import type { Viewer } from "../queries/repositories.js";
 
 export interface Page {
   title: string;

@@ -13,7 +13,7 @@ import {
 } from "../parts/tables.js";
 import { counted, number } from "../parts/words.js";
 import type { FailureListing, ThreadListing } from "../queries/listings.js";
-import type { Machine, Overview } from "../queries/overview.js";
+import type { MachineSummary, Overview } from "../queries/overview.js";
 import type { Period } from "../queries/period.js";
 import type { RankedIncident } from "../queries/rank-incidents.js";
 import type { Paged } from "../queries/sightings.js";
@@ -48,7 +48,11 @@ export function unexplained(at: InPeriod, { items }: Paged<RankedIncident>): Lis
   };
 }
 
-export function noisiest(at: InPeriod, machine: Machine, { items }: Paged<NoisyMachine>): List {
+export function noisiest(
+  at: InPeriod,
+  machine: MachineSummary,
+  { items }: Paged<NoisyMachine>,
+): List {
   return {
     title: `Noisiest ${machine}s`,
     note: "By failures reported",

@@ -3,7 +3,7 @@ import { outsideLink, threadPath } from "../links.js";
 import type { ShownMark, ShownOutcome } from "../queries/sightings.js";
 import { date } from "./words.js";
 
-export interface Event {
+export interface TimelineEvent {
   at: Date;
   words: SafeHtml;
 }
@@ -15,14 +15,17 @@ const ENDINGS = {
 } as const;
 
 /** Newest first. */
-export function eventList(events: Event[]) {
+export function eventList(events: TimelineEvent[]) {
   const items = events
     .toSorted((a, b) => b.at.getTime() - a.at.getTime())
     .map(({ at, words }) => html`<li>${date(at)}<div>${words}</div></li>`);
   return html`<ul class="events">${items}</ul>`;
 }
 
-export function markEvent(repository: string, mark: ShownMark & { title?: string | null }): Event {
+export function markEvent(
+  repository: string,
+  mark: ShownMark & { title?: string | null },
+): TimelineEvent {
   const { author, thread, note, url, at, title } = mark;
   const words = html`<strong>${author}</strong> ${outsideLink(describeMarking(mark), url)} on
     <a href="${threadPath(repository, thread)}">#${thread}</a> <span class="muted">${title}</span>

@@ -1,7 +1,7 @@
 import { html, type SafeHtml } from "@remix-run/html-template";
 import { anyThreadPath, incidentPath, listPath, outsideLink, type InPeriod } from "../links.js";
 import type { ListedThread } from "../queries/listings.js";
-import type { Machine } from "../queries/overview.js";
+import type { MachineSummary } from "../queries/overview.js";
 import type { Verdicts } from "../queries/period.js";
 import type { RankedIncident } from "../queries/rank-incidents.js";
 import type { NamedThread, ShownSighting } from "../queries/sightings.js";
@@ -50,7 +50,7 @@ export function incidentTable(at: InPeriod, incidents: RankedIncident[], ifNone:
   </table>`;
 }
 
-export function machineTable(at: InPeriod, machine: Machine, machines: NoisyMachine[]) {
+export function machineTable(at: InPeriod, machine: MachineSummary, machines: NoisyMachine[]) {
   if (machines.length === 0) return emptyNote(`No report of this period names a ${machine}.`);
   const highest = Math.max(...machines.map(({ failures }) => failures));
   const row = ({ name, failures, verdicts }: NoisyMachine) => {

@@ -1,17 +1,17 @@
 import { html } from "@remix-run/html-template";
 import { BLAMES } from "../../verdict/evidence.js";
-import type { Timeline } from "../queries/incident.js";
+import type { IncidentTimeline } from "../queries/incident.js";
 import { countFailures, type Day } from "../queries/period.js";
 import { total } from "./cards.js";
 import { percent } from "./charts.js";
 import { counted, describeVerdicts, longDate, number, verdictBadge } from "./words.js";
 
-type Row = Timeline["builders"][number];
+type Row = IncidentTimeline["builders"][number];
 
 const UNNAMED = "No builder named";
 
 /** An incident's sightings as dots on one line for each builder. `pathOf` lists a builder's. */
-export function timelineChart(timeline: Timeline, pathOf: (builder: string) => string) {
+export function timelineChart(timeline: IncidentTimeline, pathOf: (builder: string) => string) {
   const { from, until, builders, otherBuilders } = timeline;
   const start = Date.parse(from);
   const span = Date.parse(until) - start;

@@ -153,7 +153,7 @@ function describeResolutions(incident: Incident) {
 const MAX_STEPS = 48;
 const MAX_BUILDERS = 12;
 
-export type Timeline = Awaited<ReturnType<typeof loadTimeline>>;
+export type IncidentTimeline = Awaited<ReturnType<typeof loadTimeline>>;
 
 /** Sightings from the first to the last. The builders that had the most come first. */
 async function loadTimeline(

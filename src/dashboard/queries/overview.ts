@@ -35,10 +35,10 @@ export async function loadOverview(scope: Scope) {
   };
 }
 
-export type Machine = "builder" | "worker";
+export type MachineSummary = "builder" | "worker";
 
 /** Builders or workers, by their failures. */
-export function rankMachines(scope: Scope, machine: Machine, paging: Paging) {
+export function rankMachines(scope: Scope, machine: MachineSummary, paging: Paging) {
   const column = sql.ref(machine);
   const firstName = sql`select min(${column}) from failures where repository_id = ${scope.repository.id}`;
   // Hops from name to name in the index, and so reads only the period's part of it.

@@ -2,9 +2,11 @@ import { listBreakages } from "../../app/watch/list-breakages.js";
 import { prepared, type Slot } from "../../store/prepared.js";
 import type { Repository } from "../../store/repositories.js";
 import type { Database } from "../../store/tables.js";
-import type { Viewer } from "../session.js";
 import { resolveScope, sumVerdicts, countVerdictsByDay } from "./period.js";
 import { paged, type Paging } from "./sightings.js";
+
+/** `anonymous` could sign in. `public` could not, as the operator has set no token. */
+export type Viewer = "signed-in" | "anonymous" | "public";
 
 /** Every query of the dashboard starts from a repository that this has let through. */
 export function visibleRepositories(db: Database, viewer: Viewer) {

@@ -6,7 +6,7 @@ import {
   attemptsFor,
   threadNamedBy,
   type Attempt,
-  type NamedThread,
+  type ThreadReference,
 } from "../../history/search-query.js";
 import { phraseTokens } from "../../history/search-tokens.js";
 import { maskSecrets } from "../../log/mask-secrets.js";
@@ -16,8 +16,7 @@ import { findInSearch } from "../../store/search-index.js";
 import type { Database } from "../../store/tables.js";
 import type { Blame } from "../../verdict/evidence.js";
 import type { Reading } from "../../verdict/scene.js";
-import type { Viewer } from "../session.js";
-import { visibleRepositories } from "./repositories.js";
+import { visibleRepositories, type Viewer } from "./repositories.js";
 import { listSightings, pageOfSightings, type Paging } from "./sightings.js";
 
 export interface Search {
@@ -124,7 +123,11 @@ async function relatedFingerprints(db: Database, repositories: Repositories, rea
 }
 
 /** It checks the repository itself. A second check would make SQLite walk all its failures by time. */
-function isOnThread(db: Database, repositories: Repositories, { repository, number }: NamedThread) {
+function isOnThread(
+  db: Database,
+  repositories: Repositories,
+  { repository, number }: ThreadReference,
+) {
   const named = repository
     ? repositories.where("name_key", "=", repository.toLowerCase())
     : repositories;

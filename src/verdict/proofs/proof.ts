@@ -60,7 +60,7 @@ export class Proof {
   }
 
   /** A maintainer looked at this very thread. */
-  static byWord(mark: Mark): Proof {
+  static fromMark(mark: Mark): Proof {
     return new Proof({ rule: "said-unrelated", mark });
   }
 

@@ -7,7 +7,7 @@ import { readEdits } from "./read-edits.js";
 import { isStrong, pathOf, type Link, type Observation, type Signal } from "./signal.js";
 
 /** Every link of a change to a failure, by the two independent things that a link can rest on. */
-export interface Links {
+export interface FoundLinks {
   /** Where the failure is. */
   place: Link[];
   /** What the error says. */
@@ -19,7 +19,7 @@ export function measure(change: Diff, observation: Observation): Signal[] {
   return chooseSignals(findLinks(change, observation));
 }
 
-export function findLinks(change: Diff, observation: Observation, trace?: LineTrace): Links {
+export function findLinks(change: Diff, observation: Observation, trace?: LineTrace): FoundLinks {
   if (change.files.length === 0) return { place: [], text: [] };
   const [edits, clues] = [readEdits(change), readClues(observation)];
   return {
@@ -33,7 +33,7 @@ export function findLinks(change: Diff, observation: Observation, trace?: LineTr
 }
 
 /** At most one signal of each sort counts, so that one fact is not counted twice. */
-export function chooseSignals(links: Links): Signal[] {
+export function chooseSignals(links: FoundLinks): Signal[] {
   const [place, text] = [choosePlace(links.place), chooseBest(links.text)];
   if (!place || !text) return [place, text].filter((signal) => signal !== undefined);
   if ("edit" in place && "edit" in text && place.edit === text.edit) return [place];

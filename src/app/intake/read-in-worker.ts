@@ -19,13 +19,13 @@ export interface Reader<Name extends keyof Readers> {
 }
 
 /** Large text goes to a Node.js worker, so that webhooks are answered meanwhile. */
-export function readReportAside(...input: Parameters<typeof readReport>): Promise<Reading> {
+export function readReportInWorker(...input: Parameters<typeof readReport>): Promise<Reading> {
   const [message, logs = []] = input;
   const size = logs.reduce((sum, { text }) => sum + text.length, message.length);
   return size < LARGE ? Promise.resolve(readReport(...input)) : inWorker("readReport", input);
 }
 
-export function digestLogAside(log: string): Promise<ReturnType<typeof digestLog>> {
+export function digestLogInWorker(log: string): Promise<ReturnType<typeof digestLog>> {
   return log.length < LARGE ? Promise.resolve(digestLog(log)) : inWorker("digestLog", [log]);
 }
 
