@@ -114,9 +114,11 @@ async function server(checkouts: Pair<string>, folder: string): Promise<Row[]> {
   const files: Pair<string> = [join(folder, "0.db"), join(folder, "1.db")];
   const rows = await onStages(checkouts, files, async (stages) => {
     const idle = await inTurns(stages, 50, timeAnswer);
-    const ignored = await inTurns(stages, 14, ({ app, repo }) =>
-      flood(app.webhookUrl, chatter(repo, WAVE), 200),
-    );
+    const ignore = (rounds: number) =>
+      inTurns(stages, rounds, ({ app, repo }) => flood(app.webhookUrl, chatter(repo, WAVE), 200));
+    // A wave takes a tenth of a second, so the first few time the compiler more than the code.
+    await ignore(4);
+    const ignored = await ignore(40);
     const waves = await inTurns(stages, 10, (stage) => floodAndDrain(stage, WAVE));
     const accepted = await each(waves, (runs) => runs.map((it) => it.accepted));
     return [

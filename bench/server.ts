@@ -20,6 +20,7 @@ import { fixtureLog, syntheticLog } from "./synthetic-log.js";
 
 const WARM_UP = 1000;
 const FLOOD = 3000;
+const BACKLOG = 1000;
 const SOAK = { waves: 10, reports: 2000 };
 const DRAIN_TIME = 300_000;
 const REPORTS = ["lit-cannot-select-internal", "lit-filecheck-bash"].map((name) =>
@@ -40,6 +41,7 @@ export async function benchServer(): Promise<void> {
     ...(await onStage({}, (stage) => onSqlite(stage, bare))),
     await onPostgres(bare.reports),
     await besideLargeLog(),
+    await onStage({}, behindBacklog),
     ...(await onStage({}, whenIdle, { record: true })),
   ]);
 }
@@ -158,15 +160,29 @@ async function besideLargeLog(): Promise<Row> {
   };
 }
 
+/** One installation's flood must not keep another's report waiting. */
+async function behindBacklog({ app, github, repo }: Stage): Promise<Row> {
+  await flood(app.webhookUrl, reports(github.addRepo("crowd/toolchain"), BACKLOG), 202);
+  const time = await timeComment(repo, 0);
+  return {
+    measure: `Webhook to comment, behind another installation's ${BACKLOG} reports`,
+    result: `${(time / 1000).toFixed(1)} s`,
+  };
+}
+
 /** From a webhook to the comment that answers it. */
-export async function timeAnswer({ app, repo }: Stage, run: number): Promise<number> {
+function timeComment(repo: Repo, run: number): Promise<number> {
   const pull = repo.addPull({ files: ["llvm/lib/IR/Type.cpp"] });
-  const time = await timed(async () => {
+  return timed(async () => {
     await pull.comment("llvm-ci", REPORTS[run % REPORTS.length] ?? "");
     // `waitFor` pauses for longer than an answer takes.
     for (const end = Date.now() + DRAIN_TIME; !pull.appComments[0]; await sleep(1))
       if (Date.now() > end) throw new Error("A report was never answered");
   });
+}
+
+export async function timeAnswer({ app, repo }: Stage, run: number): Promise<number> {
+  const time = await timeComment(repo, run);
   await app.idle();
   return time;
 }
