@@ -46,6 +46,8 @@ export interface Sighting {
   suspected: boolean;
   /** It was enough for the verdict `this-change`. */
   blamed: boolean;
+  /** Its thread has that verdict, for this failure or for another. */
+  isThreadBlamed: boolean;
   /** The changes of its build are known and have no signal, so it may vouch for a later change. */
   isWitness: boolean;
 }

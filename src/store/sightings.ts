@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import type { Sighting } from "../history/incident.js";
+import type { Blame } from "../verdict/evidence.js";
 import { outcomesOf } from "./outcomes.js";
 import { prepared, type Slot } from "./prepared.js";
 import { textsSchema } from "./schemas.js";
@@ -23,6 +24,7 @@ interface SightingRow
   details: string | null;
   is_suspected: Flag;
   is_blamed: Flag;
+  thread_blame: Blame | null;
   is_witness: Flag;
   build_url: string | null;
   merged_at: number | null;
@@ -78,6 +80,7 @@ export async function sightingsOf(
     suspected: row.is_suspected === 1 && row.type !== "issue",
     isWitness: row.is_witness === 1,
     blamed: row.is_blamed === 1,
+    isThreadBlamed: row.thread_blame === "this-change",
     followsGap,
   });
   return new Map(
@@ -95,7 +98,7 @@ function selectSightings(view: Slot<View>) {
     select failures.id, thread_id, created_at as at, source, builder, worker, subjects, details,
       is_suspected, is_witness, (select build_url from reports where reports.id = report_id) as build_url,
       case failures.blame when 'this-change' then 1 else 0 end as is_blamed,
-      number, type, title, author, url, merged_at
+      number, type, title, author, url, merged_at, threads.blame as thread_blame
     from failures join threads on threads.id = thread_id
     where created_at <= ${view.at} and coalesce(number, -1) <> ${view.number} and thread_id <> ${view.threadId}
       -- A build that the pull request may have broken says nothing of the time before it.

@@ -158,11 +158,14 @@ function seenEarlier(scene: Scene): Doubt | null {
   // A slow builder reports long after the merge, when the fault may have hit later changes too.
   const landedAt = Math.min(change.mergedAt ?? Infinity, report.at, alike[0]?.at ?? Infinity);
   const subjects = subjectsOf(failure);
-  // Many guilty changes trip one assertion, so another's counts only while it may still be in.
+  // Many guilty changes trip one assertion, so another's counts only while it may still be in. A
+  // race passes now and then, so a green build alone does not say that it is out.
+  const mayBeItsRace = (at: number) =>
+    report.at - at <= FREQUENT.within && !isBuildError(failure) && !measure(change, scene)[0];
   const mayStillBeIn = ({ subjects: theirs, at }: Sighting) =>
-    !wasGreen &&
     report.at - at <= RECENT &&
-    (subjects.length === 0 || theirs.some((subject) => subjects.includes(subject)));
+    (subjects.length === 0 || theirs.some((subject) => subjects.includes(subject))) &&
+    (!wasGreen || mayBeItsRace(at));
   const earlier = standing.findLast(
     (sighting) => sighting.at < landedAt && (!sighting.suspected || mayStillBeIn(sighting)),
   );

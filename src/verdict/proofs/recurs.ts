@@ -73,12 +73,14 @@ interface Mending {
   at: number;
   /** A revert of a change whose files are known, so that its reland would be recognised. */
   isKnownRevert: boolean;
+  /** A fix of a change that is blamed for another failure, and so meant for that one. */
+  isForOtherFailure: boolean;
   /** When the mended change landed, if that is known and nothing pointed at the change. */
   bystanderLandedAt: number | null;
 }
 
 function mendingsOf({ sightings, marks }: Incident, { revertedChanges }: Scene): Mending[] {
-  const ofThreads = sightings.flatMap(({ thread, threadId, source, mergedAt }) => {
+  const ofThreads = sightings.flatMap(({ thread, threadId, source, mergedAt, isThreadBlamed }) => {
     if (source !== "reporter" && thread.type !== "issue") return [];
     const isSuspected = sightings.some((each) => each.threadId === threadId && each.suspected);
     const isKnown = revertedChanges.some(
@@ -89,28 +91,34 @@ function mendingsOf({ sightings, marks }: Incident, { revertedChanges }: Scene):
       .map(({ at, kind }) => ({
         at,
         isKnownRevert: isKnown && kind === "reverted",
+        isForOtherFailure: isThreadBlamed && !isSuspected && kind === "fixed",
         bystanderLandedAt: isSuspected ? null : mergedAt,
       }));
   });
   const named = marks.filter(({ kind }) => kind === "fixed-by");
   return [
     ...ofThreads,
-    ...named.map(({ at }) => ({ at, isKnownRevert: false, bystanderLandedAt: null })),
+    ...named.map(({ at }) => ({
+      at,
+      isKnownRevert: false,
+      isForOtherFailure: false,
+      bystanderLandedAt: null,
+    })),
   ];
 }
 
 /**
  * After a revert or fix, only the builds that held it still count. If the mended change was a
  * bystander, so do the builds from before it landed. A fix may have mended the failure all the same,
- * so after a fix those count only if the failure has shown again.
+ * so after a fix those count only if the failure has shown again, or the fix was for another.
  */
 function witnessesLeftBy(witnesses: Sighting[], mending: Mending): Sighting[] {
-  const { at, isKnownRevert, bystanderLandedAt } = mending;
+  const { at, isKnownRevert, isForOtherFailure, bystanderLandedAt } = mending;
   const after = witnesses.filter((each) =>
     each.mergedAt === null ? each.at >= at + SLOWEST_BUILD : each.mergedAt > at,
   );
   const before = witnesses.filter((each) => each.at < (bystanderLandedAt ?? -Infinity));
-  return isKnownRevert || after.length > 0 ? [...before, ...after] : [];
+  return isKnownRevert || isForOtherFailure || after.length > 0 ? [...before, ...after] : [];
 }
 
 /** The branch's builds before this time lack the change. Until its merge, all of them do. */
