@@ -161,7 +161,10 @@ function seenEarlier(scene: Scene): Doubt | null {
   // Many guilty changes trip one assertion, so another's counts only while it may still be in. A
   // race passes now and then, so a green build alone does not say that it is out.
   const mayBeItsRace = (at: number) =>
-    report.at - at <= FREQUENT.within && !isBuildError(failure) && !measure(change, scene)[0];
+    report.at - at <= FREQUENT.within &&
+    !isDeterministic(scene) &&
+    !isBuildError(failure) &&
+    !measure(change, scene)[0];
   const mayStillBeIn = ({ subjects: theirs, at }: Sighting) =>
     report.at - at <= RECENT &&
     (subjects.length === 0 || theirs.some((subject) => subjects.includes(subject))) &&

@@ -57,6 +57,11 @@ test.each([
   expect(detailsIn(inTest(...first, further))).toEqual([[expect.any(String)]]);
 });
 
+test("each file of a diff has only its own lines", () => {
+  const file = (name) => `--- /b/Output/${name}\n+++ /b/Output/${name}2\n@@ -1 +1 @@\n-one\n+two`;
+  expect(detailsIn(inTest(file("a"), file("b"), file("c")))[0]).toHaveLength(5);
+});
+
 test("a check that fails because its program crashed is no further error", () => {
   expect(detailsIn(inTest("LLVM ERROR: cannot select", check(2)))).toEqual([undefined]);
 });
@@ -73,7 +78,10 @@ test("a command of make that fails without a word leaves the log unread", () => 
   const isUnread = (...lines) => findFailures([...lines, stop("all", "")].join("\n")).hasUnread;
   expect(isUnread(FIRST, stop("a.o"), FIRST, stop("b.o"))).toBe(false);
   expect(isUnread(stop("lint"), FIRST, stop("a.o"))).toBe(true);
-  expect(isUnread(LOGS["first check"], stop("unit"))).toBe(false);
+  expect(isUnread(FIRST, FIRST, stop("a.o"), stop("b.o"))).toBe(false);
+  expect(isUnread(FIRST, second(9), stop("a.o"), stop("lint"))).toBe(true);
+  const [unit, system] = [LOGS["first check"], LOGS["first check"].replaceAll("order", "cart")];
+  expect(isUnread(unit, stop("unit"), system, stop("system"))).toBe(false);
   expect(isUnread(stop("lint"), LOGS["first check"], stop("unit"))).toBe(true);
 });
 

@@ -35,6 +35,7 @@ test.each([
   ["scripts/changelog", "unclear"],
   ["src/README.md", "not-this-change"],
   ["docs/latest/src/intro.md", "not-this-change"],
+  ["docs/attestation/intro.md", "not-this-change"],
   ["design/storage.md", "not-this-change"],
 ])("an edit to %s is %s, as only prose that no program reads is docs", (path, blame) => {
   expect(judge([], path)).toBe(blame);

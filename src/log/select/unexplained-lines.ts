@@ -14,9 +14,9 @@ import type { Log } from "../text/log.js";
 import { anyPattern } from "../text/patterns.js";
 import type { Draft } from "../toolchain.js";
 import { TOOLCHAINS } from "../toolchains/index.js";
-import { countFailedCommands } from "../toolchains/make.js";
 import { isSourceStep, type StepFailures } from "./read-step.js";
 import type { Scan } from "./scan.js";
+import { hasSilentCommand } from "./silent-commands.js";
 
 const FAILED_TOTAL = anyPattern(
   /(?:^|[\s(,])[1-9]\d* (?:\w+ )?(?:[Ff]ail(?:ed|ures?|ing)|FAILED|errored)\b/,
@@ -105,16 +105,6 @@ function hasUnexplainedFailure(read: StepFailures, cued: readonly number[]): boo
     if (Math.abs(at - guess.line) > GUESS_REACH) return true;
     return wordingOf(text) === "verdict" && ++failedTests > 1;
   });
-}
-
-/** Under `make -k` or `-j`, a command may fail without a word beside one that explains itself. */
-function hasSilentCommand({ step, drafts, findings }: StepFailures, cued: readonly number[]) {
-  const failed = countFailedCommands(cued.map((at) => step.log.text(at)));
-  if (failed < 2) return false;
-  // One command may run any number of tests, and the errors of several may read as one failure.
-  const others = drafts.filter(({ tests }) => tests.length === 0).length;
-  if (others < drafts.length) return failed > others + 1;
-  return failed > Math.max(others, findings.filter(({ role }) => role === "cause").length);
 }
 
 /**

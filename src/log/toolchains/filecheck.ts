@@ -111,7 +111,8 @@ const SECOND_HEADER = /^(?:---|\+\+\+) \S/;
 /** Only lit's tests write here, so a diff of such a file is no patch that someone pasted. */
 const TEST_OUTPUT = /^(?:---|\*\*\*|\+\+\+) \S*[/\\]Output[/\\]/;
 const CHANGED_LINE = /^[-+!](?![-+]{2} |-{4})/;
-const DIFF_LINE = /^(?:[-+!@* ]|$)/;
+/** Any line of one file's hunks. The next file begins with a header. */
+const DIFF_LINE = /^(?!(?:---|\*\*\*|\+\+\+) (?![\d,]+ [-*]{4}$))(?:[-+!@* ]|$)/;
 const ONE_LINE_FORMS = {
   diff: /^(?:Binary files|Files) \S+ and \S+ differ$|^\S+ \S+ differ: (?:byte|char) \d+/,
   count: /^Expected \d+ lines, got \d+\./,

@@ -30,14 +30,17 @@ const configureError: Parser = {
 
 const FAILED_TARGET = /^\s*g?make(\[\d+\])?: \*\*\* \[(.+)\] Error \d+$/;
 
-/** At least how many commands failed. Each failure is reported again by every make above it. */
-export function countFailedCommands(lines: string[]): number {
-  const byLevel = new Map<string, Set<string>>();
-  for (const line of lines) {
-    const [, level = "", target] = FAILED_TARGET.exec(line) ?? [];
-    if (target) byLevel.set(level, (byLevel.get(level) ?? new Set<string>()).add(target));
+/** For each depth of make, the lines at which it first names a target as failed. */
+export function failedTargetsByLevel(log: Log, lines: readonly number[]): number[][] {
+  const levels = new Map<string, Map<string, number>>();
+  for (const at of lines) {
+    const [level = "", target] = log.captures(FAILED_TARGET, at);
+    if (!target) continue;
+    const targets = levels.get(level) ?? new Map<string, number>();
+    levels.set(level, targets);
+    if (!targets.has(target)) targets.set(target, at);
   }
-  return Math.max(0, ...[...byLevel.values()].map(({ size }) => size));
+  return [...levels.values()].map((targets) => [...targets.values()]);
 }
 
 const RESULT = /^(FAIL|XPASS|ERROR): ([\w./+-]+)$/;

@@ -14,11 +14,16 @@ const COMPILED_FILE =
 const BAD_TREE =
   /invalid path|file ?name too long|not our ref|did not contain|no submodule mapping/i;
 const HOST = /(?<=:\/\/|@|host:? |host='|proxy:? |to |resolving ')[\w-]+(?:\.[\w-]+)+/gi;
-/** A patch may spell a tag without its `refs/tags/v`. */
 const NAME_OR_REF =
-  /\b[0-9a-f]{7,40}\b|(?<=resolve host:? |(?:remote ref|branch|tag|object|tree):? '?(?:refs\/\w+\/)?v?)(?!refs\/|v\d)[\w./-]{2,}/gi;
-const OWN_HOST = /\blocalhost\b|\b(?:127|0|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d+){2,3}\b|::1\b/i;
-/** No server of the project's own gives these, even if the line names no host. */
+  /\b[0-9a-f]{7,40}\b|(?<=resolve host:? |(?:remote ref|branch|tag|object|tree):? '?)[\w./-]{2,}/gi;
+/** A patch may spell a tag without this. */
+const REF_PREFIX = /^(?:refs\/\w+\/)?(?:v(?=\d))?/;
+const OWN_HOST =
+  /^(?:127|10|0|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.[\d.]+$|\.(?:localhost|internal|local|test)$/i;
+/** The lines above an error of curl or wget in which its address may stand. */
+const REQUEST_LINES = 5;
+const REQUEST = /\b(?:curl|wget) |^--[\d-]+ [\d:]+-- /;
+/** A server of the project's own does not give these, however broken it is. */
 const FAR_FAULT =
   /resol(?:ve|ution)|getaddrinfo|service not known|unreachable|status_string|RPC failed|early EOF|index-pack|hung up|unexpected disconnect/i;
 const KILLED = /\bSIG(?:KILL|BUS|ILL)\b|\bkilled\b|bus error|illegal instruction|out of memory/i;
@@ -36,13 +41,26 @@ export function machineFailed({ failure, change, report }: Scene): Grounds | nul
   const files = knownFiles(change)?.files;
   if (!files || failure.tests.length > 0 || BAD_TREE.test(failure.context)) return null;
   const text = `${failure.message}\n${failure.context}`;
-  const hosts = text.match(HOST) ?? [];
+  const named = text.match(HOST) ?? [];
+  const hosts = named.length > 0 || fault !== "network" ? named : hostRequested(failure, report);
   // A smoke test fails in these words too, when the change has broken the server that it calls.
-  const isFar = !OWN_HOST.test(text) && (hosts.length > 0 || FAR_FAULT.test(text));
-  if (fault === "network" && !isFar) return null;
-  const names = [...hosts, ...(text.match(NAME_OR_REF) ?? [])];
+  const isFar = hosts.length > 0 && !hosts.some((host) => OWN_HOST.test(host));
+  if (fault === "network" && !isFar && !FAR_FAULT.test(text)) return null;
+  const refs = (text.match(NAME_OR_REF) ?? []).map((name) => name.replace(REF_PREFIX, ""));
+  const names = [...hosts, ...refs];
   const isUnnamed = fault === "network" && names.length === 0;
   return files.some((file) => mayFetch(file, isUnnamed ? null : names)) ? null : grounds;
+}
+
+/** The host of the last address above an error that names none. */
+function hostRequested({ cause, fingerprint }: Scene["failure"], { passages }: Scene["report"]) {
+  if (!cause || /connect to /.test(cause.text)) return [];
+  const [above = ""] = passages?.[fingerprint]?.split(cause.text) ?? [];
+  const requests = above
+    .split("\n")
+    .slice(-REQUEST_LINES - 1)
+    .filter((line) => REQUEST.test(line));
+  return /:\/\/([\w-]+(?:\.[\w-]+)+)/.exec(requests.at(-1) ?? "")?.slice(1) ?? [];
 }
 
 /** A full disk outside any test says nothing about the code, whatever the change edits. */

@@ -80,8 +80,10 @@ function coversDetails(grounds: Grounds, scene: Scene): boolean {
   if (!failure.details || ["out-of-reach", "passed-later", "recurs"].includes(grounds.rule))
     return true;
   if (grounds.rule === "marked") {
-    const { number: marked } = grounds.mark;
-    const lookedAt = incident?.sightings.filter(({ thread }) => thread.number === marked) ?? [];
+    const { number: marked, at } = grounds.mark;
+    const lookedAt = (incident?.sightings ?? []).filter(
+      (each) => each.thread.number === marked && each.at <= at,
+    );
     if (marked === number || lookedAt.some((each) => hadDetailsOf(failure, each))) return true;
   }
   const position = course && positionOf(scene, course);
