@@ -27,11 +27,12 @@ export type Measures = Record<Exclude<keyof Weights, "nobody">, number>;
 
 /**
  * To be clearly first, a suspect needs a share of the odds, with "none of them" counted, and a
- * multiple of the second's share. The only suspect that edits the failing line needs less.
+ * multiple of the second's share. The only suspect that edits the failing line needs less, and so
+ * does one that removes the missing name when no other has a signal.
  */
 const CLEARLY_FIRST = {
   usually: { share: 0.6, lead: 4 },
-  onFailingLine: { share: 0, lead: 2 },
+  alone: { share: 0, lead: 2 },
 };
 /** In a range shorter than this, each commit starts out likelier against "none of them". */
 const FEW_COMMITS = 5;
@@ -159,7 +160,9 @@ export function weighSuspects(measured: Measured[], weights: Weights): Ranking {
   if (!first || !own?.hasOwnLink) return { suspects, leader: null };
   // A link that another suspect shares is worth less than 1.
   const isOnLine = own.measures.nearness === 1 || own.measures.quote === 1;
-  const { share, lead } = isOnLine ? CLEARLY_FIRST.onFailingLine : CLEARLY_FIRST.usually;
+  const isOnlyRemover =
+    own.measures.removal >= 0.5 && suspects.every((each) => each === first || !each.signals[0]);
+  const { share, lead } = isOnLine || isOnlyRemover ? CLEARLY_FIRST.alone : CLEARLY_FIRST.usually;
   const isClear = first.score >= Math.max(share, lead * (second?.score ?? 0));
   return { suspects, leader: isClear ? first : null };
 }

@@ -13,7 +13,7 @@ const UNREACHABLE =
 const BAD_INPUT =
   /not found|parse error|unknown instruction|manifest unknown|pull access denied|no match for platform|COPY failed|no such file/;
 const MISSING =
-  /"\/?([^"]+)": not found|\/([\w.-]+:[\w.-]+): not found|manifest for (\S+) not found/;
+  /"\/?([^"]+)": not found|\/([\w.-]+:[\w.-]+): not found|manifest for (\S+) not found|([\w.-]+:[\w.-]+): pull access denied|pull access denied for ([\w./-]+)/;
 const PLACE = /^(\S*(?:Docker|Container)file\S*):(\d+)$/;
 /** BuildKit prints a step's error as it happens, and again under the Dockerfile's lines. */
 const REPEAT_REACH = 60;

@@ -43,6 +43,27 @@ export function failedTargetsByLevel(log: Log, lines: readonly number[]): number
   return [...levels.values()].map((targets) => [...targets.values()]);
 }
 
+const DIRECTORY = /^\s*g?make(\[\d+\])?: (Entering|Leaving) directory [`'](.+)'$/;
+const DIRECTORY_REACH = 2000;
+
+/** The line that names the directory in which make ran a command. Under `-j` it may be unknown. */
+export function findEntering(log: Log, at: number): number | undefined {
+  const entered = new Map<string, { level: string; line: number }>();
+  for (const line of log.matching(DIRECTORY, Math.max(log.start, at - DIRECTORY_REACH), at)) {
+    const [level = "", verb, directory] = log.captures(DIRECTORY, line);
+    if (verb === "Entering") entered.set(`${level}${directory ?? ""}`, { level, line });
+    else entered.delete(`${level}${directory ?? ""}`);
+  }
+  const open = [...entered.values()];
+  const areNested = new Set(open.map(({ level }) => level)).size === open.length;
+  return areNested ? open.at(-1)?.line : undefined;
+}
+
+/** The directory that a line says make has entered or left. */
+export function directoryIn(line: string): string | undefined {
+  return DIRECTORY.exec(line)?.[3];
+}
+
 const RESULT = /^(FAIL|XPASS|ERROR): ([\w./+-]+)$/;
 const UNDERLINE = /^={5,}$/;
 const LAST_LINE = /^(?:FAIL|XPASS|ERROR|SKIP|XFAIL) \S+ \(exit status: \d+\)$/;
@@ -70,7 +91,7 @@ export const make: Toolchain = {
       // Many programs print `ERROR: word`.
       if (
         !name ||
-        (result === "ERROR" && log.find(/^(?:PASS|SKIP|X?FAIL): /, at - 1, 3) === undefined)
+        (result === "ERROR" && log.find(/^(?:X?PASS|SKIP|X?FAIL): /, at - 1, 3) === undefined)
       )
         return null;
       const passed = {

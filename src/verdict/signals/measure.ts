@@ -1,5 +1,6 @@
 import type { Diff } from "../change.js";
 import { linkArea } from "./edits-area.js";
+import { linkBuild } from "./edits-build.js";
 import { linkFiles, linkFunctions, type LineTrace } from "./edits-code.js";
 import { linkText } from "./edits-text.js";
 import { readClues } from "./read-clues.js";
@@ -28,7 +29,7 @@ export function findLinks(change: Diff, observation: Observation, trace?: LineTr
       ...linkFunctions(edits, clues),
       ...linkArea(edits, clues, observation),
     ],
-    text: linkText(edits, clues, observation),
+    text: [...linkText(edits, clues, observation), ...linkBuild(edits, observation.failure)],
   };
 }
 

@@ -2,6 +2,8 @@ import type { Fingerprinted } from "../../history/fingerprint.js";
 import { FRAGMENT } from "../../history/fragment.js";
 import { maskSecrets } from "../../log/mask-secrets.js";
 import type { Log } from "../../log/text/log.js";
+import { directoryIn, findEntering } from "../../log/toolchains/make.js";
+import { isBareName } from "../match-path.js";
 
 /** The lines of a log around each failure, by its fingerprint. */
 export type Passages = Record<string, string>;
@@ -25,14 +27,23 @@ const ERROR = /\berror\b[:\s[]/i;
 export function cutPassages(log: Log, failures: Fingerprinted[], firstLine = 1): Passages {
   const causes = failures.flatMap(({ cause }) => (cause ? cause.line - firstLine : []));
   const passages: Passages = {};
-  for (const { fingerprint, cause } of failures.slice(0, MOST_PASSAGES)) {
-    if (cause) passages[fingerprint] ??= cutAround(log, cause.line - firstLine, causes);
+  for (const failure of failures.slice(0, MOST_PASSAGES)) {
+    if (!failure.cause) continue;
+    const at = failure.cause.line - firstLine;
+    passages[failure.fingerprint] ??= whereMakeWas(log, at, failure) + cutAround(log, at, causes);
   }
   if (causes.length === 0 && failures.length <= 1) {
     const end = Math.max(log.start, log.end - LINES_BEFORE - LINES_AFTER);
     passages[failures[0]?.fingerprint ?? FRAGMENT.fingerprint] = join(log, end, log.end);
   }
   return passages;
+}
+
+/** A compiler names a file of its own directory by its bare name, which many directories may hold. */
+function whereMakeWas(log: Log, at: number, { kind, location }: Fingerprinted): string {
+  if (kind !== "compile-error" || !location || !isBareName(location.file)) return "";
+  const line = findEntering(log, at);
+  return line === undefined ? "" : `${maskSecrets(log.text(line)).slice(0, LONGEST_LINE)}\n`;
 }
 
 function cutAround(log: Log, cause: number, causes: number[]): string {
@@ -50,6 +61,7 @@ function join(log: Log, start: number, end: number): string {
   for (let index = start; index < end; index++) {
     const { text, origin } = log.line(index);
     const isNoise = origin === "quoted" || BOUNDARY.test(text) || COMMAND.test(text);
+    if (directoryIn(text) !== undefined) continue;
     if (text !== "" && (!isNoise || ERROR.test(text))) lines.push(text);
   }
   const masked = maskSecrets(lines.join("\n")).replaceAll("\0", "").split("\n");

@@ -1,8 +1,9 @@
-import { basename } from "node:path/posix";
+import { basename, join } from "node:path/posix";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import { FRAGMENT } from "../../history/fragment.js";
 import { callers } from "../../history/generic.js";
 import type { Failure } from "../../log/failure.js";
+import { directoryIn } from "../../log/toolchains/make.js";
 import { isBareName, isObjectFile, isSystemFile, normalizePath, stemOf } from "../match-path.js";
 import { readArea, type Area } from "./read-area.js";
 import { readNames, type Names } from "./read-names.js";
@@ -100,7 +101,7 @@ function dropWarnings(lines: string[], cause: string): string[] {
 }
 
 /** The failing source file, then the files of the top meaningful frames. */
-function placesOf(failure: Failure): Mention[] {
+function placesOf(failure: Failure, directory?: string): Mention[] {
   const frames = callers(failure)
     .slice(0, DEEPEST_FRAME)
     .flatMap(({ file, ...frame }, depth): Mention[] => {
@@ -108,12 +109,13 @@ function placesOf(failure: Failure): Mention[] {
       return file === null ? [] : [{ ...frame, file: normalizePath(file), role, quotes: [] }];
     });
   if (!failure.location) return frames;
-  const [file, line] = [normalizePath(failure.location.file), failure.location.line];
+  const { line, file: logged } = failure.location;
+  const file = normalizePath(directory ? join(directory, logged) : logged);
   return [{ file, line, function: failure.function, role: "error", quotes: [] }, ...frames];
 }
 
 function readMentions(lines: string[], failure: Failure) {
-  const mentions = placesOf(failure);
+  const mentions = placesOf(failure, directoryIn(lines[0] ?? ""));
   const looseQuotes: string[] = [];
   let quotes = looseQuotes;
   let depth = 0;

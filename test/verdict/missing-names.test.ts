@@ -1,0 +1,101 @@
+import { decide } from "../../src/decide/decide.js";
+import { looseReport, NO_FACTS } from "../../src/decide/explain-text.js";
+import { readReport } from "../../src/decide/read-report.js";
+
+const edit = (path, removed, added) => ({ path, patch: `@@ -9 +9 @@\n-${removed}\n+${added}` });
+const deletion = (path) => ({ path, patch: "@@ -1 +0,0 @@\n-x = 1" });
+
+/** The files of the commits that are blamed, among these and four that have nothing to do with it. */
+function blamed(log, ...files) {
+  const others = [1, 2, 3, 4].map((index) => edit(`other/part${index}.c`, "i = 1;", "i = 2;"));
+  const commits = [...files, ...others].map((file, index) => ({
+    ...{ sha: `${index}`.repeat(40), number: null, author: null, url: null, committedAt: null },
+    ...{ message: "Update", files: [file], filesComplete: true },
+  }));
+  const timeline = { commits, source: "given", builds: [] };
+  const build = { revision: null, logsComplete: true, timeline };
+  const { suspects } = decide({
+    ...NO_FACTS,
+    reports: [{ ...looseReport(readReport(log)), build }],
+  });
+  return suspects.flatMap(({ blame, commit }) => (blame === "this-change" ? commit.files : []));
+}
+
+const LINKS_TO = `CMake Error at app/CMakeLists.txt:4 (target_link_libraries):
+  Target "app" links to:
+
+    geo::core
+
+  but the target was not found.`;
+
+test.each([
+  [
+    "a misspelt package",
+    "ERROR: Could not find a version that satisfies the requirement reqests",
+    edit("requirements.txt", "flask", "reqests"),
+    edit("notes/setup.py.old", "a", "reqests = 1"),
+  ],
+  [
+    "a misspelt image",
+    "ERROR: failed to solve: docker.io/library/debain:12: pull access denied",
+    edit("Dockerfile", "FROM debian:12", "FROM debain:12"),
+    edit("tools/Dockerfile", "FROM debian:11", "FROM debian:12"),
+  ],
+  [
+    "a renamed target",
+    LINKS_TO,
+    edit(
+      "lib/CMakeLists.txt",
+      "add_library(geo::core ALIAS core)",
+      "add_library(geo::base ALIAS core)",
+    ),
+    edit("io/CMakeLists.txt", "add_library(geo::io a.c)", "add_library(geo::io b.c)"),
+  ],
+  [
+    "a renamed library",
+    "/usr/bin/ld: cannot find -lshapes: No such file or directory",
+    edit("lib/CMakeLists.txt", "add_library(shapes a.c)", "add_library(forms a.c)"),
+    edit("io/CMakeLists.txt", "add_library(shapes_io a.c)", "add_library(forms_io a.c)"),
+  ],
+  [
+    "a deleted Python module",
+    "Traceback (most recent call last):\n  File \"main.py\", line 1, in <module>\nModuleNotFoundError: No module named 'shop.tax'",
+    deletion("shop/tax/__init__.py"),
+    deletion("office/tax.py"),
+  ],
+  [
+    "a deleted JavaScript module",
+    "FAIL test/cart.test.js\n  ● Test suite failed to run\n\n    Cannot find module '../src/tax' from 'test/cart.test.js'",
+    deletion("src/tax.js"),
+    deletion("src/syntax.js"),
+  ],
+  [
+    "a renamed member with a plain name",
+    "src/draw.c:3:10: error: no member named 'width' in 'struct Box'",
+    edit("src/types.h", "  int width;", "  int w;"),
+    edit("src/draw.c", "// Draws it.", "// Draws a box."),
+  ],
+])("%s is blamed, and its neighbour is not", (_, log, guilty, bystander) => {
+  expect(blamed(log, bystander, guilty)).toEqual([guilty]);
+  expect(blamed(log, bystander)).toEqual([]);
+});
+
+describe("a bare file name", () => {
+  const [inNet, inDisk] = ["net", "disk"].map((folder) =>
+    edit(`lib/${folder}/util.c`, "x = 1;", "x = 1"),
+  );
+  const make = (verb, folder) => `make[1]: ${verb} directory '/b/lib/${folder}'\n`;
+  const error = "util.c:9:6: error: expected ';' after expression";
+
+  test("is in the directory that make has entered", () => {
+    const log =
+      make("Entering", "disk") + make("Leaving", "disk") + make("Entering", "net") + error;
+    expect(blamed(log, inNet, inDisk)).toEqual([inNet]);
+    expect(blamed(log, inDisk)).toEqual([]);
+  });
+
+  test("may be in either of two that it works in at once", () => {
+    const log = make("Entering", "disk") + make("Entering", "net") + error;
+    expect(blamed(log, inDisk)).toEqual([inDisk]);
+  });
+});
