@@ -3,6 +3,7 @@ const MICROSOFT = /^\?(?:\?([01]))?((?:[A-Za-z_]\w*@)+)@/;
 const LENGTH = /L?(\d+)/y;
 /** Parts of template arguments whose digits are no name's length: literals, references and arrays. */
 const ATOM = /L(?:[a-z]|S[\dA-Z]*_)n?\d+E|[ST][\dA-Z]*_|S[a-z]|A\d*_|D[a-z]|(?<=E)n?\d+(?=E)/y;
+const CLASS_TABLES: Partial<Record<string, string>> = { V: "vtable", I: "typeinfo", T: "VTT" };
 const OPENS_GROUP = "FIJLNX";
 
 /**
@@ -11,6 +12,9 @@ const OPENS_GROUP = "FIJLNX";
  * forms that only a full demangler can read, such as operators and lambdas.
  */
 export function demangledName(symbol: string): string | null {
+  const table = CLASS_TABLES[/^_?_ZT(.)/.exec(symbol)?.[1] ?? ""];
+  const owner = table && demangledName(symbol.replace(/_ZT./, "_Z"));
+  if (owner) return `${table} for ${owner}`;
   const parts = itaniumParts(symbol) ?? microsoftParts(symbol);
   return parts?.filter((part) => !part.startsWith("_GLOBAL__N")).join("::") ?? null;
 }

@@ -12,7 +12,7 @@ import {
   templateArguments,
   toolFamily,
 } from "./generic.js";
-import { isShard, testKey } from "./subjects.js";
+import { isShard, splitTestName, testKey } from "./subjects.js";
 
 export interface Fingerprinted extends Failure {
   fingerprint: string;
@@ -37,7 +37,8 @@ export function fingerprinted(failure: Failure): Fingerprinted {
  */
 function checkOf(failure: Failure): Pick<Failure, "details"> {
   const { kind, location, details = [] } = failure;
-  if (kind !== "test-mismatch" || !location?.line || !isBareComparison(failure)) return {};
+  if (kind !== "test-mismatch" || !location?.line) return {};
+  if (!isBareComparison(failure) && !isOneOfFile(failure)) return {};
   return { details: [...new Set([...details, `line ${location.line}`])] };
 }
 
@@ -100,7 +101,9 @@ function identifyBuildError(failure: Failure, message: string): string[] | null 
   if (symbol === undefined) return !file && hasGenericMessage(failure) ? null : [message, file];
   const isSeenFromAnywhere = failure.kind === "link-error" || HEADER_NAME.test(symbol);
   const fault = DOUBLED_SYMBOL.test(message) ? "doubled" : "missing";
-  return [fault, denoise(symbol), isSeenFromAnywhere ? basename(symbol) : file];
+  // 32-bit Windows puts an underscore before a C name.
+  const name = failure.kind === "link-error" ? symbol.replace(/^_(?=[a-z])/, "") : symbol;
+  return [fault, denoise(name), isSeenFromAnywhere ? basename(name) : file];
 }
 
 function identifyMismatch(failure: Failure, message: string): string[] | null {
@@ -108,10 +111,15 @@ function identifyMismatch(failure: Failure, message: string): string[] | null {
   // Test files share names such as `basic.ll`, so their directory is part of the place.
   const place = failure.location?.file.split("/").slice(-2) ?? firstTest(failure.tests);
   if (place.length === 0) return null;
-  if (!isBareComparison(failure)) return [message, ...place];
+  if (!isBareComparison(failure) && !isOneOfFile(failure)) return [message, ...place];
   // A file holds many tests, and `expected 2, received 1` does not say which one failed.
   const cases = failure.tests.filter((test) => !isShard(test));
   return cases.length > 0 ? [message, ...new Set([...place, ...firstTest(cases)])] : null;
+}
+
+/** Other runners than lit have many tests in a file, and word a check alike wherever it is. */
+function isOneOfFile({ tests }: Failure): boolean {
+  return tests.length > 0 && tests.every((test) => splitTestName(test).suite === null);
 }
 
 /** Keeps unrelated generic failures from pooling in one incident. */

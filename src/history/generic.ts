@@ -19,8 +19,10 @@ const GENERIC_MESSAGE = new RegExp(
     String.raw`cast<\w+>\(\)|isa<> used|dyn_cast on a non-existent|(?:idx|index|i) < (?:size\(\)|length)`,
     String.raw`invalid size request on a scalable|implicitly convert a scalable size`,
     String.raw`unresolved externals$|dso missing from command line|symbol\(s\) not found|linker command failed`,
+    // Gradle's short form, which leaves out the message.
+    String.raw`^\S+(?:error|exception) at \S+:\d+$`,
     String.raw`bad machine code|machine code errors|broken (?:module|function) found`,
-    String.raw`does not dominate all uses|out of memory|bad_alloc|^assertionerror\W*(?:(?:true|false|none|\d+|is|not)\W*)*$`,
+    String.raw`does not dominate all uses|out of memory|bad_alloc|jest encountered an|^assertionerror\W*(?:(?:true|false|none|\d+|is|not)\W*)*$`,
   ].join("|"),
   "i",
 );

@@ -81,3 +81,30 @@ test("rustc's word that its linker failed is generic", () => {
 test.each(["exit code", "step timeout", "bare cast"])("%s is generic", (name) => {
   expect(failureOf(LOGS[name]).generic).toBe(true);
 });
+
+describe("whole logs", () => {
+  const fingerprintIn = (log) => readReport(log).failures[0].fingerprint;
+  const undefinedSymbol = (name) => `ld.lld: error: undefined symbol: ${name}`;
+
+  test.each([
+    [undefinedSymbol("vtable for geo::Shape"), undefinedSymbol("_ZTVN3geo5ShapeE")],
+    [
+      undefinedSymbol("compute_area"),
+      "a.obj : error LNK2019: unresolved external symbol _compute_area referenced in function _main",
+    ],
+  ])("%s is also %s", (one, other) => {
+    expect(fingerprintIn(one)).toBe(fingerprintIn(other));
+  });
+
+  test.each([
+    (name) =>
+      `FAIL a.test.js\n  ● ${name}\n\n    expect(jest.fn()).toHaveBeenCalled()\n\n      at x (a.test.js:4:5)`,
+    (name) => `CartTest > ${name}() FAILED\n    java.lang.NullPointerException at CartTest.java:22`,
+    (name) =>
+      `error[E0308]: mismatched types\n --> src/lib.rs:3:5\n  |     ^ expected \`${name}\`, found \`u8\`\n\n`,
+    (name) =>
+      `npm error code EUSAGE\nnpm error The lock file is not in sync.\nnpm error Missing: ${name}@1.0.0 from lock file`,
+  ])("failures that begin with the same words differ by their names (%#)", (logOf) => {
+    expect(fingerprintIn(logOf("adds"))).not.toBe(fingerprintIn(logOf("sums")));
+  });
+});
