@@ -59,6 +59,7 @@ async function explainEach(
     ...(options.config !== undefined && { config: await readConfig(options.config) }),
     ...(options.diff !== undefined && { change: await readChange(options.diff) }),
   };
+  if (options.git !== undefined && !options.range) tell("--git has no effect without --range.");
   const build = options.range && (await readRange(options.git ?? ".", options.range, options.repo));
   for (const source of sources) {
     try {

@@ -72,10 +72,11 @@ export function suspectBlocks({ suspects, firstSuspect, entries, blankReports }:
 }
 
 function describeSuspect({ commit, blame, evidence }: Suspect): Phrase {
+  const title = titleOf(commit);
   const reasons =
     blame === "not-this-change" ? evidence.slice(0, 1) : evidence.filter(pointsTowards);
   return sentences([
-    md`${commitLink(commit)} ${code(titleOf(commit))}${byAuthor(commit)}.`,
+    md`${commitLink(commit)}${title ? md` ${code(title)}` : []}${byAuthor(commit)}.`,
     own({ "this-change": "Likely the cause.", "not-this-change": "Cleared.", unclear: "" }[blame]),
     ...reasons.slice(0, 2).map((each) => describeReason(each, commit)),
     commit.filesComplete ? [] : md`Not all of its files are known.`,
