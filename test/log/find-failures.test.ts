@@ -397,3 +397,54 @@ test("what Automake shows of an expected failure is no failure", () => {
   const { failures } = findFailures(`${report("XFAIL", "t1")}\n${report("FAIL", "t2")}`);
   expect(failures).toMatchObject([{ tests: ["t2"] }]);
 });
+
+test.each([
+  [
+    "Jest's syntax error below its advice",
+    "FAIL a.test.js\n  ● Test suite failed to run\n\n    Jest encountered an unexpected token\n\n    Details:\n\n    SyntaxError: /b/src/tax.js: Missing semicolon. (4:8)",
+    { kind: "compile-error", location: { file: "/b/src/tax.js", line: 4 } },
+  ],
+  [
+    "a test that CTest cannot start",
+    "1/1 Test #1: area .....***Not Run   0.00 sec",
+    { kind: "runtime-error", tests: ["area"] },
+  ],
+  [
+    "a test whose output CTest does not find",
+    "1/1 Test #1: area .....***Failed  Required regular expression not found. Regex=[ok\n]  0.01 sec",
+    { kind: "test-mismatch", tests: ["area"] },
+  ],
+  [
+    "a crash in the middle of pytest's progress",
+    'tests/test_io.py ..Fatal Python error: Segmentation fault\n\nCurrent thread 0x1 (most recent call first):\n  File "/b/tests/test_io.py", line 2 in test_read',
+    { kind: "crash", frames: [{ function: "test_read", line: 2 }] },
+  ],
+  [
+    "a conftest that does not load",
+    "tests/conftest.py:1: in <module>\n    import tax\nE   ModuleNotFoundError: No module named 'tax'",
+    { location: { file: "tests/conftest.py", line: 1 } },
+  ],
+  [
+    "JUnit 5's console",
+    "    MethodSource [className = 'shop.TaxTest', methodName = 'rounds', methodParameterTypes = '']\n    => java.lang.AssertionError: no\n       shop.TaxTest.rounds(TaxTest.java:7)",
+    { tests: ["shop.TaxTest.rounds"], location: { file: "shop/TaxTest.java", line: 7 } },
+  ],
+  ["Automake's hard error", "XPASS: a.sh\nERROR: b.sh", { tests: ["b.sh"] }],
+  [
+    "a doctest that panics in its bundle",
+    "---- src/lib.rs - add (line 3) stdout ----\nthread 'main' panicked at /tmp/x/doctest_bundle_2024.rs:6:1:\nassertion failed: ok",
+    { location: { file: "src/lib.rs", line: 3 } },
+  ],
+  [
+    "a hook of Mocha",
+    '  1) cart\n       "before each" hook for "adds":\n     Error: no database\n      at Context.<anonymous> (test/cart.js:4:8)',
+    { reproduce: "npx mocha --grep 'cart adds'" },
+  ],
+  [
+    "a test of CPython's own",
+    'FAIL: test_mode (test.test_os.DirTests.test_mode)\n-----\nTraceback (most recent call last):\n  File "/b/Lib/test/test_os.py", line 9, in test_mode\nAssertionError: 1 != 2',
+    { reproduce: "./python -m test test_os -m test_mode" },
+  ],
+])("it reads %s", (_, log, failure) => {
+  expect(findFailures(log).failures.at(-1)).toMatchObject(failure);
+});

@@ -7,6 +7,7 @@ import { totalsByLine, type Parser, type Toolchain } from "../toolchain.js";
 
 const ERROR = /^\s*error(\[E\d+\])?: (.+)/;
 const PLACE = /^\s*--> (\S+\.(?:rs|toml)):(\d+):\d+$/;
+const TYPES = /\^ (expected .+, found .+)/;
 const MISSING_NAME = anyPattern(
   /^(?:cannot find|no (?:method|field|variant|function)|unresolved import|missing field)[^`]*`([\w:]+)`/,
   /^failed to resolve: [^`]*`([\w:]+)`/,
@@ -21,12 +22,15 @@ const diagnostic: Parser = {
     const [file, line] = log.captures(PLACE, log.find(PLACE, at + 1, 2));
     if (!code && !file) return null;
     const name = MISSING_NAME.exec(message)?.slice(1).find(Boolean)?.split("::").at(-1);
+    const end = log.find(/^$|^\s*(?:error|warning)\b|^```/, at + 1, 100) ?? at + 1;
+    // Every type error has the same first line.
+    const [types] = log.captures(TYPES, log.find(TYPES, at + 1, end - at - 1));
     return {
       kind: file?.endsWith(".toml") ? "configure-error" : "compile-error",
       role: "cause",
       lines: [at],
-      end: log.find(/^$|^\s*(?:error|warning)\b|^```/, at + 1, 100) ?? at + 1,
-      message,
+      end,
+      message: types ? `${message}: ${types}` : message,
       location: locationOf(file, line),
       symbols: name ? [name] : [],
       tool: "rustc",
@@ -76,7 +80,7 @@ const MESSAGE_END = /^\s*(?:note: |stack backtrace:|$)/;
 const OTHER_VERDICT = /^\s*(?:Error: |note: test did not panic|error(?:\[E\d+\])?: )/;
 const FRAME_PLACE = /^\s+at (?!\/rustc\/|.*\.cargo.registry)(?:\.\/)?(\S+\.rs):(\d+)/;
 const BACKTRACE = /^\s+\S|^\s*(?:stack backtrace:|note: )/;
-const DOC_TEST = /^(\S+\.(?:rs|md)) - .*\(line \d+\)/;
+const DOC_TEST = /^(\S+\.(?:rs|md)) - .*\(line (\d+)\)/;
 const RUNNING = /^\s*Running (?:unittests )?(\S+\.rs) \(/;
 
 /** What a failed test printed, or a panic outside any such report. */
@@ -142,9 +146,13 @@ function otherVerdict(log: Log, name: string, start: number, end: number): Findi
 }
 
 function whereAndHow(log: Log, name: string, at: number): Partial<Finding> {
-  const documented = DOC_TEST.exec(name)?.[1];
-  if (documented)
-    return { tests: [name], testFile: documented, reproduce: ["cargo", "test", "--doc"] };
+  const [, testFile, line] = DOC_TEST.exec(name) ?? [];
+  if (testFile) {
+    // Since the 2024 edition, a doctest panics in a temporary file that holds all of them.
+    const isBundled = log.find(/panicked at \S*doctest_bundle/, at, 20) !== undefined;
+    const place = isBundled && { location: locationOf(testFile, line) };
+    return { tests: [name], testFile, reproduce: rerun(name), ...place };
+  }
   // A test in a module may be in any file of its crate.
   const [root] = name.includes("::") ? [] : log.captures(RUNNING, log.findAbove(RUNNING, at, 2000));
   return { tests: [name], testFile: root, reproduce: rerun(name) };

@@ -63,7 +63,9 @@ const NOT_YET_IMPLEMENTED = /(?<!\S)(\S+\.cpp):(\d+): (not yet implemented: .*)/
 const REGISTERED_TWICE = /CommandLine Error: Option .* registered more than once/;
 const UNCHECKED_ERROR =
   /^\s*(?:Program aborted due to an unhandled Error:|Expected<T> must be checked before|Failure value returned from cantFail)/;
-const PYTHON_FATAL = /^\s*(?:Fatal Python error|Windows fatal exception): (.*)/;
+/** It may cut into the line of pytest's progress. */
+const PYTHON_FATAL =
+  /^\s*(?:\S+\.py\S* )?[.FEsx]*(?:Fatal Python error|Windows fatal exception): (.*)/;
 const SUMS_UP =
   /^(?:inconsistency in registered CommandLine|Found \d+ machine code errors|Broken (?:module|function) found|aborting)/;
 

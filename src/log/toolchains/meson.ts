@@ -69,6 +69,11 @@ function outcomeOf(result: string, remark: string, at: number): Finding | undefi
   return signal ? { ...symptom, kind: "crash", message: signal } : undefined;
 }
 
+/** A test in a suite is shown as `project:suite / name`. */
+function rerun(name: string): string[] {
+  return ["meson", "test", name.split(" / ").at(-1) ?? name];
+}
+
 export const meson: Toolchain = {
   parsers: [configureError, oldConfigureError],
   sections: { cues: [" FAIL ", " ERROR ", " TIMEOUT ", "UNEXPECTEDPASS"], open: openTest },
@@ -77,15 +82,13 @@ export const meson: Toolchain = {
     failed: /^(?:Fail|Timeout|Unexpected Pass): {4,}(\d+)$/,
     listed(text, at) {
       const [, name, result = "", remark = ""] = RESULT.exec(text) ?? [];
-      return name && FAILED.test(result)
-        ? { name, finding: outcomeOf(result, remark, at) ?? null }
-        : null;
+      if (!name || !FAILED.test(result)) return null;
+      return { name, finding: outcomeOf(result, remark, at) ?? null, reproduce: rerun(name) };
     },
   }),
   echoes: /^Summary of Failures:|^Expected Fail: /,
-  // A test in a suite is shown as `project:suite / name`.
   reproduce: ({ section, tests: [name] }) =>
     name && RESULT.test(section?.log.text(section.log.start) ?? "")
-      ? `meson test ${shellWord(name.split(" / ").at(-1) ?? name)}`
+      ? rerun(name).map(shellWord).join(" ")
       : null,
 };

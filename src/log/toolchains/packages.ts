@@ -100,7 +100,7 @@ const npmError: Parser = {
       lines: code ? causeLines(first, naming, others[0]) : [start],
       start,
       end,
-      message: withoutLabel(log, first),
+      message: [...new Set([first, naming ?? first])].map((at) => withoutLabel(log, at)).join(" "),
       symbols: named(NPM_PACKAGE, log.text(naming ?? -1)),
       tool: "npm",
     };

@@ -30,7 +30,7 @@ const report: Parser = {
     const cause = findError(log, start, tracebackEnd);
     if (!cause) return null;
 
-    const frames = readFrames(log, start, tracebackEnd);
+    const frames = readFrames(log, heading ? start : Math.max(log.start, start - 2), tracebackEnd);
     const message = cause.map((at) => log.text(at).replace(ERROR, "").trim()).join(" ");
     const testFile = heading?.endsWith(".py") ? heading : frames.at(-1)?.file;
     const isTestFile = testFile && /(?:^|[/\\])test_[^/\\]*$|_test\.py$/.test(testFile);

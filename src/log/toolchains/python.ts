@@ -121,9 +121,22 @@ function exception(log: Log, start: number, at: number, frames: Frame[]): Findin
     location: own?.file ? { file: own.file, line: own.line } : undefined,
     frames: frames.slice(0, MAX_FRAMES),
     tests: test ? [test] : [],
+    reproduce: rerun(log, header),
     symbols: missingName(text),
     tool: "python",
   };
+}
+
+const TEST_ID = /^\s*(?:FAIL|ERROR): (\w+) \(([\w.]+?)(?:\.\1)?\)/;
+
+/** CPython's own tests are in the package `test`, and have a runner of their own. */
+function rerun(log: Log, header: number | undefined): string[] | undefined {
+  const [method, owner] = log.captures(TEST_ID, header);
+  if (!method || !owner) return undefined;
+  const [, module] = /^test\.(test_\w+)/.exec(owner) ?? [];
+  return module
+    ? ["./python", "-m", "test", module, "-m", method]
+    : ["python", "-m", "unittest", `${owner}.${method}`];
 }
 
 const MISSING_NAME =

@@ -20,7 +20,10 @@ const complaint: Parser = {
   read(text, at) {
     const mismatch = { kind: "test-mismatch", role: "cause", ...oneLine(at) } as const;
     const [, leaking, resource = ""] = LEAK.exec(text) ?? [];
-    if (leaking) return { ...mismatch, message: `leaked ${resource}`, tests: [leaking] };
+    if (leaking) {
+      const reproduce = ["./python", "-m", "test", "-R", "3:3", leaking];
+      return { ...mismatch, message: `leaked ${resource}`, tests: [leaking], reproduce };
+    }
 
     const [message, ...tests] = ALTERED_ENVIRONMENT.exec(text)?.slice(1).filter(Boolean) ?? [];
     if (message) return { ...mismatch, kind: "runtime-error", message, tests };

@@ -28,9 +28,16 @@ const report: Parser = {
 
     const name = title ?? perl?.[2];
     const details = hasYaml ? readYaml(log, start, end) : readComments(log, start, bodyStart, end);
-    return failedTest(log, { tests: name ? [name] : [], start, end, ...details });
+    const reproduce = rerun(details.testFile);
+    return failedTest(log, { tests: name ? [name] : [], start, end, reproduce, ...details });
   },
 };
+
+function rerun(file = ""): string[] | undefined {
+  if (file.endsWith(".t")) return ["prove", file];
+  if (file.endsWith(".bats")) return ["bats", file];
+  return /\.[cm]?[jt]s$/.test(file) ? ["node", "--test", file] : undefined;
+}
 
 function readComments(log: Log, start: number, bodyStart: number, end: number) {
   const [file, line] = log.captures(PLACE, log.find(PLACE, start, end - start));

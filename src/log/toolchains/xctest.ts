@@ -34,17 +34,21 @@ const assertion: Parser = {
 
 const TRAP = /^\s*(\S+\.swift):(\d+): ((?:Fatal error|Precondition failed|Assertion failed)\b.*)/;
 
+const CASE = /^\s*Test [Cc]ase '(.+)' (started|passed|failed|skipped)/;
+
 const trap: Parser = {
   cues: [".swift:"],
-  read(text, at) {
+  read(text, at, log) {
     const [, file, line, message] = TRAP.exec(text) ?? [];
     if (!message) return null;
+    const [test, event] = log.captures(CASE, log.findAbove(CASE, at, 200));
     return {
       kind: "crash",
       role: "cause",
       ...oneLine(at),
       message,
       location: locationOf(file, line),
+      tests: test && event === "started" ? [test] : [],
     };
   },
 };

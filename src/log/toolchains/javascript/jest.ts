@@ -1,4 +1,5 @@
 import { reportEnd } from "../../failed-test.js";
+import { locationOf } from "../../finding.js";
 import type { Log } from "../../text/log.js";
 import { anyPattern } from "../../text/patterns.js";
 import { totalsByLine, type Opening, type Parser, type Toolchain } from "../../toolchain.js";
@@ -12,6 +13,8 @@ const NEXT_REPORT = anyPattern(
   /^\s*● |^\s*(?:Test Suites: |Summary of all failing|Snapshot Summary|```)|^ ?[^\s|>\d]/,
 );
 const WHOLE_FILE = "Test suite failed to run";
+const ADVICE = /Jest encountered an unexpected token/;
+const SYNTAX_ERROR = /^\s*SyntaxError: (?:(\S+): .* \((\d+):\d+\)$)?/;
 const LOOK_BACK = 5000;
 
 const report: Parser = {
@@ -23,12 +26,20 @@ const report: Parser = {
     const whole = log.whole();
     const [, testFile] = whole.captures(SUITE, whole.findAbove(SUITE, start, LOOK_BACK));
     const isWholeFile = title === WHOLE_FILE;
-    const bodyStart = log.skip(/^$/, start + 1);
+    const first = log.skip(/^$/, start + 1);
+    const end = reportEnd(log, first + 1, NEXT_REPORT);
+    // A page of advice comes before a syntax error.
+    const syntaxError = ADVICE.test(log.text(first))
+      ? log.find(SYNTAX_ERROR, first, end - first)
+      : undefined;
+    const [file, line] = log.captures(SYNTAX_ERROR, syntaxError);
+    const bodyStart = syntaxError ?? first;
     const filter = isWholeFile ? [] : ["-t", titlePattern(title.split(" › "))];
     return failedWithError(log, bodyStart, {
       tests: isWholeFile ? [testFile ?? []].flat() : [title],
       start,
-      end: reportEnd(log, bodyStart + 1, NEXT_REPORT),
+      end,
+      ...(file && { location: locationOf(file, line) }),
       testFile,
       reproduce: ["npx", "jest", ...(testFile ? [testFile] : []), ...filter],
       ...(isWholeFile &&

@@ -6,6 +6,8 @@ const HEADING = /^ {0,4}\d+\) (\S.*)/;
 const NEXT_REPORT = /^ {0,4}\d+\) \S|^(?:npm |error |```|\s*\d+ (?:passing|failing))/;
 const ERROR = /^\s*(?:Uncaught )?[\w.]*(?:Error|Exception)\b/;
 const FRAME = /^\s+at .*(?:\.[cm]?[jt]sx?|\.coffee|node:\S+):\d+/;
+/** A failed hook is run again by way of the test that it ran for, or else of its whole suite. */
+const HOOK = /"(?:before|after) (?:each|all)" hook(?:.*? for "(.*)"|.*)$/;
 const MAX_DEPTH = 8;
 
 /** The heading has a line for each `describe`, and ends in a colon. */
@@ -34,7 +36,7 @@ const report: Parser = {
       end,
       testFile:
         ownFrames(log, last, end).findLast((frame) => isInBody(frame.function))?.file ?? undefined,
-      reproduce: ["npx", "mocha", "--grep", titlePattern([title])],
+      reproduce: ["npx", "mocha", "--grep", titlePattern([title.replace(HOOK, "$1").trim()])],
     });
   },
 };

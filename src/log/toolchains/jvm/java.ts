@@ -40,8 +40,9 @@ const compiler: Parser = {
   },
 };
 
-export const JAVA_FRAME = /^\s*(?:at \S+\(.*\)|\.\.\. \d+ (?:more|common))/;
-const PLACED_FRAME = /^\s*at (?:\S*\/)?((?:[a-z_]\w*\.)*)([^\s(]+)\((\w+\.\w+):(\d+)\)/;
+export const JAVA_FRAME =
+  /^\s*(?:at \S+\(.*\)|[\w.$/]+\([\w. ]+(?::\d+)?\)$|\.\.\. \d+ (?:more|common))/;
+const PLACED_FRAME = /^(?:\s*at | {7})(?:\S*\/)?((?:[a-z_]\w*\.)*)([^\s(]+)\((\w+\.\w+):(\d+)\)/;
 const LIBRARY =
   /^(?:javax?|jdk|sun|kotlinx?|scala|junit|org\.(?:junit|opentest4j|hamcrest|assertj|mockito|testng|gradle|apache\.maven\.surefire)|com\.google\.common\.truth|worker\.org)\./;
 const CAUSED_BY = /^\s*Caused by:/;
@@ -97,15 +98,27 @@ export function failedWithException(
 }
 
 const JUNIT_HEADING = /^\d+\) (\w+(?:\[.*\])?)\(([\w.$]+)\)$/;
+/** JUnit 5's console launcher prints this above each exception. */
+const METHOD_SOURCE = /^ {4}MethodSource \[className = '([\w.$]+)', methodName = '(\w+)'/;
 const UNCAUGHT = /^\s*Exception in thread ".*?" (.+)/;
 
 const exception: Parser = {
-  cues: [") test", "Test)", "Tests)", "Exception in thread"],
+  cues: [") test", "Test)", "Tests)", "Exception in thread", "MethodSource ["],
   read(text, start, log) {
     const [, method, className] = JUNIT_HEADING.exec(text) ?? [];
     if (method && className) {
       const end = reportEnd(log, start + 2, /^\d+\) |^FAILURES!!!|^```/);
-      return failedWithException(log, start, end, { name: `${className}.${method}`, className });
+      const reproduce = ["java", "org.junit.runner.JUnitCore", className];
+      return failedWithException(log, start, end, {
+        name: `${className}.${method}`,
+        className,
+        reproduce,
+      });
+    }
+    const [, owner, name] = METHOD_SOURCE.exec(text) ?? [];
+    if (owner && name) {
+      const end = log.skip(/^ {4}/, start);
+      return failedWithException(log, start, end, { name: `${owner}.${name}`, className: owner });
     }
     const message = UNCAUGHT.exec(text)?.[1];
     if (!message) return null;
