@@ -12,7 +12,7 @@ const LIBRARY_FUNCTION =
 const GENERIC_MESSAGE = new RegExp(
   [
     String.raw`^exit code|exit(?:ed)? (?:with )?(?:code|status)|non-zero exit|^error \d+$|\*\*\* .*error`,
-    String.raw`timed out|timeout|without output running|terminate called without`,
+    String.raw`timed out|timeout|without output running|terminate called without|could not be started`,
     String.raw`segmentation fault|bus error|illegal instruction|^aborted|core dumped|^killed|^trace/`,
     String.raw`\bsig(?:segv|abrt|ill|bus|kill|trap|fpe)\b|\bsignal\b \S+$|exception code|access violation`,
     String.raw`stack dump|please submit a bug report|^unreachable executed|^(?:test|build|command)s? failed`,

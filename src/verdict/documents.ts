@@ -14,7 +14,7 @@ const MANUAL_FILE = new RegExp(
 );
 /** Test data and build inputs, whatever their names end in. GCC's back ends are `config/*.md`. */
 const BUILD_INPUT =
-  /(?:requirements|constraints)[^/]*\.txt$|(?:^|\/)(?:config|specs|inputs|templates?)\/|(?:(?<![a-z])test|(?<!la)tests?(?![a-z])|fixture|golden|snapshot)[^/]*\//i;
+  /(?:requirements|constraints)[^/]*\.txt$|(?:^|\/)(?:config|specs|inputs|templates?)\/|(?:(?<!la|\bat)test|fixture|golden|snapshot)[^/]*\//i;
 /** A program may embed or read the prose that lies among its code. */
 const IN_PROGRAM = /(?:^|\/)(?:src|resources|assets|data|prompts|expected)\//i;
 /** As in `scripts/changelog`. */

@@ -84,6 +84,11 @@ test.each(["exit code", "step timeout", "bare cast"])("%s is generic", (name) =>
 
 describe("whole logs", () => {
   const fingerprintIn = (log) => readReport(log).failures[0].fingerprint;
+  test("a test that could not be started says nothing of why", () => {
+    const [failure] = readReport("1/1 Test #1: area .....***Not Run   0.00 sec").failures;
+    expect(failure.generic).toBe(true);
+  });
+
   const undefinedSymbol = (name) => `ld.lld: error: undefined symbol: ${name}`;
 
   test.each([

@@ -80,6 +80,8 @@ test("a command of make that fails without a word leaves the log unread", () => 
   expect(isUnread(stop("lint"), FIRST, stop("a.o"))).toBe(true);
   expect(isUnread(FIRST, FIRST, stop("a.o"), stop("b.o"))).toBe(false);
   expect(isUnread(FIRST, second(9), stop("a.o"), stop("lint"))).toBe(true);
+  const goTest = (name) => `--- FAIL: Test${name} (0.00s)\n    a_test.go:3: got 1, want 2`;
+  expect(isUnread(goTest("A"), stop("lint"), goTest("B"), stop("unit"))).toBe(true);
   const [unit, system] = [LOGS["first check"], LOGS["first check"].replaceAll("order", "cart")];
   expect(isUnread(unit, stop("unit"), system, stop("system"))).toBe(false);
   expect(isUnread(stop("lint"), LOGS["first check"], stop("unit"))).toBe(true);

@@ -410,9 +410,9 @@ test.each([
     { kind: "runtime-error", tests: ["area"] },
   ],
   [
-    "a test whose output CTest does not find",
-    "1/1 Test #1: area .....***Failed  Required regular expression not found. Regex=[ok\n]  0.01 sec",
-    { kind: "test-mismatch", tests: ["area"] },
+    "the output of a test in which CTest misses a pattern",
+    "1/1 Test #1: area .....***Failed  Required regular expression not found. Regex=[ok\n]  0.01 sec\nerror: cannot open shapes.txt",
+    { cause: { line: 3 }, tests: ["area"] },
   ],
   [
     "a crash in the middle of pytest's progress",

@@ -172,6 +172,9 @@ READ of size 8 at 0x5020000000b0 thread T0
   "own cluster": "curl: (7) Failed to connect to 192.168.49.2 port 30080 after 0 ms",
   "far server":
     "--2026-01-01 10:00:00--  https://example.org/yaml-0.2.5.tar.gz\n2026-01-01 10:00:01 ERROR 503: Service Unavailable.",
+  "smoke test after a download":
+    "curl -fsSLO https://example.org/data.json\n./smoke.sh\ncurl: (22) The requested URL returned error: 503",
+  "own git server": "error: RPC failed; curl 7 Failed to connect to localhost port 3000",
   "short tag": "fatal: couldn't find remote ref refs/tags/v2",
   "nameless host":
     "urllib.error.URLError: <urlopen error [Errno -3] Temporary failure in name resolution>",

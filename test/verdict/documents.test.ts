@@ -29,6 +29,7 @@ test("a log with too many documents to keep may name any", () => {
 test.each([
   ["src/__fixtures__/list.md", "unclear"],
   ["integration_tests/list.md", "unclear"],
+  ["integrationTestData/list.md", "unclear"],
   ["Geo.Tests/README.md", "unclear"],
   ["app/resources/prompts/heading.md", "unclear"],
   ["src/help.md", "unclear"],

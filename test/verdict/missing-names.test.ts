@@ -58,6 +58,12 @@ test.each([
     edit("io/CMakeLists.txt", "add_library(shapes_io a.c)", "add_library(forms_io a.c)"),
   ],
   [
+    "a library that is newly linked",
+    "/usr/bin/ld: cannot find -lssl: No such file or directory",
+    edit("Makefile", "LIBS = -lm", "LIBS = -lm -lssl"),
+    edit("deploy/values.yaml", "ssl: false", "ssl: true"),
+  ],
+  [
     "a deleted Python module",
     "Traceback (most recent call last):\n  File \"main.py\", line 1, in <module>\nModuleNotFoundError: No module named 'shop.tax'",
     deletion("shop/tax/__init__.py"),
@@ -67,7 +73,7 @@ test.each([
     "a deleted JavaScript module",
     "FAIL test/cart.test.js\n  ● Test suite failed to run\n\n    Cannot find module '../src/tax' from 'test/cart.test.js'",
     deletion("src/tax.js"),
-    deletion("src/syntax.js"),
+    deletion("examples/src/tax.js"),
   ],
   [
     "a renamed member with a plain name",
@@ -78,6 +84,19 @@ test.each([
 ])("%s is blamed, and its neighbour is not", (_, log, guilty, bystander) => {
   expect(blamed(log, bystander, guilty)).toEqual([guilty]);
   expect(blamed(log, bystander)).toEqual([]);
+});
+
+test.each([
+  [
+    "FAIL a.test.js\n  ● Test suite failed to run\n\n    Cannot find module 'redis' from 'a.test.js'",
+    "old/redis.js",
+  ],
+  [
+    "  File \"main.py\", line 1, in <module>\nModuleNotFoundError: No module named 'yaml'",
+    "formats/yaml.py",
+  ],
+])("a missing package is not a deleted file of its name (%#)", (log, path) => {
+  expect(blamed(log, deletion(path))).toEqual([]);
 });
 
 describe("a bare file name", () => {
@@ -92,6 +111,11 @@ describe("a bare file name", () => {
       make("Entering", "disk") + make("Leaving", "disk") + make("Entering", "net") + error;
     expect(blamed(log, inNet, inDisk)).toEqual([inNet]);
     expect(blamed(log, inDisk)).toEqual([]);
+  });
+
+  test("may be anywhere after a cd", () => {
+    const log = `${make("Entering", "net")}cd ../disk && cc -c util.c\n${error}`;
+    expect(blamed(log, inDisk)).toEqual([inDisk]);
   });
 
   test("may be in either of two that it works in at once", () => {

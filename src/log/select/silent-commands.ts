@@ -22,11 +22,14 @@ export function hasSilentCommand(read: StepFailures, cued: readonly number[]): b
 /** At least how many commands reported an error between two lines. */
 function countCommands({ drafts, findings, totals }: StepFailures, from: number, to: number) {
   const isBetween = (line: number) => from < line && line < to;
-  // One command may run any number of tests.
-  const hasTests =
-    drafts.some(({ line, tests }) => tests.length > 0 && isBetween(line)) ||
-    totals.some(({ listed }) => listed.some(({ line }) => isBetween(line)));
-  if (hasTests) return 1;
+  // One command may run any number of tests, and may still be running them.
+  const listed = totals.flatMap(({ listed }) => listed.map(({ line }) => line));
+  const tests = [...drafts.flatMap(({ line, tests }) => (tests[0] ? line : [])), ...listed];
+  if (tests.some(isBetween)) {
+    const sums = totals.flatMap(({ failed, lines }) => (failed > 0 ? lines : []));
+    const hasEnded = sums.some((line) => isBetween(line) && !listed.includes(line));
+    return hasEnded || tests.every((line) => line < to) ? 1 : 0;
+  }
 
   // It may also print several errors about one file, but each only once.
   const firstByFile = new Map<string, Finding>();

@@ -37,8 +37,6 @@ function openTest(text: string, at: number, log: Log): Opening | null {
 function outcomeOf(result: string, at: number): Finding | undefined {
   const symptom = { role: "symptom", ...oneLine(at) } as const;
   if (result.includes("Timeout")) return { ...symptom, kind: "timeout", message: "test timed out" };
-  const complaint = /(?:Required|Error) regular expression[\w ]+/.exec(result)?.[0];
-  if (complaint) return { ...symptom, kind: "test-mismatch", message: complaint };
   if (result.includes("Not Run"))
     return { ...symptom, kind: "runtime-error", message: "test could not be started" };
   const message = Object.keys(CRASHES).find((crash) => CRASHES[crash]?.test(result));

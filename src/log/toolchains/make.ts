@@ -46,7 +46,7 @@ export function failedTargetsByLevel(log: Log, lines: readonly number[]): number
 const DIRECTORY = /^\s*g?make(\[\d+\])?: (Entering|Leaving) directory [`'](.+)'$/;
 const DIRECTORY_REACH = 2000;
 
-/** The line that names the directory in which make ran a command. Under `-j` it may be unknown. */
+/** The line that names the directory in which make ran a command. A `cd`, or `-j`, may leave it unknown. */
 export function findEntering(log: Log, at: number): number | undefined {
   const entered = new Map<string, { level: string; line: number }>();
   for (const line of log.matching(DIRECTORY, Math.max(log.start, at - DIRECTORY_REACH), at)) {
@@ -56,7 +56,10 @@ export function findEntering(log: Log, at: number): number | undefined {
   }
   const open = [...entered.values()];
   const areNested = new Set(open.map(({ level }) => level)).size === open.length;
-  return areNested ? open.at(-1)?.line : undefined;
+  const line = areNested ? open.at(-1)?.line : undefined;
+  return line === undefined || log.find(/^\s*cd /, line, at - line) !== undefined
+    ? undefined
+    : line;
 }
 
 /** The directory that a line says make has entered or left. */

@@ -19,10 +19,9 @@ const NAME_OR_REF =
 /** A patch may spell a tag without this. */
 const REF_PREFIX = /^(?:refs\/\w+\/)?(?:v(?=\d))?/;
 const OWN_HOST =
-  /^(?:127|10|0|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.[\d.]+$|\.(?:localhost|internal|local|test)$/i;
-/** The lines above an error of curl or wget in which its address may stand. */
-const REQUEST_LINES = 5;
-const REQUEST = /\b(?:curl|wget) |^--[\d-]+ [\d:]+-- /;
+  /^(?:127|10|0|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.[\d.]+$|^[^.]+$|\.(?:localhost|internal|local|test)$/i;
+const LOOPBACK = /\blocalhost\b|\b127(?:\.\d+){3}\b/i;
+const WGET_REQUEST = /^--[\d-]+ [\d:]+-- +\w+:\/\/([\w.-]+)/;
 /** A server of the project's own does not give these, however broken it is. */
 const FAR_FAULT =
   /resol(?:ve|ution)|getaddrinfo|service not known|unreachable|status_string|RPC failed|early EOF|index-pack|hung up|unexpected disconnect/i;
@@ -42,25 +41,24 @@ export function machineFailed({ failure, change, report }: Scene): Grounds | nul
   if (!files || failure.tests.length > 0 || BAD_TREE.test(failure.context)) return null;
   const text = `${failure.message}\n${failure.context}`;
   const named = text.match(HOST) ?? [];
-  const hosts = named.length > 0 || fault !== "network" ? named : hostRequested(failure, report);
+  const hosts = named.length > 0 || fault !== "network" ? named : hostOfWget(failure, report);
   // A smoke test fails in these words too, when the change has broken the server that it calls.
   const isFar = hosts.length > 0 && !hosts.some((host) => OWN_HOST.test(host));
-  if (fault === "network" && !isFar && !FAR_FAULT.test(text)) return null;
+  if (fault === "network" && (LOOPBACK.test(text) || !(isFar || FAR_FAULT.test(text)))) return null;
   const refs = (text.match(NAME_OR_REF) ?? []).map((name) => name.replace(REF_PREFIX, ""));
   const names = [...hosts, ...refs];
   const isUnnamed = fault === "network" && names.length === 0;
   return files.some((file) => mayFetch(file, isUnnamed ? null : names)) ? null : grounds;
 }
 
-/** The host of the last address above an error that names none. */
-function hostRequested({ cause, fingerprint }: Scene["failure"], { passages }: Scene["report"]) {
-  if (!cause || /connect to /.test(cause.text)) return [];
+/** wget names the host when it begins a request, and not in its error. */
+function hostOfWget({ cause, fingerprint }: Scene["failure"], { passages }: Scene["report"]) {
+  if (!cause || !/\bERROR \d+: /.test(cause.text)) return [];
   const [above = ""] = passages?.[fingerprint]?.split(cause.text) ?? [];
-  const requests = above
+  const last = above
     .split("\n")
-    .slice(-REQUEST_LINES - 1)
-    .filter((line) => REQUEST.test(line));
-  return /:\/\/([\w-]+(?:\.[\w-]+)+)/.exec(requests.at(-1) ?? "")?.slice(1) ?? [];
+    .findLast((line) => WGET_REQUEST.test(line) || / saved \[/.test(line));
+  return WGET_REQUEST.exec(last ?? "")?.slice(1) ?? [];
 }
 
 /** A full disk outside any test says nothing about the code, whatever the change edits. */

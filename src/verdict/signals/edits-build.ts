@@ -1,5 +1,6 @@
 // A build says that a package, a target or a module is missing. Such names are often plain words,
 // so they count only in the files that list or define them.
+import { dirname, join } from "node:path/posix";
 import type { Failure } from "../../log/failure.js";
 import type { EditedLine } from "../change.js";
 import { isBuildFile } from "../match-path.js";
@@ -7,12 +8,14 @@ import type { Edits } from "./read-edits.js";
 import type { Link } from "./signal.js";
 
 const MANIFEST =
-  /(?:requirements|constraints)[^/]*\.(?:txt|in)$|(?:Docker|Container|Gem|Pip)file[^/]*$|\.(?:toml|cfg|ya?ml|sh|kts)$/;
+  /(?:requirements|constraints)[^/]*\.(?:txt|in)$|(?:Docker|Container|Gem|Pip)file[^/]*$|\.(?:toml|kts)$/;
+/** In a script or a workflow, only such lines ask for a package. */
+const INSTALLS = /\b(?:install|image:|npm run) /;
 const MISSING_TARGET =
-  /(?:links to(?::| target)|dependency target|unknown target|No rule to make target) ["'`]?([\w:.+-]+)|(?:cannot find|unable to find library|library not found for) -l([\w.+-]+)/;
-const DEFINED_TARGET =
-  /^\s*(?:add_\w*(?:library|executable|target|tool)\(\s*|name = ")([\w:.+-]+)/i;
-const MISSING_MODULE = /(?:No module named|Cannot find module) '(?:\.{1,2}\/)*([\w./-]+)'/;
+  /(?:links to(?::| target)|dependency target) "?([\w:.+-]+)|(?:cannot find|unable to find library|library not found for) -l([\w.+-]+)/;
+const DEFINED_TARGET = /^\s*add_\w*(?:library|executable|target|tool)\(\s*([\w:.+-]+)/i;
+const PYTHON_MODULE = /No module named '([\w.]+)'/;
+const NODE_MODULE = /Cannot find module '(\.{1,2}\/[\w./-]+)'(?: from '(.+)')?/;
 const MODULE_ENDING = /(?:\/(?:__init__|index))?\.(?:py|[cm]?[jt]sx?|json)$/;
 
 export function linkBuild(edits: Edits, failure: Failure): Link[] {
@@ -21,26 +24,33 @@ export function linkBuild(edits: Edits, failure: Failure): Link[] {
   const packages = kind === "configure-error" ? symbols : [];
   return [
     ...(target ? linkTarget(target, edits) : []),
-    ...packages.flatMap((name) => linkListing(name, edits)),
+    ...packages.flatMap((name) => linkRequest(name, linesOfPackages(edits))),
     ...linkModule(message, edits),
   ];
 }
 
-function linkTarget(name: string, edits: Edits): Link[] {
-  const definitions = linesOfBuild(edits).filter(
-    ({ text }) => DEFINED_TARGET.exec(text)?.[1] === name,
-  );
+function linkTarget(name: string, { files }: Edits): Link[] {
+  const lines = files.flatMap(({ path, edits }) => (isBuildFile(path) ? edits : []));
+  const definitions = lines.filter(({ text }) => DEFINED_TARGET.exec(text)?.[1] === name);
   const [edit] = definitions;
-  if (!edit) return linkListing(name, edits);
+  if (!edit) return linkRequest(name, lines);
   if (definitions.some(({ type }) => type === "add")) return [];
   const signal = { rule: "edits-symbol", edit, name } as const;
   return [{ signal, measure: "removal", value: 1, fact: `removal ${name}` }];
 }
 
+function linesOfPackages({ files }: Edits): EditedLine[] {
+  return files.flatMap(({ path, edits, isDocumentation }) => {
+    if (isBuildFile(path) || MANIFEST.test(path)) return edits;
+    return isDocumentation ? [] : edits.filter(({ text }) => INSTALLS.test(text));
+  });
+}
+
 /** The patch asks for the missing thing, and so has written the line that fails. */
-function linkListing(name: string, edits: Edits): Link[] {
-  const asWord = new RegExp(String.raw`(?<![\w-])${name.replace(/\W/g, "\\$&")}(?![\w-])`);
-  const edit = linesOfBuild(edits).find(({ type, text }) => type === "add" && asWord.test(text));
+function linkRequest(name: string, lines: EditedLine[]): Link[] {
+  const escaped = name.replace(/\W/g, "\\$&");
+  const asWord = new RegExp(String.raw`(?<![\w-])(?:-l)?${escaped}(?![\w-]|\.\w)`);
+  const edit = lines.find(({ type, text }) => type === "add" && asWord.test(text));
   if (!edit) return [];
   const signal = { rule: "edits-symbol", edit, name } as const;
   return [{ signal, measure: "quote", value: 1, fact: `add ${name}` }];
@@ -48,27 +58,21 @@ function linkListing(name: string, edits: Edits): Link[] {
 
 /** The patch deletes the file of a module that Python or Node.js cannot find. */
 function linkModule(message: string, { files }: Edits): Link[] {
-  const name = MISSING_MODULE.exec(message)?.[1]?.replace(MODULE_ENDING, "");
-  if (!name) return [];
-  const ending = `/${message.includes("No module named") ? name.replaceAll(".", "/") : name}`;
+  const places = placesOfModule(message);
   const { path } =
     files.find(
       ({ path, status }) =>
-        status === "deleted" && `/${path.replace(MODULE_ENDING, "")}`.endsWith(ending),
+        status === "deleted" && places.includes(path.replace(MODULE_ENDING, "")),
     ) ?? {};
   if (!path) return [];
-  return [
-    {
-      signal: { rule: "removes-file", path },
-      measure: "removal",
-      value: 1,
-      fact: `removal ${path}`,
-    },
-  ];
+  const signal = { rule: "removes-file", path } as const;
+  return [{ signal, measure: "removal", value: 1, fact: `removal ${path}` }];
 }
 
-function linesOfBuild({ files }: Edits): EditedLine[] {
-  return files.flatMap(({ path, edits }) =>
-    isBuildFile(path) || MANIFEST.test(path) ? edits : [],
-  );
+/** A file of that name anywhere else is only a namesake of the missing package. */
+function placesOfModule(message: string): string[] {
+  const python = PYTHON_MODULE.exec(message)?.[1]?.replaceAll(".", "/");
+  if (python) return [python, `src/${python}`];
+  const [, relative, importer = "."] = NODE_MODULE.exec(message) ?? [];
+  return relative ? [join(dirname(importer), relative).replace(MODULE_ENDING, "")] : [];
 }

@@ -1,7 +1,14 @@
-import { basename, dirname } from "node:path/posix";
+import { basename, dirname, join } from "node:path/posix";
 import type { EditedLine } from "../change.js";
 import { componentOfPath } from "../components.js";
-import { canReachTests, comparePaths, isFileOfTest, isObjectFile, stemOf } from "../match-path.js";
+import {
+  canReachTests,
+  comparePaths,
+  isFileOfTest,
+  isObjectFile,
+  isSameFile,
+  stemOf,
+} from "../match-path.js";
 import type { Clues, Mention } from "./read-clues.js";
 import { lineBefore, type EditedFile, type Edits } from "./read-edits.js";
 import { wordsOf } from "./read-names.js";
@@ -85,7 +92,10 @@ function linkMention(
   );
   if (!file.isAltered && !isOnLine && !ABOUT_STYLE.test(observation.failure.message)) return [];
 
-  const isSure = match === "same" || shown !== null;
+  // A build outside the source tree has directories of its own, so another one rules nothing out.
+  const { directory } = mention;
+  const isInDirectory = directory ? isSameFile(join(directory, mention.file), path) : null;
+  const isSure = match === "same" || shown !== null || isInDirectory === true;
   if (!isSure && !mayBeMeant(match, mention, file, clues, observation)) return [];
   // The same name is the same file if anything else agrees.
   const isLikely =
@@ -93,7 +103,7 @@ function linkMention(
     (match === "namesake" &&
       (isRareName(path) ||
         editsFunction(file, mention) ||
-        distanceTo(line, nearest) <= 3 ||
+        (distanceTo(line, nearest) <= 3 && isInDirectory === null) ||
         (file.status === "deleted" && clues.isMissing)));
   const value = ROLE_VALUES[mention.role] * (isLikely ? 1 : 0.7);
 

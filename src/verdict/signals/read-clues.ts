@@ -1,4 +1,4 @@
-import { basename, join } from "node:path/posix";
+import { basename } from "node:path/posix";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import { FRAGMENT } from "../../history/fragment.js";
 import { callers } from "../../history/generic.js";
@@ -12,6 +12,8 @@ import type { Observation } from "./signal.js";
 /** A file that the log names. */
 export interface Mention {
   file: string;
+  /** Where make was, if the log names the file without a directory. */
+  directory?: string | undefined;
   line: number | null;
   /**
    * - `error`: the error is in it.
@@ -109,9 +111,11 @@ function placesOf(failure: Failure, directory?: string): Mention[] {
       return file === null ? [] : [{ ...frame, file: normalizePath(file), role, quotes: [] }];
     });
   if (!failure.location) return frames;
-  const { line, file: logged } = failure.location;
-  const file = normalizePath(directory ? join(directory, logged) : logged);
-  return [{ file, line, function: failure.function, role: "error", quotes: [] }, ...frames];
+  const [file, line] = [normalizePath(failure.location.file), failure.location.line];
+  return [
+    { file, directory, line, function: failure.function, role: "error", quotes: [] },
+    ...frames,
+  ];
 }
 
 function readMentions(lines: string[], failure: Failure) {
