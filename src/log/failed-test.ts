@@ -9,7 +9,10 @@ const MAX_FRAMES = 30;
 const MAX_REPORT_LINES = 5000;
 
 /** One failed test, as its runner reports it. */
-export interface TestReport extends Pick<Finding, "testFile" | "reproduce" | "symbols" | "stack"> {
+export interface TestReport extends Pick<
+  Finding,
+  "testFile" | "reproduce" | "symbols" | "stack" | "otherErrors"
+> {
   /** Empty where an excerpt has lost the name. */
   tests: string[];
   start: number;
@@ -38,7 +41,9 @@ export function failedTest(log: Log, report: TestReport): Finding {
     message,
     frames: frames.slice(0, MAX_FRAMES),
     location: report.location ?? placeOf(frames[0]),
-    otherErrors: SHORTENED.test(message) ? differencesIn(log, cause[0] + 1, report.end) : undefined,
+    otherErrors: SHORTENED.test(message)
+      ? differencesIn(log, cause[0] + 1, report.end)
+      : report.otherErrors,
   };
 }
 

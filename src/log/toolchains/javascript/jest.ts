@@ -15,6 +15,8 @@ const NEXT_REPORT = anyPattern(
 const WHOLE_FILE = "Test suite failed to run";
 const ADVICE = /Jest encountered an unexpected token/;
 const SYNTAX_ERROR = /^\s*SyntaxError: (?:(\S+): .* \((\d+):\d+\)$)?/;
+/** Only this line, above the error, tells one package that Jest cannot parse from another. */
+const PACKAGE = /^\s*\S*node_modules[/\\]((?:@[\w.-]+[/\\])?[\w.-]+)\S*:\d+$/;
 const LOOK_BACK = 5000;
 
 const report: Parser = {
@@ -34,6 +36,7 @@ const report: Parser = {
       : undefined;
     const [file, line] = log.captures(SYNTAX_ERROR, syntaxError);
     const bodyStart = syntaxError ?? first;
+    const [unparsed] = log.captures(PACKAGE, log.find(PACKAGE, first, bodyStart - first));
     const filter = isWholeFile ? [] : ["-t", titlePattern(title.split(" › "))];
     return failedWithError(log, bodyStart, {
       tests: isWholeFile ? [testFile ?? []].flat() : [title],
@@ -41,6 +44,7 @@ const report: Parser = {
       end,
       ...(file && { location: locationOf(file, line) }),
       testFile,
+      otherErrors: unparsed ? [unparsed] : undefined,
       reproduce: ["npx", "jest", ...(testFile ? [testFile] : []), ...filter],
       ...(isWholeFile &&
         !/SyntaxError|error TS|unexpected token/.test(log.text(bodyStart)) && {
