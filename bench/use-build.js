@@ -1,5 +1,5 @@
-// The benchmarks import `src/`, for its types. This has them run `dist/`, which is what users run.
-// tsx would add a call to each closure, to keep its name.
+// The benchmarks and evaluations import `src/`, for its types. This has them run `dist/`, which is
+// what users run. tsx would add a call to each closure, to keep its name.
 import { register } from "node:module";
 import { URL } from "node:url";
 import { isMainThread } from "node:worker_threads";
