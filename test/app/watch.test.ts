@@ -180,7 +180,7 @@ test.concurrent("each leader hears whose revert ended the failure", async () => 
   const project = newProject();
   project.build("linux");
   const [bystander, guilty] = [project.merge([GVN]), project.merge([GVN])];
-  for (const _ of [1, 2]) {
+  for (let count = 0; count < 2; count++) {
     project.merge();
     project.build("linux", LOGS.assertion);
     await project.red();
@@ -348,7 +348,7 @@ test.concurrent("one comment on an issue lists the workers that keep failing", a
   expect(issue.appComments).toHaveLength(1);
 
   await running.say(issue, "maintainer", "/triage mute");
-  for (const _ of [1, 2, 3]) project.build("arm", LOGS["full disk"]);
+  for (let count = 0; count < 3; count++) project.build("arm", LOGS["full disk"]);
   await project.red();
   expect(issue.appComments[0].body).toContain("No worker keeps failing");
 });
