@@ -23,7 +23,7 @@ export interface ImportOptions extends DatabaseOptions {
 type Line = RecordLine | FactLine;
 
 /** Lines share a commit, but not so many that a server beside the import waits long to write. */
-const BATCH = { lines: 100, characters: 2_000_000 };
+const BATCH = { lines: 250, characters: 2_000_000 };
 /**
  * A writer that waits for SQLite tries again every 100 ms, and gives up after five seconds. A
  * shorter pause could miss every try.

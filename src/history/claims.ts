@@ -36,6 +36,8 @@ const HIDDEN = /<!--[\s\S]*?-->|```[\s\S]*?```|^>.*$/gm;
 
 /** `message` is a title, then a description. `own` is its own pull request, which titles repeat. */
 export function claimsIn(message: string, repository: string, own: number | null): Claim[] {
+  // Every reference to a thread or a commit holds a digit, and most messages hold none.
+  if (!/\d/.test(message)) return [];
   const [heading = "", ...description] = message.slice(0, LONGEST_MESSAGE).split("\n");
   const title = heading.replace(ISSUE_PREFIX, "");
   const sentences = description.join("\n").replace(HIDDEN, "").split(SENTENCE_BREAK);

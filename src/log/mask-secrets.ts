@@ -85,7 +85,7 @@ const MAY_HOLD_SECRET = anyOf(
     c: /c(?:redential|ookie|url)/,
     p: /p(?:ass(?:w|phrase|=|:(?!:)|(?<= pass):)|(?:wd?|at)[=:])/,
     s: /s(?:ecret|torepass|shpass|ig(?:nature)?[=:])/,
-    t: /t(?:oken|wine)/,
+    t: /t(?:oken|wine upload)/,
     others: /key|auth|jwt|bearer|:\/\/[^\s/]{1,769}@|hooks|login|mysql|redis/,
   },
   "i",

@@ -3,7 +3,6 @@ import type { z } from "zod";
 
 /** Of text, for each schema. What is parsed from it takes about ten times as much. */
 const MOST_CHARACTERS = 500_000;
-const MOST_GIVEN = 20;
 
 /**
  * Parses stored JSON, and gives the same object for the same text, so callers must not change it.
@@ -16,9 +15,9 @@ export function rememberParsed<Value extends object>(schema: z.ZodType<Value>) {
     sizeCalculation: (_, text) => text.length,
     memoMethod: (text) => schema.parse(JSON.parse(text)),
   });
-  return Object.assign((text: string) => parsed.memo(text), {
-    /** Keeps a text's value that is at hand, for a few look-ups. It may hold more than the text. */
-    remember: (text: string, value: Value) =>
-      parsed.set(text, value, { size: Math.max(text.length, MOST_CHARACTERS / MOST_GIVEN) }),
+  let given: { text: string; value: Value } | undefined;
+  return Object.assign((text: string) => (text === given?.text ? given.value : parsed.memo(text)), {
+    /** Keeps a text's value that is at hand, until the next one. It may hold more than the text. */
+    remember: (text: string, value: Value) => void (given = { text, value }),
   });
 }

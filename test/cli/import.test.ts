@@ -77,10 +77,10 @@ test("gzip is read from stdin too", async () => {
 });
 
 test("the batches before a malformed line are stored", async () => {
-  const records = Array.from({ length: 210 }, (_, index) => record(1, { number: index + 1 }));
+  const records = Array.from({ length: 260 }, (_, index) => record(1, { number: index + 1 }));
   write("records.jsonl", `${toLines(records)}\n{`);
   expect((await run("import records.jsonl")).code).toBe(1);
-  expect(jsonLines((await run("export")).stdout).filter(({ body }) => body)).toHaveLength(200);
+  expect(jsonLines((await run("export")).stdout).filter(({ body }) => body)).toHaveLength(250);
 });
 
 test("a line past the limit is refused before its end", async () => {

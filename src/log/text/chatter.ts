@@ -19,6 +19,8 @@ const CARET = /^[\s~]*\^[\s~^]*$/;
 const CHECK_DIRECTIVE = /^\s*(?:\/\/|;|#|!|--)+ ?(?:[A-Z][\w-]*:(?<!ERROR:|FATAL:)|expected-\w+)/;
 const DIAGNOSTIC = /(?:^|: )(?:fatal )?(?:error|warning|note): /;
 
+const CHATTER = anyPattern(OTHER_JOB, COMMAND, /^\[condensed\]/, NUMBERED_SOURCE, CHECK_DIRECTIVE);
+
 const BEFORE_INPUT = /: note: (?:scanning from here|possible intended match here|found here)$/;
 
 /** FileCheck's marks under each line of the input that it dumps. */
@@ -32,9 +34,7 @@ export function isQuoted(log: Log, index: number): boolean {
 /** Whether a line only names, quotes or runs something, so that no word in it is a finding. */
 export function isChatter(log: Log, index: number): boolean {
   const text = log.text(index);
-  if (OTHER_JOB.test(text) || COMMAND.test(text)) return true;
-  if (text.startsWith("[condensed]") || NUMBERED_SOURCE.test(text) || CHECK_DIRECTIVE.test(text))
-    return true;
+  if (CHATTER.test(text)) return true;
   if (BEFORE_COMMAND.test(log.text(index - 1))) return true;
   return CARET.test(log.text(index + 1)) && !DIAGNOSTIC.test(text) && !isQuoted(log, index);
 }
