@@ -119,7 +119,8 @@ async function server(checkouts: Pair<string>, folder: string): Promise<Row[]> {
     // A wave takes a tenth of a second, so the first few time the compiler more than the code.
     await ignore(4);
     const ignored = await ignore(40);
-    const waves = await inTurns(stages, 10, (stage) => floodAndDrain(stage, WAVE));
+    // One stall delays all 16 connections, so in ten waves three stalls would decide the p99.
+    const waves = await inTurns(stages, 30, (stage) => floodAndDrain(stage, WAVE));
     const accepted = await each(waves, (runs) => runs.map((it) => it.accepted));
     return [
       compare("Webhook to comment when idle, p50 ms", idle, Number),
