@@ -38,7 +38,7 @@ export function fingerprinted(failure: Failure): Fingerprinted {
 function checkOf(failure: Failure): Pick<Failure, "details"> {
   const { kind, location, details = [] } = failure;
   if (kind !== "test-mismatch" || !location?.line) return {};
-  if (!isBareComparison(failure) && !isOneOfFile(failure)) return {};
+  if (!fitsSeveralChecks(failure)) return {};
   return { details: [...new Set([...details, `line ${location.line}`])] };
 }
 
@@ -111,10 +111,15 @@ function identifyMismatch(failure: Failure, message: string): string[] | null {
   // Test files share names such as `basic.ll`, so their directory is part of the place.
   const place = failure.location?.file.split("/").slice(-2) ?? firstTest(failure.tests);
   if (place.length === 0) return null;
-  if (!isBareComparison(failure) && !isOneOfFile(failure)) return [message, ...place];
+  if (!fitsSeveralChecks(failure)) return [message, ...place];
   // A file holds many tests, and `expected 2, received 1` does not say which one failed.
   const cases = failure.tests.filter((test) => !isShard(test));
   return cases.length > 0 ? [message, ...new Set([...place, ...firstTest(cases)])] : null;
+}
+
+/** The message and the file do not say which check failed. */
+function fitsSeveralChecks(failure: Failure): boolean {
+  return isBareComparison(failure) || isOneOfFile(failure);
 }
 
 /** Other runners than lit have many tests in a file, and word a check alike wherever it is. */

@@ -2,7 +2,8 @@ import type { Source } from "../report/report.js";
 import type { Mark } from "./mark.js";
 import type { Likeness } from "./rank-related.js";
 
-export const DAY = 24 * 60 * 60 * 1000;
+export const HOUR = 60 * 60 * 1000;
+export const DAY = 24 * HOUR;
 export const OUTCOME_KINDS = ["reverted", "relanded", "fixed", "closed"] as const;
 
 /** What became of a thread. Times are in milliseconds since 1970, here and everywhere. */

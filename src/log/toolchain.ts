@@ -99,7 +99,7 @@ export interface Draft {
   /** The section of the target that failed, where its errors were printed above it. */
   failedIn?: Section;
   command?: string | undefined;
-  /** The further errors of a compiler or a linker, by their keys. */
+  /** The further errors of a compiler, a linker or a test, by their keys. */
   details?: Map<string, Finding>;
   /** Its Google Test case, where a shard shows several. */
   filter?: string;

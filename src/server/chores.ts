@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { redeliverFailed } from "../github/redeliver.js";
-import { DAY } from "../history/incident.js";
+import { DAY, HOUR } from "../history/incident.js";
 import { prune } from "../store/prune.js";
 import { rereadOutdatedBuilds } from "../app/intake/follow-build.js";
 import { correctStaleClearings, reindexSome } from "../app/sync/reindex.js";
@@ -11,7 +11,6 @@ import { refreshAllVisibility } from "../app/visibility.js";
 import type { Readiness } from "./readiness.js";
 import type { Settings } from "./settings.js";
 
-const HOUR = DAY / 24;
 const GITHUB_KEEPS_DELIVERIES = 3 * DAY;
 /** GitHub lists a delivery some time after making it. */
 const OVERLAP = HOUR / 4;

@@ -3,6 +3,7 @@ import { cursorSchema, type FedBuild } from "../../ci/buildbot/master-feed.js";
 import { CiError, isGreen, showsState } from "../../ci/provider.js";
 import type { GitHubApp } from "../../github/github-app.js";
 import { RemoteRepository } from "../../github/remote-repository.js";
+import { HOUR } from "../../history/incident.js";
 import type { Again } from "../../queue/workers.js";
 import { repositoryOfBuilder, saveResults } from "../../store/build-results.js";
 import * as repositories from "../../store/repositories.js";
@@ -13,7 +14,6 @@ import type { FinishedBuild } from "../../verdict/build.js";
 import type { Job, Services } from "../services.js";
 import { recordFinishedBuilds } from "./finished-builds.js";
 
-const HOUR = 60 * 60_000;
 const LONGEST_BACKOFF = HOUR / 4;
 /** Of each builder on each branch. */
 const MOST_OLD_BUILDS = 10;

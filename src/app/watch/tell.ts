@@ -3,7 +3,7 @@ import { renderBadWorkers, WORKERS_KEY } from "../../comment/render-workers.js";
 import * as breakage from "../../decide/breakage.js";
 import { decide } from "../../decide/decide.js";
 import { accuse } from "../../decide/judge-suspects.js";
-import { DAY } from "../../history/incident.js";
+import { HOUR } from "../../history/incident.js";
 import type { Again } from "../../queue/workers.js";
 import { recipientsOf, recipientsSince, saveNotice } from "../../store/notices.js";
 import { durably } from "../../store/open-database.js";
@@ -17,8 +17,6 @@ import { configOf } from "../repository-config.js";
 import { remoteOf, type Origin, type Services } from "../services.js";
 import { gather } from "../sync/gather.js";
 import { ownCommentsIn } from "../sync/outlets.js";
-
-const HOUR = DAY / 24;
 
 interface TellContext {
   services: Services;

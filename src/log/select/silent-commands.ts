@@ -11,24 +11,36 @@ export function hasSilentCommand(read: StepFailures, cued: readonly number[]): b
   const levels = failedTargetsByLevel(read.step.log, cued).filter(({ length }) => length > 1);
   if (levels.flat().length > MOST_COMPARED) return true;
   return levels.some((stops) => {
+    const tests = linesOfTests(read);
     let accounted = 0;
     return stops.some((stop, index) => {
-      accounted += countCommands(read, stops[index - 1] ?? -1, stop);
+      accounted += countCommands(read, tests, stops[index - 1] ?? -1, stop);
       return accounted <= index;
     });
   });
 }
 
+interface TestLines {
+  failed: number[];
+  /** Where a run ends by saying how many of its tests failed. */
+  sums: number[];
+}
+
+function linesOfTests({ drafts, totals }: StepFailures): TestLines {
+  const listed = new Set(totals.flatMap(({ listed }) => listed.map(({ line }) => line)));
+  const sums = totals.flatMap(({ failed, lines }) => (failed > 0 ? lines : []));
+  return {
+    failed: [...drafts.flatMap(({ line, tests }) => (tests[0] ? line : [])), ...listed],
+    sums: sums.filter((line) => !listed.has(line)),
+  };
+}
+
 /** At least how many commands reported an error between two lines. */
-function countCommands({ drafts, findings, totals }: StepFailures, from: number, to: number) {
+function countCommands({ findings }: StepFailures, tests: TestLines, from: number, to: number) {
   const isBetween = (line: number) => from < line && line < to;
   // One command may run any number of tests, and may still be running them.
-  const listed = totals.flatMap(({ listed }) => listed.map(({ line }) => line));
-  const tests = [...drafts.flatMap(({ line, tests }) => (tests[0] ? line : [])), ...listed];
-  if (tests.some(isBetween)) {
-    const sums = totals.flatMap(({ failed, lines }) => (failed > 0 ? lines : []));
-    const hasEnded = sums.some((line) => isBetween(line) && !listed.includes(line));
-    return hasEnded || tests.every((line) => line < to) ? 1 : 0;
+  if (tests.failed.some(isBetween)) {
+    return tests.sums.some(isBetween) || tests.failed.every((line) => line < to) ? 1 : 0;
   }
 
   // It may also print several errors about one file, but each only once.

@@ -2,6 +2,7 @@
 // so they count only in the files that list or define them.
 import { dirname, join } from "node:path/posix";
 import type { Failure } from "../../log/failure.js";
+import { firstGroup } from "../../log/text/patterns.js";
 import type { EditedLine } from "../change.js";
 import { isBuildFile } from "../match-path.js";
 import type { Edits } from "./read-edits.js";
@@ -20,7 +21,7 @@ const MODULE_ENDING = /(?:\/(?:__init__|index))?\.(?:py|[cm]?[jt]sx?|json)$/;
 
 export function linkBuild(edits: Edits, failure: Failure): Link[] {
   const { kind, message, symbols } = failure;
-  const target = MISSING_TARGET.exec(message)?.slice(1).find(Boolean);
+  const target = firstGroup(MISSING_TARGET.exec(message));
   const packages = kind === "configure-error" ? symbols : [];
   return [
     ...(target ? linkTarget(target, edits) : []),
