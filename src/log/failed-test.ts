@@ -42,7 +42,7 @@ export function failedTest(log: Log, report: TestReport): Finding {
     frames: frames.slice(0, MAX_FRAMES),
     location: report.location ?? placeOf(frames[0]),
     otherErrors: SHORTENED.test(message)
-      ? differencesIn(log, cause[0] + 1, report.end)
+      ? [...(report.otherErrors ?? []), ...differencesIn(log, cause[0] + 1, report.end)]
       : report.otherErrors,
   };
 }

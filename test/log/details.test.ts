@@ -73,15 +73,18 @@ test("a message that shortens its values is told apart by the lines below it", (
   expect(report(zone, name)).toEqual([[...report(zone)[0], ...report(name)[0]].sort()]);
 });
 
-test("a syntax error in one package is not that in another", () => {
-  const report = (name) =>
-    detailsIn(
-      "  ● Test suite failed to run\n\n    Jest encountered an unexpected token\n\n    Details:\n",
-      `    /b/node_modules/${name}/index.js:1\n    export {};\n\n    SyntaxError: Unexpected token 'export'`,
-    );
-  expect(report("uuid")).toEqual([[expect.any(String)]]);
-  expect(report("uuid")).not.toEqual(report("chalk"));
-});
+test.each(["export", "..."])(
+  "a syntax error at %j in one package is not that in another",
+  (token) => {
+    const report = (name) =>
+      detailsIn(
+        "  ● Test suite failed to run\n\n    Jest encountered an unexpected token\n\n    Details:\n",
+        `    /b/node_modules/${name}/index.js:1\n    export {};\n\n    SyntaxError: Unexpected token '${token}'`,
+      );
+    expect(report("uuid")).toEqual([[expect.any(String)]]);
+    expect(report("uuid")).not.toEqual(report("chalk"));
+  },
+);
 
 test("a command of make that fails without a word leaves the log unread", () => {
   const stop = (target, level = "[1]") => `make${level}: *** [Makefile:3: ${target}] Error 1`;
