@@ -1,9 +1,8 @@
 import { IDENTIFIER, type Edits } from "./read-edits.js";
 import { wordsOf } from "./read-names.js";
 
-// The constants of BM25: how soon repeats stop counting, and how much length is discounted.
+/** BM25's constant for how soon repeats stop counting. */
 const SATURATION = 2;
-const LENGTH_DISCOUNT = 0.75;
 /** A name of several words says more when it is found whole. */
 const WHOLE_NAME = 2;
 /** The score that is worth half of a perfect match, about that of one rare name and its words. */
@@ -21,29 +20,37 @@ const FILLER = new Set(
   include define true false null nullptr self def func let var new src lib build test tests home usr
   tmp cpp cc`.split(/\s+/),
 );
+/** A log says "overriding" where a patch says "override". */
+const ENDINGS = ["", "e", "s", "es", "ed", "er", "ers", "ing", "ings", "ation", "ations"];
+const ENDING = new RegExp(`(?<=^[a-z]{4,})(?:${ENDINGS.join("|")})$(?<!ss)`);
 /** All but the last three parts of a path, which are mostly the builder's own folders. */
 const PATH_ROOT = /(?<![^\s'"`(])[^\s'"`(]*[\\/](?=(?:[^\s\\/]+[\\/]){2}[^\s\\/])/g;
 
 /**
  * How alike each document is to a failure's text, by BM25, from 0 to 1. A term's rarity is measured
- * among the documents, so what every suspect holds counts for little.
+ * among the documents, so what every suspect holds counts for little. Length is discounted in full,
+ * as a large diff holds many words by chance.
  */
 export function compareTexts(text: string, documents: Terms[]): number[] {
   const meanLength = documents.reduce((sum, { length }) => sum + length, 1) / documents.length;
-  const query = [...termsOfText(text.replace(PATH_ROOT, "")).counts.keys()].map((term) => {
-    const holders = documents.filter(({ counts }) => counts.has(term)).length;
+  const terms = [...termsOfText(text.replace(PATH_ROOT, "")).counts.keys()];
+  const query = [...new Set(terms.map((term) => term.replace(ENDING, "")))].map((root) => {
+    const forms = /^[a-z]{4,}$/.test(root) ? ENDINGS.map((ending) => root + ending) : [root];
+    const found = documents.map(({ counts }) => sum(forms.map((form) => counts.get(form) ?? 0)));
+    const holders = found.filter((count) => count > 0).length;
     const rarity = Math.log(1 + (documents.length - holders + 0.5) / (holders + 0.5));
-    return { term, weight: rarity * (term.includes(" ") ? WHOLE_NAME : 1) };
+    return { found, weight: rarity * (root.includes(" ") ? WHOLE_NAME : 1) };
   });
-  const scores = documents.map(({ counts, length }) => {
-    const discount = 1 - LENGTH_DISCOUNT + (LENGTH_DISCOUNT * length) / meanLength;
-    return query.reduce((score, { term, weight }) => {
-      const count = counts.get(term) ?? 0;
-      return score + (weight * count) / (count + SATURATION * discount);
-    }, 0);
+  const scores = documents.map(({ length }, index) => {
+    const saturate = (count = 0) => count && count / (count + (SATURATION * length) / meanLength);
+    return sum(query.map(({ found, weight }) => weight * saturate(found[index])));
   });
   const best = Math.max(...scores);
   return scores.map((score) => score / (best + FAIR_SCORE));
+}
+
+function sum(values: number[]): number {
+  return values.reduce((a, b) => a + b, 0);
 }
 
 /** How often a text holds each term, and how many terms it holds in all. */
