@@ -86,7 +86,7 @@ export function isFileOfTest(test: string, path: string, map: ComponentMap): boo
   const { suite, path: name } = splitTestName(test);
   if (suite === null) {
     // Other runners name a test by its file, or by its module or class.
-    const [file = ""] = name.split(/::| /);
+    const [file = ""] = name.split(/::|:? /);
     if (/\.\w+$/.test(file) && `/${path}`.endsWith(`/${file}`)) return true;
     const stem = basename(path).replace(/\.\w+$/, "");
     return /^test_|[a-z_]_?(?:Tests?|_tests?|Spec)$/.test(stem) && name.split(/\W+/).includes(stem);

@@ -21,6 +21,12 @@ const FORMS = {
       "  Program aborted due to an unhandled Error:\n\n  no streamer",
       "no streamer",
     ],
+    [
+      "Chromium's check",
+      "[7:9:0102/030405.6:FATAL:cart.cc(41)] Check failed: !items_.empty().",
+      "items_",
+    ],
+    ["Skia's", 'src/Cart.cpp:41: fatal error: "assert(fCount >= 0)"', "fCount"],
     ["Scudo", "Scudo ERROR: invalid chunk state when deallocating address 0x7f10", "Scudo"],
     ["MSVC's checks", "Run-Time Check Failure #2 - Stack around 'n' was corrupted.", "Stack"],
     [
@@ -58,6 +64,8 @@ const FORMS = {
   ],
   "compile-error": [
     ["an assembler", "/tmp/a.s: Fatal error: can't close a.o: file too big", "too big"],
+    ["Intel's compiler", "a.c(18): error #192: unrecognized escape sequence", "#192"],
+    ["a front end of EDG", '"a.c", line 18: error: identifier "tax" is undefined', "tax"],
     ["MASM", "a.asm(3) : error A2006:undefined symbol : f", "A2006"],
     ["the resource compiler", "a.rc(3) : fatal error RC1015: cannot open 'a.h'.", "RC1015"],
     ["ptxas", "ptxas fatal   : Unresolved extern function 'f'", "Unresolved"],
@@ -159,6 +167,31 @@ test("an excerpt that begins at a test's last words gives them to the listed tes
 });
 
 test.each([
+  "lib/cart.c:12:3: error:\n\t'tax_rate' undeclared",
+  "lib/cart.c:12:3:\nerror: 'tax_rate' undeclared",
+  "  lib/cart.c:12:3:\n  error:\n  'tax_rate' undeclared",
+])("a diagnostic reads the same when it is wrapped as %j", (log) => {
+  const [{ kind, message, location, symbols }] = findFailures(log.replace(/\s+/g, " ")).failures;
+  expect(symbols).toEqual(["tax_rate"]);
+  expect(findFailures(log).failures).toMatchObject([{ kind, message, location, symbols }]);
+});
+
+test.each([
+  [
+    "a backtrace of gdb",
+    "Program received signal SIGSEGV, Segmentation fault.\n#0  0x5555 in add_tax (c=0x0) at cart.c:12",
+    { kind: "crash", frames: [{ function: "add_tax", file: "cart.c", line: 12 }] },
+  ],
+  [
+    "pytest's summary with times",
+    "FAILED [0.81s] test_cart.py::test_adds - AssertionError: 2 is not 3",
+    { tests: ["test_cart.py::test_adds"] },
+  ],
+  [
+    "V8's check with its place",
+    "#\n# Fatal error in ../../src/cart.cc, line 14\n# Debug check failed: is_open().\n#",
+    { message: "Debug check failed: is_open().", location: { file: "src/cart.cc", line: 14 } },
+  ],
   [
     "Bazel with time stamps",
     "(04:00:01) ERROR: /w/BUILD:3:10: no such target '//:tax': target 'tax' not declared",

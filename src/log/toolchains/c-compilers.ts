@@ -8,7 +8,8 @@ const FORMS = {
   clangAndGcc:
     /^\s*(?<file>(?:[A-Za-z]:)?[^\s:][^:]*):(?<line>\d+)(?::\d+)?: *(?:fatal error|error|Error|Fatal Error): ?(?<message>.+)/,
   msvcAndClangCl:
-    /^\s*(?<file>\S.*?)\((?<line>\d+)(?:,\d+)?\) ?: +(?:fatal |catastrophic )?error(?: (?:[A-Z]|RC)\d+)? ?: ?(?<message>.+)/,
+    /^\s*(?<file>\S.*?)\((?<line>\d+)(?:,\d+)?\) ?: +(?:fatal |catastrophic )?error(?: (?:[A-Z#]|RC)\d+(?:-D)?)? ?: ?(?<message>.+)/,
+  edg: /^\s*"(?<file>[^"]+)", line (?<line>\d+): (?:fatal )?[Ee]rror(?: #[\dD-]+)?: +(?<message>.+)/,
   assemblerWithoutLine: /^\s*(?<file>\S+\.[sS]): (?:Fatal error|Error): (?<message>.+)/,
   ptxas: /^\s*(?<tool>ptxas) (?:[^;]*; )?(?:error|fatal) +: (?<message>.+)/,
   afterOtherText: /(?<!\S)(?<file>\S+\.\w+):(?<line>\d+):\d+: (?:fatal )?error: (?<message>.+)/,
@@ -19,6 +20,9 @@ const FORMS = {
   commandLine:
     /^\s*<(?:built-in|command[ -]line|unknown)>(?::\d+)*: (?:fatal )?error: (?<message>.+)/,
 };
+const LABEL = /^\s*(?:fatal )?error\b/;
+const ENDS_WITH_LABEL = /\d\)? ?: +(?:fatal )?error(?: [A-Z]\d+)? ?:$/;
+const PLACE_ALONE = /^\s*\S+\.\w+(?::\d+:\d+|\(\d+(?:,\d+)?\)) ?:$/;
 const BARE_ERROR = /^\s*(?:\S+: )?(?:fatal )?error: (?<message>.+)/;
 /** Words that only a compiler uses, for a diagnostic that has no location or has lost it. */
 const COMPILER_WORDING = anyPattern(
@@ -58,13 +62,15 @@ const compiler: Parser = {
     "rror C",
     "rror\tC",
     "rror  ",
+    "rror #",
     "error D",
     "error A",
     "error RC",
     "ptxas ",
   ],
   read(text, at, log) {
-    const groups = diagnostic(text, at, log);
+    const { whole, first, last } = unwrap(text, at, log);
+    const groups = diagnostic(whole, at, log);
     if (!groups) return null;
     let { file, line, message = "" } = groups;
     if (ECHO.test(message)) return { kind: "compile-error", role: "echo", ...oneLine(at), message };
@@ -77,9 +83,9 @@ const compiler: Parser = {
     return {
       kind: "compile-error",
       role: "cause",
-      lines: causeLines(at, warning),
-      end: at + 1,
-      contextEnd: log.slice(at, at + 20).skip(NOTE_OR_SOURCE, (warning ?? at) + 1),
+      lines: causeLines(first, at, last, warning),
+      end: last + 1,
+      contextEnd: log.slice(at, at + 20).skip(NOTE_OR_SOURCE, (warning ?? last) + 1),
       message: message.replace(MSBUILD_PROJECT, ""),
       location: locationOf(file?.replace(WORDS_BEFORE_PATH, ""), line),
       symbols: symbol ? [symbol] : [],
@@ -87,6 +93,14 @@ const compiler: Parser = {
     };
   },
 };
+
+/** A mail or a commit message may break the line on either side of `error:`. */
+function unwrap(text: string, at: number, log: Log) {
+  const first = LABEL.test(text) && PLACE_ALONE.test(log.text(at - 1)) ? at - 1 : at;
+  const head = first < at ? `${log.text(first)} ${text.trim()}` : text;
+  const last = ENDS_WITH_LABEL.test(head) && /\w/.test(log.text(at + 1)) ? at + 1 : at;
+  return { whole: last > at ? `${head} ${log.text(last).trim()}` : head, first, last };
+}
 
 function diagnostic(
   text: string,

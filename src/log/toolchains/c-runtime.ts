@@ -75,6 +75,36 @@ function findingOf(match: RegExpExecArray, at: number, end: number, log: Log): F
   };
 }
 
+const CHECKS = {
+  glogAndAbseil: /^\s*F\d{4,8} [\d:.]+ +\d+ (?<file>\S+):(?<line>\d+)\] (?<message>.+)/,
+  chromium: /:FATAL:(?<file>[^\s(:]+)[(:](?<line>\d+)\)?\] (?<message>.+)/,
+  glib: /ERROR:(?<file>[^\s:]+):(?<line>\d+):(?<name>\w+): (?<message>assertion failed.+|code should.+)/,
+  skia: /^\s*(?<file>\S+):(?<line>\d+): fatal error: "(?<message>(?:assertf?|check)\(.*)"$/,
+  // Its message is on the next line.
+  v8: /^\s*# Fatal error in:? (?<file>.*), line (?<line>\d+)$/,
+};
+
+/** The macros with which libraries replace `assert`. */
+const check: Parser = {
+  cues: ["Check failed", ":FATAL:", "ERROR:", 'fatal error: "', "# Fatal error in"],
+  read(text, at, log) {
+    const forms = Object.values(CHECKS);
+    const groups = forms.map((form) => form.exec(text)).find(Boolean)?.groups;
+    if (!groups) return null;
+    const last = groups.message ? at : at + 1;
+    return {
+      kind: "crash",
+      role: "cause",
+      lines: causeLines(at, last),
+      // GLib repeats its message for the test harness.
+      end: log.skip(/^Bail out! /, last + 1),
+      message: groups.message ?? log.text(last).replace(/^\s*# /, ""),
+      location: locationOf(groups.file, groups.line),
+      function: groups.name,
+    };
+  },
+};
+
 const UNCAUGHT =
   /terminate called (?:after throwing an instance of|without an active exception|recursively).*|(?<=libc\+\+abi(?:\.dylib)?: )terminat.*/;
 const WHAT = /^\s*what\(\):/;
@@ -129,4 +159,7 @@ const abort: Parser = {
   },
 };
 
-export const cRuntime: Toolchain = { parsers: [assertion, abort] };
+export const cRuntime: Toolchain = {
+  parsers: [check, assertion, abort],
+  echoes: /^\*{3} Check failure stack|^#FailureMessage /,
+};

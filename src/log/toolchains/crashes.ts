@@ -12,6 +12,7 @@ const RUNNING_PASS = /^Running pass (?:'(.+?)'|"(.+?)"|(\S+))(?: on |$)/;
 const PASS_OPTIONS = /<.*>$/;
 const EXCEPTION_CODE = /^\s*Exception Code: 0x/;
 const LLVM_HANDLER = /PrintStackTrace|SignalHandler/;
+const GDB_SIGNAL = /(?:received|terminated with) signal SIG/;
 const COMPLAINT = /\b(?:[Ee]rror|[Ff]ailed|[Cc]annot|[Uu]nable|[Ii]nvalid|[Uu]nsupported)\b/;
 const SOURCE_POSITION = /^\S+:\d+:\d+(?: <[^>]*>)?: /;
 const QUOTED_NAME = / '.*$/;
@@ -26,6 +27,7 @@ const stackDump: Parser = {
     "Running pass ",
     " 0x00",
     "#0 0x",
+    "#0  ",
     "#1 0x",
   ],
   read(text, at, log) {
@@ -57,13 +59,14 @@ const stackDump: Parser = {
       ? `pass ${pass}`
       : activity?.replace(SOURCE_POSITION, "").replace(QUOTED_NAME, "");
     const place = top ?? doing;
+    const isOfSignal = LLVM_HANDLER.test(text) || log.findAbove(GDB_SIGNAL, at, 6) !== undefined;
     const opening = log.find(/Stack dump/, at, 3) ?? at;
     // A dump that shows no place says less than a complaint just above it.
     const lastWords =
       COMPLAINT.test(log.text(at - 1)) && !isChatter(log, at - 1) ? at - 1 : undefined;
     return {
       kind: "crash",
-      role: isOpened || LLVM_HANDLER.test(text) ? "stack" : "echo",
+      role: isOpened || isOfSignal ? "stack" : "echo",
       lines: place
         ? causeLines(
             activityLine ?? frameLine ?? at,

@@ -8,6 +8,7 @@ import { catch2 } from "./catch2.js";
 import { cmake } from "./cmake.js";
 import { crashes } from "./crashes.js";
 import { ctest } from "./ctest.js";
+import { dejagnu } from "./dejagnu.js";
 import { docker } from "./docker.js";
 import { fileCheck } from "./filecheck.js";
 import { githubActions } from "./github-actions.js";
@@ -37,6 +38,7 @@ import { minitest, rspec } from "./ruby.js";
 import { sanitizers } from "./sanitizers.js";
 import { sphinx } from "./sphinx.js";
 import { tap } from "./tap.js";
+import { valgrind } from "./valgrind.js";
 import { xctest } from "./xctest.js";
 
 /** The first parser to read a line has it, so narrow forms come before general ones. */
@@ -48,6 +50,7 @@ export const TOOLCHAINS: readonly Toolchain[] = [
   catch2,
   meson,
   make,
+  dejagnu,
   bazel,
   xctest,
   rspec,
@@ -68,6 +71,7 @@ export const TOOLCHAINS: readonly Toolchain[] = [
   gradle,
   java,
   sanitizers,
+  valgrind,
   // A runner that reads a failed test's whole report belongs above this line, so that a fault that
   // the test prints is not taken for the machine's.
   machine,

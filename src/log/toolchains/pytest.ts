@@ -88,7 +88,7 @@ function idOf(file: string, heading: string): string {
 
 const TEST_ID = /(\S+\.(?:py|rst|txt|md))(?:::([^\s[]+(?:\[.*?\])?))?/.source;
 const SUMMARY = new RegExp(
-  String.raw`^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(?:FAILED|ERROR) ${TEST_ID}(?: - (.+))?$`,
+  String.raw`^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(?:FAILED|ERROR) (?:\[[\d.]+s\] )?${TEST_ID}(?: - (.+))?$`,
 );
 const PROGRESS = new RegExp(String.raw`^${TEST_ID} (?:<- \S+ )?(?:FAILED|ERROR)(?: +\[.*\])?$`);
 

@@ -48,7 +48,7 @@ function testAreas(tests: string[], failing: string[]): TestArea[] {
   const lacksPath = tests.some((test) => splitTestName(test).suite === null);
   const testFiles = lacksPath ? failing.filter(isTestPath) : [];
   const areas = [...tests, ...testFiles].map((test): TestArea => {
-    const [path = ""] = splitTestName(test).path.split(/::| /);
+    const [path = ""] = splitTestName(test).path.split(/::|:? /);
     const directory = dirname(path);
     // The folders above a test tree are the checkout's, and say nothing of the test.
     const inTree = directory.replace(/^.*(?:^|\/)(?:unit)?tests?(?:\/|$)/, "");
