@@ -44,6 +44,8 @@ export function describeSignal(signal: Signal, diff: string | null): Phrase {
       return md`It edits ${file(signal.path)}, which ${code(signal.test)} may read.`;
     case "adds-message":
       return md`It adds this very message, in ${edited(signal.edit)}.`;
+    case "adds-logged-message":
+      return md`It adds a message that the log quotes, in ${edited(signal.edit)}.`;
     case "removes-message":
       return md`It removes a message that the log quotes, from ${edited(signal.edit)}.`;
     case "edits-symbol":

@@ -1,3 +1,4 @@
+import { findOvertaken } from "./conflicts.js";
 import type { LineTrace } from "./signals/edits-code.js";
 import { chooseSignals, findLinks } from "./signals/measure.js";
 import { readClues } from "./signals/read-clues.js";
@@ -36,6 +37,8 @@ const CLEARLY_FIRST = {
 };
 /** In a range shorter than this, each commit starts out likelier against "none of them". */
 const FEW_COMMITS = 5;
+/** What is left of a link to code that was sound until another suspect met it. */
+const OVERTAKEN = 0.25;
 
 export interface Ranked {
   commit: Commit;
@@ -86,6 +89,7 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
       };
     })
     .reverse();
+  const overtaken = findOvertaken(suspects);
 
   const holders = new Map<string, number>();
   for (const { links } of suspects) {
@@ -102,8 +106,9 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
   const unread = commits.filter(({ filesComplete }) => !filesComplete);
 
   return suspects.map(({ commit, links, signals }, index) => {
+    const share = overtaken.has(commit) ? OVERTAKEN : 1;
     // A link that several suspects share says less about each.
-    const worth = ({ value, fact }: Link) => value / Math.sqrt(holders.get(fact) ?? 1);
+    const worth = ({ value, fact }: Link) => (share * value) / Math.sqrt(holders.get(fact) ?? 1);
     const best = (measure: Link["measure"]) =>
       links.reduce((most, link) => Math.max(most, link.measure === measure ? worth(link) : 0), 0);
     const areOthersRead = unread.every((other) => other === commit);
@@ -125,7 +130,7 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
       patchText: patchTexts?.[index] ?? 0,
       titleText: titleTexts?.[index] ?? 0,
     };
-    return { commit, signals, measures, hasOwnLink: links.some(isOwn) };
+    return { commit, signals, measures, hasOwnLink: !overtaken.has(commit) && links.some(isOwn) };
   });
 }
 

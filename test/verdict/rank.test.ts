@@ -21,6 +21,12 @@ test("a dropped include counts as a removal if it is named like the missing func
   expect(removalBy("stdio.h")).toBe(0);
 });
 
+test("a header with no extension may have brought a name of the library", () => {
+  const log = "lib/copy.cc:9:2: error: no member named 'back_inserter' in namespace 'std'";
+  const { signals } = measured(log, "libcxx/include/vector", "-#include <iterator>");
+  expect(signals).toMatchObject([{ rule: "removes-import" }]);
+});
+
 test("a second error about a local variable takes no signal from the first", () => {
   const log = [
     "lib/GVN.cpp:40:3: error: no matching function for call to 'computeLeaderTable'",
@@ -77,6 +83,12 @@ describe("a failing test", () => {
     expect(rulesOf("lib/shop.cc", `${removal}\n+fail("empty");`)).toEqual(["removes-message"]);
     expect(rulesOf("lib/shop.cc", `${removal}\n+stop("a cart needs one item");`)).toEqual([]);
     expect(rulesOf("test/shop_test.cc", removal)).toEqual([]);
+  });
+
+  test("is linked to a new message that it printed", () => {
+    const printing = log.replace("cart_test.cc:9", "the cart was left open\n$&");
+    const { signals } = measured(printing, "lib/shop.cc", '+warn("the cart was left open");');
+    expect(signals).toMatchObject([{ rule: "adds-logged-message" }]);
   });
 
   test("is not linked to a pointer in code that looks like a pattern", () => {

@@ -114,9 +114,10 @@ function linkMention(
   }
   if (isLikely && clues.isMissing && file.status === "deleted") {
     const signal = { rule: "removes-file", path } as const;
+    const redeclares = { name: basename(path) };
     return [
       { signal, measure: "file", value: 1, fact: `file ${path}` },
-      { signal, measure: "removal", value: 1, fact: `removal ${path}` },
+      { signal, measure: "removal", value: 1, fact: `removal ${path}`, redeclares },
     ];
   }
   const distance = isOnLine ? 0 : distanceTo(line, nearest);
@@ -128,20 +129,24 @@ function linkMention(
     const where = isEarlier || distance > 3 ? "near" : writes(nearest, line) ? "on" : "at";
     const fact = `${where} ${path}:${mention.line ?? 0}`;
     const nearness = (isEarlier ? 0.5 : 1) / (1 + distance / 5);
-    links.push({ signal, measure: "nearness", value: value * nearness, fact });
+    const link = { signal, measure: "nearness", value: value * nearness, fact } as const;
+    const redeclares = mention.isDeclaration && where === "on" && !isMoved(nearest, file);
+    links.push(redeclares ? { ...link, redeclares: { name: null } } : link);
   }
   if (quoted) {
-    const isMoved = file.edits.some(
-      ({ type, text }) => type === "del" && isQuote(text, quoted.text),
-    );
+    const isNew = !isMoved(quoted, file);
     links.push({
-      signal: isMoved ? signal : { rule: "adds-failing-line", edit: quoted },
+      signal: isNew ? { rule: "adds-failing-line", edit: quoted } : signal,
       measure: "quote",
-      value: Math.sqrt(value) * (isMoved ? 0.5 : 1),
+      value: Math.sqrt(value) * (isNew ? 1 : 0.5),
       fact: `quote ${quoted.text.trim()}`,
     });
   }
   return links;
+}
+
+function isMoved(added: EditedLine | null, { edits }: EditedFile): boolean {
+  return edits.some(({ type, text }) => type === "del" && isQuote(text, added?.text ?? ""));
 }
 
 /** The source file that an object file was compiled from, if `path` may be that. */

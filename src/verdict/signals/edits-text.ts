@@ -5,7 +5,7 @@ import type { EditedLine } from "../change.js";
 import { isTestPath, stemOf } from "../match-path.js";
 import { isQuote } from "./edits-code.js";
 import type { Clues } from "./read-clues.js";
-import { IDENTIFIER, type Edits } from "./read-edits.js";
+import { findEdits, IDENTIFIER, type Edits } from "./read-edits.js";
 import { isDistinctive, wordsOf } from "./read-names.js";
 import type { Link, Observation } from "./signal.js";
 import { declares, syntaxOf } from "./syntax.js";
@@ -13,7 +13,7 @@ import { declares, syntaxOf } from "./syntax.js";
 const STRING_LITERAL = /"((?:[^"\\]|\\.){12,300})"|'((?:[^'\\]|\\.){12,300})'|`([^`]{12,300})`/g;
 const IMPORT = /^\s*(?:#\s*include|import|from|use|using|require)\b(.*)/;
 const UNDECLARED =
-  /undeclared|not (?:been )?declared|implicit declaration|unknown type name|does not name a type|incomplete type/;
+  /undeclared|not (?:been )?declared|implicit declaration|unknown type name|does not name a type|incomplete type|in namespace|not a member of/;
 const TYPE = /\b(?:struct|class|interface|enum|type|impl|trait|module|namespace)\s+(\w+)/;
 const SKIP_LIST = /expect|skip|\.status$/i;
 const WILDCARD_NAME = /(?<!\S)[\w./-]{8,}\*[\w./*-]*/;
@@ -24,23 +24,16 @@ export function linkText(edits: Edits, clues: Clues, { failure }: Observation): 
   if (failure.workerFault) return [];
   return [
     ...linkMessage(edits, failure),
-    ...linkExpectedMessage(edits, clues, failure),
+    ...linkLoggedMessage(edits, clues, failure),
     ...linkSkippedGroup(edits, clues),
     ...clues.subjects.flatMap((name) => linkSubject(name, edits, clues, failure)),
+    ...clues.mismatched.flatMap((name) => linkSignature(name, edits, clues)),
     ...linkImport(edits, clues, failure),
     ...clues.testCases.flatMap((name) => linkTestCase(name, edits)),
     ...clues.calls.flatMap((name) => linkCall(name, edits)),
     ...clues.rareNames.flatMap((name) => linkRareName(name, edits, clues)),
     ...clues.looseQuotes.flatMap((quote) => linkLooseQuote(quote, edits)),
   ];
-}
-
-/** The edits that hold a name, or a compound such as `geo/units.h` or `--dry-run`. */
-function findEdits(text: string, { editsByName }: Edits): EditedLine[] {
-  const parts = text.match(IDENTIFIER) ?? [];
-  const lists = parts.map((part) => editsByName.get(part) ?? []);
-  const [fewest = []] = lists.sort((a, b) => a.length - b.length);
-  return parts[0] === text ? fewest : fewest.filter((edit) => edit.text.includes(text));
 }
 
 function linkMessage(edits: Edits, failure: Failure): Link[] {
@@ -55,16 +48,19 @@ function linkMessage(edits: Edits, failure: Failure): Link[] {
   return [{ signal, measure: "message", value: 1, fact: `message ${found.phrase}` }];
 }
 
-/** The patch rewords or drops a message that a failing test still expects. */
-function linkExpectedMessage(edits: Edits, { text }: Clues, failure: Failure): Link[] {
-  // A compiler quotes source code, and not what anything expects.
+/** The patch adds a message that a failing test printed, or drops one that it still expects. */
+function linkLoggedMessage(edits: Edits, { text }: Clues, failure: Failure): Link[] {
+  // A compiler quotes source code, and not what anything prints or expects.
   if (failure.kind === "compile-error") return [];
-  const isExpected = (phrase: string) =>
+  const isLogged = (phrase: string) =>
     phrase.length >= 12 && phrase.split(" ").length >= 3 && text.includes(phrase);
-  const found = findPhrase(edits, "del", text, isExpected);
-  if (!found) return [];
-  const signal = { rule: "removes-message", edit: found.edit } as const;
-  return [{ signal, measure: "message", value: 0.5, fact: `expected ${found.phrase}` }];
+  return (["del", "add"] as const).flatMap((type): Link[] => {
+    const found = findPhrase(edits, type, text, isLogged);
+    if (!found) return [];
+    const rule = type === "del" ? "removes-message" : "adds-logged-message";
+    const signal = { rule, edit: found.edit } as const;
+    return [{ signal, measure: "message", value: 0.5, fact: `${type} ${found.phrase}` }];
+  });
 }
 
 /** A phrase in a string that the patch only adds, or only removes. It shares a word with `text`. */
@@ -105,13 +101,11 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
     return [{ signal, measure: "name", value, fact: `${edit.type} ${name}` }];
   };
 
-  const declaration = (lines: EditedLine[]) =>
-    lines.slice(0, 200).find(({ text }) => declares(text, name));
-  const [oldDeclaration, newDeclaration] = [declaration(removed), declaration(added)];
+  const oldDeclaration = findDeclaration(removed, name);
+  const newDeclaration = findDeclaration(added, name);
   if (clues.isMissing && oldDeclaration && !newDeclaration) {
-    const signal = { rule: "edits-symbol", edit: oldDeclaration, name } as const;
-    const value = isRare || isOwnerNamed(oldDeclaration, name, edits, clues) ? 1 : 0.5;
-    return [{ signal, measure: "removal", value, fact: `removal ${name}` }];
+    const isSure = isRare || isOwnerNamed(oldDeclaration, name, edits, clues);
+    return [linkRedeclaration(oldDeclaration, name, isSure)];
   }
 
   const stems = clues.mentions.map(({ file }) => stemOf(basename(file)));
@@ -134,6 +128,34 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
     isStrong,
     (isOneSided ? 1 : 0.7) * (inFailingFile || isDefined ? 1 : elsewhere),
   );
+}
+
+/** The patch changes how a function is declared, and the error says that a use of it does not fit. */
+function linkSignature(name: string, edits: Edits, clues: Clues): Link[] {
+  const found = findEdits(name, edits).filter(({ text }) => text.includes(`${name}(`));
+  const [before, after] = (["del", "add"] as const).map((type) =>
+    findDeclaration(
+      found.filter((edit) => edit.type === type),
+      name,
+    ),
+  );
+  if (!before || !after || found.some((edit) => isMoveOf(before, edit))) return [];
+  const isSure = isDistinctive(name) || isOwnerNamed(before, name, edits, clues);
+  return [linkRedeclaration(after, name, isSure)];
+}
+
+function isMoveOf(removed: EditedLine, { type, text }: EditedLine): boolean {
+  return type === "add" && text.trim() === removed.text.trim();
+}
+
+function linkRedeclaration(edit: EditedLine, name: string, isSure: boolean): Link {
+  const signal = { rule: "edits-symbol", edit, name } as const;
+  const link = { signal, measure: "removal", fact: `removal ${name}` } as const;
+  return isSure ? { ...link, value: 1, redeclares: { name } } : { ...link, value: 0.5 };
+}
+
+function findDeclaration(lines: EditedLine[], name: string): EditedLine | undefined {
+  return lines.slice(0, 200).find(({ text }) => declares(text, name));
 }
 
 /** Many things have a `width`, so the log must also name its type or its module. */
@@ -161,7 +183,7 @@ function linkImport({ editsByName }: Edits, clues: Clues, failure: Failure): Lin
   const words = wordsOf(name).filter((word) => word.length > 2);
   const dropped = imports.filter((each) => each.type === "del" && !kept.has(keyOf(each)));
   // Whatever includes a header may have relied on that header's own includes.
-  const ofHeaders = dropped.filter(({ path }) => /\.h\w*$/.test(path));
+  const ofHeaders = dropped.filter(({ path }) => /\.h\w*$|(?:^|\/)include\//.test(path));
   const likely =
     dropped.find(({ path }) => failing.includes(basename(path))) ??
     ofHeaders.find(

@@ -25,6 +25,8 @@ export interface Mention {
   function: string | null;
   /** The source lines that the log quotes under it. */
   quotes: string[];
+  /** A note points at it as the declaration that the failing line does not fit. */
+  isDeclaration?: boolean;
 }
 
 /** All that a failure's text offers to look for in a change. */
@@ -52,6 +54,7 @@ const FRAME_LINE =
   /^\s*(?:#\d+\s|at\s|File "|from \S+:\d+:in |# \.\/)|\s\+0x[\da-f]+$|:\d+: in \S+$/;
 const NOTE_LINE =
   /\bnote\b|included from|^\s*from |(?:required|instantiated|inlined) from|see (?:previous |decl|ref)|(?:declared|defined) (?:here|at)|\*\*\* \[|^\s*:::/i;
+const DECLARATION_NOTE = /\b(?:declared|defined|declaration|definition|candidate|overridden)\b/;
 const ERROR_LINE =
   /error|\bfail|fatal|\bcannot\b|can't|could not|unable to|undefined|no such|not found|no rule|missing|panic|assert|exception|^E[: ]|would reformat/i;
 const WARNING_LINE = /\bwarning\b(?: \w+)?[:[]|^\[warn/i;
@@ -141,7 +144,8 @@ function readMentions(lines: string[], failure: Failure) {
       else if (NOTE_LINE.test(line)) role = "related";
       else if (path === place) role = "error";
       else role = isError ? "named" : null;
-      const mention = role && { ...path, role, function: null, quotes: [] };
+      const isDeclaration = role === "related" && !isFrame && DECLARATION_NOTE.test(line);
+      const mention = role && { ...path, role, isDeclaration, function: null, quotes: [] };
       if (mention) mentions.push(mention);
       if (path === place) quotes = (known ?? mention)?.quotes ?? [];
     }

@@ -51,6 +51,14 @@ export function readEdits({ files }: Diff): Edits {
   return edits;
 }
 
+/** The edits that hold a name, or a compound such as `geo/units.h` or `--dry-run`. */
+export function findEdits(text: string, { editsByName }: Edits): EditedLine[] {
+  const parts = text.match(IDENTIFIER) ?? [];
+  const lists = parts.map((part) => editsByName.get(part) ?? []);
+  const [fewest = []] = lists.sort((a, b) => a.length - b.length);
+  return parts[0] === text ? fewest : fewest.filter((edit) => edit.text.includes(text));
+}
+
 /** Where a line of the new file was in the old one. An added line gives the place of its hunk. */
 export function lineBefore({ edits, cosmeticEdits }: EditedFile, line: number): number {
   let before = line;

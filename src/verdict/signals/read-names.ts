@@ -1,3 +1,4 @@
+import { demangledName } from "../../history/demangle.js";
 import { callers } from "../../history/generic.js";
 import { denoise } from "../../log/denoise.js";
 import type { Failure } from "../../log/failure.js";
@@ -11,6 +12,8 @@ export interface Names {
   rareNames: string[];
   /** The functions that a test's failing line calls. */
   calls: string[];
+  /** The functions whose declaration may not fit their use, if that is what the error says. */
+  mismatched: string[];
   /** The failing tests' own names, without their files and suites. */
   testCases: string[];
   /** The functions in which it failed, innermost first. */
@@ -36,6 +39,10 @@ const DIAGNOSTIC = /error|undefined|undeclared|unresolved|cannot|no such|not fou
 const SOURCE_LINE = /^\s*>?\s*\d*\s*\||[;{]$/;
 const MISSING =
   /undeclared|undefined|unresolved|implicit\s+declaration|not\s+(?:been\s+)?(?:declared|defined|found|exported|a\s+(?:member|function|constructor))|no\s+(?:such|member|attribute|field|method|module|type|rule|exported|variant|template|matching\s+(?:dist|version))|unknown\s+(?:type|field|\w+\s+command|option|argument)|(?:cannot|can't|could\s+not|unable\s+to|failed\s+to)\s+(?:find|import|resolve|locate|open|load)|does\s+not\s+(?:exist|name|provide)|uninitialized\s+constant|KeyError|NoSuch\w+|NotFound|no\s+`\w+`\s+in|incomplete\s+type/i;
+const MISMATCH =
+  /too\s+(?:few|many)\s+(?:\w+\s+)?arguments|not\s+enough\s+arguments|no\s+matching\s+(?:member\s+)?(?:function|constructor)|not\s+match\s+any\s+declaration|no\s+declaration\s+matches|conflicting\s+types|marked\s+['‘]override|not\s+override|abstract\s+(?:class|type)|takes?\s+\d+\s+(?:positional\s+)?arguments?|expected\s+\d+\s+arguments?|passing\s+argument\s+\d|(?:convert|initialize)\s+(?:argument|a\s+parameter)|cannot\s+be\s+applied|(?:positional|keyword)\s+argument/i;
+const CALL = /\b([A-Za-z_]\w{2,})\(/g;
+const MANGLED = /\b_?_Z[NL\d]\w+/g;
 const ABOUT_LOCAL =
   /uninitialized\b(?! constant)|unused[ -](?:variable|parameter)|(?:but|and)\s+not\s+used|never\s+read/;
 /** Names that any patch to a compiler may hold. */
@@ -54,15 +61,16 @@ export function readNames(failure: Failure, lines: string[]): Names {
   const found = [QUOTED, UNQUOTED, FLAG].flatMap((pattern) =>
     isAboutValues ? [] : [...text.matchAll(pattern)].map((match) => match[1] ?? match[2] ?? ""),
   );
-  const subjects = distinct(
-    [...failure.symbols.slice(0, MOST_NAMES), ...found].flatMap(spellingsOf),
-  );
+  const symbols = [...failure.symbols, ...(text.match(MANGLED) ?? [])].slice(0, MOST_NAMES);
+  const subjects = distinct([...symbols, ...found].flatMap(spellingsOf));
   const identifiers = denoise(failure.message).match(IDENTIFIER) ?? [];
   const rareNames = identifiers.filter((name) => name.length >= 10 && isDistinctive(name));
   return {
     subjects,
     rareNames: distinct(rareNames.filter((name) => !subjects.includes(name))),
     calls: failure.tests.length > 0 ? distinct(callsIn(failure, lines)) : [],
+    // Some compilers name the function only in the source that they quote.
+    mismatched: MISMATCH.test(text) ? distinct([...subjects, ...namesCalledIn(lines)]) : [],
     testCases: distinct(failure.tests.slice(0, MOST_NAMES).flatMap(testCaseOf)),
     functions: distinct(functionsIn(failure, lines)).slice(0, MOST_FUNCTIONS),
     isMissing: MISSING.test(text) || MISSING.test(failure.cause?.text ?? ""),
@@ -86,7 +94,7 @@ function distinct(names: string[]): string[] {
 function spellingsOf(printed: string): string[] {
   const isLiteral = /^[\w@.+/-]+$/.test(printed) && /[-/]|\.\w{1,4}$/.test(printed);
   if (isLiteral) return /[a-z]{2}/i.test(printed) ? [printed.replace(/^[./]+/, "")] : [];
-  const qualified = demangle(printed)
+  const qualified = (demangledName(printed.replace(/^__imp_/, "")) ?? printed)
     .replace(/\(anonymous namespace\)|<.*>/g, "")
     .replace(/\(.*/, "");
   const words = qualified.split(/[\s*&]+/).filter((word) => word !== "" && !KEYWORD.test(word));
@@ -99,26 +107,16 @@ function spellingsOf(printed: string): string[] {
   return /^_[a-z]/i.test(name) ? [name, name.slice(1)] : [name];
 }
 
-/** The innermost name of an Itanium or Microsoft symbol. */
-function demangle(symbol: string): string {
-  const microsoft = /^(?:__imp_)?\?(?:\?\w)?(\w+)@/.exec(symbol)?.[1];
-  if (microsoft !== undefined) return microsoft;
-  const prefix = /^_?_Z(?:T[VIS])?(N?)[KL]?/.exec(symbol);
-  if (!prefix) return symbol;
-  let [name, rest] = [symbol, symbol.slice(prefix[0].length)];
-  for (let digits = /^\d+/.exec(rest); digits; digits = prefix[1] ? /^\d+/.exec(rest) : null) {
-    const end = digits[0].length + Number(digits[0]);
-    [name, rest] = [rest.slice(digits[0].length, end), rest.slice(end)];
-  }
-  return name;
-}
-
 /** Test runners quote the failing line in the cause, or mark it with `>`. */
 function callsIn({ cause }: Failure, lines: string[]): string[] {
   const marked = lines.filter((line) => /^\s*>\s|^\s*(?:self\.)?(?:assert|expect)/.test(line));
-  const text = [cause?.text ?? "", ...marked].join("\n");
-  const names = [...text.matchAll(/\b([A-Za-z_]\w{2,})\(/g)].map(([, name = ""]) => name);
-  return names.filter((name) => !/^(?:assert|expect|check|require|test|describe)/i.test(name));
+  return namesCalledIn([cause?.text ?? "", ...marked]).filter(
+    (name) => !/^(?:assert|expect|check|require|test|describe)/i.test(name),
+  );
+}
+
+function namesCalledIn(lines: string[]): string[] {
+  return [...lines.join("\n").matchAll(CALL)].map(([, name = ""]) => name);
 }
 
 /** The words of a test that has a sentence for a name, or else its last rare identifier. */

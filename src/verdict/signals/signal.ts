@@ -19,7 +19,10 @@ export type Signal =
   | { rule: "edits-named-module"; path: string; name: string }
   | { rule: "edits-directory"; path: string; directory: string }
   | { rule: "edits-tested-code" | "edits-test-support"; path: string; test: string }
-  | { rule: "adds-failing-line" | "adds-message" | "removes-message"; edit: EditedLine }
+  | {
+      rule: "adds-failing-line" | "adds-message" | "adds-logged-message" | "removes-message";
+      edit: EditedLine;
+    }
   | {
       rule:
         | "edits-symbol"
@@ -52,6 +55,8 @@ export interface Link {
   value: number;
   /** Equal for two changes that are linked to the failure in the same way. */
   fact: string;
+  /** The change alters or removes a declaration or a file on which the failing line relies. */
+  redeclares?: { name: string | null };
 }
 
 const IS_STRONG: Record<Signal["rule"], boolean> = {
@@ -74,6 +79,7 @@ const IS_STRONG: Record<Signal["rule"], boolean> = {
   "edits-test-support": false,
   "edits-named-function": false,
   "removes-import": false,
+  "adds-logged-message": false,
   "removes-message": false,
   "shares-identifier": false,
 };

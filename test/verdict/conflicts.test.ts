@@ -1,0 +1,59 @@
+import { decide } from "../../src/decide/decide.js";
+import { looseReport, NO_FACTS } from "../../src/decide/explain-text.js";
+import { readReport } from "../../src/decide/read-report.js";
+
+const commitOf = (path, line, ...edits) => ({
+  files: [{ path, patch: [`@@ -${line},2 +${line},2 @@`, " first();", ...edits].join("\n") }],
+});
+const CALL = "  int width = box.outerWidth() + 2;";
+const DECLARATION = "  int outerWidth() const;";
+const WITH_UNIT = "  int outerWidth(Unit unit) const;";
+const COMMITS = {
+  calls: commitOf("lib/draw/border.cpp", 11, `+${CALL}`),
+  retouches: commitOf("lib/draw/border.cpp", 11, `-${CALL.replace("2", "1")}`, `+${CALL}`),
+  "edits the file": commitOf("lib/draw/border.cpp", 90, "+  paint();"),
+  renames: commitOf("include/box.h", 5, `-${DECLARATION}`, "+  int getOuterWidth() const;"),
+  "adds a parameter": commitOf("include/box.h", 5, `-${DECLARATION}`, `+${WITH_UNIT}`),
+  "moves it": commitOf("include/box.h", 5, `-${WITH_UNIT}`, " second();", `+${WITH_UNIT}`),
+};
+
+const error = (words) => `lib/draw/border.cpp:12:13: error: ${words}\n   12 | ${CALL}`;
+const MISSING = error("no member named 'outerWidth' in 'Box'");
+const MISMATCH = error("too few arguments to function call, expected 1, have 0");
+const NOTED = `${error("cannot use this here")}\ninclude/box.h:6:7: note: declared here`;
+
+function suspectsOf(log, names) {
+  const commits = names.map((sha) => ({
+    sha,
+    message: "Tidy",
+    number: null,
+    filesComplete: true,
+    ...COMMITS[sha],
+  }));
+  const timeline = { commits, source: "given", builds: [] };
+  const build = { revision: null, logsComplete: true, timeline };
+  return decide({ ...NO_FACTS, reports: [{ ...looseReport(readReport(log)), build }] }).suspects;
+}
+
+test.each([
+  [MISSING, ["calls", "renames"], "renames"],
+  [MISSING, ["renames", "calls"], "calls"],
+  [MISSING, ["retouches", "renames"], "renames"],
+  [MISSING, ["renames", "retouches"], "renames"],
+  [MISMATCH, ["calls", "adds a parameter"], "adds a parameter"],
+  [MISMATCH, ["adds a parameter", "calls"], "calls"],
+  [MISMATCH, ["adds a parameter", "retouches"], "adds a parameter"],
+  [MISMATCH, ["adds a parameter", "edits the file"], "adds a parameter"],
+  [MISMATCH, ["calls", "moves it"], "calls"],
+  [NOTED, ["adds a parameter", "calls"], "calls"],
+])("for %j, of commits that %j, the culprit %s", (log, order, culprit) => {
+  expect(suspectsOf(log, order)).toMatchObject([
+    { commit: { sha: culprit }, blame: "this-change" },
+    { blame: "unclear" },
+  ]);
+});
+
+test("the author of a call is not blamed once the declaration that a note names has changed", () => {
+  const suspects = suspectsOf(NOTED, ["calls", "adds a parameter"]);
+  expect(suspects.find(({ commit }) => commit.sha === "calls").blame).toBe("unclear");
+});
