@@ -36,6 +36,8 @@ export function describeSignal(signal: Signal, diff: string | null): Phrase {
       return md`It edits ${file(signal.path)}, which belongs with the failing ${code(basename(signal.failingFile))}.`;
     case "edits-build-file":
       return md`It edits ${file(signal.path)}, a build file above the failing ${code(basename(signal.failingFile))}.`;
+    case "edits-flags":
+      return md`It changes the compiler's flags in ${edited(signal.edit)}, and the error is a warning.`;
     case "edits-directory":
       return md`It edits ${link(code(signal.directory), diffUrl(diff, signal.path, ""))}, the directory of the failing code.`;
     case "edits-tested-code":

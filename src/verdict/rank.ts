@@ -11,16 +11,16 @@ import { titleOf, type Commit } from "./timeline.js";
 export const WEIGHTS = {
   file: 1.3,
   nearness: 1.1,
-  quote: 2.1,
-  name: 1.4,
+  quote: 2,
+  name: 1.8,
   removal: 4,
   message: 4,
   tested: 1.8,
-  area: 0.3,
+  area: 0.4,
   patchText: 2.7,
-  titleText: 2,
+  titleText: 1.9,
   /** The score of "none of them". */
-  nobody: 3.5,
+  nobody: 3.6,
 };
 
 export type Weights = typeof WEIGHTS;

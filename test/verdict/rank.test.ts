@@ -27,6 +27,45 @@ test("a header with no extension may have brought a name of the library", () => 
   expect(signals).toMatchObject([{ rule: "removes-import" }]);
 });
 
+test.each([
+  [
+    "sys/sysctl.h:19:3: error: not on x32",
+    "lib/timer.c",
+    "+#include <sys/sysctl.h>",
+    ["shares-identifier"],
+  ],
+  ["sys/sysctl.h:19:3: error: not on x32", "lib/timer.c", "+#include <sys/linux_sysctl.h>", []],
+  [
+    "a.c:7:1: error: signs differ [-Werror,-Wsign-compare]",
+    "cmake/Flags.cmake",
+    "+add_flag(-Wextra)",
+    ["edits-flags"],
+  ],
+  [
+    "a.c:7:1: error: signs differ [-Werror,-Wsign-compare]",
+    "cmake/Flags.cmake",
+    "+add_flag(-Wl,-z,defs)",
+    [],
+  ],
+  ["a.c:7:1: error: expected ';'", "cmake/Flags.cmake", "+add_flag(-Wextra)", []],
+  [
+    "FAIL: Shop :: cart/add.wide.c (1 of 2)",
+    "test/cart/add.expected",
+    "+4",
+    ["edits-test-support"],
+  ],
+  ["FAIL: Shop :: cart/add.wide.c (1 of 2)", "test/cart/add.narrow.c", "+int n;", []],
+])("%j and %s with %j have the signals %j", (log, path, line, rules) => {
+  expect(measured(log, path, line).signals.map(({ rule }) => rule)).toEqual(rules);
+});
+
+test("a frame's bare file name is the edited file if the edit is inside that function", () => {
+  const log = "Stack dump:\n #0 0x000055e1b47d90aa Combiner::foldShuffle() Combine.cpp:0:0";
+  const ruleIn = (name) =>
+    measured(log, "lib/Combine.cpp", ` void Combiner::${name}() {\n+  again();`).signals[0].rule;
+  expect(["foldShuffle", "foldSelect"].map(ruleIn)).toEqual(["edits-frame", "edits-namesake"]);
+});
+
 test("a second error about a local variable takes no signal from the first", () => {
   const log = [
     "lib/GVN.cpp:40:3: error: no matching function for call to 'computeLeaderTable'",

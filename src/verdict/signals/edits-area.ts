@@ -1,4 +1,4 @@
-import { basename, dirname } from "node:path/posix";
+import { basename, dirname, extname } from "node:path/posix";
 import {
   canReachTests,
   isBareName,
@@ -101,7 +101,7 @@ function linkTest(path: string, area: TestArea, { components }: Observation): Li
 }
 
 /** Its expected output, its inputs, or the configuration of its folder. */
-function supportsTest(path: string, { directory, stem }: TestArea): boolean {
+function supportsTest(path: string, { directory, name }: TestArea): boolean {
   const folder = dirname(path).replace(
     /\/(?:Inputs|testdata|fixtures|__snapshots__)(?:\/.*)?$/,
     "",
@@ -110,5 +110,10 @@ function supportsTest(path: string, { directory, stem }: TestArea): boolean {
   const inTree = folder.replace(/^.*(?:^|\/)(?:unit)?tests?(?:\/|$)/, "");
   const isBeside = `/${folder}`.endsWith(`/${directory}`) || directory.endsWith(`/${folder}`);
   const isAbove = inTree === "" || `/${directory}/`.includes(`/${inTree}/`);
-  return isShared ? isBeside || isAbove : isBeside && stemOf(basename(path)) === stem;
+  return isShared ? isBeside || isAbove : isBeside && isNamedAfter(basename(path), name);
+}
+
+/** `add.expected` and `add.ll.out` go with `add.ll`, but `add.wide.ll` is another test. */
+function isNamedAfter(file: string, test: string): boolean {
+  return stemOf(file) === stemOf(test) && extname(file) !== extname(test);
 }

@@ -17,6 +17,10 @@ const MISSING_TARGET =
 const DEFINED_TARGET = /^\s*add_\w*(?:library|executable|target|tool)\(\s*([\w:.+-]+)/i;
 const PYTHON_MODULE = /No module named '([\w.]+)'/;
 const NODE_MODULE = /Cannot find module '(\.{1,2}\/[\w./-]+)'(?: from '(.+)')?/;
+const WARNING = /\[-W/;
+/** A compiler's own flags, and Meson's and GN's ways to set them. */
+const FLAGS =
+  /(?<![\w-])(?:-W(?!l,)[a-z]|-std=|\/[Ww][deX\d]|warning_level|werror|(?:cflags|configs) [-+]?=)/;
 const MODULE_ENDING = /(?:\/(?:__init__|index))?\.(?:py|[cm]?[jt]sx?|json)$/;
 
 export function linkBuild(edits: Edits, failure: Failure): Link[] {
@@ -27,7 +31,18 @@ export function linkBuild(edits: Edits, failure: Failure): Link[] {
     ...(target ? linkTarget(target, edits) : []),
     ...packages.flatMap((name) => linkRequest(name, linesOfPackages(edits))),
     ...linkModule(message, edits),
+    ...linkFlags(failure, edits),
   ];
+}
+
+/** New flags make a warning of code that nobody touched. */
+function linkFlags({ kind, message, location }: Failure, { files }: Edits): Link[] {
+  if (kind !== "compile-error" || !location || !WARNING.test(message)) return [];
+  const lines = files.flatMap(({ path, edits }) => (isBuildFile(path) ? edits : []));
+  const edit = lines.find(({ text }) => FLAGS.test(text));
+  if (!edit) return [];
+  const signal = { rule: "edits-flags", edit } as const;
+  return [{ signal, measure: "name", value: 0.6, fact: "flags" }];
 }
 
 function linkTarget(name: string, { files }: Edits): Link[] {

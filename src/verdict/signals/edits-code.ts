@@ -195,9 +195,10 @@ function isRareName(path: string): boolean {
   );
 }
 
-function editsFunction({ edits }: EditedFile, mention: Mention): boolean {
+function editsFunction({ edits, functions }: EditedFile, mention: Mention): boolean {
   const name = mention.function?.split("::").at(-1) ?? "";
-  return name.length > 5 && edits.some(({ text }) => text.includes(`${name}(`));
+  const isNamed = ({ text }: EditedLine) => text.includes(`${name}(`);
+  return name.length > 5 && (functions.has(name) || edits.some(isNamed));
 }
 
 function writes(edit: EditedLine | null, line: number | null): boolean {

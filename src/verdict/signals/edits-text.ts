@@ -4,16 +4,14 @@ import type { Failure } from "../../log/failure.js";
 import type { EditedLine } from "../change.js";
 import { isTestPath, stemOf } from "../match-path.js";
 import { isQuote } from "./edits-code.js";
+import { linkImports } from "./edits-imports.js";
 import type { Clues } from "./read-clues.js";
 import { findEdits, IDENTIFIER, type Edits } from "./read-edits.js";
-import { isDistinctive, wordsOf } from "./read-names.js";
+import { isDistinctive } from "./read-names.js";
 import type { Link, Observation } from "./signal.js";
 import { declares, syntaxOf } from "./syntax.js";
 
 const STRING_LITERAL = /"((?:[^"\\]|\\.){12,300})"|'((?:[^'\\]|\\.){12,300})'|`([^`]{12,300})`/g;
-const IMPORT = /^\s*(?:#\s*include|import|from|use|using|require)\b(.*)/;
-const UNDECLARED =
-  /undeclared|not (?:been )?declared|implicit declaration|unknown type name|does not name a type|incomplete type|in namespace|not a member of/;
 const TYPE = /\b(?:struct|class|interface|enum|type|impl|trait|module|namespace)\s+(\w+)/;
 const SKIP_LIST = /expect|skip|\.status$/i;
 const WILDCARD_NAME = /(?<!\S)[\w./-]{8,}\*[\w./*-]*/;
@@ -28,7 +26,7 @@ export function linkText(edits: Edits, clues: Clues, { failure }: Observation): 
     ...linkSkippedGroup(edits, clues),
     ...clues.subjects.flatMap((name) => linkSubject(name, edits, clues, failure)),
     ...clues.mismatched.flatMap((name) => linkSignature(name, edits, clues)),
-    ...linkImport(edits, clues, failure),
+    ...linkImports(edits, clues, failure),
     ...clues.testCases.flatMap((name) => linkTestCase(name, edits)),
     ...clues.calls.flatMap((name) => linkCall(name, edits)),
     ...clues.rareNames.flatMap((name) => linkRareName(name, edits, clues)),
@@ -167,33 +165,6 @@ function isOwnerNamed({ path }: EditedLine, name: string, { files }: Edits, clue
     (owner) =>
       owner !== name && !/^(?:src|lib|include)$/.test(owner) && logged.has(owner.toLowerCase()),
   );
-}
-
-/** The patch drops an include or an import that may have brought the missing name. */
-function linkImport({ editsByName }: Edits, clues: Clues, failure: Failure): Link[] {
-  const { isMissing, subjects, mentions } = clues;
-  const [name] = subjects;
-  if (!isMissing || name === undefined) return [];
-  const imports = ["include", "import", "use", "using", "require"]
-    .flatMap((keyword) => editsByName.get(keyword) ?? [])
-    .filter(({ text }) => IMPORT.test(text));
-  const keyOf = ({ path, text }: EditedLine) => `${path} ${text.replace(/\W/g, "")}`;
-  const kept = new Set(imports.filter(({ type }) => type === "add").map(keyOf));
-  const failing = mentions.filter(({ role }) => role === "error").map(({ file }) => basename(file));
-  const words = wordsOf(name).filter((word) => word.length > 2);
-  const dropped = imports.filter((each) => each.type === "del" && !kept.has(keyOf(each)));
-  // Whatever includes a header may have relied on that header's own includes.
-  const ofHeaders = dropped.filter(({ path }) => /\.h\w*$|(?:^|\/)include\//.test(path));
-  const likely =
-    dropped.find(({ path }) => failing.includes(basename(path))) ??
-    ofHeaders.find(
-      ({ text }) => words.filter((word) => text.toLowerCase().includes(word)).length >= 2,
-    );
-  const edit = likely ?? (UNDECLARED.test(failure.message) ? ofHeaders[0] : undefined);
-  if (!edit) return [];
-  const signal = { rule: "removes-import", edit, name } as const;
-  const fact = `import ${edit.text.trim()}`;
-  return [{ signal, measure: likely ? "removal" : "name", value: 0.4, fact }];
 }
 
 /** The patch adds the failing test, or takes it off a list of those that are skipped. */

@@ -19,7 +19,8 @@ export interface TestArea {
   directory: string;
   /** The telling names of its folders, outermost first, each as its words. */
   folders: string[];
-  stem: string;
+  /** Of its file. */
+  name: string;
   /** Its file's or class's name, without `test`: `area` for `area_test.cpp`. */
   subjects: string[];
 }
@@ -56,7 +57,7 @@ function testAreas(tests: string[], failing: string[]): TestArea[] {
       test,
       directory,
       folders: /^(?:\/|\w:)/.test(inTree) ? [] : tellingNames(inTree.split("/")),
-      stem: stemOf(basename(path)),
+      name: basename(path),
       subjects: tellingNames(
         basename(path)
           .split(".")

@@ -20,6 +20,8 @@ export interface EditedFile {
   cosmeticEdits: EditedLine[];
   /** The lines that its patch shows around the edits. */
   context: { newLine: number; text: string }[];
+  /** The first edit inside each function. Tests and documents list none. */
+  functions: Map<string, EditedLine>;
   /** Whether the change can alter what the file does. */
   isAltered: boolean;
   isDocumentation: boolean;
@@ -70,8 +72,8 @@ export function lineBefore({ edits, cosmeticEdits }: EditedFile, line: number): 
 }
 
 function indexFiles(changedFiles: ChangedFile[]): Edits {
-  const editsByFunction = new Map<string, EditedLine>();
-  const files = changedFiles.map((file) => readFile(file, editsByFunction));
+  const files = changedFiles.map(readFile);
+  const editsByFunction = new Map(files.toReversed().flatMap(({ functions }) => [...functions]));
   const filesByStem = new Map<string, EditedFile[]>();
   const editsByName = new Map<string, EditedLine[]>();
   for (const file of files) {
@@ -90,7 +92,7 @@ function append<Value>(lists: Map<string, Value[]>, key: string, value: Value): 
   else if (list.at(-1) !== value) list.push(value);
 }
 
-function readFile({ path, patch = "" }: ChangedFile, functions: Edits["editsByFunction"]) {
+function readFile({ path, patch = "" }: ChangedFile): EditedFile {
   const hunks = splitHunks(patch);
   const file: EditedFile = {
     path,
@@ -98,11 +100,11 @@ function readFile({ path, patch = "" }: ChangedFile, functions: Edits["editsByFu
     edits: [],
     cosmeticEdits: [],
     context: [],
+    functions: new Map(),
     isAltered: true,
     isDocumentation: isDocs(path),
   };
-  const isCode = !file.isDocumentation && !isTestPath(path);
-  for (const hunk of hunks) readHunk(hunk, file, isCode ? functions : null);
+  for (const hunk of hunks) readHunk(hunk, file);
   // A patch that shows no edit at all has been cut short, so the file counts by its path.
   file.isAltered =
     file.status !== "modified" || file.edits.length > 0 || file.cosmeticEdits.length === 0;
@@ -136,7 +138,7 @@ function statusOf(hunk: Hunk | undefined): EditedFile["status"] {
 }
 
 /** Reads both sides of a hunk, and compares them after each run of edited lines. */
-function readHunk(hunk: Hunk, file: EditedFile, functions: Edits["editsByFunction"] | null): void {
+function readHunk(hunk: Hunk, file: EditedFile): void {
   const { path } = file;
   const syntax = syntaxOf(path);
   const firstLines = hunk.lines.slice(0, 8).filter((line) => !line.startsWith("+"));
@@ -145,6 +147,7 @@ function readHunk(hunk: Hunk, file: EditedFile, functions: Edits["editsByFunctio
     syntax,
   );
   const isTest = isTestPath(path);
+  const functions = isTest || file.isDocumentation ? null : file.functions;
   const before = new CommentStripper(syntax, isTest, isInComment);
   const after = new CommentStripper(syntax, isTest, isInComment);
   let [oldLine, newLine] = [hunk.oldStart, hunk.newStart];

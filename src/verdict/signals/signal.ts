@@ -20,7 +20,12 @@ export type Signal =
   | { rule: "edits-directory"; path: string; directory: string }
   | { rule: "edits-tested-code" | "edits-test-support"; path: string; test: string }
   | {
-      rule: "adds-failing-line" | "adds-message" | "adds-logged-message" | "removes-message";
+      rule:
+        | "adds-failing-line"
+        | "adds-message"
+        | "adds-logged-message"
+        | "removes-message"
+        | "edits-flags";
       edit: EditedLine;
     }
   | {
@@ -74,6 +79,7 @@ const IS_STRONG: Record<Signal["rule"], boolean> = {
   "edits-named-module": false,
   "edits-companion": false,
   "edits-build-file": false,
+  "edits-flags": false,
   "edits-directory": false,
   "edits-tested-code": false,
   "edits-test-support": false,
