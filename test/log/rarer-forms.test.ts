@@ -167,6 +167,15 @@ test("an excerpt that begins at a test's last words gives them to the listed tes
 });
 
 test.each([
+  ["two source files", "a.c", "", "z.c", 2],
+  ["two targets of make", "a.h", "make: *** [a.o] Error 1\n", "z.h", 2],
+  ["two headers of one command", "a.h", "", "z.h", 1],
+])("the errors of %s are told apart by their commands", (_, first, between, second, count) => {
+  const log = `${first}:1:9: error: 'tax' undeclared\n${between}${second}:1:9: error: 'rate' undeclared`;
+  expect(findFailures(log).failures).toHaveLength(count);
+});
+
+test.each([
   "lib/cart.c:12:3: error:\n\t'tax_rate' undeclared",
   "lib/cart.c:12:3:\nerror: 'tax_rate' undeclared",
   "  lib/cart.c:12:3:\n  error:\n  'tax_rate' undeclared",

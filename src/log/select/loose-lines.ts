@@ -3,12 +3,14 @@ import { guessCause } from "../fallback/guess-cause.js";
 import { bestFinding, isCrash, isFileCheck, saysNothing, type Finding } from "../finding.js";
 import { isQuoted } from "../text/chatter.js";
 import type { Log } from "../text/log.js";
+import { endsCommand } from "../toolchains/make.js";
 
 /** A step that prints this many more lines after a failed connection got over it. */
 const RECOVERY_LINES = 60;
 /** Errors this close together are of one command, and the first is the cause of the rest. */
 const SAME_COMMAND_LINES = 4;
 const DUMP_REACH = 300;
+const UNIT = /\.(?:c|cc|cpp|cxx|mm?)$/;
 const SANITIZER_TEST = /compiler-rt[/\\]test/;
 
 /** The causes among findings outside any test or target, one for each command that failed. */
@@ -24,7 +26,7 @@ export function looseCauses(step: Log, findings: readonly Finding[]): Finding[] 
       if (explainsMismatch(finding, last)) causes[causes.length - 1] = finding;
       continue;
     }
-    if (!previous || !follows(finding, previous)) causes.push(finding);
+    if (!previous || !follows(finding, previous, step)) causes.push(finding);
     previous = finding;
   }
   return causes;
@@ -41,17 +43,20 @@ function explainsMismatch(quoted: Finding, mismatch: Finding): boolean {
   return isCrash(quoted) || quoted.kind === "runtime-error";
 }
 
-function follows(finding: Finding, previous: Finding): boolean {
+function follows(finding: Finding, previous: Finding, step: Log): boolean {
   const isNear =
     (finding.start ?? finding.lines[0]) <=
     (previous.contextEnd ?? previous.end) + SAME_COMMAND_LINES;
   if (isFileCheck(finding)) return isNear && isCrash(previous);
   if (finding.kind !== previous.kind || finding.tests?.length) return false;
-  if (finding.kind === "compile-error")
-    return (
-      isNear ||
-      (finding.location !== undefined && finding.location.file === previous.location?.file)
+  if (finding.kind === "compile-error") {
+    if (finding.location && finding.location.file === previous.location?.file) return true;
+    // Under `make -j` the errors of two compilers follow each other with nothing in between.
+    const areOfTwoUnits = [previous, finding].every(({ location }) =>
+      UNIT.test(location?.file ?? ""),
     );
+    return isNear && !areOfTwoUnits && !endsCommand(step, previous.end, finding.lines[0]);
+  }
   if (finding.kind === "configure-error" && finding.location && previous.location)
     return isNear && finding.location.file === previous.location.file;
   // git blames the network after a full disk, but a full disk is never the echo of anything.

@@ -30,6 +30,11 @@ const configureError: Parser = {
 
 const FAILED_TARGET = /^\s*g?make(\[\d+\])?: \*\*\* \[(.+)\] Error \d+$/;
 
+/** Whether make names a failed target between two lines, as it does after each failed command. */
+export function endsCommand(log: Log, start: number, end: number): boolean {
+  return log.find(FAILED_TARGET, start, end - start) !== undefined;
+}
+
 /** For each depth of make, the lines at which it first names a target as failed. */
 export function failedTargetsByLevel(log: Log, lines: readonly number[]): number[][] {
   const levels = new Map<string, Map<string, number>>();
