@@ -42,6 +42,11 @@ export function findBuildUrl(text: string): string | null {
   return urlsIn(text).find((url) => BUILD_PAGE.test(url)) ?? null;
 }
 
+/** A build's link as Buildbot writes it today, and as it did before 3.8. */
+export function spellingsOfLink(url: string): [string, string] {
+  return [url.replace("#builders/", "#/builders/"), url.replace("#/builders/", "#builders/")];
+}
+
 const LOG_START = /^[ \t>]*(?:(?<fence>```).*(?:\r?\n|\r)|(?=Step (?:\d+|\?) \())/m;
 
 /** The log that follows a header: the inside of its fence, or all from its first `Step` line. */

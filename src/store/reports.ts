@@ -1,4 +1,4 @@
-import { sql, type Insertable } from "kysely";
+import type { Insertable } from "kysely";
 import type { Source } from "../report/report.js";
 import type { Reading, ReportFacts } from "../verdict/scene.js";
 import { parseBuildFacts, trustedFacts } from "./builds.js";
@@ -7,6 +7,7 @@ import { reanchorMarks } from "./marks.js";
 import { prepared, preparedId, preparedRow, type Operand, type Slot } from "./prepared.js";
 import { rememberParsed } from "./remember-parsed.js";
 import { readingSchema } from "./schemas.js";
+import { otherSightingsOf } from "./sightings.js";
 import type { Database, Tables } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
 
@@ -32,9 +33,6 @@ export interface StoredReport extends ReportFacts {
   version: number;
   buildUrl: string | null;
 }
-
-/** When the App's own report holds a build's sighting, no other does. So a few rows are enough. */
-const MOST_HOLDERS = 5;
 
 export function commentKey(commentId: number | string): string {
   return `comment ${commentId}`;
@@ -154,29 +152,6 @@ export function firstReportOfBuild(db: Database, repositoryId: number, url: stri
     .orderBy("id")
     .executeTakeFirst();
 }
-
-/** The other reports that stand for this report's build in history. */
-async function otherSightingsOf(
-  db: Database,
-  { repository_id }: ThreadRow,
-  { id, source, buildUrl }: Pick<StoredReport, "id" | "source" | "buildUrl">,
-) {
-  if (buildUrl === null || source !== "reporter") return [];
-  return selectSightingReports(db, repository_id, buildUrl, id);
-}
-
-const selectSightingReports = prepared(
-  (db, repositoryId: Slot<number>, url: Slot<string>, except: Slot<number>) =>
-    db
-      .selectFrom("reports")
-      .select(["id", "key"])
-      .where("repository_id", "=", repositoryId)
-      .where("build_url", "=", url)
-      .where("source", "=", "reporter")
-      .where("id", "!=", except)
-      .where(sql<boolean>`exists (select 1 from failures where report_id = reports.id)`)
-      .limit(sql.lit(MOST_HOLDERS)),
-);
 
 /** Call it inside `atomically`. False if there was no such report, or only a later wording. */
 export async function withdrawReport(db: Database, repositoryId: number, key: string, at: number) {

@@ -1,5 +1,7 @@
 import { sql } from "kysely";
 import type { Sighting } from "../history/incident.js";
+import { spellingsOfLink } from "../report/message-parts.js";
+import type { Source } from "../report/report.js";
 import type { Blame } from "../verdict/evidence.js";
 import { outcomesOf } from "./outcomes.js";
 import { prepared, type Slot } from "./prepared.js";
@@ -141,3 +143,36 @@ const notableSightings = prepared((_db, view: Slot<View>, incident: Slot<number>
     union ${selectSightings(view)} and failures.id in (${firstOnMendedThreads})
     order by at, id`;
 });
+
+/** When the App's own report holds a build's sighting, no other does. So a few rows are enough. */
+const MOST_HOLDERS = 5;
+
+/** The other reports that stand for this report's build in history. */
+export async function otherSightingsOf(
+  db: Database,
+  { repository_id }: { repository_id: number },
+  { id, source, buildUrl }: { id: number; source: Source; buildUrl: string | null },
+) {
+  if (buildUrl === null || source !== "reporter") return [];
+  const [url, olderUrl] = spellingsOfLink(buildUrl);
+  return selectSightingReports(db, repository_id, url, olderUrl, id);
+}
+
+const selectSightingReports = prepared(
+  (
+    db,
+    repositoryId: Slot<number>,
+    url: Slot<string>,
+    olderUrl: Slot<string>,
+    except: Slot<number>,
+  ) =>
+    db
+      .selectFrom("reports")
+      .select(["id", "key"])
+      .where("repository_id", "=", repositoryId)
+      .where("build_url", "in", [url, olderUrl])
+      .where("source", "=", "reporter")
+      .where("id", "!=", except)
+      .where(sql<boolean>`exists (select 1 from failures where report_id = reports.id)`)
+      .limit(sql.lit(MOST_HOLDERS)),
+);
