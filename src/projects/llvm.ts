@@ -87,11 +87,14 @@ const CLANG_IR_TESTS = { tests: /\bCIR/, needs: ["mlir"] };
 /** Any of libc's tests may run on a GPU, through offload's loader. */
 const GPU_TESTS = { tests: /./, needs: ["offload"] };
 
+/** Not what is in `Inputs`, as flang's and clang-tidy's tests read clang's. */
+const testCases = /^\w+\/test\/(?!(?:.*\/)?Inputs\/).*\.(?:ll|mir|s|test|c|cpp|mlir|f90)$/;
+
 // When in doubt an edge is listed: one too many gives `unclear`, one too few clears the guilty.
 const DIRECTORIES: Record<string, Partial<Component>> = {
-  llvm: { bootstrap: true, suites: ["LLVM", "lit"] },
-  clang: { bootstrap: true, suites: ["Clang"], someTestsNeed: [CLANG_IR_TESTS] },
-  lld: { bootstrap: true, suites: ["lld"] },
+  llvm: { bootstrap: true, suites: ["LLVM", "lit"], testCases },
+  clang: { bootstrap: true, suites: ["Clang"], testCases, someTestsNeed: [CLANG_IR_TESTS] },
+  lld: { bootstrap: true, suites: ["lld"], testCases },
   libc: { bootstrap: true, suites: ["libc"], someTestsNeed: [GPU_TESTS] },
   libcxx: { bootstrap: true, suites: ["libc++", "llvm-libc++"] },
   libcxxabi: { bootstrap: true, suites: ["libc++abi", "llvm-libc++abi"] },
@@ -116,11 +119,12 @@ const DIRECTORIES: Record<string, Partial<Component>> = {
   polly: { bootstrap: true, suites: ["Polly"] },
   mlir: {
     suites: ["MLIR"],
+    testCases,
     // Where ClangIR is enabled, it is linked into `clang`.
     bootstrapsOn: /(?<![a-z])(?:cir|clangir)(?![a-z])/i,
     someTestsNeed: [{ tests: /Integration\/|openmp/i, needs: ["openmp"] }],
   },
-  flang: { suites: ["Flang"], needs: ["mlir", "flang-rt", "openmp"] },
+  flang: { suites: ["Flang"], testCases, needs: ["mlir", "flang-rt", "openmp"] },
   "flang-rt": { suites: ["flang-rt"], needs: ["flang"] },
   openmp: {
     suites: ["libomp", "libarcher", "ompd-test", "OMPT multiplex"],
@@ -135,6 +139,9 @@ const DIRECTORIES: Record<string, Partial<Component>> = {
     suites: ["cross-project-tests"],
     needs: ["lldb", "clang-tools-extra", "mlir"],
   },
+  // The files of two other build systems, which CMake never reads.
+  "utils/bazel": { bootstrapsOn: /bazel/i },
+  "llvm/utils/gn": { bootstrapsOn: /(?<![a-z])gn(?![a-z])/i },
 };
 
 /** Every test needs the `bootstrap` components, so `needs` lists only the others. */

@@ -32,6 +32,8 @@ export interface Component {
   bootstrap: boolean;
   /** The builders on which it goes into the compiler, and so can reach any test. */
   bootstrapsOn?: RegExp;
+  /** Its files that are each one test, and that no other component's tests read. */
+  testCases?: RegExp;
   /** Components that only some of its tests need. */
   someTestsNeed?: { tests: RegExp; needs: string[] }[];
 }

@@ -1,3 +1,4 @@
+import { basename } from "node:path/posix";
 import { denoise } from "../log/denoise.js";
 import type { Kind } from "../log/failure.js";
 import type { Diff } from "./change.js";
@@ -65,12 +66,13 @@ function readsDocs(docs: string[], { failure, report }: Circumstances): boolean 
 
 function acrossMap(paths: string[], circumstances: Circumstances): OutOfReach | null {
   const { components, failure, report } = circumstances;
-  const owners = paths.map((path) => componentOfPath(components, path));
+  const owners = paths.map((path) => partOf(path, circumstances));
   const touched = [...new Set(owners)].filter((name) => name !== null);
   if (owners.includes(null) || failure.tests.length === 0) return null;
 
   const reachesTests = failure.tests.some((test) => {
     const reaching = componentsReaching(components, test);
+    reaching?.add(testsOf(componentOfTest(components, test)));
     return reaching === null || touched.some((name) => reaching.has(name));
   });
   const builder = report.header?.builder ?? null;
@@ -82,6 +84,19 @@ function acrossMap(paths: string[], circumstances: Circumstances): OutOfReach | 
 
   const tested = failure.tests.flatMap((test) => componentOfTest(components, test) ?? []);
   return { rule: "out-of-reach", touched, tested: [...new Set(tested)] };
+}
+
+/** A component, or only its test cases, which reach no other component that does not name them. */
+function partOf(path: string, { components, failure }: Circumstances): string | null {
+  const owner = componentOfPath(components, path);
+  if (owner === null || !components[owner]?.testCases?.test(path)) return owner;
+  const { command, context, location } = failure;
+  const isRead = [command, context, location?.file].join().includes(basename(path));
+  return command === null || isRead ? owner : testsOf(owner);
+}
+
+function testsOf(component: string | null): string {
+  return `${component ?? ""}/test`;
 }
 
 /** The log outranks the map. */

@@ -41,6 +41,13 @@ function mismatch(test: string, file: string): string {
   return litFailure(test, `${complaint}\n; CHECK: ret i32 7\n         ^`);
 }
 
+/** A test of lld that shows the command which failed. */
+const linking = (input: string) =>
+  litFailure(
+    "lld :: ELF/add.s",
+    `RUN: at line 1: /home/worker/build/bin/llvm-mc ${SOURCE}/${input}\nllvm-mc: error: bad operand`,
+  );
+
 function failedTarget(target: string, output: string): string {
   return `[7/90] Building ${target}\nFAILED: ${target}\n/usr/bin/clang++ -O2 -o ${target}\n${output}\nninja: build stopped: subcommand failed.`;
 }
@@ -81,6 +88,9 @@ export const LOGS = {
   mismatch: mismatch("LLVM :: CodeGen/X86/add.ll", "llvm/test/CodeGen/X86/add.ll"),
   "lldb mismatch": mismatch("lldb-shell :: Unwind/frame.test", "lldb/test/Shell/Unwind/frame.test"),
   "flang mismatch": mismatch("Flang :: Lower/array.f90", "flang/test/Lower/array.f90"),
+  "own input": linking("lld/test/ELF/add.s"),
+  "borrowed input": linking("llvm/test/CodeGen/X86/sub.ll"),
+  "missing program": "sh: 1: ccache: not found\nprogram finished with exit code 127",
   "unknown suite": mismatch("Vendor :: smoke/boot.c", "vendor/test/smoke/boot.c"),
   "test timeout": litFailure(
     "libomp :: tasking/stress.c",
