@@ -87,6 +87,17 @@ export async function requestSyncOfCleared(
   );
 }
 
+/** A mark on this thread may be what others of its incidents lacked to be cleared. */
+export async function requestSyncOfUnclear(
+  services: Services,
+  origin: Origin,
+  repositoryId: number,
+  number: number,
+) {
+  const numbers = await clearedAlike(services.db, repositoryId, number, "unclear");
+  await requestSyncByNumber(services, origin, repositoryId, numbers);
+}
+
 export function originOf({ installation, delivery, about, receivedAt }: Origin): Origin {
   return { installation, delivery, about, receivedAt };
 }

@@ -159,8 +159,13 @@ export async function latestFailures(db: Database, thread: ThreadRow, most: numb
   }));
 }
 
-/** The latest other threads that were cleared of this thread's incidents, or on its workers. */
-export async function clearedAlike(db: Database, repositoryId: number, number: number) {
+/** The latest other threads with this verdict on this thread's incidents, or on its workers. */
+export async function clearedAlike(
+  db: Database,
+  repositoryId: number,
+  number: number,
+  blame: Blame = "not-this-change",
+) {
   const sightings = db
     .selectFrom("failures")
     .innerJoin("threads", "threads.id", "thread_id")
@@ -174,7 +179,7 @@ export async function clearedAlike(db: Database, repositoryId: number, number: n
     const cleared = sightings
       .select("number")
       .where("number", "!=", number)
-      .where("failures.blame", "=", "not-this-change")
+      .where("failures.blame", "=", blame)
       .orderBy("created_at", "desc")
       .limit(MOST_RECONSIDERED);
     const onWorker = cleared

@@ -148,6 +148,15 @@ test.each([
   },
 );
 
+test("a mark also clears those that met the flake before it, but not the first", async () => {
+  const repo = newRepo();
+  const [first, second] = await running.failedBefore(repo, "assertion", 2);
+  const pull = await failedPull(repo, "assertion");
+  expect(verdictOf(second)).toBe("unclear");
+  await command(pull, "triager", "/triage flaky");
+  expect([first, second].map(verdictOf)).toEqual(["unclear", "not-this-change"]);
+});
+
 test("a generic failure cannot be marked flaky", async () => {
   const pull = await failedPull(newRepo(), "step timeout");
   expect(await command(pull, "triager", "/triage flaky")).toEqual(

@@ -30,7 +30,7 @@ import { configOf, withFreshConfig } from "../repository-config.js";
 import { remoteOf, type Job, type Origin, type Services } from "../services.js";
 import { decideThread, MANY_REPORTS } from "./store-verdict.js";
 import type { SyncContext } from "./sync-context.js";
-import { enqueueSync, requestSyncOfCleared } from "../request-sync.js";
+import { enqueueSync, requestSyncOfCleared, requestSyncOfUnclear } from "../request-sync.js";
 
 const LOCK_RETRY = 500;
 /** The pause after a sync of a thread with many reports, in milliseconds. */
@@ -114,6 +114,8 @@ async function syncOnce(services: Services, origin: Origin, row: ThreadRow): Pro
   );
   if (isNewlyBlamed || isNoLongerWitness || changedMarks(answers))
     await requestSyncOfCleared(services, origin, repository.id, row.number);
+  if (changedMarks(answers))
+    await requestSyncOfUnclear(services, origin, repository.id, row.number);
   return publish({ ...context, row: current }, { ...decision, body }, answers);
 }
 

@@ -49,14 +49,15 @@ function workerMark({ marks, report, thread, failure, alike, course }: Scene): M
   });
 }
 
-function standingMarks({ incident, report, failure, thread }: Scene): Mark[] {
+function standingMarks({ incident, report, failure, thread, change }: Scene): Mark[] {
   if (!incident) return [];
   const reported = reportedPart(incident);
   const resolutions = resolutionsOf(reported);
+  const landedAt = change.mergedAt ?? -Infinity;
   const isInDate = ({ at }: Mark) =>
     Math.abs(report.at - at) <= INCIDENT_MARK_LIFE &&
-    // The first change to show a flake may have brought it in, whatever was said later elsewhere.
-    (at <= report.at || reported.sightings.length > 0);
+    // A change may have brought in a flake that nobody saw before it, whatever was said later.
+    (at <= report.at || reported.sightings.some((sighting) => sighting.at < landedAt));
   return incident.marks.filter(
     (mark) =>
       (mark.kind === "flaky" || mark.kind === "infra") &&
