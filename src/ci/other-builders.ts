@@ -1,5 +1,6 @@
 import {
   boundsOfOthers,
+  mayLastUntil,
   showing,
   showsFailure,
   startOf,
@@ -42,7 +43,11 @@ export function keepTellingBuilders(
       ({ otherBuilder, isTrial, position, shows }) =>
         otherBuilder === null && !isTrial && shows === "absent" && position < positionOf(failed),
     );
-    const bounds = boundsOfOthers(others, lastGood?.position ?? -1);
+    const since = placed.filter(
+      ({ otherBuilder, position }) => otherBuilder === null && position >= positionOf(failed),
+    );
+    const lastRed = mayLastUntil(since, positionOf(failed));
+    const bounds = boundsOfOthers(others, lastGood?.position ?? -1, lastRed);
     const isAlike = ({ failures }: OtherBuild) =>
       failures?.some(({ fingerprint }) => fingerprint === failure.fingerprint);
     const rankings = [

@@ -18,6 +18,8 @@ const RELAND_TITLE = new RegExp(
   String.raw`\bre-?(?:land|appl[yi]|commit|submit)|${TAGS}revert\W+revert\b`,
   "i",
 );
+/** LLVM's begin with the branch, and CPython's with the version. */
+const BACKPORT_TITLE = /\bback-?port|\bcherry.?pick|^\s*(?:\[?release\/\d|\[\d+\.[\dx]+\])/i;
 const DOUBLE_REVERT_TITLE = new RegExp(String.raw`${TAGS}revert\W+revert\b`, "i");
 const REVERT_SENTENCE = /^[\s*-]*(?:this (?:\w+ )?)?reverts\b/i;
 const RELAND_SENTENCE = /\bre-?(?:land|appl[yi]|commit)/i;
@@ -70,6 +72,10 @@ export function claimsIn(message: string, repository: string, own: number | null
 
 export function isRelandTitle(title: string): boolean {
   return RELAND_TITLE.test(title.replace(ISSUE_PREFIX, ""));
+}
+
+export function isBackportTitle(title: string): boolean {
+  return BACKPORT_TITLE.test(title);
 }
 
 export function relandedBy(message: string, repository: string, own: number | null): number[] {

@@ -7,6 +7,12 @@ export function subjectsOf({ tests, targets }: Pick<Failure, "tests" | "targets"
   return [...new Set(subjects)];
 }
 
+/** lit runs all the tests of a suite, however many of them fail. */
+export function areOfOneSuite(one: Pick<Failure, "tests">, other: Pick<Failure, "tests">): boolean {
+  const suites = [...one.tests, ...other.tests].map((test) => splitTestName(test).suite);
+  return one.tests.length * other.tests.length > 0 && suites.every((it) => it && it === suites[0]);
+}
+
 function targetKey(target: string): string {
   return target.replaceAll("\\", "/").replace(/\.(?:o|obj|exe)$/, "");
 }

@@ -7,6 +7,7 @@ import { isBuildError } from "../log/failure.js";
 import type { Doubt } from "./evidence.js";
 import {
   commitsBetween,
+  commitsEnding,
   positionOf,
   showsFailure,
   untilAbsent,
@@ -35,7 +36,7 @@ export function passedUnchanged(circumstances: Circumstances): boolean {
   const { course } = circumstances;
   const passed = course?.after.find(({ shows }) => shows === "absent");
   if (!course || !passed) return false;
-  const between = commitsSinceLastRed(course, passed);
+  const between = commitsEnding(course, passed);
   if (between.length > 0 && course.source !== "git") return false;
   return between.every((commit) => !canReach(commit, circumstances));
 }
@@ -49,12 +50,7 @@ export function stoppedByItself(scene: Scene, course: Course): boolean {
 export function endedUnmended(scene: Scene, course: Course): boolean {
   const passed = course.after.find(({ shows }) => shows === "absent");
   if (!passed || isBuildError(scene.failure)) return false;
-  return !mayHaveMended(commitsSinceLastRed(course, passed), scene);
-}
-
-function commitsSinceLastRed(course: Course, passed: PlacedBuild): Commit[] {
-  const lastRed = Math.max(course.position, ...course.streak.map(({ position }) => position));
-  return commitsBetween(course, lastRed, passed.position);
+  return !mayHaveMended(commitsEnding(course, passed), scene);
 }
 
 /** Lately it has also failed builds whose own changes have no link to it, and nobody mended it. */
@@ -164,7 +160,7 @@ function seenEarlier(scene: Scene): Doubt | null {
     report.at - at <= FREQUENT.within &&
     !isDeterministic(scene) &&
     !isBuildError(failure) &&
-    !measure(change, scene)[0];
+    !measure(change, scene).some(isStrong);
   const mayStillBeIn = ({ subjects: theirs, at }: Sighting) =>
     report.at - at <= RECENT &&
     (subjects.length === 0 || theirs.some((subject) => subjects.includes(subject))) &&

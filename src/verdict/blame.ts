@@ -12,11 +12,12 @@ import type { Diff } from "./change.js";
 import type { Accusation, Doubt } from "./evidence.js";
 import { canMachineCause } from "./proofs/machine.js";
 import { provenGuilty, triedOtherwise } from "./proofs/trials.js";
-import { commitsBetween, isCommitOf, showsFailure, untilAbsent, type Course } from "./range.js";
+import { commitsEnding, isCommitOf, type Course } from "./range.js";
 import { canReach } from "./reach.js";
 import type { Accused, Scene } from "./scene.js";
 import { readEdits } from "./signals/read-edits.js";
 import { isStrong, type Signal } from "./signals/signal.js";
+import type { Commit } from "./timeline.js";
 
 /** What speaks against a change, beside its signals. */
 export interface Charge {
@@ -41,7 +42,7 @@ export function charge(scene: Scene, signals: Signal[]): Charge {
   // For an intermittent failure, a green build before is no lower bound.
   const hasRange = course?.range.isWhole === true && !passedUnchanged(scene);
   const found = hasRange ? inRange(scene, course, signals) : withoutRange(scene, signals);
-  const mending = passedAfterMending(scene) ?? endedWithRevert(scene);
+  const mending = passedAfterMending(scene, signals) ?? endedWithRevert(scene);
   return mending
     ? { accusations: [...found.accusations, mending], doubts: [], isEnough: true }
     : found;
@@ -161,11 +162,18 @@ function repeats(change: Diff, reverted: Diff, isSameAuthor: boolean): boolean {
 }
 
 /** The builder was red until the build that held the change's revert or fix. */
-function passedAfterMending(scene: Scene): Accusation | null {
+function passedAfterMending(scene: Scene, signals: Signal[]): Accusation | null {
   const { course, failure, repository } = scene;
   if (!course || failure.kind === "infrastructure") return null;
   const mending = findMending(course, repository ?? "", scene);
-  return mending && { rule: "passed-after-mending", ...mending };
+  if (!mending) return null;
+  // People revert the wrong change too, and the real cure may come in the same build.
+  const others = course.range.commits.filter((commit) => !isCommitOf(scene, commit));
+  const paths = new Set(others.flatMap(({ files }) => files.map(({ path }) => path)));
+  const mayBeCure = (commit: Commit) =>
+    commit !== mending.commit && commit.files.some(({ path }) => paths.has(path));
+  if (signals.length === 0 && commitsEnding(course, mending.build).some(mayBeCure)) return null;
+  return { rule: "passed-after-mending", ...mending };
 }
 
 /** The revert or fix of a change with which the failure went away. */
@@ -176,9 +184,8 @@ export function findMending(
 ) {
   const build = course.after.find(({ shows }) => shows === "absent");
   if (!build) return null;
-  const lastRed = untilAbsent(course.after).findLast(showsFailure)?.position ?? course.position;
   const own = course.commits.find((commit) => number !== null && commit.number === number);
-  for (const commit of commitsBetween(course, lastRed, build.position)) {
+  for (const commit of commitsEnding(course, build)) {
     const claim = claimsIn(commit.message, repository, commit.number).find(
       (each) => each.kind !== "relanded" && isAbout(each, number, sha ?? own?.sha ?? null),
     );

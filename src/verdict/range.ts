@@ -1,5 +1,5 @@
 import type { Fingerprinted } from "../history/fingerprint.js";
-import { subjectsOf } from "../history/subjects.js";
+import { areOfOneSuite, subjectsOf } from "../history/subjects.js";
 import { isBuildError } from "../log/failure.js";
 import { rank, type Ranking } from "./rank.js";
 import type { Accused } from "./scene.js";
@@ -40,6 +40,8 @@ export interface Course extends Pick<Timeline, "commits" | "source"> {
   elsewhere: PlacedBuild[];
   /** Its other builds that show the failure with no build free of it in between, oldest first. */
   streak: PlacedBuild[];
+  /** Another builder that showed it is free of it at a revision that still fails here. */
+  outlastsOthers: boolean;
   /** The builds that were run to find the culprit, on any builder. */
   trials: PlacedBuild[];
   range: Range;
@@ -65,12 +67,12 @@ export function traceCourse(
   const position = source === "given" ? commits.length - 1 : (positions.get(revision ?? "") ?? -1);
   if (position < 0) return null;
 
+  const mayHaveStoppedEarly = checkForEarlyStop(timeline, observation);
   const builds = timeline.builds
     .flatMap((build): PlacedBuild[] => {
       const at = positions.get(build.revision);
       if (at === undefined) return [];
-      const isCutShort = build.isTrial && mayHaveStoppedEarly(build, timeline, observation);
-      const shows = isCutShort ? "unknown" : showing(build, failure);
+      const shows = mayHaveStoppedEarly(build) ? "unknown" : showing(build, failure);
       // A spread is ten times slower here, and a busy master's timeline has hundreds of builds.
       return [Object.assign({}, build, { position: at, shows })];
     })
@@ -85,36 +87,46 @@ export function traceCourse(
   // One pass in a search for the culprit may be chance, so only a whole bisection draws on it.
   const isBound = ({ isTrial, shows }: PlacedBuild) =>
     !isTrial || shows !== "absent" || isBuildError(failure);
-  const bounds = narrow(boundsOf(before, position, isBound), others.filter(isBound));
+  const ownBounds = boundsOf(before, position, isBound);
+  const bounds = narrow(ownBounds, others.filter(isBound), mayLastUntil(after, position));
   const range = {
     ...bounds,
     commits: commits.slice((bounds.lastGood?.position ?? -1) + 1, bounds.end + 1),
     isWhole: source === "given" || (source === "git" && bounds.lastGood !== null),
   };
+  const elsewhere = others.filter(showsFailure);
+  const isMendedThere = ({ shows, position: at, otherBuilder }: PlacedBuild) =>
+    shows === "absent" &&
+    at <= lastRedOf(after, position) &&
+    elsewhere.some((red) => red.otherBuilder === otherBuilder && red.position < at);
   const holdsCulprit = source === "git" && range.isWhole && isBuildError(failure);
   return {
     ...{ commits, source, position, before, after, trials, range },
     worker: observation.report.header?.worker ?? null,
-    elsewhere: others.filter(showsFailure),
+    elsewhere,
+    outlastsOthers: others.some(isMendedThere),
     streak: [...untilAbsent(before).reverse(), ...untilAbsent(after)].filter(showsFailure),
     ranking: rank(range.commits, observation, holdsCulprit),
   };
 }
 
 /**
- * Many runners stop at their first failure. So a build that failed only other tests has surely run
- * this one only if some build shows those failures and this one together.
+ * Many runners stop at their first failure, or after the suite that holds it. So a build that failed
+ * only other tests has surely run this one only if some build shows those failures and this one
+ * together. Short of proving a culprit, it is enough that lit runs them as one suite.
  */
-function mayHaveStoppedEarly(
-  build: OtherBuild,
-  { builds }: Timeline,
-  { failure, report }: Observation,
-): boolean {
-  if (isBuildError(failure) || showing(build, failure) !== "absent") return false;
+function checkForEarlyStop({ builds }: Timeline, { failure, report }: Observation) {
   const showingIt = builds.filter((each) => showing(each, failure) === "same");
   const beside = [report, ...showingIt].flatMap(({ failures }) => failures ?? []);
   const failedBeside = new Set(beside.flatMap(subjectsOf));
-  return (build.failures ?? []).flatMap(subjectsOf).some((test) => !failedBeside.has(test));
+  return (build: OtherBuild) =>
+    !isBuildError(failure) &&
+    showing(build, failure) === "absent" &&
+    build.failures?.some(
+      (other) =>
+        (build.isTrial === true || !areOfOneSuite(other, failure)) &&
+        subjectsOf(other).some((test) => !failedBeside.has(test)),
+    );
 }
 
 /** A failure may be mended and come back. The trials of those other times say nothing of this one. */
@@ -157,9 +169,7 @@ export function couldHaveShown({ worker }: PlacedBuild, course: Course): boolean
 
 /** The builder's red builds next to the reported one that show the failure, or may as they are unread. */
 export function possibleStreak({ before, after }: Course): PlacedBuild[] {
-  return [...untilAbsent(before), ...untilAbsent(after)].filter(
-    (build) => showsFailure(build) || build.failures === null,
-  );
+  return [...untilAbsent(before), ...untilAbsent(after)].filter(mayShowFailure);
 }
 
 /** The builds up to the first that is free of the failure. */
@@ -184,6 +194,25 @@ export function positionOf(accused: Accused, course: Course): number | null {
 /** The commits that one of two positions holds and the other lacks. */
 export function commitsBetween({ commits }: Course, one: number, other: number): Commit[] {
   return commits.slice(Math.min(one, other) + 1, Math.max(one, other) + 1);
+}
+
+/** The commits from the last build that showed the failure up to one that is free of it. */
+export function commitsEnding(course: Course, free: PlacedBuild): Commit[] {
+  return commitsBetween(course, lastRedOf(course.after, course.position), free.position);
+}
+
+/** How far the failure of a build at `position` went on in the builds after it. */
+function lastRedOf(after: PlacedBuild[], position: number): number {
+  return untilAbsent(after).findLast(showsFailure)?.position ?? position;
+}
+
+/** As `lastRedOf`, with the red builds that may show it as they are unread. */
+export function mayLastUntil(after: PlacedBuild[], position: number): number {
+  return untilAbsent(after).findLast(mayShowFailure)?.position ?? position;
+}
+
+function mayShowFailure(build: PlacedBuild): boolean {
+  return showsFailure(build) || build.failures === null;
 }
 
 export function showing(
@@ -221,9 +250,9 @@ function boundsOf(
 }
 
 /** Each builder that shows the failure has a range of its own, and the culprit lies in all. */
-function narrow(own: Bounds, others: PlacedBuild[]): Bounds {
+function narrow(own: Bounds, others: PlacedBuild[], lastRed: number): Bounds {
   let bounds = own;
-  for (const theirs of boundsOfOthers(others, startOf(own))) {
+  for (const theirs of boundsOfOthers(others, startOf(own), lastRed)) {
     bounds = {
       lastGood: (startOf(theirs) > startOf(bounds) ? theirs : bounds).lastGood,
       end: Math.min(bounds.end, theirs.end),
@@ -233,11 +262,18 @@ function narrow(own: Bounds, others: PlacedBuild[]): Bounds {
   return startOf(bounds) < bounds.end ? bounds : own;
 }
 
-/** The range of each other builder that shows the failure after `start`. `others` are oldest first. */
-export function boundsOfOthers(others: PlacedBuild[], start: number) {
+/**
+ * The range of each other builder that shows the failure after `start`. `others` are oldest first.
+ * What was mended there by `lastRed`, which still fails here, had another culprit.
+ */
+export function boundsOfOthers(others: PlacedBuild[], start: number, lastRed = start) {
   return [...new Set(others.map((build) => build.otherBuilder))].flatMap((otherBuilder) => {
     const builds = others.filter((build) => build.otherBuilder === otherBuilder);
-    const red = builds.find((build) => showsFailure(build) && build.position > start);
+    const free = builds.findLast(
+      ({ shows, position }) => shows === "absent" && position <= lastRed,
+    );
+    const from = Math.max(start, free?.position ?? start);
+    const red = builds.find((build) => showsFailure(build) && build.position > from);
     if (!red) return [];
     const earlier = builds.slice(0, builds.indexOf(red)).reverse();
     return { otherBuilder, ...boundsOf(earlier, red.position) };

@@ -26,6 +26,7 @@ const WGET_REQUEST = /^--[\d-]+ [\d:]+-- +\w+:\/\/([\w.-]+)/;
 const FAR_FAULT =
   /resol(?:ve|ution)|getaddrinfo|service not known|unreachable|status_string|RPC failed|early EOF|index-pack|hung up|unexpected disconnect/i;
 const KILLED = /\bSIG(?:KILL|BUS|ILL)\b|\bkilled\b|bus error|illegal instruction|out of memory/i;
+const MISSING_PROGRAM = /: (?:command )?not found$|is not recognized as an internal/;
 const DEVICE = /\b(?:HSA|CUDA|HIP|ZE)_|\b(?:GPU|device|driver)\b/i;
 
 /** The worker's disk, checkout, network or file lock ended the step, and nothing else failed. */
@@ -67,7 +68,8 @@ export function needsNoDiff({ workerFault, tests }: Failure): boolean {
 }
 
 /** A wrong answer, a failed assertion or a compiler's complaint is never the machine's doing. */
-export function canMachineCause({ kind, message }: Failure): boolean {
+export function canMachineCause({ kind, message, tests }: Failure): boolean {
+  if (tests.length === 0 && MISSING_PROGRAM.test(message)) return true;
   if (kind === "crash" || kind === "unknown") return KILLED.test(message);
   if (kind === "runtime-error") return DEVICE.test(message);
   return kind === "infrastructure" || kind === "timeout";

@@ -1,5 +1,5 @@
 import { parse } from "node:path/posix";
-import { claimsIn, isRelandTitle, mentions } from "../../history/claims.js";
+import { claimsIn, isAbout, isRelandTitle, mentions } from "../../history/claims.js";
 import { isMended } from "../../history/resolutions.js";
 import { subjectsOf } from "../../history/subjects.js";
 import { isDeterministic, passedUnchanged } from "../age.js";
@@ -9,6 +9,7 @@ import type { Grounds } from "../evidence.js";
 import { hadDetailsOf, knownCommits, knownFiles, specificFailure, type Known } from "../known.js";
 import {
   commitsBetween,
+  commitsEnding,
   couldHaveShown,
   isCommitOf,
   mayBeRace,
@@ -31,7 +32,8 @@ export function alreadyFailing(scene: Scene, course: Known<Course>): Grounds | n
   // The machine's faults have a proof of their own, with its own conditions.
   if (scene.failure.kind === "infrastructure") return null;
   const build = untilAbsent(course.before).find((each) => each.position < position);
-  return build && showsFailure(build) ? { rule: "failed-earlier", build } : null;
+  if (!build || !showsFailure(build) || revertsSuspect(scene, course, build.position)) return null;
+  return { rule: "failed-earlier", build };
 }
 
 /** The same worker passed the step with the change in, and with no code in between that matters. */
@@ -75,6 +77,14 @@ export function mayLandAgain(scene: Scene): boolean {
   );
 }
 
+/** If the culprit was reverted after `since`, what fails in the reported build may be a new fault. */
+function revertsSuspect({ repository }: Scene, course: Course, since: number): boolean {
+  return commitsBetween(course, since, course.position)
+    .flatMap(({ message, number }) => claimsIn(message, repository ?? "", number))
+    .filter(({ kind }) => kind === "reverted")
+    .some((claim) => course.range.commits.some(({ number, sha }) => isAbout(claim, number, sha)));
+}
+
 /** The other pull requests that showed the failure and were reverted. */
 function revertedWithFailure({ incident, revertedChanges, number }: Scene): Diff[] {
   const showing = new Set(incident?.sightings.map(({ thread }) => thread.number));
@@ -104,7 +114,16 @@ function provenByParent(scene: Scene, course: Known<Course>): Grounds | null {
   const isInParent = (positionOf(scene, course) ?? 0) < end;
   if (isInParent && !couldHaveShown(lastGood, course)) return null;
   if (isInParent && mayBeRace(scene.failure) && countPasses(scene, course) < 2) return null;
+  if (!isInParent && mayBeSecondCulprit(scene, course)) return null;
   return { rule: "other-commit", commit, passed: lastGood, how: "parent" };
+}
+
+/** A change that landed after the proven commit may break this builder in the same words. */
+function mayBeSecondCulprit(scene: Scene, course: Course): boolean {
+  const position = positionOf(scene, course) ?? 0;
+  const red = untilAbsent(course.before).find((it) => it.position < position && showsFailure(it));
+  if (revertsSuspect(scene, course, red?.position ?? course.range.end)) return true;
+  return !red && (!knownFiles(scene.change) || measure(scene.change, scene).length > 0);
 }
 
 /** The builder passed once another suspect was reverted, with this change still in. */
@@ -118,12 +137,11 @@ function provenByRevert(scene: Scene, course: Known<Course>): Grounds | null {
     if (!couldHaveShown(mending.build, course) || mayMend(mending.commit, scene, "words")) continue;
 
     // What came in beside the revert may have been the real cure.
-    const lastRed = untilAbsent(course.after).findLast(showsFailure)?.position ?? course.position;
-    const gap = commitsBetween(course, lastRed, mending.build.position);
+    const gap = commitsEnding(course, mending.build);
     const beside = knownCommits(gap.filter((each) => each !== mending.commit));
-    if (!beside || beside.some((each) => mayMend(each, scene))) continue;
+    if (!beside || beside.some((each) => canReach(each, scene) || mayMend(each, scene))) continue;
     const isLikelier = signals.length > 0 && knownFiles(change) && !measure(change, scene)[0];
-    if (isLikelier || (isDeterministic(scene) && !beside.some((each) => canReach(each, scene))))
+    if (isLikelier || isDeterministic(scene))
       return { rule: "other-commit", commit, passed: mending.build, how: "revert" };
   }
   return null;

@@ -1,3 +1,4 @@
+import { isBackportTitle } from "../../history/claims.js";
 import type { Incident, Sighting } from "../../history/incident.js";
 import { isMended, SLOWEST_BUILD } from "../../history/resolutions.js";
 import { subjectsOf } from "../../history/subjects.js";
@@ -36,6 +37,8 @@ export function recurs(scene: Scene): Grounds | null {
 export function witnessesOf(scene: Scene): Sighting[] {
   const { incident, failure, report } = scene;
   if (!incident || !specificFailure(failure)) return [];
+  // The builds of another branch lack a backport, but may have held its original.
+  if (isBackportTitle(scene.title ?? "")) return [];
   // One build is one sighting, and counts only if none of the threads that heard of it is suspected.
   const suspected = incident.sightings.filter(
     (each) => each.suspected && each.source === "reporter",
