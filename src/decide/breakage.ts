@@ -93,9 +93,14 @@ export function toBreakage(id: number, streaks: [Streak, ...Streak[]]): Breakage
   };
 }
 
-/** The streak that knows most: the narrowest whole range, and of those one that names a culprit. */
+/**
+ * The streak that knows most: the narrowest whole range, and of those one that names a culprit. One
+ * that has ended does not speak for a failure that took its place, or that outlasts its mend.
+ */
 export function leadOf<T extends Streak>(streaks: T[]): T | undefined {
-  return mostTellingFirst(streaks)[0];
+  const red = streaks.filter(({ end }) => end === null);
+  const hasMovedOn = red.some((it) => it.formerCause !== null || it.review?.outlastsOthers);
+  return mostTellingFirst(hasMovedOn ? red : streaks)[0];
 }
 
 function mostTellingFirst<T extends Streak>(streaks: T[]): T[] {

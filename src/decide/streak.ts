@@ -1,5 +1,5 @@
 import type { Fingerprinted } from "../history/fingerprint.js";
-import { subjectsOf } from "../history/subjects.js";
+import { areOfOneSuite, subjectsOf } from "../history/subjects.js";
 import { isBuildError } from "../log/failure.js";
 import type { BuildStep, BuildSummary, FinishedBuild } from "../verdict/build.js";
 import type { ResultSuspect } from "./result.js";
@@ -24,6 +24,8 @@ export interface Streak {
   failure: StreakFailure;
   /** The steps that failed in `opened`. */
   steps: string[];
+  /** The fingerprints of the failures that have shown beside it, and so do not hide it. */
+  shownBeside?: string[] | undefined;
   /** The first build in which the App saw the failure. It has a thread, which is judged. */
   opened: BuildSummary;
   /** The newest build that shows the failure. */
@@ -55,6 +57,8 @@ export interface StreakReview {
   isRangeWhole: boolean;
   /** It follows from the code, or has shown twice. */
   isRepeatable: boolean;
+  /** It goes on at a revision at which other builders are free of it again. */
+  outlastsOthers?: boolean | undefined;
   signature: string | null;
   /** Later builds can add nothing. */
   isSettled: boolean;
@@ -113,6 +117,7 @@ export function beginStreak(
   return {
     ...{ failure, isLive, isSilent, opened: build, last: build },
     steps: failedSteps.map(({ name }) => name),
+    shownBeside: fingerprintsOf(failed),
     formerCause: former?.failure.summary ?? null,
     ...{ end: null, hiddenBy: null, isReplaced: false, isAttached: false, review: null },
   };
@@ -130,7 +135,12 @@ export function advance(streak: Streak, build: BuildSummary, failed: FailedBuild
   if (!isAfter(build, last) || (end && !isAfter(end, build))) return streak;
   switch (failed ? fateOf(streak, failed).is : "gone") {
     case "shown":
-      return { ...streak, last: build, hiddenBy: null };
+      return {
+        ...streak,
+        last: build,
+        hiddenBy: null,
+        shownBeside: fingerprintsOf(failed, streak),
+      };
     case "hidden":
       return end ? streak : { ...streak, hiddenBy: build };
     case "replaced":
@@ -178,10 +188,24 @@ function fateOf(streak: Streak, { steps, failures, logsComplete }: FailedBuild):
   if (successor) return { is: "replaced", successor };
   const [first] = failure.workerFault ? failures : own;
   if (!first || !logsComplete) return { is: "hidden" };
-  // One step may both build and test. Only a failed test shows that it got as far as the tests.
-  if (own.length > 0 && own.every(hasTests)) return { is: "gone" };
-  const isHidden = hasTests(failure) || (isBuildError(failure) && first === UNREAD_FAILURE);
+  const mayHide = (other: StreakFailure) =>
+    !streak.shownBeside?.includes(other.fingerprint) && !isPast(other, failure);
+  if (own.length > 0 && !own.every(mayHide)) return { is: "gone" };
+  const isElsewhere =
+    first.kind === failure.kind && first.location?.file !== failure.location?.file;
+  const isHidden =
+    hasTests(failure) || (isBuildError(failure) && (first === UNREAD_FAILURE || isElsewhere));
   return isHidden ? { is: "hidden" } : { is: "replaced", successor: first };
+}
+
+/** One step may both build and test. Only a failed test shows that it got as far as the tests. */
+function isPast(shown: StreakFailure, failure: StreakFailure): boolean {
+  return hasTests(failure) ? areOfOneSuite(shown, failure) : hasTests(shown);
+}
+
+function fingerprintsOf(failed: FailedBuild | null, streak?: Streak): string[] {
+  const shown = failed?.failures.map(({ fingerprint }) => fingerprint) ?? [];
+  return [...new Set([...shown, ...(streak?.shownBeside ?? [])])].slice(0, MOST_TESTS_KEPT);
 }
 
 function hasTests({ tests }: StreakFailure): boolean {

@@ -167,6 +167,7 @@ const review = z.object({
   suspects: z.array(suspect),
   isRangeWhole: z.boolean(),
   isRepeatable: z.boolean(),
+  outlastsOthers: z.boolean().optional(),
   signature: optionalText,
   isSettled: z.boolean(),
 } satisfies Shape<StreakReview>);
@@ -174,6 +175,7 @@ const review = z.object({
 export const streakSchema = z.object({
   failure: z.object(streakFailure),
   steps: textsSchema,
+  shownBeside: textsSchema.optional(),
   opened: build,
   last: build,
   end: build.nullable(),

@@ -33,6 +33,11 @@ test.concurrent("only the culprit of a batch is told, and follows it to its reve
   expect(await project.red()).toEqual([]);
   await untilItSays(guilty, "reverted");
   expect(markersOf(guilty)).toEqual(["verdict this-change"]);
+
+  project.merge([VERIFIER]);
+  project.build("linux", COMPILE_ERROR);
+  await project.red();
+  expect(triageOf(guilty).body).toContain("**Green again**");
 });
 
 test.concurrent("a direct push that breaks two builders is one breakage", async () => {
@@ -107,6 +112,81 @@ test.concurrent("it says when the cause has changed", async () => {
   ]);
 });
 
+const unittest = (name, error = "AssertionError: 6 != 2") =>
+  `${"=".repeat(70)}\nFAIL: test_${name} (shop.Test.test_${name})\n${"-".repeat(70)}\nTraceback (most recent call last):\n  File "tests/test_${name}.py", line 3, in test_${name}\n${error}\n`;
+const testsOf = (breakages) => breakages.map(({ failure }) => failure.tests[0].split(" ")[0]);
+
+test.concurrent("a test that another one hid is not blamed on the other's fix", async () => {
+  const project = newProject();
+  project.build("linux");
+  project.merge();
+  project.build("linux", unittest("price"));
+  const guilty = project.merge();
+  project.build("linux", unittest("price"));
+  const fix = project.merge();
+  for (let count = 0; count < 2; count++) project.build("linux", unittest("tax"));
+
+  const [tax, price] = await project.red();
+  expect(tax.suspects.map(({ number }) => number)).toContain(guilty.number);
+  expect(price.streaks).toMatchObject([{ hiddenBy: { number: 5 } }]);
+  expect(fix.appComments).toEqual([]);
+});
+
+test.concurrent(
+  "of two tests that failed together, the one that passes again is mended",
+  async () => {
+    const project = newProject();
+    project.build("linux");
+    project.merge();
+    project.build("linux", unittest("price") + unittest("tax"));
+    expect(await project.red()).toHaveLength(2);
+    project.merge();
+    project.build("linux", unittest("tax"));
+    expect(testsOf(await project.red())).toEqual([expect.stringContaining("test_tax")]);
+  },
+);
+
+test.concurrent("an error in another file hides a compile error, and does not end it", async () => {
+  const { project } = breakInBatch();
+  project.merge();
+  project.build("linux", "lib/alpha.c:2:14: error: 'nope' undeclared");
+  expect(await project.red()).toMatchObject([
+    { formerCause: null },
+    { streaks: [{ hiddenBy: { number: 3 } }] },
+  ]);
+});
+
+test.concurrent("a builder that stays red after another's mend has its own suspects", async () => {
+  const project = newProject();
+  for (const name of ["x86", "arm"]) project.build(name);
+  const first = project.merge([VERIFIER]);
+  project.build("x86", COMPILE_ERROR);
+  const second = project.merge([VERIFIER]);
+  project.build("arm", COMPILE_ERROR);
+  await project.red();
+
+  project.push([VERIFIER], `Revert it\n\nThis reverts commit ${first.mergeCommit}.`);
+  project.build("x86");
+  project.build("arm", COMPILE_ERROR);
+  const [{ suspects }] = await project.red();
+  expect(suspects.map(({ number }) => number)).toContain(second.number);
+});
+
+test.concurrent("a new cause in the same test brings its own suspects", async () => {
+  const project = newProject();
+  project.build("linux");
+  project.merge();
+  project.build("linux", unittest("price"));
+  await project.red();
+  const second = project.merge();
+  project.build("linux", unittest("price", "KeyError: 'rate'"));
+
+  const [breakage] = await project.red();
+  expect(breakage.failure.summary).toContain("KeyError");
+  expect(breakage.formerCause).toContain("6 != 2");
+  expect(breakage.suspects.map(({ number }) => number)).toContain(second.number);
+});
+
 test.concurrent("trials, old revisions and other branches leave main as it is", async () => {
   const { project, guilty } = breakInBatch();
   const good = project.repo.commits[0].sha;
@@ -145,20 +225,24 @@ test.concurrent("a red build that finishes after a later green one is mended alr
   expect(guilty.appComments).toEqual([]);
 });
 
-test.concurrent("a build that a bot reports too is one sighting and one comment", async () => {
-  const { project, guilty, build } = breakInBatch();
-  await project.red();
-  await running.say(guilty, "llvm-ci", failureComment(build, COMPILE_ERROR));
-  const sightings = watched.db
-    .selectFrom("failures")
-    .innerJoin("reports", "reports.id", "report_id")
-    .select("key")
-    .where("build_url", "=", build.url);
+test.concurrent.each(["#/builders", "#builders"])(
+  "a build that a bot links to with %s is one sighting and one comment",
+  async (path) => {
+    const { project, guilty, build } = breakInBatch();
+    await project.red();
+    const url = build.url.replace("#/builders", path);
+    await running.say(guilty, "llvm-ci", failureComment({ ...build, url }, COMPILE_ERROR));
+    const sightings = watched.db
+      .selectFrom("failures")
+      .innerJoin("reports", "reports.id", "report_id")
+      .select("key")
+      .where("build_url", "in", [url, build.url]);
 
-  expect(await sightings.execute()).toEqual([{ key: expect.stringMatching(/^comment /) }]);
-  expect(markersOf(guilty)).toEqual(["verdict this-change"]);
-  expect(triageOf(guilty).body).not.toMatch(/2 (builds|reports)/);
-});
+    expect(await sightings.execute()).toEqual([{ key: expect.stringMatching(/^comment /) }]);
+    expect(markersOf(guilty)).toEqual(["verdict this-change"]);
+    expect(triageOf(guilty).body).not.toMatch(/2 (builds|reports)/);
+  },
+);
 
 test.concurrent("with no clear winner, the leaders hear once the failure shows twice", async () => {
   const project = newProject();
@@ -343,7 +427,7 @@ test.concurrent("one comment on an issue lists the workers that keep failing", a
   ]);
   expect(pulls.flatMap(markersOf)).toEqual([]);
 
-  project.build("arm");
+  project.build("arm", undefined, { forced: true });
   await waitFor(() => issue.appComments[0].body.includes("No worker keeps failing"));
   expect(issue.appComments).toHaveLength(1);
 

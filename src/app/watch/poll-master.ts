@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { cursorSchema, type FedBuild } from "../../ci/buildbot/master-feed.js";
-import { CiError, isGreen, showsState } from "../../ci/provider.js";
+import { CiError, hasFailed, isGreen, showsState } from "../../ci/provider.js";
 import type { GitHubApp } from "../../github/github-app.js";
 import { RemoteRepository } from "../../github/remote-repository.js";
 import { HOUR } from "../../history/incident.js";
@@ -141,6 +141,8 @@ async function distribute(services: Services, builds: FedBuild[]): Promise<strin
       const id = await repositoryOfBuilder(db, build.builderUrl);
       const repository = id === null ? undefined : await repositories.getRepository(db, id);
       if (repository) await record(services, repository, [build]);
+      else if (hasFailed(build))
+        services.log.info(`Leaving out ${build.url}, which names no repository`);
     }
   }
   return leftOut;

@@ -64,6 +64,7 @@ async function judgeStreaks(
       isRangeWhole: course?.range.isWhole ?? false,
       isRepeatable:
         isBuildError(streak.failure) || Boolean(course?.streak[0] ?? course?.elsewhere[0]),
+      outlastsOthers: course?.outlastsOthers,
       signature: entry?.signature?.signature.id ?? null,
       isSettled,
     };

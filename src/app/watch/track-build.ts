@@ -47,7 +47,7 @@ export async function trackBuild(tracker: Tracker, finished: FinishedBuild): Pro
     await markAsTrial(db, repository.id, build.url);
     const threads = active.map(({ threadId }) => threadId);
     await stored.scheduleStreaks(db, threads, "review_at", 0);
-    return false;
+    return isGreen(build) && trackWorker(tracker, ci, build, []);
   }
 
   const read = hasFailed(build) ? await readFailedBuild(tracker, ci, build, neighbours) : null;

@@ -13,7 +13,9 @@ export async function trackWorker(
 ): Promise<boolean> {
   const { worker, builder, url, finishedAt } = build;
   const summary = faultOf(build, failures);
-  if (worker === null || finishedAt === null || build.isTrial) return false;
+  if (worker === null || finishedAt === null) return false;
+  // An admin forces a build to see whether the worker is mended.
+  if (build.isTrial && !isGreen(build)) return false;
   if (summary === null && !isGreen(build) && !hasFailed(build)) return false;
   const known = await workers.findWorkerFaults(db, repository.id, worker);
   if (known && (known.latest.url === url || known.latest.finishedAt > finishedAt)) return false;
