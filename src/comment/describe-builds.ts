@@ -1,4 +1,4 @@
-import { showsFailure, type Course, type PlacedBuild } from "../verdict/range.js";
+import { showsFailure, untilAbsent, type Course, type PlacedBuild } from "../verdict/range.js";
 import type { ReportFacts } from "../verdict/scene.js";
 import { bold, code, link, md, own, type Phrase } from "./markdown.js";
 import type { Entry } from "./triage.js";
@@ -10,13 +10,15 @@ export interface State {
   words: Phrase;
 }
 
-export function describeState({ courses, reports }: Entry): State | null {
+/** Once the change `wasMended` and the builder has passed, a new failure is somebody else's. */
+export function describeState({ courses, reports }: Entry, wasMended = false): State | null {
   const followed = courses.flatMap(({ report, course }) => {
     // A build of the same revision may be the older of the two.
-    const later = course.after.filter(
+    const all = course.after.filter(
       ({ position, finishedAt, isTrial }) =>
         !isTrial && (position > course.position || finishedAt > report.at),
     );
+    const later = wasMended ? all.slice(0, untilAbsent(all).length + 1) : all;
     const latest = later.at(-1);
     return latest ? { report, course, later, latest } : [];
   });

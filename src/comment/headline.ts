@@ -1,4 +1,5 @@
 import { isMended } from "../history/resolutions.js";
+import { isBuildError } from "../log/failure.js";
 import type { Blame, Evidence } from "../verdict/evidence.js";
 import { describeState, type State } from "./describe-builds.js";
 import { describeMark } from "./describe-evidence.js";
@@ -45,7 +46,8 @@ export function headline(triage: Triage): Phrase {
 export function stateAndNextStep(triage: Triage): Phrase {
   const [first] = triage.entries;
   if (!first || !hasChangeToJudge(triage)) return [];
-  const states = triage.entries.map(describeState);
+  const isOver = triage.thread !== null && isMended(triage.thread);
+  const states = triage.entries.map((entry) => describeState(entry, isOver));
   // A failure that is still there matters more than one that has gone.
   const state = states.find((each) => each?.isGreen === false) ?? states[0] ?? null;
   const isGreen = states.every((each) => each?.isGreen);
@@ -55,7 +57,7 @@ export function stateAndNextStep(triage: Triage): Phrase {
 
 function nextStep(
   triage: Triage,
-  { verdict, reports, incident }: Entry,
+  { verdict, reports, incident, failure }: Entry,
   state: State | null,
 ): Phrase {
   const { thread, blame, change } = triage;
@@ -68,9 +70,9 @@ function nextStep(
     return md`Nothing for this change's author to do about ${own(shown)}.`;
   }
   if (blame === "this-change") {
-    return state?.isGreen
-      ? md`Nothing to do if it was fixed. If it was not, look for a race, as it may fail again.`
-      : md`Fix forward, or revert if that will take a while.`;
+    if (!state?.isGreen) return md`Fix forward, or revert if that will take a while.`;
+    if (!isBuildError(failure))
+      return md`Nothing to do if it was fixed. If it was not, look for a race, as it may fail again.`;
   }
   if (state?.isGreen) return md`Nothing to do.`;
   const likelier = verdict.evidence.find((each) => each.rule === "likelier-commit");

@@ -35,7 +35,10 @@ export function testName(test: string): Phrase {
 
 /** Never `#123`, which would link back wherever the link around it is lost, as in a quote. */
 export function threadLink({ type, number, url }: Pick<Thread, "type" | "number" | "url">): Phrase {
-  if (number === null) return link(md`a failed build`, url);
+  if (number === null) {
+    const build = /\/builds\/(\d+)$/.exec(url)?.[1];
+    return link(own(build ? `build ${build}` : "a failed build"), url);
+  }
   return link(own(`${type === "pull" ? "PR" : "issue"} ${number}`), url);
 }
 

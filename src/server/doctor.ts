@@ -42,13 +42,15 @@ export async function examine(settings: Settings, env: NodeJS.ProcessEnv): Promi
   const usingActions = database.then(({ isWell }) =>
     isWell ? installationsUsingActions(settings.DATABASE_URL) : [],
   );
+  const variableOf = ({ href }: URL) =>
+    settings.watched.includes(href) ? "BUILDBOT_WATCH" : "BUILDBOT_URLS";
   const checks = [
     checkGitHub(settings, env, usingActions),
     database,
     ...settings.masters.map((master) =>
       check(
         "Buildbot",
-        "In BUILDBOT_URLS, give the part of a build's link before the #.",
+        `In ${variableOf(master)}, give the part of a build's link before the #.`,
         async () => {
           await buildbot.ping(master);
           return `${master.href} answers.`;
