@@ -4,9 +4,9 @@ import type { Blame, Evidence } from "../verdict/evidence.js";
 import { describeState, type State } from "./describe-builds.js";
 import { describeMark } from "./describe-evidence.js";
 import { whatHappened } from "./describe-failure.js";
-import { bold, code, md, own, type Phrase } from "./markdown.js";
+import { bold, code, link, md, own, type Phrase } from "./markdown.js";
 import type { Entry, Triage } from "./triage.js";
-import { commitLink, counted, describeOutcome, sentences } from "./words.js";
+import { commitLink, counted, describeOutcome, listed, sentences } from "./words.js";
 
 export const VERDICTS: Record<Blame, string> = {
   "this-change": "Likely caused by this change",
@@ -67,7 +67,13 @@ function nextStep(
   if (blame === "not-this-change") {
     // The change may still have broken a build that nobody reported here.
     const shown = triage.entries.length > 1 ? "these failures" : "this failure";
-    return md`Nothing for this change's author to do about ${own(shown)}.`;
+    const red = triage.suspicions?.map(({ builder, url }) => link(code(builder), url)) ?? [];
+    return sentences([
+      md`Nothing for this change's author to do about ${own(shown)}.`,
+      red[0]
+        ? md`But the change is among the suspects of what is still red on ${listed(red)}.`
+        : [],
+    ]);
   }
   if (blame === "this-change") {
     if (!state?.isGreen) return md`Fix forward, or revert if that will take a while.`;

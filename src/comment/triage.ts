@@ -65,6 +65,14 @@ export interface PremergeState extends Pick<HeadChecks, "runs" | "jobs"> {
   isGreen: boolean;
 }
 
+/** A breakage of a watched master that is still red, and that a change may have caused. */
+export interface Suspicion {
+  fingerprint: string;
+  /** Of the first red build. */
+  url: string;
+  builder: string;
+}
+
 /** Everything that there is to say about a thread. */
 export interface Triage {
   repository: string | null;
@@ -77,6 +85,8 @@ export interface Triage {
   suspects: Suspect[];
   /** The suspect that the verdict is about, for a build or a range. Null for a pull request. */
   firstSuspect: Commit | null;
+  /** The other breakages, of which the thread has no report. */
+  suspicions?: Suspicion[];
   /** Those in which no failure was found. */
   blankReports: ReportFacts[];
   /** Null unless the comment is about the checks before a merge. */

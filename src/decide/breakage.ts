@@ -1,3 +1,4 @@
+import type { Suspicion } from "../comment/triage.js";
 import { isBuildError } from "../log/failure.js";
 import type { ResultSuspect } from "./result.js";
 import { isSameFailure, sharesSubject, type Streak, type StreakFailure } from "./streak.js";
@@ -151,16 +152,31 @@ export function whomToTell(streaks: Streak[]): ResultSuspect[] {
   const blamed = suspectsOf(lead).filter(isBlamed);
   if (blamed.length > 0) return blamed;
 
-  const hasShownTwice = streaks.length > 1 || lead.last.url !== lead.opened.url;
-  if (lead.failure.workerFault || !(hasShownTwice || lead.review?.isRepeatable)) return [];
+  if (!isLasting(streaks, lead)) return [];
   return suspectsOf(lead)
     .slice(0, MOST_LEADERS)
-    .filter(
-      ({ blame, evidence }) =>
-        blame === "unclear" &&
-        evidence.length > 0 &&
-        evidence.every(({ points }) => points === "towards"),
-    );
+    .filter((suspect) => isStillSuspected(suspect) && suspect.evidence.length > 0);
+}
+
+/** Whether a lasting breakage with no known culprit may be this pull request's doing. */
+export function suspicionOf(streaks: Streak[], number: number): Suspicion | null {
+  const lead = leadOf(streaks);
+  const red = streaks.find(({ end, isSilent }) => end === null && !isSilent);
+  if (!lead || !red || !isLasting(streaks, lead) || suspectsOf(lead).some(isBlamed)) return null;
+  const suspects = suspectsOf(lead).filter(isStillSuspected);
+  if (!suspects.some((suspect) => suspect.number === number)) return null;
+  const { failure, opened } = red;
+  return { fingerprint: failure.fingerprint, url: opened.url, builder: builderOf(red) };
+}
+
+/** It follows from the code, or has shown twice. */
+export function isLasting(streaks: Streak[], lead: Streak): boolean {
+  const hasShownTwice = streaks.length > 1 || lead.last.url !== lead.opened.url;
+  return !lead.failure.workerFault && (hasShownTwice || lead.review?.isRepeatable === true);
+}
+
+function isStillSuspected({ blame, evidence }: ResultSuspect): boolean {
+  return blame === "unclear" && evidence.every(({ points }) => points === "towards");
 }
 
 /** The builds to put on a suspect's pull request, the most telling first. */

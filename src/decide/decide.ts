@@ -83,6 +83,9 @@ export function decide(facts: Facts): Decision {
     entries,
     suspects,
     firstSuspect,
+    suspicions: (facts.suspicions ?? []).filter(
+      ({ fingerprint }) => !entries.some(({ failure }) => failure.fingerprint === fingerprint),
+    ),
     blankReports,
     premerge,
     word,

@@ -1,3 +1,4 @@
+import type { Suspicion } from "../comment/triage.js";
 import type { Config } from "../config/config.js";
 import type { ConfigProblem } from "../config/parse-config.js";
 import type { History, Thread } from "../history/incident.js";
@@ -36,6 +37,7 @@ export interface Facts {
   /** Those on any of its failures, wherever they were asked for, oldest first. */
   experiments?: Experiment[];
   reverts?: Revert[];
+  suspicions?: Suspicion[];
   /** Failure 1 first. */
   numbering: Numbered[];
   config: Config;

@@ -58,6 +58,23 @@ export function recentStreaks(db: Database, repositoryId: number, since = Number
   return toStreaks({ execute: () => selectRecent(db, repositoryId, since) });
 }
 
+const selectRedSuspecting = prepared((db, repositoryId: Slot<number>, number: Slot<number>) =>
+  db
+    .selectFrom("suspects")
+    .innerJoin("streaks", "streaks.thread_id", "suspects.thread_id")
+    .select("breakage_id")
+    .distinct()
+    .where("suspects.repository_id", "=", repositoryId)
+    .where("number", "=", number)
+    .where("ended_at", "is", null),
+);
+
+/** The ids of the breakages that are still red on a builder whose range holds a pull request. */
+export async function breakagesSuspecting(db: Database, repositoryId: number, number: number) {
+  const rows = await selectRedSuspecting(db, repositoryId, number);
+  return rows.flatMap(({ breakage_id }) => breakage_id ?? []);
+}
+
 /** The builders of all repositories that have a streak which is still red. */
 export async function redBuilders(db: Database): Promise<string[]> {
   const rows = await db

@@ -260,6 +260,23 @@ test.concurrent("with no clear winner, the leaders hear once the failure shows t
   expect(told()).not.toContain(pulls[0]);
 });
 
+test.concurrent("a comment that clears a change says what else it is suspected of", async () => {
+  const project = newProject();
+  for (const name of ["linux", "arm"]) project.build(name);
+  const pulls = [project.merge(), project.merge()];
+  const full = project.build("arm", LOGS["full disk"]);
+  await running.say(pulls[1], "llvm-ci", failureComment(full, LOGS["full disk"]));
+  await untilItSays(pulls[1], "Probably not caused");
+
+  const { url } = project.build("linux", COMPILE_ERROR);
+  await untilItSays(pulls[1], `still red on [\`${project.builderName("linux")}\`](${url})`);
+  expect(pulls.map(markersOf)).toEqual([[], ["verdict not-this-change"]]);
+
+  project.merge();
+  project.build("linux");
+  await waitFor(() => !triageOf(pulls[1]).body.includes("among the suspects"));
+});
+
 test.concurrent("each leader hears whose revert ended the failure", async () => {
   const project = newProject();
   project.build("linux");

@@ -1,9 +1,11 @@
+import { suspicionOf } from "../../decide/breakage.js";
 import type { Facts } from "../../decide/facts.js";
 import { DERIVATION_VERSION } from "../../decide/read-report.js";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import type { History } from "../../history/incident.js";
 import { getChecks } from "../../store/checks.js";
 import { failuresToLookUp } from "../../history/fragment.js";
+import { spellingsOfLink } from "../../report/message-parts.js";
 import { recallActions } from "../../store/actions.js";
 import { historyOf, ownHistoryOf } from "../../store/history.js";
 import { marksOnThread } from "../../store/marks.js";
@@ -11,6 +13,7 @@ import { outcomesOf } from "../../store/outcomes.js";
 import { isBuildKey, reportsOf, type StoredReport } from "../../store/reports.js";
 import type { Repository } from "../../store/repositories.js";
 import { numberingSchema } from "../../store/schemas.js";
+import { breakagesSuspecting, streaksOfBreakages } from "../../store/streaks.js";
 import type { Database } from "../../store/tables.js";
 import { findThread, getChange, getMergeCommit, type ThreadRow } from "../../store/threads.js";
 import { UNKNOWN_CHANGE } from "../../verdict/change.js";
@@ -47,6 +50,7 @@ export async function gather(
     reports,
     checks: reports.some(({ premerge }) => premerge) ? await getChecks(db, row.id) : null,
     ...(await recall(db, repository.id, number, reports, row.id, lookUp)),
+    suspicions: isForVerdictOnly ? [] : await suspicionsOf(db, repository, row),
     numbering: numberingSchema.parse(JSON.parse(row.numbering)),
     config: configOf(repository),
     configProblems: configProblemsOf(repository),
@@ -83,6 +87,15 @@ export async function recall(
   };
 }
 
+/** A comment that clears a change must not hide what else it may have broken. */
+async function suspicionsOf(db: Database, { id }: Repository, { number, blame }: ThreadRow) {
+  if (number === null || blame === "this-change") return [];
+  const suspicions = [];
+  for (const breakageId of await breakagesSuspecting(db, id, number))
+    suspicions.push(suspicionOf(await streaksOfBreakages(db, id, [breakageId]), number));
+  return suspicions.filter((suspicion) => suspicion !== null);
+}
+
 /** Their patches tell a reland that does not call itself one. */
 async function revertedChangesIn(db: Database, repositoryId: number, histories: History[]) {
   const reverted = histories
@@ -100,9 +113,11 @@ async function revertedChangesIn(db: Database, repositoryId: number, histories: 
 
 /** Where a bot has reported a build too, the App's own report of it adds nothing. */
 function withoutEchoes(reports: StoredReport[]): StoredReport[] {
-  const reported = reports.filter(({ key, source }) => !isBuildKey(key) && source === "reporter");
+  const reported = reports
+    .filter(({ key, source }) => !isBuildKey(key) && source === "reporter")
+    .flatMap(({ buildUrl }) => (buildUrl === null ? [] : spellingsOfLink(buildUrl)));
   return reports.filter(
-    ({ key, buildUrl }) => !isBuildKey(key) || !reported.some((it) => it.buildUrl === buildUrl),
+    ({ key, buildUrl }) => !isBuildKey(key) || !reported.includes(buildUrl ?? ""),
   );
 }
 

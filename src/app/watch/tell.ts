@@ -14,6 +14,7 @@ import { findThread, getThread } from "../../store/threads.js";
 import { listBadWorkers } from "../../store/worker-faults.js";
 import { attachBuild } from "../intake/attach-build.js";
 import { configOf } from "../repository-config.js";
+import { requestSync } from "../request-sync.js";
 import { remoteOf, type Origin, type Services } from "../services.js";
 import { gather } from "../sync/gather.js";
 import { ownCommentsIn } from "../sync/outlets.js";
@@ -31,6 +32,7 @@ export async function tellSuspects(telling: TellContext, breakageId: number): Pr
   const config = configOf(repository);
   if (config.mode === "on-demand") return true;
   const streaks = await streaksOfBreakages(db, repository.id, [breakageId]);
+  await refreshCleared(telling, streaks);
 
   for (const suspect of breakage.whomToTell(streaks)) {
     const { sha, number } = suspect;
@@ -57,6 +59,19 @@ export async function tellSuspects(telling: TellContext, breakageId: number): Pr
     } else await save(db);
   }
   return true;
+}
+
+/** A comment that clears a suspect of other failures also says whether this one is still open. */
+async function refreshCleared(
+  { services, origin, repository }: TellContext,
+  streaks: StoredStreak[],
+) {
+  const lead = breakage.leadOf(streaks);
+  if (!lead || !breakage.isLasting(streaks, lead)) return;
+  for (const number of new Set(breakage.suspectsOf(lead).flatMap((each) => each.number ?? []))) {
+    const thread = await findThread(services.db, repository.id, number);
+    if (thread?.blame === "not-this-change") await requestSync(services, origin, thread);
+  }
 }
 
 async function tellPullRequest(
