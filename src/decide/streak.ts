@@ -24,8 +24,8 @@ export interface Streak {
   failure: StreakFailure;
   /** The steps that failed in `opened`. */
   steps: string[];
-  /** The fingerprints of the failures that have shown beside it, and so do not hide it. */
-  shownBeside?: string[] | undefined;
+  /** The fingerprints of the failures that do not hide it, as they showed beside it or it hid them. */
+  notHiddenBy?: string[] | undefined;
   /** The first build in which the App saw the failure. It has a thread, which is judged. */
   opened: BuildSummary;
   /** The newest build that shows the failure. */
@@ -111,13 +111,14 @@ export function beginStreak(
     const fate = other.end === null && build.number > other.last.number && fateOf(other, failed);
     return fate && fate.is === "replaced" && fate.successor === failure;
   });
+  const red = others.flatMap((other) => (other.end ? [] : other.failure.fingerprint));
   const failedSteps = failed.steps.filter(({ result }) =>
     ["failure", "exception"].includes(result),
   );
   return {
     ...{ failure, isLive, isSilent, opened: build, last: build },
     steps: failedSteps.map(({ name }) => name),
-    shownBeside: fingerprintsOf(failed),
+    notHiddenBy: withFingerprints(failed.failures, red),
     formerCause: former?.failure.summary ?? null,
     ...{ end: null, hiddenBy: null, isReplaced: false, isAttached: false, review: null },
   };
@@ -139,7 +140,7 @@ export function advance(streak: Streak, build: BuildSummary, failed: FailedBuild
         ...streak,
         last: build,
         hiddenBy: null,
-        shownBeside: fingerprintsOf(failed, streak),
+        notHiddenBy: withFingerprints(failed?.failures, streak.notHiddenBy),
       };
     case "hidden":
       return end ? streak : { ...streak, hiddenBy: build };
@@ -189,7 +190,7 @@ function fateOf(streak: Streak, { steps, failures, logsComplete }: FailedBuild):
   const [first] = failure.workerFault ? failures : own;
   if (!first || !logsComplete) return { is: "hidden" };
   const mayHide = (other: StreakFailure) =>
-    !streak.shownBeside?.includes(other.fingerprint) && !isPast(other, failure);
+    !streak.notHiddenBy?.includes(other.fingerprint) && !isPast(other, failure);
   if (own.length > 0 && !own.every(mayHide)) return { is: "gone" };
   const isElsewhere =
     first.kind === failure.kind && first.location?.file !== failure.location?.file;
@@ -203,9 +204,9 @@ function isPast(shown: StreakFailure, failure: StreakFailure): boolean {
   return hasTests(failure) ? areOfOneSuite(shown, failure) : hasTests(shown);
 }
 
-function fingerprintsOf(failed: FailedBuild | null, streak?: Streak): string[] {
-  const shown = failed?.failures.map(({ fingerprint }) => fingerprint) ?? [];
-  return [...new Set([...shown, ...(streak?.shownBeside ?? [])])].slice(0, MOST_TESTS_KEPT);
+function withFingerprints(failures: StreakFailure[] = [], known: string[] = []): string[] {
+  const shown = failures.map(({ fingerprint }) => fingerprint);
+  return [...new Set([...shown, ...known])].slice(0, MOST_TESTS_KEPT);
 }
 
 function hasTests({ tests }: StreakFailure): boolean {

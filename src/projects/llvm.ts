@@ -87,8 +87,9 @@ const CLANG_IR_TESTS = { tests: /\bCIR/, needs: ["mlir"] };
 /** Any of libc's tests may run on a GPU, through offload's loader. */
 const GPU_TESTS = { tests: /./, needs: ["offload"] };
 
-/** Not what is in `Inputs`, as flang's and clang-tidy's tests read clang's. */
-const testCases = /^\w+\/test\/(?!(?:.*\/)?Inputs\/).*\.(?:ll|mir|s|test|c|cpp|mlir|f90)$/;
+/** flang's tests read clang's `Inputs`, and its tools link MLIR's `test/lib`. */
+const testCases =
+  /^(?!.*\/(?:Inputs|lib)\/)(?:\w+\/test\/.*\.(?:ll|mir|s|test|mlir|f90)|clang\/test\/.*\.c(?:pp)?)$/;
 
 // When in doubt an edge is listed: one too many gives `unclear`, one too few clears the guilty.
 const DIRECTORIES: Record<string, Partial<Component>> = {

@@ -175,7 +175,7 @@ const review = z.object({
 export const streakSchema = z.object({
   failure: z.object(streakFailure),
   steps: textsSchema,
-  shownBeside: textsSchema.optional(),
+  notHiddenBy: textsSchema.optional(),
   opened: build,
   last: build,
   end: build.nullable(),

@@ -1,4 +1,4 @@
-import { claimsIn } from "../history/claims.js";
+import { claimsIn, isAbout } from "../history/claims.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { DAY, type Incident, type Sighting } from "../history/incident.js";
 import { standingSightings } from "../history/resolutions.js";
@@ -51,6 +51,22 @@ export function endedUnmended(scene: Scene, course: Course): boolean {
   const passed = course.after.find(({ shows }) => shows === "absent");
   if (!passed || isBuildError(scene.failure)) return false;
   return !mayHaveMended(commitsEnding(course, passed), scene);
+}
+
+/**
+ * A build ran the step and failed otherwise, so it may have stopped before this failure. It more
+ * likely got past it if a commit since has reverted a suspect, or gone back to a suspect's file.
+ */
+export function seemsMendedIn(url: string, course: Course, repository: string): boolean {
+  const build = course.after.find((each) => each.url === url && each.failures !== null);
+  const { commits: suspects } = course.range;
+  const paths = new Set(suspects.flatMap(({ files }) => files.map(({ path }) => path)));
+  const mends = ({ message, number, files }: Commit) =>
+    files.some(({ path }) => paths.has(path)) ||
+    claimsIn(message, repository, number).some((claim) =>
+      suspects.some((suspect) => isAbout(claim, suspect.number, suspect.sha)),
+    );
+  return build !== undefined && commitsEnding(course, build).some(mends);
 }
 
 /** Lately it has also failed builds whose own changes have no link to it, and nobody mended it. */

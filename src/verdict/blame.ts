@@ -10,7 +10,7 @@ import {
 } from "./age.js";
 import type { Diff } from "./change.js";
 import type { Accusation, Doubt } from "./evidence.js";
-import { canMachineCause } from "./proofs/machine.js";
+import { canMachineCause, lacksProgram } from "./proofs/machine.js";
 import { provenGuilty, triedOtherwise } from "./proofs/trials.js";
 import { commitsEnding, isCommitOf, type Course } from "./range.js";
 import { canReach } from "./reach.js";
@@ -100,8 +100,9 @@ function showsAgain(scene: Scene, course: Course): Accusation | null {
   const endedAt = course.after.find(({ shows }) => shows === "absent")?.position ?? Infinity;
   const elsewhere = course.elsewhere.filter(({ position }) => position < endedAt);
   // A sick worker fails again too, so then it takes another worker to show it.
+  const mayBeWorker = canMachineCause(failure) || lacksProgram(scene);
   const build = [...course.streak, ...(failure.generic || isFlake ? [] : elsewhere)].find(
-    ({ worker }) => !canMachineCause(failure) || worker !== report.header?.worker,
+    ({ worker }) => !mayBeWorker || worker !== report.header?.worker,
   );
   if (build) return { rule: "fails-again", build };
   return isFlake ? null : severalBuilders(scene);

@@ -119,18 +119,34 @@ const testsOf = (breakages) => breakages.map(({ failure }) => failure.tests[0].s
 test.concurrent("a test that another one hid is not blamed on the other's fix", async () => {
   const project = newProject();
   project.build("linux");
-  project.merge();
+  project.merge(["shop/price.py"]);
   project.build("linux", unittest("price"));
-  const guilty = project.merge();
+  const guilty = project.merge(["shop/rates.py"]);
   project.build("linux", unittest("price"));
-  const fix = project.merge();
+  const fix = project.merge(["shop/price.py"]);
   for (let count = 0; count < 2; count++) project.build("linux", unittest("tax"));
 
-  const [tax, price] = await project.red();
+  const [tax, ...others] = await project.red();
   expect(tax.suspects.map(({ number }) => number)).toContain(guilty.number);
-  expect(price.streaks).toMatchObject([{ hiddenBy: { number: 5 } }]);
-  expect(fix.appComments).toEqual([]);
+  expect([others, fix.appComments]).toEqual([[], []]);
 });
+
+test.concurrent(
+  "a failure that another hides stays red, and ends the other when it shows again",
+  async () => {
+    const project = newProject();
+    project.build("linux");
+    project.merge(["shop/rates.py"]);
+    project.build("linux", unittest("tax"));
+    project.merge(["shop/price.py"]);
+    project.build("linux", unittest("price"));
+    expect(await project.red()).toMatchObject([{}, { streaks: [{ hiddenBy: { number: 3 } }] }]);
+
+    project.merge(["shop/cart.py"]);
+    project.build("linux", unittest("tax"));
+    expect(testsOf(await project.red())).toEqual([expect.stringContaining("test_tax")]);
+  },
+);
 
 test.concurrent(
   "of two tests that failed together, the one that passes again is mended",
@@ -148,7 +164,7 @@ test.concurrent(
 
 test.concurrent("an error in another file hides a compile error, and does not end it", async () => {
   const { project } = breakInBatch();
-  project.merge();
+  project.merge(["lib/alpha.c"]);
   project.build("linux", "lib/alpha.c:2:14: error: 'nope' undeclared");
   expect(await project.red()).toMatchObject([
     { formerCause: null },
@@ -166,8 +182,9 @@ test.concurrent("a builder that stays red after another's mend has its own suspe
   await project.red();
 
   project.push([VERIFIER], `Revert it\n\nThis reverts commit ${first.mergeCommit}.`);
-  project.build("x86");
   project.build("arm", COMPILE_ERROR);
+  await project.red();
+  project.build("x86");
   const [{ suspects }] = await project.red();
   expect(suspects.map(({ number }) => number)).toContain(second.number);
 });

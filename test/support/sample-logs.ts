@@ -90,6 +90,8 @@ export const LOGS = {
   "flang mismatch": mismatch("Flang :: Lower/array.f90", "flang/test/Lower/array.f90"),
   "own input": linking("lld/test/ELF/add.s"),
   "borrowed input": linking("llvm/test/CodeGen/X86/sub.ll"),
+  valgrind:
+    "==7== 8 bytes in 1 blocks are definitely lost in loss record 1 of 1\n==7==    at 0x109188: make_cart (cart.c:3)\nPASS: cart\nmake: *** [Makefile:5: abi] Error 1",
   "missing program": "sh: 1: ccache: not found\nprogram finished with exit code 127",
   "unknown suite": mismatch("Vendor :: smoke/boot.c", "vendor/test/smoke/boot.c"),
   "test timeout": litFailure(

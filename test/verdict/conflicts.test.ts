@@ -14,13 +14,34 @@ const COMMITS = {
   "edits the file": commitOf("lib/draw/border.cpp", 90, "+  paint();"),
   renames: commitOf("include/box.h", 5, `-${DECLARATION}`, "+  int getOuterWidth() const;"),
   "adds a parameter": commitOf("include/box.h", 5, `-${DECLARATION}`, `+${WITH_UNIT}`),
+  "renames a namesake": commitOf(
+    "tools/window.h",
+    5,
+    `-${DECLARATION}`,
+    "+  int fullWidth() const;",
+  ),
+  "renames a parameter": commitOf(
+    "include/box.h",
+    5,
+    `-${WITH_UNIT}`,
+    `+${WITH_UNIT.replace("unit", "in")}`,
+  ),
+  "adds a default": commitOf(
+    "include/box.h",
+    5,
+    `-${WITH_UNIT}`,
+    `+${WITH_UNIT.replace("unit", "unit, int gap = 0")}`,
+  ),
+  "adds an overload": commitOf("include/box.h", 5, `+${WITH_UNIT}`),
+  "changes a namesake": commitOf("tools/window.h", 5, `-${DECLARATION}`, `+${WITH_UNIT}`),
   "moves it": commitOf("include/box.h", 5, `-${WITH_UNIT}`, " second();", `+${WITH_UNIT}`),
 };
 
 const error = (words) => `lib/draw/border.cpp:12:13: error: ${words}\n   12 | ${CALL}`;
 const MISSING = error("no member named 'outerWidth' in 'Box'");
 const MISMATCH = error("too few arguments to function call, expected 1, have 0");
-const NOTED = `${error("cannot use this here")}\ninclude/box.h:6:7: note: declared here`;
+const NOTE = "include/box.h:6:7: note: declared here";
+const NOTED = `${error("cannot use this here")}\n${NOTE}`;
 
 function suspectsOf(log, names) {
   const commits = names.map((sha) => ({
@@ -45,6 +66,12 @@ test.each([
   [MISMATCH, ["adds a parameter", "retouches"], "adds a parameter"],
   [MISMATCH, ["adds a parameter", "edits the file"], "adds a parameter"],
   [MISMATCH, ["calls", "moves it"], "calls"],
+  [MISSING, ["calls", "renames a namesake"], "calls"],
+  [MISMATCH, ["calls", "renames a parameter"], "calls"],
+  [MISMATCH, ["calls", "adds a default"], "calls"],
+  [`${MISMATCH}\n${NOTE}`, ["calls", "changes a namesake"], "calls"],
+  [NOTED, ["calls", "renames a parameter"], "calls"],
+  [NOTED, ["calls", "adds an overload"], "calls"],
   [NOTED, ["adds a parameter", "calls"], "calls"],
 ])("for %j, of commits that %j, the culprit %s", (log, order, culprit) => {
   expect(suspectsOf(log, order)).toMatchObject([

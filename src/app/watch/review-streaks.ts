@@ -10,6 +10,7 @@ import * as stored from "../../store/streaks.js";
 import type { StoredStreak } from "../../store/streaks.js";
 import { getThread } from "../../store/threads.js";
 import { firstFollowed } from "../../store/watches.js";
+import { seemsMendedIn } from "../../verdict/age.js";
 import { showsFailure, untilAbsent } from "../../verdict/range.js";
 import { isCurrent, storeTimeline } from "../intake/store-build.js";
 import { gather } from "../sync/gather.js";
@@ -70,7 +71,11 @@ async function judgeStreaks(
     };
     // Only the earlier builds show that a failure is old, as when it hid behind another step's.
     const isOld = streak.review === null && number < (followedFrom ?? 0);
-    return { ...streak, review, isLive: streak.isLive && !isOld };
+    const { hiddenBy } = streak;
+    const isMended =
+      hiddenBy && course && seemsMendedIn(hiddenBy.url, course, tracker.repository.name);
+    const ending = isMended ? { end: hiddenBy, hiddenBy: null } : {};
+    return { ...streak, ...ending, review, isLive: streak.isLive && !isOld };
   });
 }
 
@@ -84,7 +89,11 @@ async function placeInBreakage({ db, repository }: Tracker, streak: StoredStreak
   const breakageId = streak.breakageId ?? sibling?.breakageId ?? streak.id;
   // One more builder may narrow the range of a build that a pull request was told of.
   const told = others.filter((each) => each.breakageId === breakageId && each.isAttached);
-  const toReview = told.map(({ threadId }) => threadId).filter((id) => id !== streak.threadId);
+  // The new range's commits, whose files are now known, may show that a hidden failure was mended.
+  const hidden = others.filter((each) => each.hiddenBy?.builderUrl === streak.opened.builderUrl);
+  const toReview = [...told, ...hidden]
+    .map(({ threadId }) => threadId)
+    .filter((id) => id !== streak.threadId);
   await atomically(db, async (on) => {
     await stored.saveStreak(on, { ...streak, breakageId });
     await stored.scheduleStreaks(on, toReview, "review_at", 0);

@@ -157,11 +157,20 @@ async function continueStreak(
   const isOver = next.end !== null && !isTelling;
   const review = next.review && { ...next.review, isSettled: isOver };
   const breakage = isTelling && streak.breakageId !== null ? [streak.breakageId] : [];
-  const followers = followersAmong(await stored.streaksOfBreakages(db, repository.id, breakage));
-  const isFollower = followers.some(({ id }) => id === streak.id);
+  const siblings = await stored.streaksOfBreakages(db, repository.id, breakage);
+  const followers = followersAmong(siblings);
+  // The first builder to recover shows whether the others have outlasted its mend.
+  const isFirstToEnd = next.end !== null && siblings.every(({ end }) => end === null);
+  const due = (isFirstToEnd && siblings.length > 0 ? siblings : [streak]).filter(
+    ({ id }) => isTelling && !followers.some((follower) => follower.id === id),
+  );
   await atomically(db, async (on) => {
     await stored.saveStreak(on, { ...streak, ...next, review });
-    if (isTelling && !isFollower)
-      await stored.scheduleStreaks(on, [streak.threadId], "review_at", 0);
+    await stored.scheduleStreaks(
+      on,
+      due.map(({ threadId }) => threadId),
+      "review_at",
+      0,
+    );
   });
 }

@@ -22,6 +22,7 @@ const FORMS = {
 };
 const LABEL = /^\s*(?:fatal )?error\b/;
 const ENDS_WITH_LABEL = /\d\)? ?: +(?:fatal )?error(?: [A-Z]\d+)? ?:$/;
+const GOES_ON = /^(?!\s*(?:g?make\b|ninja:|\d+ \|)|.*\berror:).*\w/;
 const PLACE_ALONE = /^\s*\S+\.\w+(?::\d+:\d+|\(\d+(?:,\d+)?\)) ?:$/;
 const BARE_ERROR = /^\s*(?:\S+: )?(?:fatal )?error: (?<message>.+)/;
 /** Words that only a compiler uses, for a diagnostic that has no location or has lost it. */
@@ -98,7 +99,7 @@ const compiler: Parser = {
 function unwrap(text: string, at: number, log: Log) {
   const first = LABEL.test(text) && PLACE_ALONE.test(log.text(at - 1)) ? at - 1 : at;
   const head = first < at ? `${log.text(first)} ${text.trim()}` : text;
-  const last = ENDS_WITH_LABEL.test(head) && /\w/.test(log.text(at + 1)) ? at + 1 : at;
+  const last = ENDS_WITH_LABEL.test(head) && GOES_ON.test(log.text(at + 1)) ? at + 1 : at;
   return { whole: last > at ? `${head} ${log.text(last).trim()}` : head, first, last };
 }
 

@@ -3,7 +3,8 @@ import { oneLine } from "../finding.js";
 import { totalsByLine, type Toolchain } from "../toolchain.js";
 
 /** A result names the test's file, and then its options or the check that failed. */
-const RESULT = /^\s*(FAIL|XPASS|UNRESOLVED): (([\w.+-]+\/[\w./+-]+\.[A-Za-z]\w*):? +\S.*)/;
+const RESULT =
+  /^\s*(FAIL|XPASS|UNRESOLVED): (([\w.+-]+\/[\w./+-]+\.[A-Za-z]\w*):? +(?!\(?[\d.]+ ?m?s\)?$)\S.*)/;
 
 export const dejagnu: Toolchain = {
   totals: totalsByLine({

@@ -8,7 +8,7 @@ import type { Parser, Toolchain } from "../toolchain.js";
 const COMPLAINT = anyPattern(
   /== (Invalid (?:read|write|free)|Mismatched free|Syscall param)/,
   /== (?:Use of|Conditional jump or move depends on) (uninitialised value)/,
-  /== .* blocks are (definitely lost) in loss record/,
+  / blocks are (definitely lost) in loss record/,
 );
 const STACK_LINE = /^\s*==\d+== +(?:at|by) 0x/;
 const FRAME = /0x[\dA-F]+: (?<name>.+) \((?<file>(?!vg_replace)[^\s:()]+):(?<line>\d+)\)$/;
@@ -23,7 +23,9 @@ const memcheck: Parser = {
     const frames = framesIn(log, at + 1, stackEnd, FRAME);
     return {
       kind: "sanitizer",
-      role: "cause",
+      // Valgrind fails no program unless it is asked to, so something else may have failed the step.
+      role: "hint",
+      isGuess: true,
       lines: causeLines(at, log.find(FRAME, at + 1, stackEnd - at - 1)),
       end: log.skip(REPORT_LINE, stackEnd),
       message: `Valgrind: ${complaint}`,

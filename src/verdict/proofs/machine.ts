@@ -26,7 +26,7 @@ const WGET_REQUEST = /^--[\d-]+ [\d:]+-- +\w+:\/\/([\w.-]+)/;
 const FAR_FAULT =
   /resol(?:ve|ution)|getaddrinfo|service not known|unreachable|status_string|RPC failed|early EOF|index-pack|hung up|unexpected disconnect/i;
 const KILLED = /\bSIG(?:KILL|BUS|ILL)\b|\bkilled\b|bus error|illegal instruction|out of memory/i;
-const MISSING_PROGRAM = /: (?:command )?not found$|is not recognized as an internal/;
+const MISSING_PROGRAM = /(?:^|\s)'?([\w.+-]+)(?:: (?:command )?not found$|' is not recognized as)/;
 const DEVICE = /\b(?:HSA|CUDA|HIP|ZE)_|\b(?:GPU|device|driver)\b/i;
 
 /** The worker's disk, checkout, network or file lock ended the step, and nothing else failed. */
@@ -68,11 +68,17 @@ export function needsNoDiff({ workerFault, tests }: Failure): boolean {
 }
 
 /** A wrong answer, a failed assertion or a compiler's complaint is never the machine's doing. */
-export function canMachineCause({ kind, message, tests }: Failure): boolean {
-  if (tests.length === 0 && MISSING_PROGRAM.test(message)) return true;
+export function canMachineCause({ kind, message }: Failure): boolean {
   if (kind === "crash" || kind === "unknown") return KILLED.test(message);
   if (kind === "runtime-error") return DEVICE.test(message);
   return kind === "infrastructure" || kind === "timeout";
+}
+
+/** A step cannot find an installed program, and nothing in the change asks for it. */
+export function lacksProgram({ failure, change }: Scene): boolean {
+  const name = MISSING_PROGRAM.exec(failure.message)?.[1];
+  if (name === undefined || failure.tests.length > 0) return false;
+  return !change.files.some((file) => mayFetch(file, [name]));
 }
 
 /** `names` is null if the log does not say what was being fetched. */

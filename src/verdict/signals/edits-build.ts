@@ -39,7 +39,8 @@ export function linkBuild(edits: Edits, failure: Failure): Link[] {
 function linkFlags({ kind, message, location }: Failure, { files }: Edits): Link[] {
   if (kind !== "compile-error" || !location || !WARNING.test(message)) return [];
   const lines = files.flatMap(({ path, edits }) => (isBuildFile(path) ? edits : []));
-  const edit = lines.find(({ text }) => FLAGS.test(text));
+  const silences = ({ type, text }: EditedLine) => type === "add" && /-Wno-|\/wd/.test(text);
+  const edit = lines.find((line) => FLAGS.test(line.text) && !silences(line));
   if (!edit) return [];
   const signal = { rule: "edits-flags", edit } as const;
   return [{ signal, measure: "name", value: 0.6, fact: "flags" }];

@@ -13,6 +13,7 @@ import type { Clues, Mention } from "./read-clues.js";
 import { lineBefore, type EditedFile, type Edits } from "./read-edits.js";
 import { wordsOf } from "./read-names.js";
 import type { Link, Observation, Signal } from "./signal.js";
+import { differInUse } from "./syntax.js";
 
 /** An edit further from the logged line than this says no more than its file does. */
 const NEAR = 30;
@@ -130,7 +131,7 @@ function linkMention(
     const fact = `${where} ${path}:${mention.line ?? 0}`;
     const nearness = (isEarlier ? 0.5 : 1) / (1 + distance / 5);
     const link = { signal, measure: "nearness", value: value * nearness, fact } as const;
-    const redeclares = mention.isDeclaration && where === "on" && !isMoved(nearest, file);
+    const redeclares = mention.isDeclaration && where === "on" && reshapes(nearest, file);
     links.push(redeclares ? { ...link, redeclares: { name: null } } : link);
   }
   if (quoted) {
@@ -145,8 +146,16 @@ function linkMention(
   return links;
 }
 
-function isMoved(added: EditedLine | null, { edits }: EditedFile): boolean {
-  return edits.some(({ type, text }) => type === "del" && isQuote(text, added?.text ?? ""));
+function isMoved(added: EditedLine, { edits }: EditedFile): boolean {
+  return edits.some(({ type, text }) => type === "del" && isQuote(text, added.text));
+}
+
+/** The line takes the place of one that declared the thing otherwise. */
+function reshapes(added: EditedLine | null, { edits }: EditedFile): boolean {
+  const replaced = edits.filter(
+    (edit) => edit.type === "del" && distanceTo(edit.newLine, added) <= 3,
+  );
+  return replaced.length > 0 && replaced.every(({ text }) => differInUse(text, added?.text ?? ""));
 }
 
 /** The source file that an object file was compiled from, if `path` may be that. */

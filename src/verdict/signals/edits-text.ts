@@ -1,18 +1,18 @@
-import { basename, dirname } from "node:path/posix";
+import { basename } from "node:path/posix";
 import { hasGenericMessage } from "../../history/generic.js";
 import type { Failure } from "../../log/failure.js";
 import type { EditedLine } from "../change.js";
 import { isTestPath, stemOf } from "../match-path.js";
 import { isQuote } from "./edits-code.js";
+import { findDeclaration, linkRedeclaration, linkSignature } from "./edits-declaration.js";
 import { linkImports } from "./edits-imports.js";
 import type { Clues } from "./read-clues.js";
 import { findEdits, IDENTIFIER, type Edits } from "./read-edits.js";
 import { isDistinctive } from "./read-names.js";
 import type { Link, Observation } from "./signal.js";
-import { declares, syntaxOf } from "./syntax.js";
+import { syntaxOf } from "./syntax.js";
 
 const STRING_LITERAL = /"((?:[^"\\]|\\.){12,300})"|'((?:[^'\\]|\\.){12,300})'|`([^`]{12,300})`/g;
-const TYPE = /\b(?:struct|class|interface|enum|type|impl|trait|module|namespace)\s+(\w+)/;
 const SKIP_LIST = /expect|skip|\.status$/i;
 const WILDCARD_NAME = /(?<!\S)[\w./-]{8,}\*[\w./*-]*/;
 const PLACEHOLDER = /\\[nt]|%[-\d.]*\w*(?:\{[^}]*\}\d?)?|[$#]?\{[^}]*\}/;
@@ -101,10 +101,8 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
 
   const oldDeclaration = findDeclaration(removed, name);
   const newDeclaration = findDeclaration(added, name);
-  if (clues.isMissing && oldDeclaration && !newDeclaration) {
-    const isSure = isRare || isOwnerNamed(oldDeclaration, name, edits, clues);
-    return [linkRedeclaration(oldDeclaration, name, isSure)];
-  }
+  if (clues.isMissing && oldDeclaration && !newDeclaration)
+    return [linkRedeclaration({ edit: oldDeclaration, name, isRare }, edits, clues)];
 
   const stems = clues.mentions.map(({ file }) => stemOf(basename(file)));
   const inFailingFile = found.findLast(({ path }) => stems.includes(stemOf(basename(path))));
@@ -125,45 +123,6 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
     edit,
     isStrong,
     (isOneSided ? 1 : 0.7) * (inFailingFile || isDefined ? 1 : elsewhere),
-  );
-}
-
-/** The patch changes how a function is declared, and the error says that a use of it does not fit. */
-function linkSignature(name: string, edits: Edits, clues: Clues): Link[] {
-  const found = findEdits(name, edits).filter(({ text }) => text.includes(`${name}(`));
-  const [before, after] = (["del", "add"] as const).map((type) =>
-    findDeclaration(
-      found.filter((edit) => edit.type === type),
-      name,
-    ),
-  );
-  if (!before || !after || found.some((edit) => isMoveOf(before, edit))) return [];
-  const isSure = isDistinctive(name) || isOwnerNamed(before, name, edits, clues);
-  return [linkRedeclaration(after, name, isSure)];
-}
-
-function isMoveOf(removed: EditedLine, { type, text }: EditedLine): boolean {
-  return type === "add" && text.trim() === removed.text.trim();
-}
-
-function linkRedeclaration(edit: EditedLine, name: string, isSure: boolean): Link {
-  const signal = { rule: "edits-symbol", edit, name } as const;
-  const link = { signal, measure: "removal", fact: `removal ${name}` } as const;
-  return isSure ? { ...link, value: 1, redeclares: { name } } : { ...link, value: 0.5 };
-}
-
-function findDeclaration(lines: EditedLine[], name: string): EditedLine | undefined {
-  return lines.slice(0, 200).find(({ text }) => declares(text, name));
-}
-
-/** Many things have a `width`, so the log must also name its type or its module. */
-function isOwnerNamed({ path }: EditedLine, name: string, { files }: Edits, clues: Clues): boolean {
-  const context = files.find((file) => file.path === path)?.context ?? [];
-  const types = context.flatMap(({ text }) => TYPE.exec(text)?.[1] ?? []);
-  const logged = new Set(clues.text.toLowerCase().match(IDENTIFIER));
-  return [stemOf(basename(path)), basename(dirname(path)), ...types].some(
-    (owner) =>
-      owner !== name && !/^(?:src|lib|include)$/.test(owner) && logged.has(owner.toLowerCase()),
   );
 }
 

@@ -134,3 +134,21 @@ export function declares(line: string, name: string): boolean {
   const onItsOwn = String.raw`^\s*${name}(?:\s*,?\s*$|\(.*\{\s*$|\s+[\w*[])|^${name}\(`;
   return new RegExp(`${afterType}${name}\\b|${asMember}|${onItsOwn}`).test(line);
 }
+
+/**
+ * Whether a use may fit one of two declarations and not the other. The names of parameters make no
+ * difference, and neither does one that has a default.
+ */
+export function differInUse(before: string, after: string): boolean {
+  return shapeOf(before) !== shapeOf(after);
+}
+
+function shapeOf(declaration: string): string {
+  const [, parameters, rest = ""] = /\w\(([^)]*)(.*)/.exec(declaration) ?? [];
+  if (parameters === undefined) return declaration.replace(/\s/g, "");
+  const types = parameters
+    .split(",")
+    .filter((parameter) => !parameter.includes("="))
+    .map((parameter) => parameter.replace(/(?<=[\w>][\s*&]+)\w+\s*$/, "").replace(/\s/g, ""));
+  return `${types.join()} ${String(/\bconst\b/.test(rest))}`;
+}

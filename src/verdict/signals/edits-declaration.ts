@@ -1,0 +1,66 @@
+// A patch removes or changes a declaration, and a use that it does not touch no longer builds.
+import { basename, dirname } from "node:path/posix";
+import type { EditedLine } from "../change.js";
+import { stemOf } from "../match-path.js";
+import type { Clues } from "./read-clues.js";
+import { findEdits, IDENTIFIER, type Edits } from "./read-edits.js";
+import { isDistinctive } from "./read-names.js";
+import type { Link } from "./signal.js";
+import { declares, differInUse } from "./syntax.js";
+
+const TYPE = /\b(?:struct|class|interface|enum|type|impl|trait|module|namespace)\s+(\w+)/;
+const ABOUT_MEMBER = /\b(?:member|attribute|field|method|property)\b/;
+const UNIT = /\.(?:c|cc|cpp|cxx|mm?)$/;
+
+interface Declaration {
+  edit: EditedLine;
+  name: string;
+  /** The name is unlikely to mean two things. */
+  isRare: boolean;
+}
+
+export function findDeclaration(lines: EditedLine[], name: string): EditedLine | undefined {
+  return lines.slice(0, 200).find(({ text }) => declares(text, name));
+}
+
+/** The patch changes a function's parameters, and the error says that a use of it does not fit. */
+export function linkSignature(name: string, edits: Edits, clues: Clues): Link[] {
+  const found = findEdits(name, edits).filter(({ text }) => text.includes(`${name}(`));
+  const [before, after] = (["del", "add"] as const).map((type) =>
+    findDeclaration(
+      found.filter((edit) => edit.type === type),
+      name,
+    ),
+  );
+  if (!before || !after || !differInUse(before.text, after.text)) return [];
+  const notes = clues.mentions.filter(({ isDeclaration }) => isDeclaration);
+  const isNoted = ({ path }: EditedLine) =>
+    notes.some(({ file }) => basename(file) === basename(path));
+  if (notes.length > 0 && !found.some(isNoted)) return [];
+  return [linkRedeclaration({ edit: after, name, isRare: isDistinctive(name) }, edits, clues)];
+}
+
+export function linkRedeclaration(declaration: Declaration, edits: Edits, clues: Clues): Link {
+  const { edit, name, isRare } = declaration;
+  const isOwned = isOwnerNamed(declaration, edits, clues);
+  // Another class may have a member of that name, and another source file a function of its own.
+  const isShared = isRare && !ABOUT_MEMBER.test(clues.text) && !UNIT.test(edit.path);
+  return {
+    signal: { rule: "edits-symbol", edit, name },
+    measure: "removal",
+    value: isRare || isOwned ? 1 : 0.5,
+    fact: `removal ${name}`,
+    ...((isOwned || isShared) && { redeclares: { name } }),
+  };
+}
+
+/** Many things have a `width`, so the log must also name its type or its module. */
+function isOwnerNamed({ edit: { path }, name }: Declaration, { files }: Edits, clues: Clues) {
+  const context = files.find((file) => file.path === path)?.context ?? [];
+  const types = context.flatMap(({ text }) => TYPE.exec(text)?.[1] ?? []);
+  const logged = new Set(clues.text.toLowerCase().match(IDENTIFIER));
+  return [stemOf(basename(path)), basename(dirname(path)), ...types].some(
+    (owner) =>
+      owner !== name && !/^(?:src|lib|include)$/.test(owner) && logged.has(owner.toLowerCase()),
+  );
+}
