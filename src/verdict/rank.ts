@@ -11,7 +11,7 @@ import { titleOf, type Commit } from "./timeline.js";
 export const WEIGHTS = {
   file: 1.3,
   nearness: 1.1,
-  quote: 2,
+  quote: 2.1,
   name: 1.8,
   removal: 4,
   message: 4,
@@ -28,11 +28,13 @@ export type Measures = Record<Exclude<keyof Weights, "nobody">, number>;
 
 /**
  * To be clearly first, a suspect needs a share of the odds, with "none of them" counted, and a
- * multiple of the second's share. The only suspect that edits the failing line needs less, and so
- * does one that removes the missing name when no other has a signal.
+ * multiple of the second's share.
  */
 const CLEARLY_FIRST = {
   usually: { share: 0.6, lead: 4 },
+  /** It edits within five lines of the error, or holds the name that the error is about. */
+  close: { share: 0.45, lead: 4 },
+  /** It alone edits the failing line, or removes the missing name when no other has a signal. */
   alone: { share: 0, lead: 2 },
 };
 /** In a range shorter than this, each commit starts out likelier against "none of them". */
@@ -163,13 +165,16 @@ export function weighSuspects(measured: Measured[], weights: Weights): Ranking {
   const [first, second] = suspects;
   const own = measured.find(({ commit }) => commit === first?.commit);
   if (!first || !own?.hasOwnLink) return { suspects, leader: null };
-  // A link that another suspect shares is worth less than 1.
-  const isOnLine = own.measures.nearness === 1 || own.measures.quote === 1;
-  const isOnlyRemover =
-    own.measures.removal >= 0.5 && suspects.every((each) => each === first || !each.signals[0]);
-  const { share, lead } = isOnLine || isOnlyRemover ? CLEARLY_FIRST.alone : CLEARLY_FIRST.usually;
+  const hasRivals = suspects.some((each) => each !== first && each.signals.length > 0);
+  const { share, lead } = barFor(own.measures, hasRivals);
   const isClear = first.score >= Math.max(share, lead * (second?.score ?? 0));
   return { suspects, leader: isClear ? first : null };
+}
+
+function barFor({ nearness, quote, name, removal }: Measures, hasRivals: boolean) {
+  // A link that another suspect shares is worth less than 1.
+  if (nearness === 1 || quote === 1 || (removal >= 0.5 && !hasRivals)) return CLEARLY_FIRST.alone;
+  return nearness >= 0.5 || name >= 0.5 ? CLEARLY_FIRST.close : CLEARLY_FIRST.usually;
 }
 
 function weigh(measures: Measures, weights: Weights): number {

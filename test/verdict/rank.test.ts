@@ -162,6 +162,11 @@ describe("the suspect that is clearly first", () => {
     expect(leaderOf({ file: 1, nearness: 0.8 }, { file: 0.7 })).toBe(null);
   });
 
+  test("needs less of the odds if it holds the error's name than if it only edits its file", () => {
+    expect(leaderOf({ name: 1, patchText: 0.7 })).toBe(0);
+    expect(leaderOf({ file: 1, patchText: 0.9 })).toBe(null);
+  });
+
   test("is nobody if another suspect is nearly as likely", () => {
     expect(leaderOf({ file: 1, nearness: 1 }, { name: 1, patchText: 0.3 })).toBe(null);
   });
