@@ -10,7 +10,7 @@ import { matchSignature } from "../signatures/match-signature.js";
 import type { Signature } from "../signatures/signature.js";
 import { isLlvm, type ComponentMap } from "../verdict/components.js";
 import { URGENCY, type Blame } from "../verdict/evidence.js";
-import { combine, isWitness, judge, mergeEvidence } from "../verdict/judge.js";
+import { combine, combineReports, isWitness, judge, mergeEvidence } from "../verdict/judge.js";
 import { LLVM_COMPONENTS } from "../projects/llvm.js";
 import { withTrials } from "../verdict/experiment.js";
 import { traceCourse } from "../verdict/range.js";
@@ -199,7 +199,7 @@ function judgeGroup(group: Circumstances[], accused: Accused): EntryVerdict {
     return { scene, verdict: judge(scene) };
   });
   const verdicts = judged.map(({ verdict }) => verdict);
-  const blame = combine(verdicts.map((verdict) => verdict.blame));
+  const blame = combineReports(verdicts);
   const gaps = verdicts.flatMap((verdict) => (verdict.blame === "unclear" && verdict.gap) || []);
   return {
     blame,

@@ -38,13 +38,13 @@ export function endsBetween(resolutions: Resolution[], from: number, to: number)
   return resolutions.some(({ at }) => at >= from && at <= to);
 }
 
-/** The sightings before `time` that nothing has ended since. */
-export function standingSightings(incident: Incident, time: number): Sighting[] {
+/** The sightings before `time` that nothing had ended by `until`. */
+export function standingSightings(incident: Incident, time: number, until = time): Sighting[] {
   const resolutions = resolutionsOf(incident);
   return incident.sightings.filter(
     (sighting) =>
       sighting.at <= time &&
-      !endsBetween(resolutions, sighting.at, time) &&
+      !endsBetween(resolutions, sighting.at, until) &&
       !isStraggler(sighting, resolutions),
   );
 }

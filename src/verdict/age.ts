@@ -161,7 +161,7 @@ function seenEarlier(scene: Scene): Doubt | null {
   if (!incident || !isRecognisable(failure)) return null;
   // A green build in between shows that whatever broke it then was mended.
   const wasGreen = course?.range.isWhole ?? false;
-  const standing = standingSightings(reportedPart(incident), report.at);
+  const standing = standingSightings(reportedPart(incident), report.at, builtAt(scene));
   // A flake that is reported every day also fails several times in a row now and then.
   const lately = standing.filter(({ at }) => report.at - at <= FREQUENT.within);
   const isFrequent = !isBuildError(failure) && lately.length >= FREQUENT.sightings;
@@ -187,8 +187,18 @@ function seenEarlier(scene: Scene): Doubt | null {
   if (earlier) return { rule: "seen-earlier", sighting: earlier };
 
   // A build outlasts the gap between merges, so a culprit's report may follow the next merge.
+  const isOfEarlierChange = ({ mergedAt }: Sighting) => (mergedAt ?? Infinity) < landedAt;
   const blamed = standing.find(
-    ({ blamed, at }) => blamed && at < report.at && report.at - at <= DAY,
+    (each) =>
+      each.blamed &&
+      each.at < report.at &&
+      report.at - each.at <= DAY &&
+      (!wasGreen || (isOfEarlierChange(each) && mayStillBeIn(each))),
   );
-  return blamed && !wasGreen ? { rule: "blamed-elsewhere", sighting: blamed } : null;
+  return blamed ? { rule: "blamed-elsewhere", sighting: blamed } : null;
+}
+
+/** A revert or a fix that landed after this time was not in the reported build. */
+function builtAt({ course, report }: Scene): number {
+  return course?.commits[course.position]?.committedAt ?? report.at;
 }

@@ -58,7 +58,9 @@ function inRange(scene: Scene, course: Course, signals: Signal[]): Charge {
   if (canReach(scene.change, scene) && !others.some((commit) => canReach(commit, scene))) {
     const only = { rule: "only-commit", lastGood: range.lastGood, others: others.length } as const;
     const again = showsAgain(scene, course);
-    const isEnough = isBuildError(scene.failure) || signals.length > 0 || again !== null;
+    // A busy machine makes any test time out now and then, also one in the change's own area.
+    const isLinked = signals.some((each) => scene.failure.kind !== "timeout" || isStrong(each));
+    const isEnough = isBuildError(scene.failure) || isLinked || again !== null;
     // Every flake has some commit before it, so by itself this is no evidence.
     return isEnough
       ? { accusations: again ? [only, again] : [only], doubts: [], isEnough }

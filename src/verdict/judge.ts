@@ -17,6 +17,8 @@ export type Verdict = { evidence: Evidence[] } & (
   | { blame: "unclear"; gap: Gap | null }
 );
 
+const PROVES: Evidence["rule"][] = ["said-caused", "bisected", "relands", "passed-after-mending"];
+
 /** The verdict on one change for one failure of one report. */
 export function judge(scene: Scene): Verdict {
   const verdict = weigh(scene);
@@ -32,6 +34,15 @@ export function combine(blames: Blame[]): Blame {
   if (blames.includes("this-change")) return "this-change";
   const isCleared = blames.length > 0 && blames.every((blame) => blame === "not-this-change");
   return isCleared ? "not-this-change" : "unclear";
+}
+
+/** For the reports of one failure. What one builder shows of its age holds for the others too. */
+export function combineReports(verdicts: Verdict[]): Blame {
+  const blame = combine(verdicts.map((verdict) => verdict.blame));
+  const rules = verdicts.flatMap(({ evidence }) => evidence.map(({ rule }) => rule));
+  const isDoubted =
+    rules.includes("comes-and-goes") && !rules.some((rule) => PROVES.includes(rule));
+  return blame === "this-change" && isDoubted ? "unclear" : blame;
 }
 
 /** The evidence of the verdicts that decided the blame comes first. Each rule is given once. */

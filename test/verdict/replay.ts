@@ -105,7 +105,8 @@ function buildOf(thread, failures) {
     const number = item.this ? thread.number : 200 + index;
     return {
       ...{ sha: `c0ffee${index}`.padEnd(40, "0"), number, author: `author-${number}` },
-      ...{ url: urlOf(number), committedAt: null, message: item.message ?? `Change ${number}` },
+      ...{ url: urlOf(number), message: item.message ?? `Change ${number}` },
+      committedAt: item.day ? Date.parse(timeOf(item.day)) : null,
       files: filesOf(item.this ? thread : { number, ...item }),
       filesComplete: item.complete ?? true,
     };

@@ -3,6 +3,7 @@ import { parseLine } from "../../src/archive/lines.js";
 import { readReport } from "../../src/decide/read-report.js";
 import { toResult } from "../../src/decide/result.js";
 import { openDatabase } from "../../src/store/open-database.js";
+import { combineReports } from "../../src/verdict/judge.js";
 import { llvmComment } from "../support/llvm-comment.js";
 import { LOGS } from "../support/sample-logs.js";
 
@@ -21,6 +22,13 @@ async function verdictAfter(...records) {
   const { blame, evidence } = toResult(decision).verdict;
   return { blame, rules: evidence.map(({ rule }) => rule) };
 }
+
+test("what one builder shows of a failure's age stops the blame from another, short of a proof", () => {
+  const verdictOf = (blame, rule) => ({ blame, evidence: [{ rule }] });
+  const beside = (rule) => [verdictOf("unclear", "comes-and-goes"), verdictOf("this-change", rule)];
+  expect(combineReports(beside("fails-again"))).toBe("unclear");
+  expect(combineReports(beside("bisected"))).toBe("this-change");
+});
 
 describe("CPython's report", () => {
   const [OWN, BACKPORT] = ["0a1b2c3d4e".repeat(4), "5f6e7d8c9b".repeat(4)];
