@@ -3,6 +3,7 @@ import { guessCause } from "../fallback/guess-cause.js";
 import { bestFinding, isCrash, isFileCheck, saysNothing, type Finding } from "../finding.js";
 import { isQuoted } from "../text/chatter.js";
 import type { Log } from "../text/log.js";
+import { isTranslationUnit } from "../toolchains/c-compilers.js";
 import { endsCommand } from "../toolchains/make.js";
 
 /** A step that prints this many more lines after a failed connection got over it. */
@@ -10,7 +11,6 @@ const RECOVERY_LINES = 60;
 /** Errors this close together are of one command, and the first is the cause of the rest. */
 const SAME_COMMAND_LINES = 4;
 const DUMP_REACH = 300;
-const UNIT = /\.(?:c|cc|cpp|cxx|mm?)$/;
 const SANITIZER_TEST = /compiler-rt[/\\]test/;
 
 /** The causes among findings outside any test or target, one for each command that failed. */
@@ -53,7 +53,7 @@ function follows(finding: Finding, previous: Finding, step: Log): boolean {
     if (finding.location && finding.location.file === previous.location?.file) return true;
     // Under `make -j` the errors of two compilers follow each other with nothing in between.
     const areOfTwoUnits = [previous, finding].every(({ location }) =>
-      UNIT.test(location?.file ?? ""),
+      isTranslationUnit(location?.file ?? ""),
     );
     return isNear && !areOfTwoUnits && !endsCommand(step, previous.end, finding.lines[0]);
   }

@@ -118,4 +118,9 @@ function diagnostic(
   return showsSource || COMPILER_WORDING.test(bare.message ?? "") ? bare : undefined;
 }
 
+/** A file that is compiled by itself, unlike a header. */
+export function isTranslationUnit(path: string): boolean {
+  return /\.(?:c|cc|cpp|cxx|mm?)$/.test(path);
+}
+
 export const cCompilers: Toolchain = { parsers: [compiler] };

@@ -1,5 +1,6 @@
 // A patch removes or changes a declaration, and a use that it does not touch no longer builds.
 import { basename, dirname } from "node:path/posix";
+import { isTranslationUnit } from "../../log/toolchains/c-compilers.js";
 import type { EditedLine } from "../change.js";
 import { stemOf } from "../match-path.js";
 import type { Clues } from "./read-clues.js";
@@ -10,7 +11,6 @@ import { declares, differInUse } from "./syntax.js";
 
 const TYPE = /\b(?:struct|class|interface|enum|type|impl|trait|module|namespace)\s+(\w+)/;
 const ABOUT_MEMBER = /\b(?:member|attribute|field|method|property)\b/;
-const UNIT = /\.(?:c|cc|cpp|cxx|mm?)$/;
 
 interface Declaration {
   edit: EditedLine;
@@ -44,7 +44,7 @@ export function linkRedeclaration(declaration: Declaration, edits: Edits, clues:
   const { edit, name, isRare } = declaration;
   const isOwned = isOwnerNamed(declaration, edits, clues);
   // Another class may have a member of that name, and another source file a function of its own.
-  const isShared = isRare && !ABOUT_MEMBER.test(clues.text) && !UNIT.test(edit.path);
+  const isShared = isRare && !ABOUT_MEMBER.test(clues.text) && !isTranslationUnit(edit.path);
   return {
     signal: { rule: "edits-symbol", edit, name },
     measure: "removal",
