@@ -88,7 +88,10 @@ async function findBreakages(builds: FinishedBuild[], tracker: Tracker): Promise
     await trackBuild(tracker, build).catch(failing(build.url));
     await dismissBuild(db, repository.id, build.url);
   }
-  const red = await recentStreaks(db, repository.id);
+  // The commits of the failure that hides another may show that the other was mended.
+  const red = (await recentStreaks(db, repository.id)).sort(
+    (a, b) => Number(a.hiddenBy !== null) - Number(b.hiddenBy !== null),
+  );
   for (const [threadId, url] of new Map(red.map((it) => [it.threadId, it.opened.url]))) {
     await reviewThread(tracker, threadId).catch(failing(url));
   }

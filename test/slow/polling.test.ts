@@ -57,6 +57,19 @@ async function withMaster(work) {
   }
 }
 
+test("status leaves out a failure that was mended while another took its place", () =>
+  withMaster(async ({ github, master, merge }) => {
+    merge(VERIFIER);
+    master.build({ log: COMPILE_ERROR });
+    merge(VERIFIER);
+    master.build({ log: "lib/alpha.c:2:14: error: 'nope' undeclared" });
+
+    const env = { ...github.env, GITHUB_TOKEN: github.userToken("reader") };
+    const { stdout } = await runCli(["status", master.url], { env });
+    expect(stdout).toContain("nope");
+    expect(stdout).not.toContain("hasPoisonFlags");
+  }));
+
 test("a first start learns what is red, as status does, and tells nobody", () =>
   withMaster(async ({ github, master, merge, start, red }) => {
     const guilty = merge(VERIFIER);
