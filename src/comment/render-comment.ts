@@ -37,9 +37,10 @@ const BRIEF: Detail = { entries: 2, reasons: true, extras: false };
 const BARE: Detail = { entries: 1, reasons: false, extras: false };
 
 /** The comment's Markdown, with as much detail as GitHub's size limit allows. */
-export function renderComment(triage: Triage): string {
+export function renderComment(triage: Triage, { takesCommands = true } = {}): string {
+  const end = takesCommands ? [footer(triage)] : [];
   const renderAt = (detail: Detail) =>
-    renderMarked([...commentBlocks(triage, detail), footer(triage)], `verdict ${triage.blame}`);
+    renderMarked([...commentBlocks(triage, detail), ...end], `verdict ${triage.blame}`);
   for (const detail of [FULL, BRIEF]) {
     const comment = renderAt(detail);
     if (comment.length <= LONGEST_COMMENT) return comment;

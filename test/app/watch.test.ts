@@ -56,6 +56,7 @@ test.concurrent("a direct push that breaks two builders is one breakage", async 
   expect(project.repo.commitComments).toEqual([
     { sha, body: expect.stringContaining("Likely caused by this change") },
   ]);
+  expect(project.repo.commitComments[0].body).not.toContain("/triage");
 
   project.push([VERIFIER]);
   project.build("fast");

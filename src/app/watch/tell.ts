@@ -104,7 +104,8 @@ async function commentOnCommit(
   if (!facts || !commit) return;
   const { change } = accuse(commit, repository.name);
   const decision = decide({ ...facts, thread: null, change, mergeCommit: sha });
-  await remoteOf(services, repository).commentOnCommit(sha, renderComment(decision));
+  const body = renderComment(decision, { takesCommands: false });
+  await remoteOf(services, repository).commentOnCommit(sha, body);
 }
 
 /** Keeps one comment about the bad workers, on the issue that the config names. */
