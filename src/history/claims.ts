@@ -36,8 +36,11 @@ const NEGATED = /\b(?:not|n't|never|partially|partly)\b[^.]{0,20}$/i;
 const SENTENCE_BREAK = /\n|(?<=[.!?])\s/;
 const HIDDEN = /<!--[\s\S]*?-->|```[\s\S]*?```|^>.*$/gm;
 
-/** `message` is a title, then a description. `own` is its own pull request, which titles repeat. */
-export function claimsIn(message: string, repository: string, own: number | null): Claim[] {
+/**
+ * `message` is a title, then a description. `own` is its own pull request, which titles repeat. With
+ * no repository, a reference into any one counts.
+ */
+export function claimsIn(message: string, repository: string | null, own: number | null): Claim[] {
   // Every reference to a thread or a commit holds a digit, and most messages hold none.
   if (!/\d/.test(message)) return [];
   const [heading = "", ...description] = message.slice(0, LONGEST_MESSAGE).split("\n");

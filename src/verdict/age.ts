@@ -1,10 +1,11 @@
-import { claimsIn, isAbout } from "../history/claims.js";
+import { claimsIn } from "../history/claims.js";
 import type { Fingerprinted } from "../history/fingerprint.js";
 import { DAY, type Incident, type Sighting } from "../history/incident.js";
 import { standingSightings } from "../history/resolutions.js";
 import { subjectsOf } from "../history/subjects.js";
 import { isBuildError } from "../log/failure.js";
 import type { Doubt } from "./evidence.js";
+import { seemsToMend } from "./mends.js";
 import {
   commitsBetween,
   commitsEnding,
@@ -55,18 +56,14 @@ export function endedUnmended(scene: Scene, course: Course): boolean {
 
 /**
  * A build ran the step and failed otherwise, so it may have stopped before this failure. It more
- * likely got past it if a commit since has reverted a suspect, or gone back to a suspect's file.
+ * likely got past it if a commit since seems to mend a suspect, or the leader if there is one.
  */
-export function seemsMendedIn(url: string, course: Course, repository: string): boolean {
+export function seemsMendedIn(url: string, course: Course): boolean {
   const build = course.after.find((each) => each.url === url && each.failures !== null);
-  const { commits: suspects } = course.range;
-  const paths = new Set(suspects.flatMap(({ files }) => files.map(({ path }) => path)));
-  const mends = ({ message, number, files }: Commit) =>
-    files.some(({ path }) => paths.has(path)) ||
-    claimsIn(message, repository, number).some((claim) =>
-      suspects.some((suspect) => isAbout(claim, suspect.number, suspect.sha)),
-    );
-  return build !== undefined && commitsEnding(course, build).some(mends);
+  const { leader } = course.ranking;
+  const suspects = leader ? [leader.commit] : course.range.commits;
+  const since = build ? commitsEnding(course, build) : [];
+  return since.some((commit) => seemsToMend(commit, suspects));
 }
 
 /** Lately it has also failed builds whose own changes have no link to it, and nobody mended it. */
@@ -81,7 +78,7 @@ export function strikesBystanders({ incident, failure, report }: Scene): boolean
 export function isDeterministic(circumstances: Circumstances): boolean {
   const { failure, course } = circumstances;
   if (failure.kind === "infrastructure" || passedUnchanged(circumstances)) return false;
-  return isBuildError(failure) || (course?.streak.length ?? 0) + 1 >= STEADY_STREAK;
+  return isBuildError(failure) || (course?.inARow.length ?? 0) + 1 >= STEADY_STREAK;
 }
 
 /** Only what reporters saw. Text that anybody can write moves no verdict. */

@@ -10,6 +10,7 @@ import {
 } from "./age.js";
 import type { Diff } from "./change.js";
 import type { Accusation, Doubt } from "./evidence.js";
+import { seemsToMend } from "./mends.js";
 import { canMachineCause, lacksProgram } from "./proofs/machine.js";
 import { provenGuilty, triedOtherwise } from "./proofs/trials.js";
 import { commitsEnding, isCommitOf, type Course } from "./range.js";
@@ -103,7 +104,7 @@ function showsAgain(scene: Scene, course: Course): Accusation | null {
   const elsewhere = course.elsewhere.filter(({ position }) => position < endedAt);
   // A sick worker fails again too, so then it takes another worker to show it.
   const mayBeWorker = canMachineCause(failure) || lacksProgram(scene);
-  const build = [...course.streak, ...(failure.generic || isFlake ? [] : elsewhere)].find(
+  const build = [...course.inARow, ...(failure.generic || isFlake ? [] : elsewhere)].find(
     ({ worker }) => !mayBeWorker || worker !== report.header?.worker,
   );
   if (build) return { rule: "fails-again", build };
@@ -172,9 +173,7 @@ function passedAfterMending(scene: Scene, signals: Signal[]): Accusation | null 
   if (!mending) return null;
   // People revert the wrong change too, and the real cure may come in the same build.
   const others = course.range.commits.filter((commit) => !isCommitOf(scene, commit));
-  const paths = new Set(others.flatMap(({ files }) => files.map(({ path }) => path)));
-  const mayBeCure = (commit: Commit) =>
-    commit !== mending.commit && commit.files.some(({ path }) => paths.has(path));
+  const mayBeCure = (commit: Commit) => commit !== mending.commit && seemsToMend(commit, others);
   if (signals.length === 0 && commitsEnding(course, mending.build).some(mayBeCure)) return null;
   return { rule: "passed-after-mending", ...mending };
 }

@@ -1,6 +1,7 @@
 import type { Fingerprinted } from "../history/fingerprint.js";
-import { areOfOneSuite, subjectsOf } from "../history/subjects.js";
+import { subjectsOf } from "../history/subjects.js";
 import { isBuildError } from "../log/failure.js";
+import { doubtEarlyStops } from "./early-stops.js";
 import { rank, type Ranking } from "./rank.js";
 import type { Accused } from "./scene.js";
 import type { Observation } from "./signals/signal.js";
@@ -40,6 +41,8 @@ export interface Course extends Pick<Timeline, "commits" | "source"> {
   elsewhere: PlacedBuild[];
   /** Its other builds that show the failure with no build free of it in between, oldest first. */
   streak: PlacedBuild[];
+  /** Those of them with no build in between that failed only other tests, and may have passed it. */
+  inARow: PlacedBuild[];
   /** Another builder that showed it is free of it at a revision that still fails here. */
   outlastsOthers: boolean;
   /** The builds that were run to find the culprit, on any builder. */
@@ -67,16 +70,15 @@ export function traceCourse(
   const position = source === "given" ? commits.length - 1 : (positions.get(revision ?? "") ?? -1);
   if (position < 0) return null;
 
-  const mayHaveStoppedEarly = checkForEarlyStop(timeline, observation);
-  const builds = timeline.builds
+  const placed = timeline.builds
     .flatMap((build): PlacedBuild[] => {
       const at = positions.get(build.revision);
       if (at === undefined) return [];
-      const shows = mayHaveStoppedEarly(build) ? "unknown" : showing(build, failure);
       // A spread is ten times slower here, and a busy master's timeline has hundreds of builds.
-      return [Object.assign({}, build, { position: at, shows })];
+      return [Object.assign({}, build, { position: at, shows: showing(build, failure) })];
     })
     .sort((a, b) => a.position - b.position || a.finishedAt - b.finishedAt);
+  const builds = doubtEarlyStops(placed, commits.slice(0, position), observation);
   const trials = trialsAround(position, builds);
   const trusted = builds.filter((build) => build.position >= position || isTrusted(build, trials));
   const own = trusted.filter(({ otherBuilder }) => otherBuilder === null);
@@ -99,6 +101,8 @@ export function traceCourse(
     shows === "absent" &&
     at <= lastRedOf(after, position) &&
     elsewhere.some((red) => red.otherBuilder === otherBuilder && red.position < at);
+  const untilFree = (some: PlacedBuild[]) =>
+    takeUntil(some, (build) => showing(build, failure) === "absent");
   const holdsCulprit = source === "git" && range.isWhole && isBuildError(failure);
   return {
     ...{ commits, source, position, before, after, trials, range },
@@ -106,27 +110,9 @@ export function traceCourse(
     elsewhere,
     outlastsOthers: others.some(isMendedThere),
     streak: [...untilAbsent(before).reverse(), ...untilAbsent(after)].filter(showsFailure),
+    inARow: [...untilFree(before).reverse(), ...untilFree(after)].filter(showsFailure),
     ranking: rank(range.commits, observation, holdsCulprit),
   };
-}
-
-/**
- * Many runners stop at their first failure, or after the suite that holds it. So a build that failed
- * only other tests has surely run this one only if some build shows those failures and this one
- * together. Short of proving a culprit, it is enough that lit runs them as one suite.
- */
-function checkForEarlyStop({ builds }: Timeline, { failure, report }: Observation) {
-  const showingIt = builds.filter((each) => showing(each, failure) === "same");
-  const beside = [report, ...showingIt].flatMap(({ failures }) => failures ?? []);
-  const failedBeside = new Set(beside.flatMap(subjectsOf));
-  return (build: OtherBuild) =>
-    !isBuildError(failure) &&
-    showing(build, failure) === "absent" &&
-    build.failures?.some(
-      (other) =>
-        (build.isTrial === true || !areOfOneSuite(other, failure)) &&
-        subjectsOf(other).some((test) => !failedBeside.has(test)),
-    );
 }
 
 /** A failure may be mended and come back. The trials of those other times say nothing of this one. */
@@ -174,8 +160,12 @@ export function possibleStreak({ before, after }: Course): PlacedBuild[] {
 
 /** The builds up to the first that is free of the failure. */
 export function untilAbsent(builds: PlacedBuild[]): PlacedBuild[] {
-  const absent = builds.findIndex(({ shows }) => shows === "absent");
-  return absent < 0 ? [...builds] : builds.slice(0, absent);
+  return takeUntil(builds, ({ shows }) => shows === "absent");
+}
+
+function takeUntil(builds: PlacedBuild[], isEnd: (build: PlacedBuild) => boolean): PlacedBuild[] {
+  const end = builds.findIndex(isEnd);
+  return end < 0 ? [...builds] : builds.slice(0, end);
 }
 
 export function isCommitOf(

@@ -163,6 +163,18 @@ test.concurrent(
   },
 );
 
+test.concurrent("an edit to a bystander's file does not end a hidden failure", async () => {
+  const project = newProject();
+  project.build("linux");
+  project.merge(["lib/alpha.c"]);
+  project.merge([VERIFIER]);
+  project.build("linux", COMPILE_ERROR);
+  await project.red();
+  project.merge(["lib/alpha.c"]);
+  project.build("linux", "lib/alpha.c:2:14: error: 'nope' undeclared");
+  expect(await project.red()).toMatchObject([{}, { streaks: [{ hiddenBy: { number: 3 } }] }]);
+});
+
 test.concurrent("an error in another file hides a compile error, and does not end it", async () => {
   const { project } = breakInBatch();
   project.merge(["lib/alpha.c"]);

@@ -72,8 +72,7 @@ async function judgeStreaks(
     // Only the earlier builds show that a failure is old, as when it hid behind another step's.
     const isOld = streak.review === null && number < (followedFrom ?? 0);
     const { hiddenBy } = streak;
-    const isMended =
-      hiddenBy && course && seemsMendedIn(hiddenBy.url, course, tracker.repository.name);
+    const isMended = hiddenBy && course && seemsMendedIn(hiddenBy.url, course);
     const ending = isMended ? { end: hiddenBy, hiddenBy: null } : {};
     return { ...streak, ...ending, review, isLive: streak.isLive && !isOld };
   });

@@ -1,5 +1,5 @@
 import { parse } from "node:path/posix";
-import { claimsIn, isAbout, isRelandTitle, mentions } from "../../history/claims.js";
+import { claimsIn, isRelandTitle, mentions } from "../../history/claims.js";
 import { isMended } from "../../history/resolutions.js";
 import { subjectsOf } from "../../history/subjects.js";
 import { isDeterministic, passedUnchanged } from "../age.js";
@@ -7,6 +7,7 @@ import { findMending } from "../blame.js";
 import type { Diff } from "../change.js";
 import type { Grounds } from "../evidence.js";
 import { hadDetailsOf, knownCommits, knownFiles, specificFailure, type Known } from "../known.js";
+import { saysItMends, seemsToMend } from "../mends.js";
 import {
   commitsBetween,
   commitsEnding,
@@ -32,7 +33,10 @@ export function alreadyFailing(scene: Scene, course: Known<Course>): Grounds | n
   // The machine's faults have a proof of their own, with its own conditions.
   if (scene.failure.kind === "infrastructure") return null;
   const build = untilAbsent(course.before).find((each) => each.position < position);
-  if (!build || !showsFailure(build) || revertsSuspect(scene, course, build.position)) return null;
+  if (!build || !showsFailure(build)) return null;
+  // After a mend, what fails in the reported build may be a new fault.
+  const since = commitsBetween(course, build.position, course.position);
+  if (since.some((commit) => saysItMends(commit, course.range.commits))) return null;
   return { rule: "failed-earlier", build };
 }
 
@@ -77,14 +81,6 @@ export function mayLandAgain(scene: Scene): boolean {
   );
 }
 
-/** If the culprit was reverted after `since`, what fails in the reported build may be a new fault. */
-function revertsSuspect({ repository }: Scene, course: Course, since: number): boolean {
-  return commitsBetween(course, since, course.position)
-    .flatMap(({ message, number }) => claimsIn(message, repository ?? "", number))
-    .filter(({ kind }) => kind === "reverted")
-    .some((claim) => course.range.commits.some(({ number, sha }) => isAbout(claim, number, sha)));
-}
-
 /** The other pull requests that showed the failure and were reverted. */
 function revertedWithFailure({ incident, revertedChanges, number }: Scene): Diff[] {
   const showing = new Set(incident?.sightings.map(({ thread }) => thread.number));
@@ -120,10 +116,16 @@ function provenByParent(scene: Scene, course: Known<Course>): Grounds | null {
 
 /** A change that landed after the proven commit may break this builder in the same words. */
 function mayBeSecondCulprit(scene: Scene, course: Course): boolean {
+  const { commits: proven, end } = course.range;
   const position = positionOf(scene, course) ?? 0;
-  const red = untilAbsent(course.before).find((it) => it.position < position && showsFailure(it));
-  if (revertsSuspect(scene, course, red?.position ?? course.range.end)) return true;
-  return !red && (!knownFiles(scene.change) || measure(scene.change, scene).length > 0);
+  const last = course.before.find((build) => build.position >= end && build.position < position);
+  // A build that does not show the failure leaves open whether it was still there.
+  if (last && !showsFailure(last)) return true;
+  const since = commitsBetween(course, last?.position ?? end, course.position);
+  if (knownFiles(scene.change) && measure(scene.change, scene).length === 0)
+    return since.some((commit) => saysItMends(commit, proven));
+  if (!last || !knownCommits([...proven, ...since])) return true;
+  return since.some((commit) => seemsToMend(commit, proven));
 }
 
 /** The builder passed once another suspect was reverted, with this change still in. */
