@@ -15,7 +15,10 @@ export function renderBreakage(breakage: Breakage): string {
     ...(formerCause === null ? [] : [`The cause has changed. It was: ${formerCause}`]),
     `Red since ${timeOf(redSince)}${branch === null ? "" : ` on ${branch}`}: ${listed(builders, MOST_BUILDERS)}`,
     buildUrl,
-    ...remedies.map(({ kind, url }) => `A ${kind} has landed: ${url}`),
+    ...remedies.map(
+      ({ kind, landedAt, url }) =>
+        `A ${kind} ${landedAt === null ? "is open" : "has landed"}: ${url}`,
+    ),
     ...describeSuspects(breakage),
   ];
   const body = lines.map((line) => `  ${oneLine(line)}`);

@@ -1,5 +1,6 @@
 import { loadCatalogue } from "../app/load-catalogue.js";
 import { digestLogInWorker } from "../app/intake/read-in-worker.js";
+import { claimsOfPull } from "../app/intake/record-outcomes.js";
 import { listBreakages } from "../app/watch/list-breakages.js";
 import { byRepository, worthTracking } from "../app/watch/poll-master.js";
 import { reviewThread } from "../app/watch/review-streaks.js";
@@ -8,15 +9,17 @@ import type { Tracker } from "../app/watch/tracker.js";
 import { BuildbotClient } from "../ci/buildbot/buildbot-client.js";
 import { parseMasters } from "../ci/buildbot/masters.js";
 import { CiError } from "../ci/provider.js";
-import type { Breakage } from "../decide/breakage.js";
 import type { GitHistory } from "../git/history.js";
 import { LocalHistory } from "../git/local-history.js";
 import { GitHubHistory } from "../github/commit-history.js";
 import { tokenConnection } from "../github/connection.js";
+import { Reverts } from "../github/reverts.js";
+import type { ThreadDetails } from "../github/schemas.js";
 import type { Settings } from "../server/settings.js";
 import { saveResults } from "../store/build-results.js";
 import { dismissBuild, saveFinishedBuilds } from "../store/finished-builds.js";
 import { openDatabase } from "../store/open-database.js";
+import { saveProposals } from "../store/proposals.js";
 import { ensureRepository } from "../store/repositories.js";
 import { recentStreaks } from "../store/streaks.js";
 import { listBadWorkers } from "../store/worker-faults.js";
@@ -52,12 +55,16 @@ export async function status(address: string, options: StatusOptions): Promise<v
   try {
     for (const [name, own] of byRepository(builds)) {
       const repository = await ensureRepository(db, { name: name ?? "" });
-      const breakages = await findBreakages(own, {
+      const github = name && !checkout ? optionalGitHub(settings, name) : null;
+      const tracker = {
         ...archive,
         repository: { ...repository, config_text: configText },
-        git: checkout ?? (name ? optionalHistory(settings, name) : null),
+        git: checkout ?? github,
         ciOf: () => ci,
-      });
+      };
+      await trackLatest(own, tracker);
+      if (github) await recordOpenPulls(github, tracker);
+      const breakages = await listBreakages(db, tracker.repository);
       for (const breakage of breakages) {
         const json = JSON.stringify({ ...breakage, repository: name === "" ? null : name });
         await print(options.json ? json : `${count > 0 ? "\n" : ""}${renderBreakage(breakage)}`);
@@ -75,7 +82,7 @@ export async function status(address: string, options: StatusOptions): Promise<v
 }
 
 /** One builder that cannot be read does not hide the others. */
-async function findBreakages(builds: FinishedBuild[], tracker: Tracker): Promise<Breakage[]> {
+async function trackLatest(builds: FinishedBuild[], tracker: Tracker): Promise<void> {
   const { db, repository } = tracker;
   const failing = (url: string) => (error: unknown) => {
     if (!(error instanceof CiError)) throw error;
@@ -95,23 +102,44 @@ async function findBreakages(builds: FinishedBuild[], tracker: Tracker): Promise
   for (const [threadId, url] of new Map(red.map((it) => [it.threadId, it.opened.url]))) {
     await reviewThread(tracker, threadId).catch(failing(url));
   }
-  return listBreakages(db, repository);
+}
+
+/** The App hears of open reverts and fixes by webhook. Here they have to be looked up. */
+async function recordOpenPulls(github: OptionalGitHub, { db, repository }: Tracker) {
+  const red = await listBreakages(db, repository);
+  if (red.every(({ suspects }) => suspects.length === 0)) return;
+  const since = Math.min(...red.map(({ redSince }) => redSince));
+  for (const pull of (await github.listOpenPulls(since)) ?? []) {
+    const claims = claimsOfPull(pull, repository.name);
+    if (claims.length > 0) await saveProposals(db, repository.id, pull, claims);
+  }
+}
+
+interface OptionalGitHub extends GitHistory {
+  listOpenPulls(since: number): Promise<ThreadDetails[] | null>;
 }
 
 /** Without GitHub the breakages are still listed, with the suspects that the master knows of. */
-function optionalHistory({ apiUrl, GITHUB_TOKEN }: Settings, name: string): GitHistory {
-  const history = new GitHubHistory(tokenConnection(apiUrl, GITHUB_TOKEN).client, name);
+function optionalGitHub({ apiUrl, GITHUB_TOKEN }: Settings, name: string): OptionalGitHub {
+  const { client } = tokenConnection(apiUrl, GITHUB_TOKEN);
+  const history = new GitHubHistory(client, name);
   let isDown = false;
-  const giveUp = (error: unknown) => {
-    const advice = GITHUB_TOKEN === null ? "Set GITHUB_TOKEN, or give --git" : "Try --git";
-    tell(`Leaving out git history: ${(error as Error).message}. ${advice}.`);
-    isDown = true;
-    return null;
+  const ask = async <T>(what: string, advice: string, request: () => Promise<T>) => {
+    if (isDown) return null;
+    return request().catch((error: unknown) => {
+      tell(`Leaving out ${what}: ${(error as Error).message}. ${advice}.`);
+      isDown = true;
+      return null;
+    });
   };
+  const advice = GITHUB_TOKEN === null ? "Set GITHUB_TOKEN, or give --git" : "Try --git";
   return {
-    listCommits: async (base, head) =>
-      isDown ? null : history.listCommits(base, head).catch(giveUp),
-    readCommit: async (revision) => (isDown ? null : history.readCommit(revision).catch(giveUp)),
+    listCommits: (base, head) => ask("git history", advice, () => history.listCommits(base, head)),
+    readCommit: (revision) => ask("git history", advice, () => history.readCommit(revision)),
+    listOpenPulls: (since) =>
+      ask("open reverts and fixes", "Check GITHUB_TOKEN", () =>
+        new Reverts(client, name).listOpen(since),
+      ),
   };
 }
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { claimsIn, isAbout } from "../history/claims.js";
 import type { Client } from "./connection.js";
 import { nullIfNotFound, RateLimited, Refused } from "./errors.js";
-import { threadSchema } from "./schemas.js";
+import { threadSchema, type ThreadDetails } from "./schemas.js";
 
 const PAGE_SIZE = 100;
 const MOST_PAGES = 10;
@@ -45,7 +45,17 @@ export class Reverts {
 
   /** The oldest open pull request that says it reverts this one. */
   async findOpen({ number, mergeCommit, mergedAt }: MergedPull): Promise<OpenPull | null> {
-    let found: OpenPull | null = null;
+    const found = (await this.listOpen(mergedAt)).findLast(({ thread, body }) =>
+      claimsIn(`${thread.title}\n${body}`, this.name, thread.number).some(
+        (claim) => claim.kind === "reverted" && isAbout(claim, number, mergeCommit),
+      ),
+    );
+    return found ? { number: found.thread.number, url: found.thread.url } : null;
+  }
+
+  /** The open pull requests, newest first, in whole pages that reach back to `since`. */
+  async listOpen(since: number): Promise<ThreadDetails[]> {
+    const all: ThreadDetails[] = [];
     for (let page = 1; page <= MOST_PAGES; page++) {
       const { data } = await this.client.request("GET /repos/{owner}/{repo}/pulls", {
         ...this.repo,
@@ -54,14 +64,10 @@ export class Reverts {
         page,
       });
       const pulls = z.array(threadSchema).parse(data);
-      for (const { thread, body } of pulls) {
-        const claims = claimsIn(`${thread.title}\n${body}`, this.name, thread.number);
-        if (claims.some((it) => it.kind === "reverted" && isAbout(it, number, mergeCommit)))
-          found = { number: thread.number, url: thread.url };
-      }
-      if (pulls.length < PAGE_SIZE || pulls.some(({ at }) => at < mergedAt)) break;
+      all.push(...pulls);
+      if (pulls.length < PAGE_SIZE || pulls.some(({ at }) => at < since)) break;
     }
-    return found;
+    return all;
   }
 
   /** The commits that touched any of these files after the merge, other than those in `own`. */

@@ -16,7 +16,7 @@ async function withMaster(work) {
   const repo = github.addRepo(NAME);
   master.repository = `https://github.com/${NAME}.git`;
   const scene = {
-    ...{ github, master },
+    ...{ github, repo, master },
     merge(file = "llvm/lib/Support/Path.cpp") {
       const pull = repo.addPull({ files: [file] });
       master.commit({ revision: pull.mergeCommit });
@@ -68,6 +68,19 @@ test("status leaves out a failure that was mended while another took its place",
     const { stdout } = await runCli(["status", master.url], { env });
     expect(stdout).toContain("nope");
     expect(stdout).not.toContain("hasPoisonFlags");
+  }));
+
+test("status names an open revert of the culprit, and no other open pull request", () =>
+  withMaster(async ({ github, repo, master, merge }) => {
+    const guilty = merge(VERIFIER);
+    master.build({ log: COMPILE_ERROR });
+    const open = (title) => repo.addPull({ merged: false, title });
+    const revert = open(`Revert "Tidy up (#${guilty.number})"`);
+    open("Fix the build after #9999");
+
+    const env = { ...github.env, GITHUB_TOKEN: github.userToken("reader") };
+    const { stdout } = await runCli(["status", master.url], { env });
+    expect(stdout.match(/A \w+ is open.*/g)).toEqual([`A revert is open: ${revert.url}`]);
   }));
 
 test("a first start learns what is red, as status does, and tells nobody", () =>
