@@ -232,7 +232,7 @@ function describeKnown(watched: steps.WatchedStep[], known: KnownBuild[]): Other
 }
 
 function toOtherBuild(
-  { number, url, worker, revision, finishedAt }: BuildSummary,
+  { number, url, worker, revision, finishedAt, result }: BuildSummary,
   { outcome, failedSteps }: steps.StepsOutcome,
   failures: ShownFailure[] | null = null,
 ): OtherBuild {
@@ -240,6 +240,7 @@ function toOtherBuild(
   const isShown = failedSteps.every(hasFailed) || failures?.some(({ tests }) => tests.length > 0);
   return {
     ...{ number, url, worker, outcome, otherBuilder: null },
+    ...(outcome === "passed" && hasFailed({ result }) && { failedOtherStep: true }),
     revision: revision ?? "",
     finishedAt: finishedAt ?? 0,
     failures: outcome === "passed" ? [] : isShown && failures?.length ? failures : null,

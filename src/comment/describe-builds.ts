@@ -44,7 +44,8 @@ export function describeState({ courses, reports }: Entry, wasMended = false): S
   if (!followed[0]) return null;
   const { later, latest } = followed[0];
   const first = later[later.findLastIndex(({ shows }) => shows !== "absent") + 1] ?? latest;
-  const state = bold(own(first.outcome === "passed" ? "Green again" : "This failure is gone"));
+  const hasPassed = first.outcome === "passed" && !first.failedOtherStep;
+  const state = bold(own(hasPassed ? "Green again" : "This failure is gone"));
   return {
     isGreen: followed.length === reports.length,
     words: md`${state}${on(followed)} since ${buildLink(first)}.`,

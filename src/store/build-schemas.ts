@@ -42,6 +42,7 @@ export const otherBuildSchema = z.object({
   revision: text,
   finishedAt: z.number(),
   outcome: z.enum(["passed", "failed"]),
+  failedOtherStep: z.boolean().optional(),
   failures: maybe(failuresSchema),
   isTrial: z.boolean().optional(),
 });

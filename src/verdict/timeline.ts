@@ -43,6 +43,8 @@ export interface OtherBuild {
   finishedAt: number;
   /** Of the steps that failed here. A test step that ends with warnings has not passed. */
   outcome: "passed" | "failed";
+  /** It passed those steps, and is red all the same. */
+  failedOtherStep?: boolean;
   /** Null unless every failure of those steps was read, with today's fingerprints. */
   failures: ShownFailure[] | null;
   /** It was run to find the culprit, after the builder had moved on. */

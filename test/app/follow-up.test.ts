@@ -6,7 +6,7 @@ import { LOGS } from "../support/sample-logs.js";
 import { runCli } from "../support/start-app.js";
 import { GVN, markersOf, triageOf, untilItSays, useApp, verdictOf } from "./running-app.js";
 
-const MASTERS = 8;
+const MASTERS = 9;
 let masters;
 let master;
 beforeAll(async () => {
@@ -80,6 +80,19 @@ test("it says that the builder is still red, and then blames the change after it
   await waitFor(() => markersOf(pull).length === 2);
   expect(markersOf(pull)).toEqual(["verdict this-change", "alert"]);
   await untilItSays(pull, "This change was reverted in [PR 7]");
+});
+
+test("a build that passes the step and fails a later one is not called green", async () => {
+  const repo = newRepo();
+  const pull = repo.addPull({ files: [GVN] });
+  master.commit({ revision: pull.mergeCommit, files: [GVN] });
+  const failing = (name) => ({ name, result: "failure", log: LOGS.assertion });
+  const build = master.build({ builder: "two-steps", steps: [failing("check")] });
+  land(repo, "Mend it", [GVN]);
+  master.build({ builder: "two-steps", steps: [{ name: "check" }, failing("check-stage2")] });
+
+  await say(pull, "llvm-ci", failureComment(build, LOGS.assertion));
+  await untilItSays(pull, "**This failure is gone** since");
 });
 
 test("a pull request with many reports hears of its later builds too", async () => {
