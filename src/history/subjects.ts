@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Failure } from "../log/failure.js";
 import { isLitTest, isShard, splitTestName, withoutShard } from "../log/toolchains/lit/names.js";
 
@@ -19,8 +20,15 @@ function targetKey(target: string): string {
 
 export { isShard, splitTestName };
 
+// While many builders are red, each verdict compares the same few tests in hundreds of builds.
+const testKeys = new LRUCache<string, string>({ max: 1000, memoMethod: makeTestKey });
+
 /** One name for a test on every platform and configuration, and in every shard. */
 export function testKey(test: string): string {
+  return testKeys.memo(test);
+}
+
+function makeTestKey(test: string): string {
   const { suite, path } = splitTestName(test);
   const family = suite?.split("-")[0]?.toLowerCase() ?? "";
   const name = path.replaceAll("\\", "/");

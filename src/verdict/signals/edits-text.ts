@@ -1,4 +1,5 @@
 import { basename } from "node:path/posix";
+import { LRUCache } from "lru-cache";
 import { hasGenericMessage } from "../../history/generic.js";
 import type { Failure } from "../../log/failure.js";
 import type { EditedLine } from "../change.js";
@@ -61,6 +62,12 @@ function linkLoggedMessage(edits: Edits, { text }: Clues, failure: Failure): Lin
   });
 }
 
+// Each suspect of a range asks for the words of the same text.
+const longWords = new LRUCache<string, string[]>({
+  max: 16,
+  memoMethod: (text) => [...new Set(text.match(IDENTIFIER))].filter((word) => word.length > 3),
+});
+
 /** A phrase in a string that the patch only adds, or only removes. It shares a word with `text`. */
 function findPhrase(
   edits: Edits,
@@ -68,8 +75,8 @@ function findPhrase(
   text: string,
   isWanted: (phrase: string) => boolean,
 ) {
-  const words = new Set(text.match(IDENTIFIER)?.filter((word) => word.length > 3));
-  const candidates = new Set([...words].flatMap((word) => edits.editsByName.get(word) ?? []));
+  const words = longWords.memo(text);
+  const candidates = new Set(words.flatMap((word) => edits.editsByName.get(word) ?? []));
   for (const edit of candidates) {
     // A test that expects a message does not produce it.
     if (edit.type !== type || !/["'`]/.test(edit.text) || isTestPath(edit.path)) continue;
