@@ -1,6 +1,6 @@
 import { areOfOneSuite, subjectsOf } from "../history/subjects.js";
 import { isBuildError } from "../log/failure.js";
-import { saysItMends } from "./mends.js";
+import { claimsAbout } from "./mends.js";
 import type { PlacedBuild } from "./range.js";
 import type { Observation } from "./signals/signal.js";
 import type { Commit } from "./timeline.js";
@@ -9,8 +9,8 @@ import type { Commit } from "./timeline.js";
  * Many runners stop at their first failure, or after the suite that holds it. So a build that failed
  * only other tests has surely run this one only if some build shows those failures and this one
  * together. Short of proving a culprit, it is enough that lit runs them as one suite, or that the
- * build came with a mend. `builds` are oldest first, and `earlier` are the commits before the one
- * that was reported.
+ * culprit was reverted. `builds` are oldest first, and `earlier` are the commits before the one that
+ * was reported.
  */
 export function doubtEarlyStops(
   builds: PlacedBuild[],
@@ -29,14 +29,14 @@ export function doubtEarlyStops(
         subjectsOf(other).some((test) => !failedBeside.has(test)),
     );
   return builds.map((build) =>
-    mayHaveStopped(build) && !followsMend(build, builds, earlier)
+    mayHaveStopped(build) && !followsRevert(build, builds, earlier)
       ? { ...build, shows: "unknown" }
       : build,
   );
 }
 
-/** Since its builder last showed the failure, a commit has said that it mends one of the suspects. */
-function followsMend(build: PlacedBuild, builds: PlacedBuild[], earlier: Commit[]): boolean {
+/** The only suspect was reverted since its builder last showed the failure. A fix may not have worked. */
+function followsRevert(build: PlacedBuild, builds: PlacedBuild[], earlier: Commit[]): boolean {
   if (build.isTrial || build.position >= earlier.length) return false;
   const before = builds.filter(
     ({ otherBuilder, position }) =>
@@ -51,5 +51,6 @@ function followsMend(build: PlacedBuild, builds: PlacedBuild[], earlier: Commit[
   const firstRed = before.find(({ shows, position }) => shows === "same" && position > start);
   const suspects = earlier.slice(start + 1, (firstRed?.position ?? lastRed) + 1);
   const since = earlier.slice(lastRed + 1, build.position + 1);
-  return since.some((commit) => saysItMends(commit, suspects));
+  const claims = since.flatMap((commit) => claimsAbout(commit, suspects));
+  return suspects.length === 1 && claims.some(({ kind }) => kind === "reverted");
 }

@@ -1,12 +1,15 @@
-import { claimsIn, isAbout } from "../history/claims.js";
+import { claimsIn, isAbout, type Claim } from "../history/claims.js";
 import type { Commit } from "./timeline.js";
 
-/** Its message says that it reverts or fixes one of the suspects. */
-export function saysItMends({ message, number }: Commit, suspects: Commit[]): boolean {
-  return claimsIn(message, null, number).some(
-    (claim) =>
-      claim.kind !== "relanded" && suspects.some((each) => isAbout(claim, each.number, each.sha)),
+/** What a commit's message says that it does to any of the suspects. */
+export function claimsAbout({ message, number }: Commit, suspects: Commit[]): Claim[] {
+  return claimsIn(message, null, number).filter((claim) =>
+    suspects.some((suspect) => isAbout(claim, suspect.number, suspect.sha)),
   );
+}
+
+export function saysItMends(commit: Commit, suspects: Commit[]): boolean {
+  return claimsAbout(commit, suspects).some(({ kind }) => kind === "reverted" || kind === "fixed");
 }
 
 /** Many fixes name no culprit, but most go back to one of its files. */

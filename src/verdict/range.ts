@@ -41,7 +41,7 @@ export interface Course extends Pick<Timeline, "commits" | "source"> {
   elsewhere: PlacedBuild[];
   /** Its other builds that show the failure with no build free of it in between, oldest first. */
   streak: PlacedBuild[];
-  /** Those of them with no build in between that failed only other tests, and may have passed it. */
+  /** Those of them with no build in between that is unread or failed only other tests. */
   inARow: PlacedBuild[];
   /** Another builder that showed it is free of it at a revision that still fails here. */
   outlastsOthers: boolean;
@@ -101,8 +101,8 @@ export function traceCourse(
     shows === "absent" &&
     at <= lastRedOf(after, position) &&
     elsewhere.some((red) => red.otherBuilder === otherBuilder && red.position < at);
-  const untilFree = (some: PlacedBuild[]) =>
-    takeUntil(some, (build) => showing(build, failure) === "absent");
+  const untilGap = (some: PlacedBuild[]) =>
+    takeUntil(some, (build) => build.failures === null || showing(build, failure) === "absent");
   const holdsCulprit = source === "git" && range.isWhole && isBuildError(failure);
   return {
     ...{ commits, source, position, before, after, trials, range },
@@ -110,7 +110,7 @@ export function traceCourse(
     elsewhere,
     outlastsOthers: others.some(isMendedThere),
     streak: [...untilAbsent(before).reverse(), ...untilAbsent(after)].filter(showsFailure),
-    inARow: [...untilFree(before).reverse(), ...untilFree(after)].filter(showsFailure),
+    inARow: [...untilGap(before).reverse(), ...untilGap(after)].filter(showsFailure),
     ranking: rank(range.commits, observation, holdsCulprit),
   };
 }

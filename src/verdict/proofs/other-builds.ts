@@ -60,7 +60,7 @@ export function passedAgain(scene: Scene, course: Known<Course>): Grounds | null
 export function otherCommitProven(scene: Scene, course: Known<Course>): Grounds | null {
   const { failure, thread } = scene;
   const isRepeated =
-    isDeterministic(scene) || (course.streak.length > 0 && !passedUnchanged(scene));
+    isDeterministic(scene) || (course.inARow.length > 0 && !passedUnchanged(scene));
   if (!isRepeated || failure.kind === "infrastructure" || !course.range.isWhole) return null;
   if (positionOf(scene, course) === null || (thread && isMended(thread))) return null;
   return provenByParent(scene, course) ?? provenByRevert(scene, course);
@@ -122,10 +122,11 @@ function mayBeSecondCulprit(scene: Scene, course: Course): boolean {
   // A build that does not show the failure leaves open whether it was still there.
   if (last && !showsFailure(last)) return true;
   const since = commitsBetween(course, last?.position ?? end, course.position);
-  if (knownFiles(scene.change) && measure(scene.change, scene).length === 0)
-    return since.some((commit) => saysItMends(commit, proven));
-  if (!last || !knownCommits([...proven, ...since])) return true;
-  return since.some((commit) => seemsToMend(commit, proven));
+  const mayBeLinked = !knownFiles(scene.change) || measure(scene.change, scene).length > 0;
+  if (last && !mayBeLinked) return since.some((commit) => saysItMends(commit, proven));
+  if (!last && mayBeLinked) return true;
+  const isKnown = knownCommits([...proven, ...since]) !== null;
+  return !isKnown || since.some((commit) => seemsToMend(commit, proven));
 }
 
 /** The builder passed once another suspect was reverted, with this change still in. */
