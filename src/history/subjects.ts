@@ -25,7 +25,8 @@ const testKeys = new LRUCache<string, string>({ max: 1000, memoMethod: makeTestK
 
 /** One name for a test on every platform and configuration, and in every shard. */
 export function testKey(test: string): string {
-  return testKeys.memo(test);
+  // A name is a slice of its log and would keep all of it in memory, so the cache gets a copy.
+  return testKeys.get(test) ?? testKeys.memo(structuredClone(test));
 }
 
 function makeTestKey(test: string): string {

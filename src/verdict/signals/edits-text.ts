@@ -75,7 +75,8 @@ function findPhrase(
   text: string,
   isWanted: (phrase: string) => boolean,
 ) {
-  const words = longWords.memo(text);
+  // The cache gets a copy, as a slice would keep its whole log in memory.
+  const words = longWords.get(text) ?? longWords.memo(structuredClone(text));
   const candidates = new Set(words.flatMap((word) => edits.editsByName.get(word) ?? []));
   for (const edit of candidates) {
     // A test that expects a message does not produce it.
