@@ -97,9 +97,10 @@ export function traceCourse(
     isWhole: source === "given" || (source === "git" && bounds.lastGood !== null),
   };
   const elsewhere = others.filter(showsFailure);
+  const lastRed = lastRedOf(after, position);
   const isMendedThere = ({ shows, position: at, otherBuilder }: PlacedBuild) =>
     shows === "absent" &&
-    at <= lastRedOf(after, position) &&
+    at <= lastRed &&
     elsewhere.some((red) => red.otherBuilder === otherBuilder && red.position < at);
   const untilGap = (some: PlacedBuild[]) =>
     takeUntil(some, (build) => build.failures === null || showing(build, failure) === "absent");

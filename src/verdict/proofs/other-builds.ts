@@ -49,8 +49,7 @@ export function passedAgain(scene: Scene, course: Known<Course>): Grounds | null
 
   const build = course.after.find((each) => each.outcome === "passed" && each.worker === worker);
   const between = build && knownCommits(commitsBetween(course, course.position, build.position));
-  if (!between || between.some((commit) => canReach(commit, scene) || mayMend(commit, scene)))
-    return null;
+  if (!between || between.some((commit) => mayMend(commit, scene))) return null;
   // A race that the change brought in passes again too.
   const isNotItsRace = !canReach(change, scene) || wasSeenWithout(scene, course, position);
   return isNotItsRace ? { rule: "passed-later", build } : null;
@@ -137,12 +136,12 @@ function provenByRevert(scene: Scene, course: Known<Course>): Grounds | null {
       ? null
       : findMending(course, repository ?? "", commit);
     if (mending?.how !== "reverted" || mending.build.outcome !== "passed") continue;
-    if (!couldHaveShown(mending.build, course) || mayMend(mending.commit, scene, "words")) continue;
+    if (!couldHaveShown(mending.build, course) || speaksOfChange(mending.commit, scene)) continue;
 
     // What came in beside the revert may have been the real cure.
     const gap = commitsEnding(course, mending.build);
     const beside = knownCommits(gap.filter((each) => each !== mending.commit));
-    if (!beside || beside.some((each) => canReach(each, scene) || mayMend(each, scene))) continue;
+    if (!beside || beside.some((each) => mayMend(each, scene))) continue;
     const isLikelier = signals.length > 0 && knownFiles(change) && !measure(change, scene)[0];
     if (isLikelier || isDeterministic(scene))
       return { rule: "other-commit", commit, passed: mending.build, how: "revert" };
@@ -165,12 +164,14 @@ function wasSeenWithout(scene: Scene, course: Course, position: number): boolean
   return witnesses.length > 0 && subjectsOf(scene.failure).every((subject) => seen.has(subject));
 }
 
-/** It speaks of the change, edits the same code, or has a signal of its own. */
-function mayMend(commit: Commit, scene: Scene, by: "words" | "anything" = "anything"): boolean {
+/** It can reach the failure, or speaks of the change. */
+function mayMend(commit: Commit, scene: Scene): boolean {
+  return canReach(commit, scene) || speaksOfChange(commit, scene);
+}
+
+function speaksOfChange({ message }: Commit, scene: Scene): boolean {
   const own = scene.course?.commits.find((each) => isCommitOf(scene, each));
-  if (mentions(commit.message, scene.number, scene.sha ?? own?.sha ?? null)) return true;
-  if (by === "words" || !canReach(commit, scene)) return false;
-  return sharesCode(commit, scene.change) || measure(commit, scene).length > 0;
+  return mentions(message, scene.number, scene.sha ?? own?.sha ?? null);
 }
 
 /** The same file, or a source file and its header. */

@@ -36,9 +36,9 @@ export function linkBuild(edits: Edits, failure: Failure): Link[] {
 }
 
 /** New flags make a warning of code that nobody touched. */
-function linkFlags({ kind, message, location }: Failure, { files }: Edits): Link[] {
+function linkFlags({ kind, message, location }: Failure, edits: Edits): Link[] {
   if (kind !== "compile-error" || !location || !WARNING.test(message)) return [];
-  const lines = files.flatMap(({ path, edits }) => (isBuildFile(path) ? edits : []));
+  const lines = linesOfBuildFiles(edits);
   const silences = ({ type, text }: EditedLine) => type === "add" && /-Wno-|\/wd/.test(text);
   const edit = lines.find((line) => FLAGS.test(line.text) && !silences(line));
   if (!edit) return [];
@@ -46,14 +46,18 @@ function linkFlags({ kind, message, location }: Failure, { files }: Edits): Link
   return [{ signal, measure: "name", value: 0.6, fact: "flags" }];
 }
 
-function linkTarget(name: string, { files }: Edits): Link[] {
-  const lines = files.flatMap(({ path, edits }) => (isBuildFile(path) ? edits : []));
+function linkTarget(name: string, edits: Edits): Link[] {
+  const lines = linesOfBuildFiles(edits);
   const definitions = lines.filter(({ text }) => DEFINED_TARGET.exec(text)?.[1] === name);
   const [edit] = definitions;
   if (!edit) return linkRequest(name, lines);
   if (definitions.some(({ type }) => type === "add")) return [];
   const signal = { rule: "edits-symbol", edit, name } as const;
   return [{ signal, measure: "removal", value: 1, fact: `removal ${name}` }];
+}
+
+function linesOfBuildFiles({ files }: Edits): EditedLine[] {
+  return files.flatMap(({ path, edits }) => (isBuildFile(path) ? edits : []));
 }
 
 function linesOfPackages({ files }: Edits): EditedLine[] {
