@@ -16,8 +16,7 @@ const TEST_PATH =
   /(?:^|\/)(?:(?:unit)?test(?:s|ing|suite|data)?|__tests__|spec)\/|(?:^|\/)test_[^/]+$|[._-](?:unit)?(?:tests?|spec)\.\w+$/i;
 const BUILD_FILE =
   /(?:^|\/)(?:CMakeLists\.txt|(?:GNU)?[Mm]akefile[\w.]*|meson\.build|BUILD(?:\.\w+)?|Kbuild|Kconfig|Cargo\.toml|go\.mod|pom\.xml|package\.json|tsconfig\.json|pyproject\.toml|setup\.py|configure\.ac)$|\.(?:cmake|mk|gni|gypi?|bzl|gradle|csproj|vcxproj)$/;
-/** Names that many folders of one repository hold. */
-const COMMON_NAME = /^(?:index|__init__|mod|lib|main|utils?|config)\.\w+$/;
+const COMMON_NAME = /(?:^|\/)(?:index|__init__|mod|lib|main|utils?|config)\.\w+$/;
 
 export function isBareName(file: string): boolean {
   return !file.includes("/");
@@ -28,11 +27,16 @@ export function isTestPath(path: string): boolean {
 }
 
 export function isObjectFile(path: string): boolean {
-  return /\.(?:o|obj|lo|pyc|class)$/.test(path);
+  return /\.(?:o|obj|lo|ko|pyc|class)$/.test(path);
 }
 
 export function isBuildFile(path: string): boolean {
   return BUILD_FILE.test(path);
+}
+
+/** Many folders of one repository hold a file of this name. */
+export function hasCommonName(path: string): boolean {
+  return isBuildFile(path) || COMMON_NAME.test(path);
 }
 
 /** Whether a path from a log is in a compiler's or a package manager's folder. */
@@ -73,7 +77,7 @@ export function comparePaths(
   if (!isBareName(whole)) return "same";
   // Any deeper file of that name ends like the one at the repository's root.
   if (!ABSOLUTE.test(tail)) return "elsewhere";
-  return isBuildFile(path) || COMMON_NAME.test(path) ? "namesake" : "same";
+  return hasCommonName(path) ? "namesake" : "same";
 }
 
 /** Whether a path from a log names a path of the repository. A bare name proves too little. */

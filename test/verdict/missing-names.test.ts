@@ -64,6 +64,18 @@ test.each([
     edit("deploy/values.yaml", "ssl: false", "ssl: true"),
   ],
   [
+    "a deleted source file that ninja needs",
+    "ninja: error: '../../gpu/cache.cpp', needed by 'obj/a.o', missing and no known rule to make it",
+    deletion("gpu/cache.cpp"),
+    edit("gpu/cache.cpp", "size = 1;", "size = 2;"),
+  ],
+  [
+    "a removed variable of Meson",
+    '../app/meson.build:410:2: ERROR: Unknown variable "libusb_dep".',
+    edit("meson.build", "libusb_dep = dependency('libusb')", "usb = dependency('libusb')"),
+    edit("io/meson.build", "deps = [zlib_dep]", "deps = [zlib_dep, libudev_dep]"),
+  ],
+  [
     "a deleted Python module",
     "Traceback (most recent call last):\n  File \"main.py\", line 1, in <module>\nModuleNotFoundError: No module named 'shop.tax'",
     deletion("shop/tax/__init__.py"),

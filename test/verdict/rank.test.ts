@@ -1,11 +1,13 @@
 import { readReport } from "../../src/decide/read-report.js";
+import { FRAGMENT } from "../../src/history/fragment.js";
 import { measureSuspects, weighSuspects, WEIGHTS } from "../../src/verdict/rank.js";
 
 function measured(log, path, line) {
   const report = readReport(log);
   const files = [{ path, patch: `@@ -1,2 +1,2 @@\n context();\n${line}` }];
   const commit = { sha: "c1", message: "Tidy", files, filesComplete: true };
-  return measureSuspects([commit], { failure: report.failures[0], report, components: {} })[0];
+  const [failure = FRAGMENT] = report.failures;
+  return measureSuspects([commit], { failure, report, components: {} })[0];
 }
 
 test("a local variable's name links no other file, also when the error is wrapped", () => {
@@ -64,6 +66,37 @@ test("a frame's bare file name is the edited file if the edit is inside that fun
   const ruleIn = (name) =>
     measured(log, "lib/Combine.cpp", ` void Combiner::${name}() {\n+  again();`).signals[0].rule;
   expect(["foldShuffle", "foldSelect"].map(ruleIn)).toEqual(["edits-frame", "edits-namesake"]);
+});
+
+test.each([
+  ["GCC's crash", "t.c:9:1: internal compiler error: in open_queue, at lower.c:6590"],
+  ["a debugger", "Program received signal SIGSEGV.\n0x5555 in open_queue (p=0x0) at lib/a.c:211"],
+  ["Coverity", "*** CID 17: Null pointer dereferences\n/lib/a.c: 211 in open_queue()"],
+  ["Smatch", "lib/a.c:412 open_queue() error: uninitialized symbol 'ret'."],
+  ["modpost", "WARNING: Section mismatch in reference from the function open_queue() to x"],
+])("%s names the function that failed", (_, log) => {
+  const nearnessIn = (name) =>
+    measured(log, "lib/port.c", ` int ${name}(void) {\n+  again();`).measures.nearness;
+  expect(nearnessIn("open_queue")).toBeGreaterThan(0);
+  expect(nearnessIn("close_queue")).toBe(0);
+});
+
+test.each([
+  ["Coverity's path", "*** CID 17: Leak\n/lib/port.c: 2 in f()", "edits-file"],
+  ["a kernel module", 'ERROR: modpost: "f" [lib/port.ko] undefined!', "edits-related-file"],
+])("%s stands for its source file", (_, log, rule) => {
+  expect(measured(log, "lib/port.c", "+  again();").signals).toMatchObject([{ rule }]);
+});
+
+test("undefined behaviour does not say that a name is missing", () => {
+  const log = "lib/a.c:91:17: runtime error: index 9 out of bounds for type 'port_table'";
+  expect(measured(log, "lib/b.h", "-struct port_table {").measures.removal).toBe(0);
+});
+
+test("a plain name in another folder's file of a common name is no signal", () => {
+  const log = "src/cart/index.ts(3,9): error TS2304: Cannot find name 'total'.";
+  expect(measured(log, "src/user/index.ts", "+log(total);").signals).toEqual([]);
+  expect(measured(log, "src/cart/index.ts", "+log(total);").signals).toHaveLength(2);
 });
 
 test("a second error about a local variable takes no signal from the first", () => {

@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import { hasGenericMessage } from "../../history/generic.js";
 import type { Failure } from "../../log/failure.js";
 import type { EditedLine } from "../change.js";
-import { isTestPath, stemOf } from "../match-path.js";
+import { comparePaths, hasCommonName, isTestPath, stemOf } from "../match-path.js";
 import { isQuote } from "./edits-code.js";
 import { findDeclaration, linkRedeclaration, linkSignature } from "./edits-declaration.js";
 import { linkImports } from "./edits-imports.js";
@@ -112,8 +112,7 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
   if (clues.isMissing && oldDeclaration && !newDeclaration)
     return [linkRedeclaration({ edit: oldDeclaration, name, isRare }, edits, clues)];
 
-  const stems = clues.mentions.map(({ file }) => stemOf(basename(file)));
-  const inFailingFile = found.findLast(({ path }) => stems.includes(stemOf(basename(path))));
+  const inFailingFile = found.findLast(({ path }) => mayBeMentioned(path, clues));
   if (!isRare || (clues.isAboutLocal && !inFailingFile))
     return link(inFailingFile, false, removed.length === 0 ? 0.6 : 0.3);
 
@@ -132,6 +131,13 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
     isStrong,
     (isOneSided ? 1 : 0.7) * (inFailingFile || isDefined ? 1 : elsewhere),
   );
+}
+
+/** The log names the file or its header, and not another folder's `index.js` or `Makefile`. */
+function mayBeMentioned(path: string, { mentions }: Clues): boolean {
+  const stem = stemOf(basename(path));
+  const named = mentions.filter(({ file }) => stemOf(basename(file)) === stem);
+  return named.some(({ file }) => !hasCommonName(path) || comparePaths(file, path) !== "elsewhere");
 }
 
 /** The patch adds the failing test, or takes it off a list of those that are skipped. */

@@ -46,8 +46,8 @@ const MOST_MENTIONS = 40;
 const MOST_TESTS = 100;
 
 const PATH = /(?:\b[A-Za-z]:(?=[\\/]))?[\p{L}\p{N}_.+@~\\/-]{3,}/gu;
-/** `:12`, `(12,5)`, Maven's `:[12,5]`, Python's `", line 12` and Perl's ` line 12`. */
-const LINE_NUMBER = /^(?::\[?|\(|["']?,? (?:on )?line )(\d+)/;
+/** `:12`, `(12,5)`, Maven's `:[12,5]`, Python's `", line 12`, and Coverity's `: 12 in`. */
+const LINE_NUMBER = /^(?::\[?|: (?=\d+ in )|\(|["']?,? (?:on )?line )(\d+)/;
 const FILE_NAME =
   /[\p{L}\p{N}_+-]\.[A-Za-z][\w+]{0,9}$|(?:^|\/)(?:\w*[Mm]akefile|Dockerfile|Kconfig|BUILD|Gemfile)$/u;
 const FRAME_LINE =

@@ -29,16 +29,19 @@ const MOST_FUNCTIONS = 6;
 const WORD = /[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
 const QUOTED = /(?<!\w)(?:[`'‘]([^`'‘’\n]{1,200})['’`]|["“]([\w:./@-]{1,200})["”])/g;
 const UNQUOTED =
-  /(?:undefined(?: symbol| reference to(?: symbol)?(?! symbol)|(?! ref))|(?:external|duplicate) symbol|symbol(?: not found)?:(?: +(?:method|variable|class))?|unknown (?:option|argument|field)|missing method|no field or method|uninitialized constant|locate package|distribution found for|(?:no required module provides|cannot find) (?:package|-l)|^\w*Error: package):? *([\w:./@-]+)|([\w.]+) (?:is not (?:defined|a function|a constructor)|(?<=_\w+ )not found|undefined|undeclared|redeclared|declared (?:and|but) not used)/gim;
+  /(?:undefined(?: symbol| reference to(?: symbol)?(?! symbol)|(?! ref))|(?:external|duplicate) symbol|symbol(?: not found)?:(?: +(?:method|variable|class))?|unknown (?:option|argument|field)|missing method|no field or method|uninitialized constant|no module named|locate package|distribution found for|(?:no required module provides|cannot find) (?:package|-l)|^\w*Error: package):? *([\w:./@-]+)|([\w.]+) (?:is not (?:defined|a function|a constructor)|(?<=_\w+ )not found|undefined|undeclared|redeclared|declared (?:and|but) not used)/gim;
 const FLAG = /\[(?:-Werror[=,])?(?:-W)?([a-z][a-z\d+]*(?:-[a-z\d+]+)+)=?\]/g;
 /** A compiler's or a linker's "in function", and the frames of debuggers and kernels. */
 const ENCLOSING =
   /(?:\b[Ii]n (?:\w+ )?function|inlined from) [`'‘"]?(?:[^'’(]*[ :*&])?(\w+)[('’"]|\bin function _?(\w+)|^\s*#\d+ +(?:0x\w+ in )?(?:\w+::)*(\w+)|(\w+)(?:\.\w+)*\+0x[\da-f]+\/0x|^\s*>>>.*:\((?:\w+::)*(\w+)/;
+/** GCC's own crash, a debugger's stop, and the findings of static analysers. */
+const REPORTED_IN =
+  /\bin (\w+), at |^0x\w+ in (\w+) \(|\b(?:in|the function) (\w+)\(\)|:\d+ (\w+)\(\) (?:error|warn)/;
 const SUGGESTION = /(?:did you mean|similar name)[^\n]*|\(aka (?:['‘][^'’\n]*['’]\)|[^\n]*)/gi;
 const DIAGNOSTIC = /error|undefined|undeclared|unresolved|cannot|no such|not found|symbol|^E[: ]/i;
 const SOURCE_LINE = /^\s*>?\s*\d*\s*\||[;{]$/;
 const MISSING =
-  /undeclared|undefined|unresolved|implicit\s+declaration|not\s+(?:been\s+)?(?:declared|defined|found|exported|a\s+(?:member|function|constructor))|no\s+(?:such|member|attribute|field|method|module|type|rule|exported|variant|template|matching\s+(?:dist|version))|unknown\s+(?:type|field|\w+\s+command|option|argument)|(?:cannot|can't|could\s+not|unable\s+to|failed\s+to)\s+(?:find|import|resolve|locate|open|load)|does\s+not\s+(?:exist|name|provide)|uninitialized\s+constant|KeyError|NoSuch\w+|NotFound|no\s+`\w+`\s+in|incomplete\s+type/i;
+  /undeclared|undefined(?![ -]?behavio)|unresolved|implicit\s+declaration|not\s+(?:been\s+)?(?:declared|defined|found|exported|a\s+(?:member|function|constructor))|no\s+(?:such|member|attribute|field|method|module|type|(?:known\s+)?rule|exported|variant|template|matching\s+(?:dist|version))|unknown\s+(?:type|field|variable|\w+\s+command|option|argument)|(?:cannot|can't|could\s+not|unable\s+to|failed\s+to)\s+(?:find|import|resolve|locate|open|load)|does\s+not\s+(?:exist|name|provide)|uninitialized\s+constant|KeyError|NoSuch\w+|NotFound|no\s+`\w+`\s+in|incomplete\s+type/i;
 const MISMATCH =
   /too\s+(?:few|many)\s+(?:\w+\s+)?arguments|not\s+enough\s+arguments|no\s+matching\s+(?:member\s+)?(?:function|constructor)|not\s+match\s+any\s+declaration|no\s+declaration\s+matches|conflicting\s+types|marked\s+['‘]override|not\s+override|abstract\s+(?:class|type)|takes?\s+\d+\s+(?:positional\s+)?arguments?|expected\s+\d+\s+arguments?|passing\s+argument\s+\d|(?:convert|initialize)\s+(?:argument|a\s+parameter)|cannot\s+be\s+applied|(?:positional|keyword)\s+argument/i;
 const CALL = /\b([A-Za-z_]\w{2,})\(/g;
@@ -49,7 +52,7 @@ const ABOUT_LOCAL =
 const EVERYDAY_NAME =
   /^(?:(?:u?int\w*|s?size|ptrdiff|w?char\d*|off)_t|\w+_ptr|\w*_cast\w*|static_assert|string_view|basic_string|(?:get|set|is|has|to)[A-Z][a-z]+|get(?:Num\w+|ValueType|DebugLoc|[SZ]ExtValue|\w*SizeInBits)|Small[A-Z]\w+|[A-Z][a-z]+Ref|Dense(?:Map|Set)|Machine(?:Function|BasicBlock|Instr|Operand)|SelectionDAG|BasicBlock|raw_ostream|runOn\w+|\w+Sanitizer|[A-Z][A-Za-z]+(?:Error|Exception)|LLVMContext|(?:assert|ASSERT|EXPECT|CHECK)\w*)$/;
 const KEYWORD =
-  /^(?:const|unsigned|signed|int|long|short|char|void|bool|float|double|struct|class|enum|union|auto|static|virtual|override|volatile|inline|operator|typename|template|for|if|else|return|new|delete|this|self|std|str|string|crate|main|true|false|null|nullptr|None|NoneType|object|undefined|public|private|to|of|in)$/;
+  /^(?:const|unsigned|signed|int|long|short|char|void|bool|float|double|struct|class|enum|union|auto|static|virtual|override|volatile|inline|operator|typename|template|for|if|else|return|new|delete|this|self|std|str|string|crate|main|true|false|null|nullptr|None|NoneType|object|undefined|public|private|to|of|in|is)$/;
 
 export function readNames(failure: Failure, lines: string[]): Names {
   // A long diagnostic is often wrapped, so the line after it counts too.
@@ -133,8 +136,8 @@ function testCaseOf(test: string): string[] {
 
 function functionsIn(failure: Failure, lines: string[]): string[] {
   const frames = callers(failure).map((frame) => frame.function);
-  const named =
-    frames.length > 0 ? frames : lines.map((line) => ENCLOSING.exec(line)?.slice(1).join(""));
+  const namedIn = (line: string) => (ENCLOSING.exec(line) ?? REPORTED_IN.exec(line))?.slice(1);
+  const named = frames.length > 0 ? frames : lines.map((line) => namedIn(line)?.join(""));
   return [failure.function, ...named]
     .map((name) => name?.split(/::|\./).at(-1) ?? "")
     .filter(isDistinctive);
