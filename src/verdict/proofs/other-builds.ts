@@ -23,6 +23,7 @@ import {
 import { canReach } from "../reach.js";
 import type { Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
+import { isStrong } from "../signals/signal.js";
 import type { Commit, ShownFailure } from "../timeline.js";
 import { witnessesOf } from "./recurs.js";
 
@@ -36,8 +37,14 @@ export function alreadyFailing(scene: Scene, course: Known<Course>): Grounds | n
   if (!build || !showsFailure(build)) return null;
   // After a mend, what fails in the reported build may be a new fault.
   const since = commitsBetween(course, build.position, course.position);
-  if (since.some((commit) => saysItMends(commit, course.range.commits))) return null;
-  return { rule: "failed-earlier", build };
+  return mayHoldMend(since, scene, course) ? null : { rule: "failed-earlier", build };
+}
+
+/** A mend names its culprit, or else is known by its edits, such as one to the failing test. */
+function mayHoldMend(commits: Commit[], scene: Scene, { range }: Course): boolean {
+  if (commits.some((commit) => saysItMends(commit, range.commits))) return true;
+  const others = knownCommits(commits.filter((commit) => !isCommitOf(scene, commit)));
+  return !others || others.some((commit) => measure(commit, scene).some(isStrong));
 }
 
 /** The same worker passed the step with the change in, and with no code in between that matters. */
@@ -121,8 +128,9 @@ function mayBeSecondCulprit(scene: Scene, course: Course): boolean {
   // A build that does not show the failure leaves open whether it was still there.
   if (last && !showsFailure(last)) return true;
   const since = commitsBetween(course, last?.position ?? end, course.position);
+  if (mayHoldMend(since, scene, course)) return true;
   const mayBeLinked = !knownFiles(scene.change) || measure(scene.change, scene).length > 0;
-  if (last && !mayBeLinked) return since.some((commit) => saysItMends(commit, proven));
+  if (last && !mayBeLinked) return false;
   if (!last && mayBeLinked) return true;
   const isKnown = knownCommits([...proven, ...since]) !== null;
   return !isKnown || since.some((commit) => seemsToMend(commit, proven));
