@@ -13,7 +13,7 @@ import { flag, type Database, type Tables } from "./tables.js";
 import type { ThreadRow } from "./threads.js";
 
 const MOST_SUBJECTS = 50;
-const MOST_RECONSIDERED = 20;
+const MOST_RECONSIDERED = 50;
 
 interface Sighted {
   id: number;

@@ -10,6 +10,7 @@ import {
   commitsBetween,
   commitsEnding,
   positionOf,
+  possibleStreak,
   showsFailure,
   untilAbsent,
   type Course,
@@ -79,6 +80,16 @@ export function isDeterministic(circumstances: Circumstances): boolean {
   const { failure, course } = circumstances;
   if (failure.kind === "infrastructure" || passedUnchanged(circumstances)) return false;
   return isBuildError(failure) || (course?.inARow.length ?? 0) + 1 >= STEADY_STREAK;
+}
+
+/** The builder was green before the change, and has failed in each build since. */
+export function hasTurnedSteady(scene: Scene): boolean {
+  const { course } = scene;
+  if (!course) return false;
+  const { range, after } = course;
+  if ((positionOf(scene, course) ?? 0) > range.end) return false;
+  const isStillRed = !after.some(({ shows }) => shows === "absent");
+  return possibleStreak(course).length + 1 >= (isStillRed ? 2 : STEADY_STREAK);
 }
 
 /** Only what reporters saw. Text that anybody can write moves no verdict. */

@@ -157,7 +157,19 @@ test("a mark also clears those that met the flake before it, but not the first",
   expect([first, second].map(verdictOf)).toEqual(["unclear", "not-this-change"]);
 });
 
-test("a generic failure cannot be marked flaky", async () => {
+test("a test that fails without a word can be marked flaky, which later comments quote", async () => {
+  const repo = newRepo();
+  const pull = await failedPull(repo, "exit code");
+  expect(await command(pull, "triager", "/triage flaky loses a race")).toEqual(DONE);
+  expect(verdictOf(pull)).toBe("not-this-change");
+
+  const later = await failedPull(repo, "exit code");
+  await untilItSays(later, "loses a race");
+  await untilItSays(later, "no build shows that the test passes again");
+  expect(verdictOf(later)).toBe("unclear");
+});
+
+test("a generic failure outside any test cannot be marked flaky", async () => {
   const pull = await failedPull(newRepo(), "step timeout");
   expect(await command(pull, "triager", "/triage flaky")).toEqual(
     refused("could clear a guilty change"),

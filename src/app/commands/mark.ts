@@ -8,6 +8,7 @@ import { maskSecrets } from "../../log/mask-secrets.js";
 import { allMarks, saveMark, undoMark } from "../../store/marks.js";
 import { reportsOf } from "../../store/reports.js";
 import { findThread } from "../../store/threads.js";
+import { canBeMarkedFlaky } from "../../verdict/proofs/marks.js";
 import {
   isAnswer,
   confirmMark,
@@ -74,7 +75,8 @@ async function subjectOf(
   const entry = chooseFailure(entries, verb, failure);
   if (isAnswer(entry)) return entry;
   const anchor = anchorTo(entry.reports[0].key, entry.failure);
-  if (verb === "flaky" && entry.failure.generic) return refuseWith(replies.tooGeneric(verb));
+  if (verb === "flaky" && !canBeMarkedFlaky(entry.failure))
+    return refuseWith(replies.tooGeneric(verb));
   if (!("other" in command)) return { anchor };
   const other = await findNamed(context, command, entry);
   return isAnswer(other) ? other : { anchor, other };

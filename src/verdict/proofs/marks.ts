@@ -1,11 +1,15 @@
+import type { Fingerprinted } from "../../history/fingerprint.js";
 import { DAY } from "../../history/incident.js";
 import type { Mark } from "../../history/mark.js";
 import { endsBetween, resolutionsOf } from "../../history/resolutions.js";
-import { subjectsOf, testKey } from "../../history/subjects.js";
-import { reportedPart } from "../age.js";
+import { isShard, subjectsOf, testKey } from "../../history/subjects.js";
+import { hasTurnedSteady, reportedPart } from "../age.js";
 import type { Doubt, Grounds } from "../evidence.js";
-import { possibleStreak } from "../range.js";
+import { knownCommits, knownCourse } from "../known.js";
+import { seemsToMend } from "../mends.js";
+import { commitsBetween, isCommitOf, possibleStreak } from "../range.js";
 import type { Scene } from "../scene.js";
+import { measure } from "../signals/measure.js";
 import { canMachineCause } from "./machine.js";
 
 const INCIDENT_MARK_LIFE = 90 * DAY;
@@ -35,6 +39,29 @@ export function lastWord({ marks, report, alike, failure, thread }: Scene): Mark
   return word ?? null;
 }
 
+/** A flake that names no cause is still known by its test, unless that is one of a changing shard. */
+export function canBeMarkedFlaky({ generic, tests }: Fingerprinted): boolean {
+  return !generic || (tests.length > 0 && !tests.some(isShard));
+}
+
+/**
+ * Any fault may end a test without a word, so another thread's mark does not tell that this is its
+ * flake. The test must also act like one, and pass in the worker's next build with nothing mended.
+ */
+export function awaitsPass(mark: Mark, scene: Scene): boolean {
+  if (mark.kind !== "flaky" || !scene.failure.generic || mark.number === scene.thread?.number)
+    return false;
+  const course = knownCourse(scene.course);
+  const next = course?.after.find(
+    ({ shows, worker }) => shows !== "absent" || (worker !== null && worker === course.worker),
+  );
+  if (!course || next?.shows !== "absent") return true;
+  const own = course.commits.filter((commit) => isCommitOf(scene, commit));
+  const since = knownCommits(commitsBetween(course, course.position, next.position));
+  if (!since || own.length === 0 || !knownCommits(own)) return true;
+  return since.some((commit) => seemsToMend(commit, own) || measure(commit, scene).length > 0);
+}
+
 function workerMark({ marks, report, thread, failure, alike, course }: Scene): Mark | undefined {
   // One worker's fault does not show on another.
   const workers = [
@@ -49,7 +76,8 @@ function workerMark({ marks, report, thread, failure, alike, course }: Scene): M
   });
 }
 
-function standingMarks({ incident, report, failure, thread, change }: Scene): Mark[] {
+function standingMarks(scene: Scene): Mark[] {
+  const { incident, report, failure, thread, change } = scene;
   if (!incident) return [];
   const reported = reportedPart(incident);
   const resolutions = resolutionsOf(reported);
@@ -58,10 +86,12 @@ function standingMarks({ incident, report, failure, thread, change }: Scene): Ma
     Math.abs(report.at - at) <= INCIDENT_MARK_LIFE &&
     // A change may have brought in a flake that nobody saw before it, whatever was said later.
     (at <= report.at || reported.sightings.some((sighting) => sighting.at < landedAt));
+  const carriesOver = ({ kind }: Mark) =>
+    kind === "flaky" ? canBeMarkedFlaky(failure) && !hasTurnedSteady(scene) : !failure.generic;
   return incident.marks.filter(
     (mark) =>
       (mark.kind === "flaky" || mark.kind === "infra") &&
-      (mark.number === thread?.number || (!failure.generic && isInDate(mark))) &&
+      (mark.number === thread?.number || (carriesOver(mark) && isInDate(mark))) &&
       !endsBetween(resolutions, mark.at, report.at),
   );
 }

@@ -11,7 +11,7 @@ import { canReach, outOfReach } from "../reach.js";
 import type { Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
 import { machineFailed, needsNoDiff } from "./machine.js";
-import { marked } from "./marks.js";
+import { awaitsPass, marked } from "./marks.js";
 import {
   alreadyFailing,
   mayLandAgain,
@@ -29,7 +29,8 @@ export type Gap =
   | "files-unknown"
   | "patch-unknown"
   | "test-file-unknown"
-  | "new-details";
+  | "new-details"
+  | "no-pass-since";
 
 /** The facts that speak for the change, weightiest first. */
 export function findGrounds(scene: Scene): Grounds[] {
@@ -106,7 +107,8 @@ function gapIn(grounds: Grounds, scene: Scene): Gap | null {
       // Any other failure of the report needs a proof of its own, so this one cannot hide it.
       return change || needsNoDiff(scene.failure) ? null : "files-unknown";
     case "marked":
-      return change ? gapInPatches(change, scene) : "files-unknown";
+      if (!change) return "files-unknown";
+      return awaitsPass(grounds.mark, scene) ? "no-pass-since" : gapInPatches(change, scene);
     case "failed-earlier":
     case "passed-later":
     case "recurs":

@@ -2,11 +2,11 @@ import { isBackportTitle } from "../../history/claims.js";
 import type { Incident, Sighting } from "../../history/incident.js";
 import { isMended, SLOWEST_BUILD } from "../../history/resolutions.js";
 import { subjectsOf } from "../../history/subjects.js";
-import { RECENT, STEADY_STREAK } from "../age.js";
+import { hasTurnedSteady, RECENT } from "../age.js";
 import { buildersOf } from "../blame.js";
 import type { Grounds } from "../evidence.js";
 import { hadDetailsOf, knownCourse, knownFiles, specificFailure } from "../known.js";
-import { positionOf, possibleStreak } from "../range.js";
+import { positionOf } from "../range.js";
 import type { Scene } from "../scene.js";
 
 const ENOUGH_BUILDS = 2;
@@ -148,14 +148,4 @@ function hasSpread({ alike }: Scene, witnesses: Sighting[]): boolean {
   const usual = Math.max(1, ...witnesses.map((sighting) => buildersBeside(sighting).size));
   const builders = buildersOf(alike);
   return builders.length > usual && (builders.length > 2 || builders.every(isNew));
-}
-
-/** The builder was green before the change, and has failed in each build since. */
-function hasTurnedSteady(scene: Scene): boolean {
-  const { course } = scene;
-  if (!course) return false;
-  const { range, after } = course;
-  if ((positionOf(scene, course) ?? 0) > range.end) return false;
-  const isStillRed = !after.some(({ shows }) => shows === "absent");
-  return possibleStreak(course).length + 1 >= (isStillRed ? 2 : STEADY_STREAK);
 }
