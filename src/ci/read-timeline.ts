@@ -12,6 +12,8 @@ import * as steps from "./step-outcomes.js";
 const MOST_LOGS_READ = 5;
 const MOST_COMMITS_READ = 100;
 const MOST_FAILURES_SOUGHT = 20;
+/** A test that fails one build in 30 fails on two of this many builders at every seventh commit. */
+const CROWD_OF_BUILDERS = 20;
 const READ_LOGS_FOR_MS = 60_000;
 
 /** All that a timeline is made from. A store can stand in for any of it. */
@@ -26,6 +28,8 @@ export interface TimelineSources {
    * builders that showed none of the failures, if any are given.
    */
   findKnownBuilds?: (revisions: string[], failures: ShownFailure[]) => Promise<KnownBuild[]>;
+  /** How many builders are known to have built any of these commits. */
+  countBuilders?: (revisions: string[]) => Promise<number>;
 }
 
 export interface KnownBuild {
@@ -104,8 +108,9 @@ export async function readSurroundings(
   const elsewhere = known.filter(({ build }) => origin && build.builderUrl !== own.builderUrl);
   const ofOwnBuilder = await describeBuilds(sources, line, own, builds);
   const all = [...ofOwnBuilder, ...describeKnown(watched, elsewhere)];
+  const isCrowded = ((await sources.countBuilders?.(revisions)) ?? 0) >= CROWD_OF_BUILDERS;
   const timeline = keepTellingBuilders(
-    { source: origin ? "git" : "master", commits, builds: all },
+    { source: origin ? "git" : "master", commits, builds: all, ...(isCrowded && { isCrowded }) },
     { revision: line.origin.sha, failures },
   );
   return { revision: line.origin.sha, timeline, harmlessSteps, isSettled: isSettled && !isRunning };

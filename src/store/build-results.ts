@@ -116,6 +116,15 @@ export async function findResultsWithSteps(
   return rows.map(toResult);
 }
 
+export async function countBuilders(db: Database, repositoryId: number, shas: string[]) {
+  const { count } = await resultsOf(db, repositoryId)
+    .clearSelect()
+    .select((it) => it.fn.count<number>("builder_url").distinct().as("count"))
+    .where("revision", "in", shas)
+    .executeTakeFirstOrThrow();
+  return count;
+}
+
 export async function saveSteps(
   db: Database,
   repositoryId: number,

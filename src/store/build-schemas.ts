@@ -51,6 +51,7 @@ export const timelineSchema = z.object({
   source: z.enum(["git", "master", "given"]),
   commits: z.array(commitSchema),
   builds: z.array(otherBuildSchema),
+  isCrowded: z.boolean().optional(),
 });
 
 export const headerSchema = z.object({

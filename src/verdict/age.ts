@@ -5,13 +5,15 @@ import { standingSightings } from "../history/resolutions.js";
 import { subjectsOf } from "../history/subjects.js";
 import { isBuildError } from "../log/failure.js";
 import type { Doubt } from "./evidence.js";
-import { seemsToMend } from "./mends.js";
+import { saysItMends, seemsToMend } from "./mends.js";
 import {
   commitsBetween,
   commitsEnding,
+  couldHaveShown,
   positionOf,
   possibleStreak,
   showsFailure,
+  STEADY_STREAK,
   untilAbsent,
   type Course,
   type PlacedBuild,
@@ -25,8 +27,7 @@ import type { Commit } from "./timeline.js";
 // Is the failure older than the change? A yes stops the blame, but clears nobody by itself.
 
 export const RECENT = 30 * DAY;
-/** A flaky test seldom fails this many times in a row. */
-export const STEADY_STREAK = 3;
+export { STEADY_STREAK };
 const FREQUENT = { sightings: 3, within: 3 * DAY };
 
 export function olderThanChange(scene: Scene): Doubt | null {
@@ -52,7 +53,12 @@ export function stoppedByItself(scene: Scene, course: Course): boolean {
 export function endedUnmended(scene: Scene, course: Course): boolean {
   const passed = course.after.find(({ shows }) => shows === "absent");
   if (!passed || isBuildError(scene.failure)) return false;
-  return !mayHaveMended(commitsEnding(course, passed), scene);
+  const since = commitsEnding(course, passed);
+  if (!course.range.isWhole) return !mayHaveMended(since, scene);
+  // On a busy branch most batches hold a fix of something else.
+  const mends = (commit: Commit) =>
+    saysItMends(commit, course.range.commits) || measure(commit, scene).length > 0;
+  return !since.some(mends);
 }
 
 /**
@@ -113,7 +119,7 @@ function redBefore(scene: Scene): Doubt | null {
   const build = [...untilAbsent(course.before), ...course.elsewhere]
     .filter((each) => each.position < position && isAlike(each))
     .find((each) => each.otherBuilder === null || each.position >= course.range.end);
-  const red = build ?? stillRedOnWorker(scene, course, position);
+  const red = build ?? stillRedOnWorker(scene, course, position) ?? redBesidePass(course, position);
   return red ? { rule: "red-before", build: red } : null;
 }
 
@@ -130,6 +136,13 @@ function stillRedOnWorker(scene: Scene, course: Course, position: number): Place
     course.range.lastGood?.position ?? last.position,
   );
   return since.some((commit) => measure(commit, scene).some(isStrong)) ? null : last;
+}
+
+/** The last pass was on a worker that may never show the failure, and another builder had it by then. */
+function redBesidePass(course: Course, position: number): PlacedBuild | null {
+  const { lastGood } = course.range;
+  if (!lastGood || lastGood.position >= position || couldHaveShown(lastGood, course)) return null;
+  return course.elsewhere.find((build) => build.position === lastGood.position) ?? null;
 }
 
 /** It showed without the change and went away, and nothing suggests that it was mended. */

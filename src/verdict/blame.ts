@@ -20,6 +20,9 @@ import { readEdits } from "./signals/read-edits.js";
 import { isStrong, type Signal } from "./signals/signal.js";
 import type { Commit } from "./timeline.js";
 
+/** Three meet one flake now and then. A timeline is sure to keep no more than three others. */
+const BUILDERS_BEYOND_CHANCE = 4;
+
 /** What speaks against a change, beside its signals. */
 export interface Charge {
   accusations: Accusation[];
@@ -61,11 +64,11 @@ function inRange(scene: Scene, course: Course, signals: Signal[]): Charge {
     const again = showsAgain(scene, course);
     // A busy machine makes any test time out now and then, also one in the change's own area.
     const isLinked = signals.some((each) => scene.failure.kind !== "timeout" || isStrong(each));
-    const isEnough = isBuildError(scene.failure) || isLinked || again !== null;
+    const needsNoRepeat = isBuildError(scene.failure) || isLinked;
     // Every flake has some commit before it, so by itself this is no evidence.
-    return isEnough
-      ? { accusations: again ? [only, again] : [only], doubts: [], isEnough }
-      : NO_CHARGE;
+    if (!needsNoRepeat && !again) return NO_CHARGE;
+    const isEnough = needsNoRepeat || !mayBeCoincidence(scene, course);
+    return { accusations: again ? [only, again] : [only], doubts: [], isEnough };
   }
   if (!ranking.leader) return NO_CHARGE;
   const { commit } = ranking.leader;
@@ -109,6 +112,13 @@ function showsAgain(scene: Scene, course: Course): Accusation | null {
   );
   if (build) return { rule: "fails-again", build };
   return isFlake ? null : severalBuilders(scene);
+}
+
+/** No builder has shown it twice in a row, and too few of many have shown it at all. */
+function mayBeCoincidence({ report, alike }: Scene, course: Course): boolean {
+  if (!report.build?.timeline?.isCrowded || course.inARow.length > 0) return false;
+  const others = course.elsewhere.map(({ otherBuilder }) => otherBuilder);
+  return new Set([...buildersOf(alike), ...others]).size < BUILDERS_BEYOND_CHANCE;
 }
 
 function severalBuilders({ failure, alike }: Scene): Accusation | null {

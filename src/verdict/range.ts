@@ -7,6 +7,9 @@ import type { Accused } from "./scene.js";
 import type { Observation } from "./signals/signal.js";
 import type { Commit, OtherBuild, ShownFailure, Timeline } from "./timeline.js";
 
+/** A flaky test seldom fails this many times in a row. */
+export const STEADY_STREAK = 3;
+
 /** Another build, and what it says about one failure. */
 export interface PlacedBuild extends OtherBuild {
   /** The index of its revision among the timeline's commits. */
@@ -104,14 +107,16 @@ export function traceCourse(
     elsewhere.some((red) => red.otherBuilder === otherBuilder && red.position < at);
   const untilGap = (some: PlacedBuild[]) =>
     takeUntil(some, (build) => build.failures === null || showing(build, failure) === "absent");
-  const holdsCulprit = source === "git" && range.isWhole && isBuildError(failure);
+  const inARow = [...untilGap(before).reverse(), ...untilGap(after)].filter(showsFailure);
+  const isSteady = inARow.length + 1 >= STEADY_STREAK && !mayBeRace(failure);
+  const holdsCulprit = source === "git" && range.isWhole && (isBuildError(failure) || isSteady);
   return {
     ...{ commits, source, position, before, after, trials, range },
     worker: observation.report.header?.worker ?? null,
     elsewhere,
     outlastsOthers: others.some(isMendedThere),
     streak: [...untilAbsent(before).reverse(), ...untilAbsent(after)].filter(showsFailure),
-    inARow: [...untilGap(before).reverse(), ...untilGap(after)].filter(showsFailure),
+    inARow,
     ranking: rank(range.commits, observation, holdsCulprit),
   };
 }

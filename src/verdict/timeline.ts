@@ -16,6 +16,8 @@ export interface Timeline {
    * own builder, none is left out between the first and the last that are listed.
    */
   builds: OtherBuild[];
+  /** So many builders built these commits that two of them may well meet one flake at once. */
+  isCrowded?: boolean;
 }
 
 /** Its files are empty and incomplete until they have been fetched. */

@@ -302,6 +302,16 @@ describe("with a store", () => {
     expect(master.requests.filter(({ path }) => /steps|logs/.test(path))).toEqual([]);
   });
 
+  test("it is crowded once twenty builders are known to have built its commits", async () => {
+    land("green");
+    const reported = land("guilty", RED);
+    const hearOf = (builder) => look(master.build({ builder }));
+    for (let index = 0; index < 18; index++) await hearOf(`arm-${index}`);
+    expect((await look(reported)).timeline.isCrowded).toBeUndefined();
+    await hearOf("windows");
+    expect((await look(reported)).timeline.isCrowded).toBe(true);
+  });
+
   test("it lists what other builders are known to have shown", async () => {
     land("green");
     const reported = land("guilty", RED);

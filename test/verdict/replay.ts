@@ -115,22 +115,25 @@ function buildOf(thread, failures) {
     if (result === "passed" || result === "unread") return null;
     return result === "alike" ? failures : readReport(LOGS[result]).failures;
   };
-  const builds = items.flatMap(({ built = [], worker = "worker-1", builder = null, as }, index) =>
+  const buildsOf = ({ built = [], worker = "worker-1", builder = null, as }, index) =>
     [built].flat().map((result) => ({
       ...{ number: index, otherBuilder: builder, worker },
-      url: as ? buildUrl(as, 0) : buildUrl(index, 9),
+      url: as ? buildUrl(as, 0) : buildUrl(index, builder ? 8 : 9),
       revision: commits[index].sha,
       finishedAt: Date.parse(timeOf(thread.day + 0.5)),
       outcome: result === "passed" ? "passed" : "failed",
       failures: failuresOf(result),
-    })),
-  );
+    }));
+  const builds = items.flatMap((item, index) => [
+    ...buildsOf(item, index),
+    ...buildsOf({ built: item.elsewhere, builder: "other" }, index),
+  ]);
   const reported = items.findLastIndex((item) => item.reported);
   return {
     revision: commits[reported < 0 ? items.findIndex((item) => item.this) : reported].sha,
     logsComplete: thread.logsComplete ?? true,
     isAwaited: thread.awaited,
-    timeline: { commits, builds, source: thread.from ?? "git" },
+    timeline: { commits, builds, source: thread.from ?? "git", isCrowded: thread.crowded },
   };
 }
 

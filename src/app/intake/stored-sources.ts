@@ -39,6 +39,8 @@ export function withStore(
       return failures;
     },
 
+    countBuilders: (revisions) => results.countBuilders(db, repositoryId, revisions),
+
     async findKnownBuilds(revisions, shown) {
       const known = await results.findResultsWithSteps(db, repositoryId, revisions, shown);
       return known.map(({ build, steps, failures }) => ({
