@@ -11,7 +11,7 @@ import { missedTargets, tally, type Case, type Share } from "./score.js";
 /** The worlds of a full run. The rules were adjusted with only lower seeds in view. */
 const SEEDS: Record<Setup, { first: number; count: number }> = {
   comments: { first: 11, count: 5 },
-  watching: { first: 12, count: 3 },
+  watching: { first: 12, count: 4 },
   bisecting: { first: 15, count: 1 },
   premerge: { first: 11, count: 1 },
 };

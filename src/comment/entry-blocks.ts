@@ -35,7 +35,8 @@ const GAPS: Record<Gap, Phrase> = {
   "files-unknown": md`That is not enough to clear it, as the list of its files is incomplete.`,
   "patch-unknown": md`That is not enough to clear it, as part of its patch could not be read.`,
   "test-file-unknown": md`That is not enough to clear it, as the failing test's file is not known.`,
-  "no-pass-since": md`That is not enough to clear it, as the log names no cause, and no build shows that the test passes again without a fix.`,
+  "grown-worse": md`That is not enough to clear it, as the failure has shown in several builds in a row since this change.`,
+  "no-pass-since": md`That is not enough to clear it, as other faults look just like this one, and the builds do not show that it stopped without a fix.`,
 };
 
 export function causeBlocks(entry: Entry): Block[] {

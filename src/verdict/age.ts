@@ -5,7 +5,7 @@ import { standingSightings } from "../history/resolutions.js";
 import { subjectsOf } from "../history/subjects.js";
 import { isBuildError } from "../log/failure.js";
 import type { Doubt } from "./evidence.js";
-import { saysItMends, seemsToMend } from "./mends.js";
+import { seemsToMend } from "./mends.js";
 import {
   commitsBetween,
   commitsEnding,
@@ -53,12 +53,11 @@ export function stoppedByItself(scene: Scene, course: Course): boolean {
 export function endedUnmended(scene: Scene, course: Course): boolean {
   const passed = course.after.find(({ shows }) => shows === "absent");
   if (!passed || isBuildError(scene.failure)) return false;
-  const since = commitsEnding(course, passed);
-  if (!course.range.isWhole) return !mayHaveMended(since, scene);
+  const { isWhole, commits: suspects } = course.range;
   // On a busy branch most batches hold a fix of something else.
-  const mends = (commit: Commit) =>
-    saysItMends(commit, course.range.commits) || measure(commit, scene).length > 0;
-  return !since.some(mends);
+  const isRelated = (commit: Commit) =>
+    !isWhole || seemsToMend(commit, suspects) || measure(commit, scene).length > 0;
+  return !mayHaveMended(commitsEnding(course, passed).filter(isRelated), scene);
 }
 
 /**
@@ -88,7 +87,7 @@ export function isDeterministic(circumstances: Circumstances): boolean {
   return isBuildError(failure) || (course?.inARow.length ?? 0) + 1 >= STEADY_STREAK;
 }
 
-/** The builder was green before the change, and has failed in each build since. */
+/** The builder is not known to have failed just before the change, and has in each build since. */
 export function hasTurnedSteady(scene: Scene): boolean {
   const { course } = scene;
   if (!course) return false;

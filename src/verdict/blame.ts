@@ -13,15 +13,15 @@ import type { Accusation, Doubt } from "./evidence.js";
 import { seemsToMend } from "./mends.js";
 import { canMachineCause, lacksProgram } from "./proofs/machine.js";
 import { provenGuilty, triedOtherwise } from "./proofs/trials.js";
-import { commitsEnding, isCommitOf, type Course } from "./range.js";
+import { commitsEnding, hasTwoOfOneBuilder, isCommitOf, type Course } from "./range.js";
 import { canReach } from "./reach.js";
 import type { Accused, Scene } from "./scene.js";
 import { readEdits } from "./signals/read-edits.js";
 import { isStrong, type Signal } from "./signals/signal.js";
 import type { Commit } from "./timeline.js";
 
-/** Three meet one flake now and then. A timeline is sure to keep no more than three others. */
-const BUILDERS_BEYOND_CHANCE = 4;
+/** It cannot be more than four, as a timeline may list only three other builders. */
+const BUILDERS_NEEDED = { weakSignal: 2, noSignal: 4 };
 
 /** What speaks against a change, beside its signals. */
 export interface Charge {
@@ -64,10 +64,9 @@ function inRange(scene: Scene, course: Course, signals: Signal[]): Charge {
     const again = showsAgain(scene, course);
     // A busy machine makes any test time out now and then, also one in the change's own area.
     const isLinked = signals.some((each) => scene.failure.kind !== "timeout" || isStrong(each));
-    const needsNoRepeat = isBuildError(scene.failure) || isLinked;
     // Every flake has some commit before it, so by itself this is no evidence.
-    if (!needsNoRepeat && !again) return NO_CHARGE;
-    const isEnough = needsNoRepeat || !mayBeCoincidence(scene, course);
+    if (!isBuildError(scene.failure) && !isLinked && !again) return NO_CHARGE;
+    const isEnough = !mayBeCoincidence(scene, course, signals);
     return { accusations: again ? [only, again] : [only], doubts: [], isEnough };
   }
   if (!ranking.leader) return NO_CHARGE;
@@ -75,7 +74,10 @@ function inRange(scene: Scene, course: Course, signals: Signal[]): Charge {
   if (!isCommitOf(scene, commit))
     return { ...NO_CHARGE, doubts: [{ rule: "likelier-commit", commit }] };
   const first = { rule: "ranks-first", commits: range.commits.length } as const;
-  return { accusations: [first], doubts: [], isEnough: true };
+  const endedByOther = others.some((each) => findMending(course, scene.repository ?? "", each));
+  const isEnough =
+    signals.some(isStrong) || !(endedByOther || mayBeCoincidence(scene, course, signals));
+  return { accusations: [first], doubts: [], isEnough };
 }
 
 /** One strong signal, or two independent weak ones. */
@@ -114,11 +116,18 @@ function showsAgain(scene: Scene, course: Course): Accusation | null {
   return isFlake ? null : severalBuilders(scene);
 }
 
-/** No builder has shown it twice in a row, and too few of many have shown it at all. */
-function mayBeCoincidence({ report, alike }: Scene, course: Course): boolean {
-  if (!report.build?.timeline?.isCrowded || course.inARow.length > 0) return false;
+/**
+ * On a crowded master some flake follows nearly every commit. So the less that links a failed test
+ * to the change, the more builders must show it, unless one of them shows it twice.
+ */
+function mayBeCoincidence(scene: Scene, course: Course, signals: Signal[]): boolean {
+  const { report, failure, alike } = scene;
+  if (!report.build?.timeline?.isCrowded || isBuildError(failure) || signals.some(isStrong))
+    return false;
+  if (course.inARow.length > 0 || hasTwoOfOneBuilder(course.elsewhere)) return false;
   const others = course.elsewhere.map(({ otherBuilder }) => otherBuilder);
-  return new Set([...buildersOf(alike), ...others]).size < BUILDERS_BEYOND_CHANCE;
+  const needed = signals.length > 0 ? BUILDERS_NEEDED.weakSignal : BUILDERS_NEEDED.noSignal;
+  return new Set([...buildersOf(alike), ...others]).size < needed;
 }
 
 function severalBuilders({ failure, alike }: Scene): Accusation | null {

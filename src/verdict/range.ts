@@ -42,6 +42,8 @@ export interface Course extends Pick<Timeline, "commits" | "source"> {
   after: PlacedBuild[];
   /** Other builders' builds that show the failure. */
   elsewhere: PlacedBuild[];
+  /** Their red builds that may show it, as their logs were not read. */
+  unreadElsewhere: PlacedBuild[];
   /** Its other builds that show the failure with no build free of it in between, oldest first. */
   streak: PlacedBuild[];
   /** Those of them with no build in between that is unread or failed only other tests. */
@@ -107,18 +109,26 @@ export function traceCourse(
     elsewhere.some((red) => red.otherBuilder === otherBuilder && red.position < at);
   const untilGap = (some: PlacedBuild[]) =>
     takeUntil(some, (build) => build.failures === null || showing(build, failure) === "absent");
-  const inARow = [...untilGap(before).reverse(), ...untilGap(after)].filter(showsFailure);
-  const isSteady = inARow.length + 1 >= STEADY_STREAK && !mayBeRace(failure);
-  const holdsCulprit = source === "git" && range.isWhole && (isBuildError(failure) || isSteady);
-  return {
+  const course = {
     ...{ commits, source, position, before, after, trials, range },
     worker: observation.report.header?.worker ?? null,
     elsewhere,
+    unreadElsewhere: others.filter(({ failures }) => failures === null),
     outlastsOthers: others.some(isMendedThere),
     streak: [...untilAbsent(before).reverse(), ...untilAbsent(after)].filter(showsFailure),
-    inARow,
-    ranking: rank(range.commits, observation, holdsCulprit),
+    inARow: [...untilGap(before).reverse(), ...untilGap(after)].filter(showsFailure),
   };
+  return { ...course, ranking: rank(range.commits, observation, holdsCulprit(course, failure)) };
+}
+
+type Unranked = Omit<Course, "ranking">;
+
+/** Builds on both sides bound a failure that follows from the code. */
+function holdsCulprit(course: Unranked, failure: Fingerprinted): boolean {
+  const { source, range, inARow } = course;
+  if (source !== "git" || !range.lastGood) return false;
+  const isSteady = inARow.length + 1 >= STEADY_STREAK && !mayBeRace(failure);
+  return isBuildError(failure) || (isSteady && couldHaveShown(range.lastGood, course));
 }
 
 /** A failure may be mended and come back. The trials of those other times say nothing of this one. */
@@ -145,8 +155,12 @@ export function showsFailure({ shows }: PlacedBuild): boolean {
   return shows === "same";
 }
 
+export function hasTwoOfOneBuilder(builds: PlacedBuild[]): boolean {
+  return new Set(builds.map(({ otherBuilder }) => otherBuilder)).size < builds.length;
+}
+
 /** The builder's own workers that are known to have shown the failure. */
-export function workersShowing(course: Course): Set<string> {
+export function workersShowing(course: Unranked): Set<string> {
   const builds = [...course.streak, ...course.trials].filter(
     (build) => build.otherBuilder === null && showsFailure(build),
   );
@@ -154,7 +168,7 @@ export function workersShowing(course: Course): Set<string> {
 }
 
 /** Some failures show on one worker only, and then another worker's pass says nothing. */
-export function couldHaveShown({ worker }: PlacedBuild, course: Course): boolean {
+export function couldHaveShown({ worker }: PlacedBuild, course: Unranked): boolean {
   const workers = workersShowing(course);
   return workers.size > 1 || (worker !== null && workers.has(worker));
 }
@@ -207,7 +221,7 @@ export function mayLastUntil(after: PlacedBuild[], position: number): number {
   return untilAbsent(after).findLast(mayShowFailure)?.position ?? position;
 }
 
-function mayShowFailure(build: PlacedBuild): boolean {
+export function mayShowFailure(build: PlacedBuild): boolean {
   return showsFailure(build) || build.failures === null;
 }
 

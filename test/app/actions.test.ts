@@ -105,6 +105,14 @@ describe("a failure is sorted as", () => {
   });
 });
 
+test("a flake that was marked on one open pull request is cleared on the next", async () => {
+  const { repo, pull } = await failedPull(ASSERTS, PASSES);
+  await say(pull, "triager", "/triage flaky");
+  const next = openPull(repo);
+  await finish(repo.startRun({ pull: next }), ASSERTS, { at: Date.now() + 5000 });
+  expect(verdictOf(next)).toBe("not-this-change");
+});
+
 describe("a change is not cleared", () => {
   test("by other forks' logs, which also clear no merged change", async () => {
     const repo = newRepo();

@@ -165,7 +165,7 @@ test("a test that fails without a word can be marked flaky, which later comments
 
   const later = await failedPull(repo, "exit code");
   await untilItSays(later, "loses a race");
-  await untilItSays(later, "no build shows that the test passes again");
+  await untilItSays(later, "the builds do not show that it stopped");
   expect(verdictOf(later)).toBe("unclear");
 });
 

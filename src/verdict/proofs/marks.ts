@@ -1,16 +1,16 @@
 import type { Fingerprinted } from "../../history/fingerprint.js";
-import { DAY } from "../../history/incident.js";
+import { DAY, type Incident } from "../../history/incident.js";
 import type { Mark } from "../../history/mark.js";
 import { endsBetween, resolutionsOf } from "../../history/resolutions.js";
 import { isShard, subjectsOf, testKey } from "../../history/subjects.js";
 import { hasTurnedSteady, reportedPart } from "../age.js";
 import type { Doubt, Grounds } from "../evidence.js";
-import { knownCommits, knownCourse } from "../known.js";
-import { seemsToMend } from "../mends.js";
-import { commitsBetween, isCommitOf, possibleStreak } from "../range.js";
+import { possibleStreak } from "../range.js";
 import type { Scene } from "../scene.js";
-import { measure } from "../signals/measure.js";
 import { canMachineCause } from "./machine.js";
+import { passedUnmended } from "./other-builds.js";
+import type { Gap } from "./proof.js";
+import { lacksChange } from "./recurs.js";
 
 const INCIDENT_MARK_LIFE = 90 * DAY;
 const WORKER_MARK_LIFE = 3 * DAY;
@@ -44,22 +44,14 @@ export function canBeMarkedFlaky({ generic, tests }: Fingerprinted): boolean {
   return !generic || (tests.length > 0 && !tests.some(isShard));
 }
 
-/**
- * Any fault may end a test without a word, so another thread's mark does not tell that this is its
- * flake. The test must also act like one, and pass in the worker's next build with nothing mended.
- */
-export function awaitsPass(mark: Mark, scene: Scene): boolean {
-  if (mark.kind !== "flaky" || !scene.failure.generic || mark.number === scene.thread?.number)
-    return false;
-  const course = knownCourse(scene.course);
-  const next = course?.after.find(
-    ({ shows, worker }) => shows !== "absent" || (worker !== null && worker === course.worker),
-  );
-  if (!course || next?.shows !== "absent") return true;
-  const own = course.commits.filter((commit) => isCommitOf(scene, commit));
-  const since = knownCommits(commitsBetween(course, course.position, next.position));
-  if (!since || own.length === 0 || !knownCommits(own)) return true;
-  return since.some((commit) => seemsToMend(commit, own) || measure(commit, scene).length > 0);
+/** A mark on another thread speaks of the failure as it was there, and this one must act alike. */
+export function gapInMark(mark: Mark, scene: Scene): Gap | null {
+  const { failure, thread } = scene;
+  if (mark.kind === "worker" || mark.number === thread?.number) return null;
+  const mayLast = mark.kind === "infra" && canMachineCause(failure);
+  if (!mayLast && hasTurnedSteady(scene)) return "grown-worse";
+  // Any fault may end a test without a word, so only the builds can tell that it is the flake.
+  return failure.generic && !passedUnmended(scene) ? "no-pass-since" : null;
 }
 
 function workerMark({ marks, report, thread, failure, alike, course }: Scene): Mark | undefined {
@@ -77,23 +69,26 @@ function workerMark({ marks, report, thread, failure, alike, course }: Scene): M
 }
 
 function standingMarks(scene: Scene): Mark[] {
-  const { incident, report, failure, thread, change } = scene;
-  if (!incident) return [];
+  const { incident, report, thread } = scene;
+  if (!incident?.marks.length) return [];
   const reported = reportedPart(incident);
   const resolutions = resolutionsOf(reported);
-  const landedAt = change.mergedAt ?? -Infinity;
-  const isInDate = ({ at }: Mark) =>
-    Math.abs(report.at - at) <= INCIDENT_MARK_LIFE &&
-    // A change may have brought in a flake that nobody saw before it, whatever was said later.
-    (at <= report.at || reported.sightings.some((sighting) => sighting.at < landedAt));
-  const carriesOver = ({ kind }: Mark) =>
-    kind === "flaky" ? canBeMarkedFlaky(failure) && !hasTurnedSteady(scene) : !failure.generic;
   return incident.marks.filter(
     (mark) =>
       (mark.kind === "flaky" || mark.kind === "infra") &&
-      (mark.number === thread?.number || (carriesOver(mark) && isInDate(mark))) &&
+      (mark.number === thread?.number || carriesOver(mark, reported, scene)) &&
       !endsBetween(resolutions, mark.at, report.at),
   );
+}
+
+/** Whether a mark that was made on another thread speaks of this report too. */
+function carriesOver({ kind, at }: Mark, { sightings }: Incident, scene: Scene): boolean {
+  const { report, failure, course } = scene;
+  const isRecognisable = kind === "flaky" ? canBeMarkedFlaky(failure) : !failure.generic;
+  if (!isRecognisable || Math.abs(report.at - at) > INCIDENT_MARK_LIFE) return false;
+  if (at <= report.at && (!course || course.source === "given")) return true;
+  // A change may have brought in a flake that nobody saw before it, and be reported last.
+  return [{ at, buildUrl: null }, ...sightings].some((each) => lacksChange(each, scene));
 }
 
 /** Whether all that fails here also failed on a thread that a maintainer looked at. */

@@ -6,15 +6,25 @@ import { isDeterministic, passedUnchanged } from "../age.js";
 import { findMending } from "../blame.js";
 import type { Diff } from "../change.js";
 import type { Grounds } from "../evidence.js";
-import { hadDetailsOf, knownCommits, knownFiles, specificFailure, type Known } from "../known.js";
+import {
+  hadDetailsOf,
+  knownCommits,
+  knownCourse,
+  knownFiles,
+  specificFailure,
+  type Known,
+} from "../known.js";
 import { saysItMends, seemsToMend } from "../mends.js";
 import {
   commitsBetween,
   commitsEnding,
   couldHaveShown,
+  hasTwoOfOneBuilder,
   isCommitOf,
   mayBeRace,
+  mayShowFailure,
   positionOf,
+  possibleStreak,
   showsFailure,
   untilAbsent,
   type Course,
@@ -60,6 +70,31 @@ export function passedAgain(scene: Scene, course: Known<Course>): Grounds | null
   // A race that the change brought in passes again too.
   const isNotItsRace = !canReach(change, scene) || wasSeenWithout(scene, course, position);
   return isNotItsRace ? { rule: "passed-later", build } : null;
+}
+
+/**
+ * It failed once, and the same worker's next build passed. This asks less than `passedAgain`: the
+ * commits in between may reach the failure, as long as none of them looks like a mend.
+ */
+export function passedUnmended(scene: Scene): boolean {
+  const { change, thread } = scene;
+  const course = knownCourse(scene.course);
+  const position = course && positionOf(scene, course);
+  if (!course || position === null || mayLandAgain(scene) || (thread && isMended(thread)))
+    return false;
+  const red = [...course.after, ...course.elsewhere, ...course.unreadElsewhere].filter(
+    (build) => build.position >= position && mayShowFailure(build),
+  );
+  if (possibleStreak(course).length > 0 || hasTwoOfOneBuilder(red)) return false;
+
+  const isOwnWorker = ({ worker }: PlacedBuild) => worker !== null && worker === course.worker;
+  const next = course.after.find((build) => isOwnWorker(build) || build.outcome === "failed");
+  const between = next && knownCommits(commitsBetween(course, course.position, next.position));
+  const looksLikeMend = (commit: Commit) =>
+    speaksOfChange(commit, scene) ||
+    sharesCode(commit, change) ||
+    measure(commit, scene).length > 0;
+  return next?.outcome === "passed" && between?.some(looksLikeMend) === false;
 }
 
 /** Builds have shown which other commit is the culprit. */

@@ -11,7 +11,7 @@ import { canReach, outOfReach } from "../reach.js";
 import type { Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
 import { machineFailed, needsNoDiff } from "./machine.js";
-import { awaitsPass, marked } from "./marks.js";
+import { gapInMark, marked } from "./marks.js";
 import {
   alreadyFailing,
   mayLandAgain,
@@ -30,6 +30,7 @@ export type Gap =
   | "patch-unknown"
   | "test-file-unknown"
   | "new-details"
+  | "grown-worse"
   | "no-pass-since";
 
 /** The facts that speak for the change, weightiest first. */
@@ -108,7 +109,7 @@ function gapIn(grounds: Grounds, scene: Scene): Gap | null {
       return change || needsNoDiff(scene.failure) ? null : "files-unknown";
     case "marked":
       if (!change) return "files-unknown";
-      return awaitsPass(grounds.mark, scene) ? "no-pass-since" : gapInPatches(change, scene);
+      return gapInMark(grounds.mark, scene) ?? gapInPatches(change, scene);
     case "failed-earlier":
     case "passed-later":
     case "recurs":

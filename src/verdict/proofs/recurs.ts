@@ -61,7 +61,10 @@ export function witnessesOf(scene: Scene): Sighting[] {
 }
 
 /** It was reported before the merge, or git history puts its revision before the change. */
-function lacksChange({ at, buildUrl }: Sighting, scene: Scene): boolean {
+export function lacksChange(
+  { at, buildUrl }: Pick<Sighting, "at" | "buildUrl">,
+  scene: Scene,
+): boolean {
   if (at < (firstBuiltAt(scene) ?? -Infinity)) return true;
   const course = scene.report.premerge ? null : knownCourse(scene.course);
   const position = course && positionOf(scene, course);
