@@ -318,3 +318,11 @@ test("no-break spaces are spaces", () => {
   const log = "a.c:1:1: error: unknown type name 'size'\n1 error generated.";
   expect(findFailures(log.replaceAll(" ", "\u00a0"))).toEqual(findFailures(log));
 });
+
+test.each(['"', "'", "`", 'stderr: "'])(
+  "%s before a compiler's error is not in its path",
+  (mark) => {
+    const { failures } = findFailures(`${mark}lib/cart.c:3:4: error: expected expression`);
+    expect(failures).toMatchObject([{ location: { file: "lib/cart.c", line: 3 } }]);
+  },
+);

@@ -43,7 +43,7 @@ const WARNING_AS_ERROR =
   /^(?:the following warning is treated as an error|warning treated as error)/;
 const MSVC_WARNING = /^\s*(\S.*?)\((\d+)(?:,\d+)?\) ?: warning C\d+: (.+)/;
 const MSBUILD_PROJECT = / \[[^[\]]+\.vcxproj\]$/;
-const WORDS_BEFORE_PATH = /^[^/\\]* /;
+const WORDS_BEFORE_PATH = /^(?:[^/\\]* )?["'`]?/;
 const NOTE_OR_SOURCE = /^\s|: note: |^In file included|^Included from/;
 const MISSING_FILE =
   /^'([^']+)' file not found|^(\S+): No such file|(?:open|find) include file:? '([^']+)'/;
