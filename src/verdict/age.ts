@@ -24,10 +24,12 @@ import { measure } from "./signals/measure.js";
 import { isStrong } from "./signals/signal.js";
 import type { Commit } from "./timeline.js";
 
+// Released under this module's name.
+export { STEADY_STREAK };
+
 // Is the failure older than the change? A yes stops the blame, but clears nobody by itself.
 
 export const RECENT = 30 * DAY;
-export { STEADY_STREAK };
 const FREQUENT = { sightings: 3, within: 3 * DAY };
 
 export function olderThanChange(scene: Scene): Doubt | null {
@@ -57,7 +59,7 @@ export function endedUnmended(scene: Scene, course: Course): boolean {
   // On a busy branch most batches hold a fix of something else.
   const isRelated = (commit: Commit) =>
     !isWhole || seemsToMend(commit, suspects) || measure(commit, scene).length > 0;
-  return !mayHaveMended(commitsEnding(course, passed).filter(isRelated), scene);
+  return !holdsClaimOrSignal(commitsEnding(course, passed).filter(isRelated), scene);
 }
 
 /**
@@ -161,13 +163,14 @@ function wasMended(red: PlacedBuild, course: Course, scene: Scene): boolean {
   const green = course.before.findLast(
     ({ position, shows }) => position > red.position && shows === "absent",
   );
-  return mayHaveMended(
+  return holdsClaimOrSignal(
     commitsBetween(course, red.position, green?.position ?? red.position),
     scene,
   );
 }
 
-function mayHaveMended(commits: Commit[], scene: Scene): boolean {
+/** Any revert or fix counts, as the culprit that it would name may be unknown. */
+function holdsClaimOrSignal(commits: Commit[], scene: Scene): boolean {
   return commits.some(
     (commit) =>
       claimsIn(commit.message, scene.repository ?? "", commit.number).length > 0 ||

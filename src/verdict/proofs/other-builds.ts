@@ -66,7 +66,7 @@ export function passedAgain(scene: Scene, course: Known<Course>): Grounds | null
 
   const build = course.after.find((each) => each.outcome === "passed" && each.worker === worker);
   const between = build && knownCommits(commitsBetween(course, course.position, build.position));
-  if (!between || between.some((commit) => mayMend(commit, scene))) return null;
+  if (!between || between.some((commit) => canReachOrSpeaksOfChange(commit, scene))) return null;
   // A race that the change brought in passes again too.
   const isNotItsRace = !canReach(change, scene) || wasSeenWithout(scene, course, position);
   return isNotItsRace ? { rule: "passed-later", build } : null;
@@ -184,7 +184,7 @@ function provenByRevert(scene: Scene, course: Known<Course>): Grounds | null {
     // What came in beside the revert may have been the real cure.
     const gap = commitsEnding(course, mending.build);
     const beside = knownCommits(gap.filter((each) => each !== mending.commit));
-    if (!beside || beside.some((each) => mayMend(each, scene))) continue;
+    if (!beside || beside.some((each) => canReachOrSpeaksOfChange(each, scene))) continue;
     const isLikelier = signals.length > 0 && knownFiles(change) && !measure(change, scene)[0];
     if (isLikelier || isDeterministic(scene))
       return { rule: "other-commit", commit, passed: mending.build, how: "revert" };
@@ -207,8 +207,7 @@ function wasSeenWithout(scene: Scene, course: Course, position: number): boolean
   return witnesses.length > 0 && subjectsOf(scene.failure).every((subject) => seen.has(subject));
 }
 
-/** It can reach the failure, or speaks of the change. */
-function mayMend(commit: Commit, scene: Scene): boolean {
+function canReachOrSpeaksOfChange(commit: Commit, scene: Scene): boolean {
   return canReach(commit, scene) || speaksOfChange(commit, scene);
 }
 
