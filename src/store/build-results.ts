@@ -116,13 +116,16 @@ export async function findResultsWithSteps(
   return rows.map(toResult);
 }
 
+/** Among some hundred builds of these commits, which is enough to tell a few builders from many. */
 export async function countBuilders(db: Database, repositoryId: number, shas: string[]) {
-  const { count } = await resultsOf(db, repositoryId)
+  // For `distinct`, SQLite would choose the index of builders and read every build.
+  const rows = await resultsOf(db, repositoryId)
     .clearSelect()
-    .select((it) => it.fn.count<number>("builder_url").distinct().as("count"))
+    .select("builder_url")
     .where("revision", "in", shas)
-    .executeTakeFirstOrThrow();
-  return count;
+    .limit(sql.lit(MOST_OF_REVISIONS))
+    .execute();
+  return new Set(rows.map((row) => row.builder_url)).size;
 }
 
 export async function saveSteps(
