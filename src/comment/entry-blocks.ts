@@ -36,6 +36,7 @@ const GAPS: Record<Gap, Phrase> = {
   "patch-unknown": md`That is not enough to clear it, as part of its patch could not be read.`,
   "test-file-unknown": md`That is not enough to clear it, as the failing test's file is not known.`,
   "grown-worse": md`That is not enough to clear it, as the failure has shown in several builds in a row since this change.`,
+  "original-failed": md`That is not enough to clear it, as it lands again a change that failed in this way too.`,
   "no-pass-since": md`That is not enough to clear it, as other faults look just like this one, and the builds do not show that it stopped without a fix.`,
 };
 

@@ -152,7 +152,7 @@ function relands(scene: Scene): Accusation | null {
 }
 
 /** The failure's sighting on an earlier change that this one lands again. */
-function findOriginal(scene: Scene): Sighting | undefined {
+export function findOriginal(scene: Scene): Sighting | undefined {
   const { failure, incident, change, title, author, revertedChanges } = scene;
   if (!incident || failure.generic || failure.workerFault) return undefined;
   return reportedPart(incident).sightings.find(({ thread }) => {

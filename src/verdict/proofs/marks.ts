@@ -4,6 +4,7 @@ import type { Mark } from "../../history/mark.js";
 import { endsBetween, resolutionsOf } from "../../history/resolutions.js";
 import { isShard, subjectsOf, testKey } from "../../history/subjects.js";
 import { hasTurnedSteady, reportedPart } from "../age.js";
+import { findOriginal } from "../blame.js";
 import type { Doubt, Grounds } from "../evidence.js";
 import { possibleStreak } from "../range.js";
 import type { Scene } from "../scene.js";
@@ -50,6 +51,7 @@ export function gapInMark(mark: Mark, scene: Scene): Gap | null {
   if (mark.kind === "worker" || mark.number === thread?.number) return null;
   const mayLast = mark.kind === "infra" && canMachineCause(failure);
   if (!mayLast && hasTurnedSteady(scene)) return "grown-worse";
+  if (!mayLast && findOriginal(scene)) return "original-failed";
   // Any fault may end a test without a word, so only the builds can tell that it is the flake.
   return failure.generic && !passedUnmended(scene) ? "no-pass-since" : null;
 }

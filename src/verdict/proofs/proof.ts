@@ -31,6 +31,7 @@ export type Gap =
   | "test-file-unknown"
   | "new-details"
   | "grown-worse"
+  | "original-failed"
   | "no-pass-since";
 
 /** The facts that speak for the change, weightiest first. */
