@@ -74,9 +74,9 @@ function inRange(scene: Scene, course: Course, signals: Signal[]): Charge {
   if (!isCommitOf(scene, commit))
     return { ...NO_CHARGE, doubts: [{ rule: "likelier-commit", commit }] };
   const first = { rule: "ranks-first", commits: range.commits.length } as const;
-  const endedByOther = others.some((each) => findMending(course, scene.repository ?? "", each));
+  const endedIt = (other: Commit) => findMending(course, scene.repository ?? "", other);
   const isEnough =
-    signals.some(isStrong) || !(endedByOther || mayBeCoincidence(scene, course, signals));
+    signals.some(isStrong) || (!mayBeCoincidence(scene, course, signals) && !others.some(endedIt));
   return { accusations: [first], doubts: [], isEnough };
 }
 

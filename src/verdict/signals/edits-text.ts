@@ -112,7 +112,9 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
   if (clues.isMissing && oldDeclaration && !newDeclaration)
     return [linkRedeclaration({ edit: oldDeclaration, name, isRare }, edits, clues)];
 
-  const inFailingFile = found.findLast(({ path }) => mayBeMentioned(path, clues));
+  const paths = [...new Set(found.map(({ path }) => path))];
+  const mentioned = paths.filter((path) => mayBeMentioned(path, clues));
+  const inFailingFile = found.findLast(({ path }) => mentioned.includes(path));
   if (!isRare || (clues.isAboutLocal && !inFailingFile))
     return link(inFailingFile, false, removed.length === 0 ? 0.6 : 0.3);
 
