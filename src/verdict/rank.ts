@@ -140,18 +140,31 @@ const PULL_NUMBER = / \(#\d+\)$/;
 
 /** A commit and its revert leave nothing behind, if the range holds both. */
 function findUndone(commits: Commit[]): Set<Commit> {
-  const pathsIn = ({ files }: Commit) => String(files.map(({ path }) => path).sort());
   const byTitle = new Map<string, Commit>();
   const undone = new Set<Commit>();
   for (const commit of commits) {
     const title = titleOf(commit).replace(PULL_NUMBER, "");
     const quoted = /^Revert:? "(.+)"$/i.exec(title)?.[1];
     const reverted = quoted && byTitle.get(quoted.replace(PULL_NUMBER, ""));
-    if (reverted && !undone.has(reverted) && pathsIn(reverted) === pathsIn(commit))
+    if (reverted && !undone.has(reverted) && cancelOut(reverted, commit))
       undone.add(reverted).add(commit);
     else byTitle.set(title, commit);
   }
   return undone;
+}
+
+/** A revert that met a conflict may leave lines behind, and those can break a build. */
+function cancelOut(...pair: [Commit, Commit]): boolean {
+  const [paths, revertedPaths] = pair.map(({ files }) =>
+    String(files.map(({ path }) => path).sort()),
+  );
+  const edits = pair.flatMap((commit) => readEdits(commit).files.flatMap((file) => file.edits));
+  const balance = new Map<string, number>();
+  for (const { path, type, text } of edits) {
+    const line = `${path} ${text.trim()}`;
+    balance.set(line, (balance.get(line) ?? 0) + (type === "add" ? 1 : -1));
+  }
+  return paths === revertedPaths && [...balance.values()].every((count) => count === 0);
 }
 
 /** A suspect's odds are e to the power of its weighted measures. */

@@ -34,22 +34,64 @@ const COMMITS = {
   ),
   "adds an overload": commitOf("include/box.h", 5, `+${WITH_UNIT}`),
   "changes a namesake": commitOf("tools/window.h", 5, `-${DECLARATION}`, `+${WITH_UNIT}`),
+  "adds a parameter on the next line": commitOf(
+    "include/box.h",
+    5,
+    "   int outerWidth(Unit unit,",
+    "-                 int gap) const;",
+    "+                 int gap, Side side) const;",
+  ),
+  "wraps it anew": commitOf(
+    "include/box.h",
+    5,
+    "-  int outerWidth(Unit unit, int gap) const;",
+    "+  int outerWidth(Unit in,",
+    "+                 int gap) const;",
+  ),
+  "changes the result": commitOf(
+    "include/box.h",
+    5,
+    `-${DECLARATION}`,
+    "+  Length outerWidth() const;",
+  ),
+  "changes the result above it": commitOf(
+    "include/box.h",
+    5,
+    "-int",
+    "+Length",
+    " outerWidth(void);",
+  ),
+  "makes it virtual": commitOf(
+    "include/box.h",
+    5,
+    `-${DECLARATION}`,
+    "+  [[nodiscard]] virtual int outerWidth() const final;",
+  ),
+  "removes an overload": commitOf("include/box.h", 5, `-${DECLARATION}`, ` ${WITH_UNIT}`),
+  "edits its body": commitOf(
+    "include/box.h",
+    5,
+    "   int outerWidth() const {",
+    "-    return a;",
+    "+    return b;",
+  ),
   "moves it": commitOf("include/box.h", 5, `-${WITH_UNIT}`, " second();", `+${WITH_UNIT}`),
 };
 
 const error = (words) => `lib/draw/border.cpp:12:13: error: ${words}\n   12 | ${CALL}`;
 const MISSING = error("no member named 'outerWidth' in 'Box'");
 const MISMATCH = error("too few arguments to function call, expected 1, have 0");
+const WRONG_TYPE = error("no viable conversion from 'Length' to 'int'");
 const NOTE = "include/box.h:6:7: note: declared here";
 const NOTED = `${error("cannot use this here")}\n${NOTE}`;
 
-function suspectsOf(log, names) {
+function suspectsOf(log, names, more = {}) {
   const commits = names.map((sha) => ({
     sha,
     message: "Tidy",
     number: null,
     filesComplete: true,
-    ...COMMITS[sha],
+    ...(more[sha] ?? COMMITS[sha]),
   }));
   const timeline = { commits, source: "given", builds: [] };
   const build = { revision: null, logsComplete: true, timeline };
@@ -66,6 +108,14 @@ test.each([
   [MISMATCH, ["adds a parameter", "retouches"], "adds a parameter"],
   [MISMATCH, ["adds a parameter", "edits the file"], "adds a parameter"],
   [MISMATCH, ["calls", "moves it"], "calls"],
+  [MISMATCH, ["calls", "adds a parameter on the next line"], "adds a parameter on the next line"],
+  [MISMATCH, ["calls", "removes an overload"], "removes an overload"],
+  [MISMATCH, ["calls", "wraps it anew"], "calls"],
+  [WRONG_TYPE, ["calls", "changes the result"], "changes the result"],
+  [WRONG_TYPE, ["calls", "changes the result above it"], "changes the result above it"],
+  [WRONG_TYPE, ["changes the result", "calls"], "calls"],
+  [WRONG_TYPE, ["calls", "makes it virtual"], "calls"],
+  [WRONG_TYPE, ["calls", "edits its body"], "calls"],
   [MISSING, ["calls", "renames a namesake"], "calls"],
   [MISMATCH, ["calls", "renames a parameter"], "calls"],
   [MISMATCH, ["calls", "adds a default"], "calls"],
@@ -83,4 +133,22 @@ test.each([
 test("the author of a call is not blamed once the declaration that a note names has changed", () => {
   const suspects = suspectsOf(NOTED, ["calls", "adds a parameter"]);
   expect(suspects.find(({ commit }) => commit.sha === "calls").blame).toBe("unclear");
+});
+
+describe("a commit and its revert", () => {
+  const [path, USE] = ["lib/draw/border.cpp", "  int width = margin + 2;"];
+  const log = `${path}:12:15: error: use of undeclared identifier 'margin'\n   12 | ${USE}`;
+  const firstAfter = (...removed) => {
+    const adds = { message: "Pad", ...commitOf(path, 11, "+  int margin = 1;", `+${USE}`) };
+    const reverts = { message: 'Revert "Pad"', ...commitOf(path, 11, ...removed) };
+    return suspectsOf(log, ["adds", "reverts", "edits the file"], { adds, reverts })[0].commit.sha;
+  };
+
+  test("cancel out", () => {
+    expect(firstAfter("-  int margin = 1;", `-${USE}`)).toBe("edits the file");
+  });
+
+  test("do not if the revert leaves a line behind", () => {
+    expect(firstAfter("-  int margin = 1;", ` ${USE}`)).toBe("reverts");
+  });
 });

@@ -4,10 +4,11 @@ import { isTranslationUnit } from "../../log/toolchains/c-compilers.js";
 import type { EditedLine } from "../change.js";
 import { stemOf } from "../match-path.js";
 import type { Clues } from "./read-clues.js";
-import { findEdits, IDENTIFIER, type Edits } from "./read-edits.js";
+import { IDENTIFIER, type Edits } from "./read-edits.js";
 import { isDistinctive } from "./read-names.js";
+import { findLostPrototypes } from "./read-prototypes.js";
 import type { Link } from "./signal.js";
-import { declares, differInUse } from "./syntax.js";
+import { declares } from "./syntax.js";
 
 const TYPE = /\b(?:struct|class|interface|enum|type|impl|trait|module|namespace)\s+(\w+)/;
 const ABOUT_MEMBER = /\b(?:member|attribute|field|method|property)\b/;
@@ -23,21 +24,14 @@ export function findDeclaration(lines: EditedLine[], name: string): EditedLine |
   return lines.slice(0, 200).find(({ text }) => declares(text, name));
 }
 
-/** The patch changes a function's parameters, and the error says that a use of it does not fit. */
+/** The patch changes a function's prototype, and the error says that a use of it does not fit. */
 export function linkSignature(name: string, edits: Edits, clues: Clues): Link[] {
-  const found = findEdits(name, edits).filter(({ text }) => text.includes(`${name}(`));
-  const [before, after] = (["del", "add"] as const).map((type) =>
-    findDeclaration(
-      found.filter((edit) => edit.type === type),
-      name,
-    ),
-  );
-  if (!before || !after || !differInUse(before.text, after.text)) return [];
+  const found = findLostPrototypes(name, edits);
   const notes = clues.mentions.filter(({ isDeclaration }) => isDeclaration);
   const isNoted = ({ path }: EditedLine) =>
     notes.some(({ file }) => basename(file) === basename(path));
-  if (notes.length > 0 && !found.some(isNoted)) return [];
-  return [linkRedeclaration({ edit: after, name, isRare: isDistinctive(name) }, edits, clues)];
+  const edit = notes.length > 0 ? found.find(isNoted) : found[0];
+  return edit ? [linkRedeclaration({ edit, name, isRare: isDistinctive(name) }, edits, clues)] : [];
 }
 
 export function linkRedeclaration(declaration: Declaration, edits: Edits, clues: Clues): Link {

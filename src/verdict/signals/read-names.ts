@@ -44,6 +44,9 @@ const MISSING =
   /undeclared|undefined(?![ -]?behavio)|unresolved|implicit\s+declaration|not\s+(?:been\s+)?(?:declared|defined|found|exported|a\s+(?:member|function|constructor))|no\s+(?:such|member|attribute|field|method|module|type|(?:known\s+)?rule|exported|variant|template|matching\s+(?:dist|version))|unknown\s+(?:type|field|variable|\w+\s+command|option|argument)|(?:cannot|can't|could\s+not|unable\s+to|failed\s+to)\s+(?:find|import|resolve|locate|open|load)|does\s+not\s+(?:exist|name|provide)|uninitialized\s+constant|KeyError|NoSuch\w+|NotFound|no\s+`\w+`\s+in|incomplete\s+type/i;
 const MISMATCH =
   /too\s+(?:few|many)\s+(?:\w+\s+)?arguments|not\s+enough\s+arguments|no\s+matching\s+(?:member\s+)?(?:function|constructor)|not\s+match\s+any\s+declaration|no\s+declaration\s+matches|conflicting\s+types|marked\s+['‘]override|not\s+override|abstract\s+(?:class|type)|takes?\s+\d+\s+(?:positional\s+)?arguments?|expected\s+\d+\s+arguments?|passing\s+argument\s+\d|(?:convert|initialize)\s+(?:argument|a\s+parameter)|cannot\s+be\s+applied|(?:positional|keyword)\s+argument/i;
+/** The value that a function returns or takes may have changed its type. */
+const WRONG_TYPE =
+  /cannot\s+(?:convert|initialize|bind|use)\b|(?:invalid|no\s+viable|no\s+known)\s+conversion|(?:incompatible|mismatched)\s+(?:\w+\s+){0,2}types?|(?:discards|drops)\s+(?:\S+\s+)?qualifier|not\s+assignable|not\s+(?:contextually\s+)?convertible|hides\s+(?:overloaded\s+)?virtual|different\s+return\s+type|conflicting\s+return/i;
 const CALL = /\b([A-Za-z_]\w{2,})\(/g;
 const MANGLED = /\b_?_Z[NL\d]\w+/g;
 const ABOUT_LOCAL =
@@ -67,13 +70,14 @@ export function readNames(failure: Failure, lines: string[]): Names {
   const symbols = [...failure.symbols, ...(text.match(MANGLED) ?? [])].slice(0, MOST_NAMES);
   const subjects = distinct([...symbols, ...found].flatMap(spellingsOf));
   const identifiers = denoise(failure.message).match(IDENTIFIER) ?? [];
+  const isMismatch = MISMATCH.test(text) || WRONG_TYPE.test(text);
   const rareNames = identifiers.filter((name) => name.length >= 10 && isDistinctive(name));
   return {
     subjects,
     rareNames: distinct(rareNames.filter((name) => !subjects.includes(name))),
     calls: failure.tests.length > 0 ? distinct(callsIn(failure, lines)) : [],
     // Some compilers name the function only in the source that they quote.
-    mismatched: MISMATCH.test(text) ? distinct([...subjects, ...namesCalledIn(lines)]) : [],
+    mismatched: isMismatch ? distinct([...subjects, ...namesCalledIn(lines)]) : [],
     testCases: distinct(failure.tests.slice(0, MOST_NAMES).flatMap(testCaseOf)),
     functions: distinct(functionsIn(failure, lines)).slice(0, MOST_FUNCTIONS),
     isMissing: MISSING.test(text) || MISSING.test(failure.cause?.text ?? ""),

@@ -143,12 +143,23 @@ export function differInUse(before: string, after: string): boolean {
   return shapeOf(before) !== shapeOf(after);
 }
 
-function shapeOf(declaration: string): string {
-  const [, parameters, rest = ""] = /\w\(([^)]*)(.*)/.exec(declaration) ?? [];
-  if (parameters === undefined) return declaration.replace(/\s/g, "");
+/** These words and attributes may stand before a return type, and mean nothing to a caller. */
+const SPECIFIER =
+  /\b(?:static|inline|virtual|extern|constexpr|explicit|friend|typedef|public|protected|final|pub|export|__\w+|[A-Z]+_[A-Z_]+)\b|\[\[.*?\]\]|\w+::/g;
+/** What follows the parameters, up to the body or a constructor's initialisers. */
+const AFTER_PARAMETERS = /\b(?:override|final|noexcept)\b|(?:[{;=]|:\s*\w+\().*/g;
+
+/** All of a declaration on which a use relies. `name` says which of a line's functions is meant. */
+export function shapeOf(declaration: string, name = String.raw`\w+`): string {
+  const parts = new RegExp(String.raw`^(.*?)\b${name}\(([^)]*)(.*)`).exec(declaration);
+  if (!parts) return declaration.replace(/\s/g, "");
+  const [, before = "", parameters = "", after = ""] = parts;
+  // Go writes a parameter's name before its type.
+  const ownName = /^\s*func\b/.test(before) ? /^\s*\w+(?=\s+\S)/ : /(?<=[\w>][\s*&]+)\w+\s*$/;
   const types = parameters
     .split(",")
     .filter((parameter) => !parameter.includes("="))
-    .map((parameter) => parameter.replace(/(?<=[\w>][\s*&]+)\w+\s*$/, "").replace(/\s/g, ""));
-  return `${types.join()} ${String(/\bconst\b/.test(rest))}`;
+    .map((parameter) => parameter.replace(ownName, ""));
+  const result = `${before.replace(SPECIFIER, "")}|${after.replace(AFTER_PARAMETERS, "")}`;
+  return `${types.join()}|${result}`.replace(/[\s)]/g, "");
 }
