@@ -35,8 +35,11 @@ const GAPS: Record<Gap, Phrase> = {
   "files-unknown": md`That is not enough to clear it, as the list of its files is incomplete.`,
   "patch-unknown": md`That is not enough to clear it, as part of its patch could not be read.`,
   "test-file-unknown": md`That is not enough to clear it, as the failing test's file is not known.`,
-  "grown-worse": md`That is not enough to clear it, as the failure has shown in several builds in a row since this change.`,
+  "grown-worse": md`That is not enough to clear it, as the failure has shown more often or on more builders since this change.`,
   "original-failed": md`That is not enough to clear it, as it lands again a change that failed in this way too.`,
+  "may-land-again": md`That is not enough to clear it, as it may land again a reverted change that caused this failure.`,
+  mended: md`That is not enough to clear it, as it has been reverted or fixed since.`,
+  "may-provoke": md`That is not enough to clear it, as it edits how the project is fetched or built, which can cause this fault too.`,
   "no-pass-since": md`That is not enough to clear it, as other faults look just like this one, and the builds do not show that it stopped without a fix.`,
 };
 

@@ -8,6 +8,10 @@ export function claimsAbout({ message, number }: Commit, suspects: Commit[]): Cl
   );
 }
 
+export function isRevert({ message, number }: Commit, repository: string | null): boolean {
+  return claimsIn(message, repository ?? "", number).some(({ kind }) => kind === "reverted");
+}
+
 export function saysItMends(commit: Commit, suspects: Commit[]): boolean {
   return claimsAbout(commit, suspects).some(({ kind }) => kind === "reverted" || kind === "fixed");
 }

@@ -113,7 +113,7 @@ export function traceCourse(
     ...{ commits, source, position, before, after, trials, range },
     worker: observation.report.header?.worker ?? null,
     elsewhere,
-    unreadElsewhere: others.filter(({ failures }) => failures === null),
+    unreadElsewhere: others.filter(({ shows, failures }) => shows === "unknown" && !failures),
     outlastsOthers: others.some(isMendedThere),
     streak: [...untilAbsent(before).reverse(), ...untilAbsent(after)].filter(showsFailure),
     inARow: [...untilGap(before).reverse(), ...untilGap(after)].filter(showsFailure),

@@ -138,7 +138,12 @@ describe("export", () => {
 
     const createdAt = new Date(Date.now() + 60_000).toISOString();
     const next = ["assertion", "mismatch", "link error"].map((log, index) =>
-      record(index + 7, { repo: repo.fullName, createdAt, body: llvmComment(LOGS[log]) }),
+      record(index + 7, {
+        repo: repo.fullName,
+        createdAt,
+        mergedAt: createdAt,
+        body: llvmComment(LOGS[log]),
+      }),
     );
     const resultsIn = async (db) =>
       (await run(`import --json --db ${db} -`, { input: toLines(next) })).stdout;

@@ -26,3 +26,25 @@ describe.each(readdirSync(FIXTURES).filter((name) => name.endsWith(".yml")))("%s
     expect(steps.flatMap(factsWhoseLossClears)).toEqual([]);
   });
 });
+
+// The policy clears these changes. The App is more careful where it happens to know one more fact.
+describe("beyond the policy", () => {
+  const lastBlame = async (...story) => decide((await replay(story)).at(-1)).blame;
+
+  test("with no builds to go by, a mark clears only changes that merged after one that met it", async () => {
+    const marked = { log: "assertion", day: 2, merged: 1.7, mark: "flaky" };
+    const ifMerged = (merged) => lastBlame(marked, { log: "assertion", day: 2.3, merged });
+
+    expect(await ifMerged(1.6)).toBe("unclear");
+    expect(await ifMerged(1.8)).toBe("not-this-change");
+  });
+
+  test("an earlier failure does not vouch across an edit to a file of its suspect", async () => {
+    const red = [{ built: "passed" }, { files: ["llvm/lib/Support/Clock.cpp"], built: "alike" }];
+    const ifEdited = (path) =>
+      lastBlame({ log: "mismatch", history: [...red, { files: [path] }, "this"] });
+
+    expect(await ifEdited("llvm/lib/Support/Clock.cpp")).toBe("unclear");
+    expect(await ifEdited("llvm/lib/Support/Path.cpp")).toBe("not-this-change");
+  });
+});

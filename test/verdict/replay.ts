@@ -127,6 +127,9 @@ function buildOf(thread, failures) {
   const builds = items.flatMap((item, index) => [
     ...buildsOf(item, index),
     ...buildsOf({ built: item.elsewhere, builder: "other" }, index),
+    ...buildsOf({ built: item.tried }, index).map((build, nth) => {
+      return { ...build, isTrial: true, url: `${build.url}0${nth}` };
+    }),
   ]);
   const reported = items.findLastIndex((item) => item.reported);
   return {

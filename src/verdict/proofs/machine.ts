@@ -30,26 +30,40 @@ const MISSING_PROGRAM = /(?:^|\s)'?([\w.+-]+)(?:: (?:command )?not found$|' is n
 const DEVICE = /\b(?:HSA|CUDA|HIP|ZE)_|\b(?:GPU|device|driver)\b/i;
 
 /** The worker's disk, checkout, network or file lock ended the step, and nothing else failed. */
-export function machineFailed({ failure, change, report }: Scene): Grounds | null {
+export function machineFailed(scene: Scene): Grounds | null {
+  const { failure, change, report } = scene;
   const fault = failure.workerFault;
   // Changes cause exhausted memory and lost workers too.
   if (fault === null || fault === "memory" || fault === "lost-worker") return null;
   const grounds = { rule: "worker-failed", fault, worker: report.header?.worker ?? null } as const;
   if (fault === "disk") return grounds;
 
-  // A change can name a bad revision or host, or drop a dependency so that two steps share a file.
-  const files = knownFiles(change)?.files;
-  if (!files || failure.tests.length > 0 || BAD_TREE.test(failure.context)) return null;
-  const text = `${failure.message}\n${failure.context}`;
-  const named = text.match(HOST) ?? [];
-  const hosts = named.length > 0 || fault !== "network" ? named : hostOfWget(failure, report);
+  if (!knownFiles(change) || failure.tests.length > 0 || BAD_TREE.test(failure.context))
+    return null;
+  const { text, hosts } = readFault(scene);
   // A smoke test fails in these words too, when the change has broken the server that it calls.
   const isFar = hosts.length > 0 && !hosts.some((host) => OWN_HOST.test(host));
   if (fault === "network" && (LOOPBACK.test(text) || !(isFar || FAR_FAULT.test(text)))) return null;
+  return mayProvokeFault(scene) ? null : grounds;
+}
+
+/** A change can name a bad revision or host, or drop a dependency so that two steps share a file. */
+export function mayProvokeFault(scene: Scene): boolean {
+  const fault = scene.failure.workerFault;
+  if (fault === null || fault === "disk" || fault === "memory" || fault === "lost-worker")
+    return false;
+  const { text, hosts } = readFault(scene);
   const refs = (text.match(NAME_OR_REF) ?? []).map((name) => name.replace(REF_PREFIX, ""));
   const names = [...hosts, ...refs];
   const isUnnamed = fault === "network" && names.length === 0;
-  return files.some((file) => mayFetch(file, isUnnamed ? null : names)) ? null : grounds;
+  return scene.change.files.some((file) => mayFetch(file, isUnnamed ? null : names));
+}
+
+function readFault({ failure, report }: Scene) {
+  const text = `${failure.message}\n${failure.context}`;
+  const named = text.match(HOST) ?? [];
+  const isNamed = named.length > 0 || failure.workerFault !== "network";
+  return { text, hosts: isNamed ? named : hostOfWget(failure, report) };
 }
 
 /** wget names the host when it begins a request, and not in its error. */

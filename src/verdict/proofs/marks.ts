@@ -1,20 +1,25 @@
+import { basename, dirname, parse } from "node:path/posix";
 import type { Fingerprinted } from "../../history/fingerprint.js";
-import { DAY, type Incident } from "../../history/incident.js";
+import { DAY, type Incident, type Sighting } from "../../history/incident.js";
 import type { Mark } from "../../history/mark.js";
-import { endsBetween, resolutionsOf } from "../../history/resolutions.js";
+import { endsBetween, resolutionsOf, standingSightings } from "../../history/resolutions.js";
 import { isShard, subjectsOf, testKey } from "../../history/subjects.js";
-import { hasTurnedSteady, reportedPart } from "../age.js";
+import { isFileOfTest } from "../../log/test-files.js";
+import { reportedPart } from "../age.js";
 import { findOriginal } from "../blame.js";
 import type { Doubt, Grounds } from "../evidence.js";
+import { isTestPath } from "../match-path.js";
 import { possibleStreak } from "../range.js";
 import type { Scene } from "../scene.js";
-import { canMachineCause } from "./machine.js";
-import { passedUnmended } from "./other-builds.js";
+import { hasSpread, isChangeMended, keepsFailing } from "./flakes.js";
+import { canMachineCause, mayProvokeFault } from "./machine.js";
+import { mayLandAgain, passedUnmended } from "./other-builds.js";
 import type { Gap } from "./proof.js";
 import { lacksChange } from "./recurs.js";
 
 const INCIDENT_MARK_LIFE = 90 * DAY;
-const WORKER_MARK_LIFE = 3 * DAY;
+/** How long a fault of the machines is taken to last once it is marked. */
+const OUTAGE = 3 * DAY;
 
 /** A maintainer has marked the failure as flaky or as the machines' fault, or its worker as faulty. */
 export function marked(scene: Scene): Grounds | null {
@@ -47,13 +52,36 @@ export function canBeMarkedFlaky({ generic, tests }: Fingerprinted): boolean {
 
 /** A mark on another thread speaks of the failure as it was there, and this one must act alike. */
 export function gapInMark(mark: Mark, scene: Scene): Gap | null {
-  const { failure, thread } = scene;
-  if (mark.kind === "worker" || mark.number === thread?.number) return null;
-  const mayLast = mark.kind === "infra" && canMachineCause(failure);
-  if (!mayLast && hasTurnedSteady(scene)) return "grown-worse";
-  if (!mayLast && findOriginal(scene)) return "original-failed";
+  const { failure, thread, report, incident } = scene;
+  if (mark.number === thread?.number) return null;
+  if (mayProvokeFault(scene)) return "may-provoke";
+  if (mark.kind === "worker") return null;
+  // An outage fails every build, whatever is in it.
+  if (mark.kind === "infra" && canMachineCause(failure) && Math.abs(report.at - mark.at) <= OUTAGE)
+    return null;
+
+  const lookedAt = incident?.sightings.filter((each) => each.thread.number === mark.number);
+  if (keepsFailing(scene) || hasSpread(scene, lookedAt ?? [])) return "grown-worse";
+  if (findOriginal(scene)) return "original-failed";
+  if (mayLandAgain(scene)) return "may-land-again";
+  if (isChangeMended(scene)) return "mended";
+  if (mayEditTest(scene)) return "test-file-unknown";
   // Any fault may end a test without a word, so only the builds can tell that it is the flake.
   return failure.generic && !passedUnmended(scene) ? "no-pass-since" : null;
+}
+
+/**
+ * Nothing but a mark clears a test whose file is unknown. So of all the files that may be the
+ * test's, only a test file counts whose name or folder is part of the test's name.
+ */
+function mayEditTest({ failure, change }: Scene): boolean {
+  const paths = change.files.map(({ path }) => path).filter(isTestPath);
+  return failure.tests.some((test) => {
+    const parts = test.split(/[\s/.:]+/);
+    const isNamed = (path: string) =>
+      parts.includes(parse(path).name) || parts.includes(basename(dirname(path)));
+    return paths.some((path) => isFileOfTest(failure, test, path) ?? isNamed(path));
+  });
 }
 
 function workerMark({ marks, report, thread, failure, alike, course }: Scene): Mark | undefined {
@@ -66,7 +94,7 @@ function workerMark({ marks, report, thread, failure, alike, course }: Scene): M
   if (!canMachineCause(failure) || (isShared && !failure.workerFault)) return undefined;
   return marks.findLast(({ kind, worker, at, number }) => {
     if (kind !== "worker" || worker !== report.header?.worker) return false;
-    return report.at < at ? number === thread?.number : report.at - at <= WORKER_MARK_LIFE;
+    return report.at < at ? number === thread?.number : report.at - at <= OUTAGE;
   });
 }
 
@@ -84,12 +112,25 @@ function standingMarks(scene: Scene): Mark[] {
 }
 
 /** Whether a mark that was made on another thread speaks of this report too. */
-function carriesOver({ kind, at }: Mark, { sightings }: Incident, scene: Scene): boolean {
-  const { report, failure, course } = scene;
+function carriesOver({ kind, at }: Mark, incident: Incident, scene: Scene): boolean {
+  const { report, failure, course, change } = scene;
   const isRecognisable = kind === "flaky" ? canBeMarkedFlaky(failure) : !failure.generic;
   if (!isRecognisable || Math.abs(report.at - at) > INCIDENT_MARK_LIFE) return false;
-  if (at <= report.at && (!course || course.source === "given")) return true;
+  const hasBuilds = course !== null && course.source !== "given";
+  const { mergedAt } = change;
+  if (!hasBuilds && mergedAt === null) return at <= report.at;
+
   // A change may have brought in a flake that nobody saw before it, and be reported last.
+  const subjects = kind === "flaky" ? subjectsOf(failure) : [];
+  const sightings = standingSightings(incident, report.at).filter(
+    (each) =>
+      report.at - each.at <= INCIDENT_MARK_LIFE &&
+      subjects.every((subject) => each.subjects.includes(subject)),
+  );
+  // With no builds to go by, the order of the merges tells. A culprit lands before all that it hits.
+  const isOfEarlierChange = (each: Sighting) =>
+    each.thread.number !== scene.number && (each.mergedAt ?? Infinity) <= (mergedAt ?? 0);
+  if (!hasBuilds && sightings.some(isOfEarlierChange)) return true;
   return [{ at, buildUrl: null }, ...sightings].some((each) => lacksChange(each, scene));
 }
 

@@ -1,5 +1,5 @@
 import { parse } from "node:path/posix";
-import { claimsIn, isRelandTitle, mentions } from "../../history/claims.js";
+import { isRelandTitle, mentions } from "../../history/claims.js";
 import { isMended } from "../../history/resolutions.js";
 import { subjectsOf } from "../../history/subjects.js";
 import { isDeterministic, passedUnchanged } from "../age.js";
@@ -14,7 +14,7 @@ import {
   specificFailure,
   type Known,
 } from "../known.js";
-import { saysItMends, seemsToMend } from "../mends.js";
+import { isRevert, saysItMends, seemsToMend } from "../mends.js";
 import {
   commitsBetween,
   commitsEnding,
@@ -50,11 +50,19 @@ export function alreadyFailing(scene: Scene, course: Known<Course>): Grounds | n
   return mayHoldMend(since, scene, course) ? null : { rule: "failed-earlier", build };
 }
 
-/** A mend names its culprit, or else is known by its edits, such as one to the failing test. */
-function mayHoldMend(commits: Commit[], scene: Scene, { range }: Course): boolean {
+/** A mend names its culprit, or else is known by its edits, or by another builder that it cured. */
+function mayHoldMend(commits: Commit[], scene: Scene, course: Course): boolean {
+  const { range, outlastsOthers, unreadElsewhere } = course;
+  if (outlastsOthers || unreadElsewhere.some(({ position }) => position < course.position))
+    return true;
   if (commits.some((commit) => saysItMends(commit, range.commits))) return true;
+  // The culprit may be older than any commit that is known.
+  if (!range.isWhole && commits.some((commit) => isRevert(commit, scene.repository))) return true;
   const others = knownCommits(commits.filter((commit) => !isCommitOf(scene, commit)));
-  return !others || others.some((commit) => measure(commit, scene).some(isStrong));
+  const earlier = range.commits.filter((commit) => !commits.includes(commit));
+  const looksLikeMend = (commit: Commit) =>
+    seemsToMend(commit, earlier) || measure(commit, scene).some(isStrong);
+  return !others || others.some(looksLikeMend);
 }
 
 /** The same worker passed the step with the change in, and with no code in between that matters. */
@@ -77,11 +85,9 @@ export function passedAgain(scene: Scene, course: Known<Course>): Grounds | null
  * commits in between may reach the failure, as long as none of them looks like a mend.
  */
 export function passedUnmended(scene: Scene): boolean {
-  const { change, thread } = scene;
   const course = knownCourse(scene.course);
   const position = course && positionOf(scene, course);
-  if (!course || position === null || mayLandAgain(scene) || (thread && isMended(thread)))
-    return false;
+  if (!course || position === null) return false;
   const red = [...course.after, ...course.elsewhere, ...course.unreadElsewhere].filter(
     (build) => build.position >= position && mayShowFailure(build),
   );
@@ -92,7 +98,7 @@ export function passedUnmended(scene: Scene): boolean {
   const between = next && knownCommits(commitsBetween(course, course.position, next.position));
   const looksLikeMend = (commit: Commit) =>
     speaksOfChange(commit, scene) ||
-    sharesCode(commit, change) ||
+    sharesCode(commit, scene.change) ||
     measure(commit, scene).length > 0;
   return next?.outcome === "passed" && between?.some(looksLikeMend) === false;
 }
@@ -115,7 +121,7 @@ export function mayLandAgain(scene: Scene): boolean {
   if (!course) return false;
   // The files of commits before the builder's last build are not fetched, as they are no suspects.
   const firstFetched = (course.before[0]?.position ?? Infinity) + 1;
-  return revertsUpTo(course, repository ?? "").some(
+  return revertsUpTo(course, repository).some(
     ([position, revert]) =>
       revert.sha !== sha &&
       (sharesCode(revert, change) || (!knownFiles(revert) && position >= firstFetched)),
@@ -131,12 +137,12 @@ function revertedWithFailure({ incident, revertedChanges, number }: Scene): Diff
 // Each suspect of a range asks for the same list.
 const revertsByCourse = new WeakMap<Course, [position: number, revert: Commit][]>();
 
-function revertsUpTo(course: Course, repository: string) {
-  const isRevert = ({ message, number }: Commit) =>
-    claimsIn(message, repository, number).some(({ kind }) => kind === "reverted");
+function revertsUpTo(course: Course, repository: string | null) {
   const reverts =
     revertsByCourse.get(course) ??
-    [...course.commits.slice(0, course.position + 1).entries()].filter(([, it]) => isRevert(it));
+    [...course.commits.slice(0, course.position + 1).entries()].filter(([, it]) =>
+      isRevert(it, repository),
+    );
   revertsByCourse.set(course, reverts);
   return reverts;
 }
@@ -151,13 +157,13 @@ function provenByParent(scene: Scene, course: Known<Course>): Grounds | null {
   const isInParent = (positionOf(scene, course) ?? 0) < end;
   if (isInParent && !couldHaveShown(lastGood, course)) return null;
   if (isInParent && mayBeRace(scene.failure) && countPasses(scene, course) < 2) return null;
-  if (!isInParent && mayBeSecondCulprit(scene, course)) return null;
+  if (!isInParent && mayBeSecondCulprit(scene, course, commit)) return null;
   return { rule: "other-commit", commit, passed: lastGood, how: "parent" };
 }
 
 /** A change that landed after the proven commit may break this builder in the same words. */
-function mayBeSecondCulprit(scene: Scene, course: Course): boolean {
-  const { commits: proven, end } = course.range;
+export function mayBeSecondCulprit(scene: Scene, course: Course, proven: Commit): boolean {
+  const end = course.commits.indexOf(proven);
   const position = positionOf(scene, course) ?? 0;
   const last = course.before.find((build) => build.position >= end && build.position < position);
   // A build that does not show the failure leaves open whether it was still there.
@@ -167,8 +173,8 @@ function mayBeSecondCulprit(scene: Scene, course: Course): boolean {
   const mayBeLinked = !knownFiles(scene.change) || measure(scene.change, scene).length > 0;
   if (last && !mayBeLinked) return false;
   if (!last && mayBeLinked) return true;
-  const isKnown = knownCommits([...proven, ...since]) !== null;
-  return !isKnown || since.some((commit) => seemsToMend(commit, proven));
+  const isKnown = knownCommits([proven, ...since]) !== null;
+  return !isKnown || since.some((commit) => seemsToMend(commit, [proven]));
 }
 
 /** The builder passed once another suspect was reverted, with this change still in. */

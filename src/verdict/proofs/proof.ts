@@ -32,6 +32,9 @@ export type Gap =
   | "new-details"
   | "grown-worse"
   | "original-failed"
+  | "may-land-again"
+  | "mended"
+  | "may-provoke"
   | "no-pass-since";
 
 /** The facts that speak for the change, weightiest first. */

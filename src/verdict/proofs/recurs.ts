@@ -2,20 +2,20 @@ import { isBackportTitle } from "../../history/claims.js";
 import type { Incident, Sighting } from "../../history/incident.js";
 import { isMended, SLOWEST_BUILD } from "../../history/resolutions.js";
 import { subjectsOf } from "../../history/subjects.js";
-import { hasTurnedSteady, RECENT } from "../age.js";
-import { buildersOf } from "../blame.js";
+import { RECENT } from "../age.js";
 import type { Grounds } from "../evidence.js";
 import { hadDetailsOf, knownCourse, knownFiles, specificFailure } from "../known.js";
 import { positionOf } from "../range.js";
 import type { Scene } from "../scene.js";
+import { hasSpread, isChangeMended, keepsFailing } from "./flakes.js";
 
 const ENOUGH_BUILDS = 2;
 
 /** The same tests failed in the same way in two builds that lacked the change. */
 export function recurs(scene: Scene): Grounds | null {
-  const { failure, thread } = scene;
+  const { failure } = scene;
   // The machine's faults have a proof of their own, with its own conditions.
-  if (failure.kind === "infrastructure" || (thread && isMended(thread))) return null;
+  if (failure.kind === "infrastructure" || isChangeMended(scene)) return null;
   const witnesses = witnessesOf(scene);
   // One old flaky test must not excuse the others that failed with it.
   const perSubject = subjectsOf(failure).map((subject) =>
@@ -25,7 +25,7 @@ export function recurs(scene: Scene): Grounds | null {
   if (!first || !perSubject.every((sightings) => isRecurrence(sightings, scene))) return null;
 
   // A rare flake that suddenly fails everywhere, or every time, has been made worse.
-  if (perSubject.some((each) => hasSpread(scene, each)) || hasTurnedSteady(scene)) return null;
+  if (perSubject.some((each) => hasSpread(scene, each)) || keepsFailing(scene)) return null;
   const threads = new Map(first.map(({ thread }) => [thread.url, thread]));
   return { rule: "recurs", threads: [...threads.values()].reverse() };
 }
@@ -141,14 +141,4 @@ function isRecurrence(sightings: Sighting[], scene: Scene): boolean {
   // So was one that a pull request's base is free of.
   if (scene.report.premerge && scene.course?.range.isWhole) return false;
   return (firstBuiltAt(scene) ?? Infinity) - last < SLOWEST_BUILD;
-}
-
-/** It shows on more builders than for any one earlier change. Two are chance, unless both are new. */
-function hasSpread({ alike }: Scene, witnesses: Sighting[]): boolean {
-  const isNew = (name: string) => !witnesses.some(({ builder }) => builder === name);
-  const buildersBeside = ({ threadId }: Sighting) =>
-    new Set(witnesses.filter((each) => each.threadId === threadId).map(({ builder }) => builder));
-  const usual = Math.max(1, ...witnesses.map((sighting) => buildersBeside(sighting).size));
-  const builders = buildersOf(alike);
-  return builders.length > usual && (builders.length > 2 || builders.every(isNew));
 }

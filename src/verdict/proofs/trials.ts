@@ -7,6 +7,7 @@ import { isCommitOf, mayBeRace, positionOf, showsFailure, type Course } from "..
 import { canReach } from "../reach.js";
 import type { Circumstances, Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
+import { mayBeSecondCulprit } from "./other-builds.js";
 
 // What rebuilds of older commits say about one change.
 
@@ -25,12 +26,12 @@ export function otherCommitBisected(scene: Scene): Grounds | null {
   const { course, failure } = scene;
   const proven = findProven(scene);
   const position = course && positionOf(scene, course);
-  if (!proven || position === null || isCommitOf(scene, proven.culprit)) return null;
+  if (!course || !proven || position === null || isCommitOf(scene, proven.culprit)) return null;
   // A later commit may have a failure of its own that looks just like a generic one.
   const isTold = specificFailure(failure) !== null || failure.tests.length > 0;
-  if (position > proven.failed.position && !isTold) return null;
-  if (course && position < proven.failed.position && mayHavePassedByLuck(scene, course))
-    return null;
+  const isLater = position > proven.failed.position;
+  if (isLater && (!isTold || mayBeSecondCulprit(scene, course, proven.culprit))) return null;
+  if (!isLater && mayHavePassedByLuck(scene, course)) return null;
   return { rule: "other-commit", commit: proven.culprit, passed: proven.passed, how: "parent" };
 }
 
