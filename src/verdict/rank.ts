@@ -1,4 +1,4 @@
-import { findOvertaken } from "./conflicts.js";
+import { findOvertaken, findReverted, mayBeBrokenLater } from "./conflicts.js";
 import type { LineTrace } from "./signals/edits-code.js";
 import { chooseSignals, findLinks } from "./signals/measure.js";
 import { readClues } from "./signals/read-clues.js";
@@ -73,7 +73,7 @@ export function rank(commits: Commit[], observation: Observation, holdsCulprit =
 }
 
 export function measureSuspects(commits: Commit[], observation: Observation): Measured[] {
-  const undone = findUndone(commits);
+  const { undone, partlyUndone } = findReverted(commits);
   const trace: LineTrace = new Map();
   const suspects = commits
     .toReversed()
@@ -91,7 +91,7 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
       };
     })
     .reverse();
-  const overtaken = findOvertaken(suspects);
+  const overtaken = new Set([...findOvertaken(suspects), ...partlyUndone]);
 
   const holders = new Map<string, number>();
   for (const { links } of suspects) {
@@ -132,39 +132,9 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
       patchText: patchTexts?.[index] ?? 0,
       titleText: titleTexts?.[index] ?? 0,
     };
-    return { commit, signals, measures, hasOwnLink: !overtaken.has(commit) && links.some(isOwn) };
+    const isContested = overtaken.has(commit) || mayBeBrokenLater(suspects, index);
+    return { commit, signals, measures, hasOwnLink: !isContested && links.some(isOwn) };
   });
-}
-
-const PULL_NUMBER = / \(#\d+\)$/;
-
-/** A commit and its revert leave nothing behind, if the range holds both. */
-function findUndone(commits: Commit[]): Set<Commit> {
-  const byTitle = new Map<string, Commit>();
-  const undone = new Set<Commit>();
-  for (const commit of commits) {
-    const title = titleOf(commit).replace(PULL_NUMBER, "");
-    const quoted = /^Revert:? "(.+)"$/i.exec(title)?.[1];
-    const reverted = quoted && byTitle.get(quoted.replace(PULL_NUMBER, ""));
-    if (reverted && !undone.has(reverted) && cancelOut(reverted, commit))
-      undone.add(reverted).add(commit);
-    else byTitle.set(title, commit);
-  }
-  return undone;
-}
-
-/** A revert that met a conflict may leave lines behind, and those can break a build. */
-function cancelOut(...pair: [Commit, Commit]): boolean {
-  const [paths, revertedPaths] = pair.map(({ files }) =>
-    String(files.map(({ path }) => path).sort()),
-  );
-  const edits = pair.flatMap((commit) => readEdits(commit).files.flatMap((file) => file.edits));
-  const balance = new Map<string, number>();
-  for (const { path, type, text } of edits) {
-    const line = `${path} ${text.trim()}`;
-    balance.set(line, (balance.get(line) ?? 0) + (type === "add" ? 1 : -1));
-  }
-  return paths === revertedPaths && [...balance.values()].every((count) => count === 0);
 }
 
 /** A suspect's odds are e to the power of its weighted measures. */

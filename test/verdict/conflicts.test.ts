@@ -1,6 +1,7 @@
 import { decide } from "../../src/decide/decide.js";
 import { looseReport, NO_FACTS } from "../../src/decide/explain-text.js";
 import { readReport } from "../../src/decide/read-report.js";
+import { LOGS } from "../support/sample-logs.js";
 
 const commitOf = (path, line, ...edits) => ({
   files: [{ path, patch: [`@@ -${line},2 +${line},2 @@`, " first();", ...edits].join("\n") }],
@@ -150,5 +151,27 @@ describe("a commit and its revert", () => {
 
   test("do not if the revert leaves a line behind", () => {
     expect(firstAfter("-  int margin = 1;", ` ${USE}`)).toBe("reverts");
+  });
+});
+
+describe("a commit that edits the failing test and its code", () => {
+  const TEST = "llvm/test/CodeGen/X86/add.ll";
+  const CODE = "llvm/lib/Target/X86/X86Lowering.cpp";
+  const editing = (...paths) => ({
+    files: paths.flatMap((path) => commitOf(path, 11, "+; CHECK: ret i32 7").files),
+  });
+  const more = {
+    tests: editing(TEST, CODE),
+    "goes on": editing(CODE),
+    "edits other code": editing("llvm/lib/Target/X86/X86Frame.cpp"),
+  };
+
+  test.each([
+    [["goes on", "tests"], "this-change"],
+    [["tests", "edits other code"], "this-change"],
+    [["tests", "goes on"], "unclear"],
+  ])("among commits that %j comes first, as %s", (order, blame) => {
+    const [first] = suspectsOf(LOGS.mismatch, order, more);
+    expect(first).toMatchObject({ commit: { sha: "tests" }, blame });
   });
 });
