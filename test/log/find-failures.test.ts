@@ -40,6 +40,24 @@ test.each([
   expect(findFailures(log)).toEqual({ failures: [], hasUnread: false });
 });
 
+test.each([
+  "  ✓ reports @ (1 ms)",
+  "  ○ skipped reports @",
+  "ok 3 - reports @",
+  "# Subtest: reports @",
+  "(pass) reports @ [0.10ms]",
+  "    --- PASS: TestReport/@ (0.00s)",
+  "test_report.py::test_words[@] PASSED [ 10%]",
+  "PASSED test_report.py::test_words[@]",
+  "test_words (t.Report) reports @ ... ok",
+  "ReportTest > reports @ PASSED",
+])("an error's words in the title %j are no failure", (title) => {
+  for (const words of [ASSERTION, "LLVM ERROR: out of registers", "undefined reference to `f'"]) {
+    expect(outline(words)).toHaveLength(1);
+    expect(outline(title.replace("@", words))).toEqual([]);
+  }
+});
+
 test("counts lines from where the log starts in its input", () => {
   expect(findFailures(`one\n${ASSERTION}`, 10).failures[0].cause).toEqual({
     line: 11,

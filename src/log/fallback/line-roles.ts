@@ -25,7 +25,7 @@ export const ECHO = anyOf(
 /** Reports success or progress, whatever words the name in it holds. */
 export const ROUTINE = anyOf({
   passed:
-    /^\W*(?:[✓✔√]|ok\b|OK\b|X?PASS|XFAIL|SKIP|UNSUPPORTED|RUN\b|\[\+\])|(?:\.\.\.?|\bms|:) ?(?:ok|OK|yes|no|skipped)$|\.\.\. skipped\b|\bPASSED\b|\b[Pp]assed +[(\d]/,
+    /^\W*(?:[✓✔√○]|pass\) |Subtest: |ok\b|OK\b|X?PASS|XFAIL|SKIP|UNSUPPORTED|RUN\b|\[\+\])|(?:\.\.\.?|\bms|:) ?(?:ok|OK|yes|no|skipped)$|\.\.\. skipped\b|\bPASSED\b|\b[Pp]assed +[(\d]/,
   progress:
     /^\W*(?:Compiling|Building|Linking|Downloading|Downloaded|Installing|Fetching|Cloning|Unpacking|Setting up|[Cc]hecking|Looking for|Performing Test|Running|Entering|Leaving)\b|^\s*(?:[\d.]+ )?\[ *\d+(?:%|\/\d+)/,
   command: /^\s*(?:\$|\++|RUN:) |^# executed command/,

@@ -19,7 +19,20 @@ const CARET = /^[\s~]*\^[\s~^]*$/;
 const CHECK_DIRECTIVE = /^\s*(?:\/\/|;|#|!|--)+ ?(?:[A-Z][\w-]*:(?<!ERROR:|FATAL:)|expected-\w+)/;
 const DIAGNOSTIC = /(?:^|: )(?:fatal )?(?:error|warning|note): /;
 
-const CHATTER = anyPattern(OTHER_JOB, COMMAND, /^\[condensed\]/, NUMBERED_SOURCE, CHECK_DIRECTIVE);
+/** A test of error handling has the error's words in its title, also when it passes. */
+const PASSED_TITLE = anyPattern(
+  /^\s*(?:[✓✔√○] |ok \d+ |--- (?:PASS|SKIP): |# Subtest: |\(pass\) |PASSED \S+::)/,
+  /^(?:\S+\.py::.* PASSED(?: +\[ *\d+%\])?|[\w.$]+ > .* PASSED|test[ _].* \.\.\. ok)$/,
+);
+
+const CHATTER = anyPattern(
+  OTHER_JOB,
+  PASSED_TITLE,
+  COMMAND,
+  /^\[condensed\]/,
+  NUMBERED_SOURCE,
+  CHECK_DIRECTIVE,
+);
 
 const BEFORE_INPUT = /: note: (?:scanning from here|possible intended match here|found here)$/;
 
