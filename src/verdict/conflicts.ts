@@ -1,6 +1,6 @@
 // Where the order of the suspects matters. One commit writes a call, and another changes what it
 // calls. Each was sound by itself, so the build broke at the later one, whichever line the error is on.
-import type { Diff } from "./change.js";
+import type { Diff, EditedLine } from "./change.js";
 import { isTestPath } from "./match-path.js";
 import { findEdits, readEdits } from "./signals/read-edits.js";
 import { pathOf, type Link } from "./signals/signal.js";
@@ -61,31 +61,41 @@ function codeOf(diff: Diff): string[] {
   );
 }
 
-/** The commits whose revert is in the range too. `undone` also holds the reverts that left nothing. */
-export function findReverted(commits: Commit[]): Record<"undone" | "partlyUndone", Set<Commit>> {
+export interface Reverted {
+  /** The files that still count of a commit that its revert took back whole, and of that revert. */
+  left: Map<Commit, Diff>;
+  /** A revert that met a conflict may leave lines behind, and those can break a build. */
+  inPart: Set<Commit>;
+}
+
+/** Pairs the commits of a range with their reverts. */
+export function findReverted(commits: Commit[]): Reverted {
   const byTitle = new Map<string, Commit>();
-  const [undone, partlyUndone] = [new Set<Commit>(), new Set<Commit>()];
+  const { left, inPart }: Reverted = { left: new Map(), inPart: new Set() };
   for (const commit of commits) {
     const title = titleOf(commit).replace(PULL_NUMBER, "");
     const quoted = /^Revert:? "(.+)"$/i.exec(title)?.[1]?.replace(PULL_NUMBER, "");
-    const reverted = quoted === undefined ? undefined : byTitle.get(quoted);
-    if (reverted && !undone.has(reverted)) {
-      if (cancelOut(reverted, commit)) undone.add(reverted).add(commit);
-      else partlyUndone.add(reverted);
-    }
-    if (!undone.has(commit)) byTitle.set(title, commit);
+    const original = quoted === undefined ? undefined : byTitle.get(quoted);
+    const rest = original && !left.has(original) ? restOfRevert(commit, original) : undefined;
+    if (original && rest) left.set(original, { files: [], filesComplete: true }).set(commit, rest);
+    else byTitle.set(title, commit);
+    if (original && rest === null) inPart.add(original);
   }
-  return { undone, partlyUndone };
+  return { left, inPart };
 }
 
-/** A revert that met a conflict may leave lines behind, and those can break a build. */
-function cancelOut(commit: Diff, revert: Diff): boolean {
-  const pathsOf = ({ files }: Diff) => String(files.map(({ path }) => path).sort());
-  const files = [...readEdits(commit).files, ...readEdits(revert).files];
-  const balance = new Map<string, number>();
-  for (const { path, type, text } of files.flatMap(({ edits }) => edits)) {
-    const line = `${path} ${text.trim()}`;
-    balance.set(line, (balance.get(line) ?? 0) + (type === "add" ? 1 : -1));
+/** The files in which a revert does more than to undo. Null if it leaves some of the original. */
+function restOfRevert(revert: Diff, original: Diff): Diff | null {
+  const reverted = new Map(readEdits(revert).files.map(({ path, edits }) => [path, edits]));
+  const restored = new Set<string>();
+  for (const { path, edits } of readEdits(original).files) {
+    const balance = new Map<string, number>();
+    for (const { type, text } of [...edits, ...(reverted.get(path) ?? [])])
+      balance.set(text.trim(), (balance.get(text.trim()) ?? 0) + (type === "add" ? 1 : -1));
+    const staysIn = ({ type, text }: EditedLine) =>
+      type === "add" && balance.get(text.trim()) !== 0;
+    if (!reverted.has(path) || edits.some(staysIn)) return null;
+    if ([...balance.values()].every((net) => net === 0)) restored.add(path);
   }
-  return pathsOf(commit) === pathsOf(revert) && [...balance.values()].every((net) => net === 0);
+  return { files: revert.files.filter(({ path }) => !restored.has(path)), filesComplete: true };
 }

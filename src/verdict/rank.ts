@@ -73,25 +73,26 @@ export function rank(commits: Commit[], observation: Observation, holdsCulprit =
 }
 
 export function measureSuspects(commits: Commit[], observation: Observation): Measured[] {
-  const { undone, partlyUndone } = findReverted(commits);
+  const reverted = findReverted(commits);
   const trace: LineTrace = new Map();
   const suspects = commits
     .toReversed()
     .map((commit) => {
       const found = findLinks(commit, observation, trace);
       // What was undone counts for nothing. It keeps its signals, which stop it from being cleared.
-      const isUndone = undone.has(commit);
-      const edits = readEdits(isUndone ? { files: [], filesComplete: true } : commit);
+      const left = reverted.left.get(commit);
+      const edits = readEdits(left ?? commit);
+      const { place, text } = left ? findLinks(left, observation) : found;
       return {
         commit,
         signals: chooseSignals(found),
-        links: isUndone ? [] : [...found.place, ...found.text],
+        links: [...place, ...text],
         patch: termsOfEdits(edits),
-        title: termsOfText(isUndone ? "" : `${titleOf(commit)}\n${pathsOf(edits)}`),
+        title: termsOfText(`${left ? "" : titleOf(commit)}\n${pathsOf(edits)}`),
       };
     })
     .reverse();
-  const overtaken = new Set([...findOvertaken(suspects), ...partlyUndone]);
+  const overtaken = new Set([...findOvertaken(suspects), ...reverted.inPart]);
 
   const holders = new Map<string, number>();
   for (const { links } of suspects) {

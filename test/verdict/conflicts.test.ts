@@ -1,6 +1,7 @@
 import { decide } from "../../src/decide/decide.js";
 import { looseReport, NO_FACTS } from "../../src/decide/explain-text.js";
 import { readReport } from "../../src/decide/read-report.js";
+import { differInUse } from "../../src/verdict/signals/syntax.js";
 import { LOGS } from "../support/sample-logs.js";
 
 const commitOf = (path, line, ...edits) => ({
@@ -76,6 +77,13 @@ const COMMITS = {
     "-    return a;",
     "+    return b;",
   ),
+  "removes a namesake": commitOf("tools/window.h", 5, `-${DECLARATION}`),
+  "drops a call": commitOf(
+    "lib/draw/frame.cpp",
+    5,
+    "-  if (isOpen) outerWidth();",
+    " outerWidth();",
+  ),
   "moves it": commitOf("include/box.h", 5, `-${WITH_UNIT}`, " second();", `+${WITH_UNIT}`),
 };
 
@@ -117,6 +125,8 @@ test.each([
   [WRONG_TYPE, ["changes the result", "calls"], "calls"],
   [WRONG_TYPE, ["calls", "makes it virtual"], "calls"],
   [WRONG_TYPE, ["calls", "edits its body"], "calls"],
+  [WRONG_TYPE, ["calls", "removes a namesake"], "calls"],
+  [WRONG_TYPE, ["calls", "drops a call"], "calls"],
   [MISSING, ["calls", "renames a namesake"], "calls"],
   [MISMATCH, ["calls", "renames a parameter"], "calls"],
   [MISMATCH, ["calls", "adds a default"], "calls"],
@@ -136,6 +146,34 @@ test("the author of a call is not blamed once the declaration that a note names 
   expect(suspects.find(({ commit }) => commit.sha === "calls").blame).toBe("unclear");
 });
 
+test.each([
+  [
+    "fn pad(n: u32, flag: bool) -> u32 {",
+    "pub(crate) const fn pad(n: u32, last: bool) -> u32 {",
+    false,
+  ],
+  ["fn pad(n: u32) -> u32 {", "fn pad(n: u32) -> u64 {", true],
+  ["function pad(n: number): string {", "function pad(n: number, fill?: string): string {", false],
+  ["int pad(int n) throws Full {", "synchronized int pad(int n) {", false],
+  ["func pad(n int) int {", "func pad(width int) int {", false],
+  ["func pad(n int) int {", "func pad(n uint) int {", true],
+  ["def pad(n: int):", "def pad(width: int):", true],
+])("a use can tell %j from %j: %s", (before, after, expected) => {
+  expect(differInUse(before, after)).toBe(expected);
+});
+
+test("the declaration under a note of rustc is not where the error is", () => {
+  const log = [
+    "error[E0308]: mismatched types",
+    " --> src/client.rs:8:9",
+    "note: function defined here",
+    " --> src/wire.rs:1:8",
+  ].join("\n");
+  const edits = commitOf("src/wire.rs", 40, "+    flush();");
+  const [{ evidence }] = suspectsOf(log, ["edits", "calls"], { edits });
+  expect(evidence[0]).toMatchObject({ rule: "edits-related-file" });
+});
+
 describe("a commit and its revert", () => {
   const [path, USE] = ["lib/draw/border.cpp", "  int width = margin + 2;"];
   const log = `${path}:12:15: error: use of undeclared identifier 'margin'\n   12 | ${USE}`;
@@ -147,6 +185,15 @@ describe("a commit and its revert", () => {
 
   test("cancel out", () => {
     expect(firstAfter("-  int margin = 1;", `-${USE}`)).toBe("edits the file");
+  });
+
+  test("cancel out although the revert also edits another file", () => {
+    const adds = { message: "Pad", ...commitOf(path, 11, `-${USE}`, "+  int width = 2;") };
+    const undoes = commitOf(path, 11, "-  int width = 2;", `+${USE}`);
+    const bumps = commitOf("VERSION", 1, "-2", "+3");
+    const reverts = { message: 'Revert "Pad"', files: [...undoes.files, ...bumps.files] };
+    const [first] = suspectsOf(log, ["adds", "reverts", "edits the file"], { adds, reverts });
+    expect(first.commit.sha).toBe("edits the file");
   });
 
   test("do not if the revert leaves a line behind", () => {

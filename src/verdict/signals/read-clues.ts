@@ -131,6 +131,11 @@ function readMentions(lines: string[], failure: Failure) {
     const place = paths.find((path) => path.line !== null);
     if (!place) quotes.push(line.replace(GUTTER, "").trim());
     const isFrame = FRAME_LINE.test(line);
+    // rustc gives a note's place on the line below its words.
+    const words =
+      /^\s*--> /.test(line) && /^note: /.test(lines[index - 1] ?? "")
+        ? `${lines[index - 1]} ${line}`
+        : line;
     // An error's words may go on over the next two lines.
     const isError = lines.slice(Math.max(0, index - 2), index + 1).some((l) => ERROR_LINE.test(l));
     for (const path of paths) {
@@ -141,10 +146,10 @@ function readMentions(lines: string[], failure: Failure) {
       let role: Mention["role"] | null;
       if (known || isLibrary) role = null;
       else if (isFrame) role = failure.frames.length > 0 ? null : frameRole(depth++);
-      else if (NOTE_LINE.test(line)) role = "related";
+      else if (NOTE_LINE.test(words)) role = "related";
       else if (path === place) role = "error";
       else role = isError ? "named" : null;
-      const isDeclaration = role === "related" && !isFrame && DECLARATION_NOTE.test(line);
+      const isDeclaration = role === "related" && !isFrame && DECLARATION_NOTE.test(words);
       const mention = role && { ...path, role, isDeclaration, function: null, quotes: [] };
       if (mention) mentions.push(mention);
       if (path === place) quotes = (known ?? mention)?.quotes ?? [];

@@ -145,21 +145,28 @@ export function differInUse(before: string, after: string): boolean {
 
 /** These words and attributes may stand before a return type, and mean nothing to a caller. */
 const SPECIFIER =
-  /\b(?:static|inline|virtual|extern|constexpr|explicit|friend|typedef|public|protected|final|pub|export|__\w+|[A-Z]+_[A-Z_]+)\b|\[\[.*?\]\]|\w+::/g;
-/** What follows the parameters, up to the body or a constructor's initialisers. */
-const AFTER_PARAMETERS = /\b(?:override|final|noexcept)\b|(?:[{;=]|:\s*\w+\().*/g;
+  /\b(?:static|inline|virtual|extern|constexpr|const(?= fn)|explicit|friend|typedef|public|protected|final|synchronized|pub|export|__\w+|[A-Z]+_[A-Z_]+)\b|\[\[.*?\]\]|\w+::/g;
+/** Neither do these after the parameters, or the body, or a constructor's initialisers. */
+const AFTER_PARAMETERS = /\b(?:override|final|noexcept)\b|(?:[{;=]|\bthrows\b|:\s*\w+\().*/g;
+const OPTIONAL = /=|\?:|^\s*$/;
 
 /** All of a declaration on which a use relies. `name` says which of a line's functions is meant. */
 export function shapeOf(declaration: string, name = String.raw`\w+`): string {
-  const parts = new RegExp(String.raw`^(.*?)\b${name}\(([^)]*)(.*)`).exec(declaration);
+  const parts = new RegExp(String.raw`^(.*?)\b${name}\(([^)]*)(.*)`).exec(
+    declaration.replace(/\bpub\(\w+\)/, ""),
+  );
   if (!parts) return declaration.replace(/\s/g, "");
   const [, before = "", parameters = "", after = ""] = parts;
-  // Go writes a parameter's name before its type.
-  const ownName = /^\s*func\b/.test(before) ? /^\s*\w+(?=\s+\S)/ : /(?<=[\w>][\s*&]+)\w+\s*$/;
-  const types = parameters
-    .split(",")
-    .filter((parameter) => !parameter.includes("="))
-    .map((parameter) => parameter.replace(ownName, ""));
+  const required = parameters.split(",").filter((parameter) => !OPTIONAL.test(parameter));
+  const types = required.map((parameter) => withoutName(parameter, before));
   const result = `${before.replace(SPECIFIER, "")}|${after.replace(AFTER_PARAMETERS, "")}`;
   return `${types.join()}|${result}`.replace(/[\s)]/g, "");
+}
+
+/** `before` is what stands before the function's name, and tells the language. */
+function withoutName(parameter: string, before: string): string {
+  // Python's callers may use the name.
+  if (/\bdef\b/.test(before)) return parameter;
+  const leading = /\bfunc\b/.test(before) ? /^\s*\w+(?=:|\s+\S)/ : /^\s*(?:mut )?\w+(?=:[^:])/;
+  return parameter.replace(leading.test(parameter) ? leading : /(?<=[\w>][\s*&]+)\w+\s*$/, "");
 }
