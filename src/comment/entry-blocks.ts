@@ -38,6 +38,7 @@ const GAPS: Record<Gap, Phrase> = {
   "grown-worse": md`That is not enough to clear it, as the failure has shown more often or on more builders since this change.`,
   "original-failed": md`That is not enough to clear it, as it lands again a change that failed in this way too.`,
   "may-land-again": md`That is not enough to clear it, as it may land again a reverted change that caused this failure.`,
+  "may-edit-test": md`That is not enough to clear it, as it edits what may be the failing test's file.`,
   mended: md`That is not enough to clear it, as it has been reverted or fixed since.`,
   "may-provoke": md`That is not enough to clear it, as it edits how the project is fetched or built, which can cause this fault too.`,
   "no-pass-since": md`That is not enough to clear it, as other faults look just like this one, and the builds do not show that it stopped without a fix.`,

@@ -40,7 +40,9 @@ export interface Course extends Pick<Timeline, "commits" | "source"> {
   before: PlacedBuild[];
   /** Its other builds of the same and newer revisions, oldest first. */
   after: PlacedBuild[];
-  /** Other builders' builds that show the failure. */
+  /** Other builders' builds, oldest first. */
+  others: PlacedBuild[];
+  /** Those that show the failure. */
   elsewhere: PlacedBuild[];
   /** Their red builds that may show it, as their logs were not read. */
   unreadElsewhere: PlacedBuild[];
@@ -110,10 +112,10 @@ export function traceCourse(
   const untilGap = (some: PlacedBuild[]) =>
     takeUntil(some, (build) => build.failures === null || showing(build, failure) === "absent");
   const course = {
-    ...{ commits, source, position, before, after, trials, range },
+    ...{ commits, source, position, before, after, others, trials, range },
     worker: observation.report.header?.worker ?? null,
     elsewhere,
-    unreadElsewhere: others.filter(({ shows, failures }) => shows === "unknown" && !failures),
+    unreadElsewhere: others.filter(({ failures }) => failures === null),
     outlastsOthers: others.some(isMendedThere),
     streak: [...untilAbsent(before).reverse(), ...untilAbsent(after)].filter(showsFailure),
     inARow: [...untilGap(before).reverse(), ...untilGap(after)].filter(showsFailure),
@@ -157,6 +159,12 @@ export function showsFailure({ shows }: PlacedBuild): boolean {
 
 export function hasTwoOfOneBuilder(builds: PlacedBuild[]): boolean {
   return new Set(builds.map(({ otherBuilder }) => otherBuilder)).size < builds.length;
+}
+
+/** The builds of each other builder, oldest first. */
+export function byOtherBuilder({ others }: Course): PlacedBuild[][] {
+  const names = new Set(others.map(({ otherBuilder }) => otherBuilder));
+  return [...names].map((name) => others.filter(({ otherBuilder }) => otherBuilder === name));
 }
 
 /** The builder's own workers that are known to have shown the failure. */

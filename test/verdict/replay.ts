@@ -112,7 +112,8 @@ function buildOf(thread, failures) {
     };
   });
   const failuresOf = (result) => {
-    if (result === "passed" || result === "unread") return null;
+    if (result === "passed") return [];
+    if (result === "unread") return null;
     return result === "alike" ? failures : readReport(LOGS[result]).failures;
   };
   const buildsOf = ({ built = [], worker = "worker-1", builder = null, as }, index) =>

@@ -5,9 +5,12 @@ import { isMended } from "../../history/resolutions.js";
 import { hasTurnedSteady } from "../age.js";
 import { buildersOf, findMending } from "../blame.js";
 import {
+  byOtherBuilder,
+  mayShowFailure,
   positionOf,
   showsFailure,
   STEADY_STREAK,
+  untilAbsent,
   type Course,
   type PlacedBuild,
 } from "../range.js";
@@ -44,14 +47,12 @@ function isSteadyOnWorker(scene: Scene, course: Course, position: number): boole
   return hasTurnedSteady({ ...scene, course: { ...course, after } });
 }
 
-function isSteadyElsewhere({ elsewhere, unreadElsewhere }: Course, position: number): boolean {
-  const earlier = elsewhere.filter((build) => build.position < position);
-  const isNew = (build: PlacedBuild) =>
-    build.position >= position && !earlier.some((each) => each.otherBuilder === build.otherBuilder);
-  const builders = [...elsewhere, ...unreadElsewhere]
-    .filter(isNew)
-    .map((each) => each.otherBuilder);
-  return builders.some((name) => builders.filter((each) => each === name).length >= STEADY_STREAK);
+function isSteadyElsewhere(course: Course, position: number): boolean {
+  return byOtherBuilder(course).some((builds) => {
+    const last = builds.findLast((build) => build.position < position);
+    const since = untilAbsent(builds.filter((build) => build.position >= position));
+    return !(last && showsFailure(last)) && since.filter(mayShowFailure).length >= STEADY_STREAK;
+  });
 }
 
 /** It shows on more builders than for any one earlier change. Two are chance, unless both are new. */

@@ -1,4 +1,5 @@
 import { basename, dirname, parse } from "node:path/posix";
+import { isBackportTitle } from "../../history/claims.js";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import { DAY, type Incident, type Sighting } from "../../history/incident.js";
 import type { Mark } from "../../history/mark.js";
@@ -23,7 +24,10 @@ const OUTAGE = 3 * DAY;
 
 /** A maintainer has marked the failure as flaky or as the machines' fault, or its worker as faulty. */
 export function marked(scene: Scene): Grounds | null {
-  const mark = workerMark(scene) ?? standingMarks(scene).findLast((each) => covers(each, scene));
+  const marks = standingMarks(scene).filter((each) => covers(each, scene));
+  // One that was made on this very thread has no conditions.
+  const own = marks.findLast(({ number }) => number === scene.thread?.number);
+  const mark = own ?? workerMark(scene) ?? marks.at(-1);
   return mark ? { rule: "marked", mark } : null;
 }
 
@@ -56,6 +60,7 @@ export function gapInMark(mark: Mark, scene: Scene): Gap | null {
   if (mark.number === thread?.number) return null;
   if (mayProvokeFault(scene)) return "may-provoke";
   if (mark.kind === "worker") return null;
+  if (mayEditTest(scene)) return "may-edit-test";
   // An outage fails every build, whatever is in it.
   if (mark.kind === "infra" && canMachineCause(failure) && Math.abs(report.at - mark.at) <= OUTAGE)
     return null;
@@ -65,15 +70,11 @@ export function gapInMark(mark: Mark, scene: Scene): Gap | null {
   if (findOriginal(scene)) return "original-failed";
   if (mayLandAgain(scene)) return "may-land-again";
   if (isChangeMended(scene)) return "mended";
-  if (mayEditTest(scene)) return "test-file-unknown";
   // Any fault may end a test without a word, so only the builds can tell that it is the flake.
   return failure.generic && !passedUnmended(scene) ? "no-pass-since" : null;
 }
 
-/**
- * Nothing but a mark clears a test whose file is unknown. So of all the files that may be the
- * test's, only a test file counts whose name or folder is part of the test's name.
- */
+/** Where a test's file is unknown, any test file may be it whose name or folder is in the test's name. */
 function mayEditTest({ failure, change }: Scene): boolean {
   const paths = change.files.map(({ path }) => path).filter(isTestPath);
   return failure.tests.some((test) => {
@@ -116,6 +117,8 @@ function carriesOver({ kind, at }: Mark, incident: Incident, scene: Scene): bool
   const { report, failure, course, change } = scene;
   const isRecognisable = kind === "flaky" ? canBeMarkedFlaky(failure) : !failure.generic;
   if (!isRecognisable || Math.abs(report.at - at) > INCIDENT_MARK_LIFE) return false;
+  // The builds of another branch lack a backport, but may have held its original.
+  if (isBackportTitle(scene.title ?? "")) return false;
   const hasBuilds = course !== null && course.source !== "given";
   const { mergedAt } = change;
   if (!hasBuilds && mergedAt === null) return at <= report.at;
@@ -127,10 +130,10 @@ function carriesOver({ kind, at }: Mark, incident: Incident, scene: Scene): bool
       report.at - each.at <= INCIDENT_MARK_LIFE &&
       subjects.every((subject) => each.subjects.includes(subject)),
   );
-  // With no builds to go by, the order of the merges tells. A culprit lands before all that it hits.
+  // With no builds to go by, the build of an earlier change is taken to lack this one.
   const isOfEarlierChange = (each: Sighting) =>
     each.thread.number !== scene.number && (each.mergedAt ?? Infinity) <= (mergedAt ?? 0);
-  if (!hasBuilds && sightings.some(isOfEarlierChange)) return true;
+  if (!hasBuilds && at <= report.at && sightings.some(isOfEarlierChange)) return true;
   return [{ at, buildUrl: null }, ...sightings].some((each) => lacksChange(each, scene));
 }
 

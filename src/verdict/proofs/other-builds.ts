@@ -5,6 +5,7 @@ import { subjectsOf } from "../../history/subjects.js";
 import { isDeterministic, passedUnchanged } from "../age.js";
 import { findMending } from "../blame.js";
 import type { Diff } from "../change.js";
+import { isDocs } from "../documents.js";
 import type { Grounds } from "../evidence.js";
 import {
   hadDetailsOf,
@@ -16,6 +17,7 @@ import {
 } from "../known.js";
 import { isRevert, saysItMends, seemsToMend } from "../mends.js";
 import {
+  byOtherBuilder,
   commitsBetween,
   commitsEnding,
   couldHaveShown,
@@ -52,17 +54,31 @@ export function alreadyFailing(scene: Scene, course: Known<Course>): Grounds | n
 
 /** A mend names its culprit, or else is known by its edits, or by another builder that it cured. */
 function mayHoldMend(commits: Commit[], scene: Scene, course: Course): boolean {
-  const { range, outlastsOthers, unreadElsewhere } = course;
-  if (outlastsOthers || unreadElsewhere.some(({ position }) => position < course.position))
-    return true;
+  const { range } = course;
   if (commits.some((commit) => saysItMends(commit, range.commits))) return true;
   // The culprit may be older than any commit that is known.
   if (!range.isWhole && commits.some((commit) => isRevert(commit, scene.repository))) return true;
   const others = knownCommits(commits.filter((commit) => !isCommitOf(scene, commit)));
+  if (!others) return true;
+  if (others[0] && isCuredElsewhere(course, course.commits.indexOf(others[0]))) return true;
   const earlier = range.commits.filter((commit) => !commits.includes(commit));
+  const code = new Set(earlier.flatMap(codeOf));
   const looksLikeMend = (commit: Commit) =>
-    seemsToMend(commit, earlier) || measure(commit, scene).some(isStrong);
-  return !others || others.some(looksLikeMend);
+    commit.files.some(({ path }) => code.has(path)) || measure(commit, scene).some(isStrong);
+  return others.some(looksLikeMend);
+}
+
+function codeOf({ files }: Commit): string[] {
+  return files.map(({ path }) => path).filter((path) => !isDocs(path));
+}
+
+/** Another builder may have shown the failure before a commit, and has been free of it since. */
+function isCuredElsewhere(course: Course, position: number): boolean {
+  return byOtherBuilder(course).some((builds) => {
+    const earlier = builds.filter((build) => build.position < position).reverse();
+    const isFree = (build: PlacedBuild) => build.position >= position && build.shows === "absent";
+    return untilAbsent(earlier).some(mayShowFailure) && builds.some(isFree);
+  });
 }
 
 /** The same worker passed the step with the change in, and with no code in between that matters. */

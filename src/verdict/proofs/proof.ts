@@ -33,6 +33,7 @@ export type Gap =
   | "grown-worse"
   | "original-failed"
   | "may-land-again"
+  | "may-edit-test"
   | "mended"
   | "may-provoke"
   | "no-pass-since";
