@@ -37,7 +37,7 @@ const GAPS: Record<Gap, Phrase> = {
   "test-file-unknown": md`That is not enough to clear it, as the failing test's file is not known.`,
   "grown-worse": md`That is not enough to clear it, as the failure has shown more often or on more builders since this change.`,
   "original-failed": md`That is not enough to clear it, as it lands again a change that failed in this way too.`,
-  "may-land-again": md`That is not enough to clear it, as it may land again a reverted change that caused this failure.`,
+  "may-land-again": md`That is not enough to clear it, as it may land again a change that was reverted, perhaps for this failure.`,
   "may-edit-test": md`That is not enough to clear it, as it edits what may be the failing test's file.`,
   mended: md`That is not enough to clear it, as it has been reverted or fixed since.`,
   "may-provoke": md`That is not enough to clear it, as it edits how the project is fetched or built, which can cause this fault too.`,

@@ -1,5 +1,4 @@
-// Where the order of the suspects matters. One commit writes a call, and another changes what it
-// calls. Each was sound by itself, so the build broke at the later one, whichever line the error is on.
+// The cases in which the order of the suspects matters.
 import type { Diff, EditedLine } from "./change.js";
 import { isTestPath } from "./match-path.js";
 import { findEdits, readEdits } from "./signals/read-edits.js";
@@ -13,7 +12,10 @@ interface Linked {
   links: Link[];
 }
 
-/** The suspects whose code was sound until another commit met it. `suspects` are oldest first. */
+/**
+ * One commit writes a call, and another changes what it calls. Each was sound by itself, so the
+ * build broke at the later one. This gives the other suspects. `suspects` are oldest first.
+ */
 export function findOvertaken(suspects: Linked[]): Set<Diff> {
   const declarers = suspects.filter(({ links }) => links.some((link) => link.redeclares));
   const [first] = declarers;
@@ -62,7 +64,7 @@ function codeOf(diff: Diff): string[] {
 }
 
 export interface Reverted {
-  /** The files that still count of a commit that its revert took back whole, and of that revert. */
+  /** What still counts of a commit that was reverted whole, which is nothing, and of its revert. */
   left: Map<Commit, Diff>;
   /** A revert that met a conflict may leave lines behind, and those can break a build. */
   inPart: Set<Commit>;
@@ -71,15 +73,17 @@ export interface Reverted {
 /** Pairs the commits of a range with their reverts. */
 export function findReverted(commits: Commit[]): Reverted {
   const byTitle = new Map<string, Commit>();
-  const { left, inPart }: Reverted = { left: new Map(), inPart: new Set() };
+  const [left, inPart] = [new Map<Commit, Diff>(), new Set<Commit>()];
   for (const commit of commits) {
     const title = titleOf(commit).replace(PULL_NUMBER, "");
     const quoted = /^Revert:? "(.+)"$/i.exec(title)?.[1]?.replace(PULL_NUMBER, "");
     const original = quoted === undefined ? undefined : byTitle.get(quoted);
-    const rest = original && !left.has(original) ? restOfRevert(commit, original) : undefined;
-    if (original && rest) left.set(original, { files: [], filesComplete: true }).set(commit, rest);
-    else byTitle.set(title, commit);
-    if (original && rest === null) inPart.add(original);
+    if (original && !left.has(original)) {
+      const rest = restOfRevert(commit, original);
+      if (rest) left.set(original, { files: [], filesComplete: true }).set(commit, rest);
+      else inPart.add(original);
+    }
+    if (!left.has(commit)) byTitle.set(title, commit);
   }
   return { left, inPart };
 }

@@ -62,14 +62,11 @@ function mayHoldMend(commits: Commit[], scene: Scene, course: Course): boolean {
   if (!others) return true;
   if (others[0] && isCuredElsewhere(course, course.commits.indexOf(others[0]))) return true;
   const earlier = range.commits.filter((commit) => !commits.includes(commit));
-  const code = new Set(earlier.flatMap(codeOf));
+  const paths = earlier.flatMap(({ files }) => files.map(({ path }) => path));
+  const code = new Set(paths.filter((path) => !isDocs(path)));
   const looksLikeMend = (commit: Commit) =>
     commit.files.some(({ path }) => code.has(path)) || measure(commit, scene).some(isStrong);
   return others.some(looksLikeMend);
-}
-
-function codeOf({ files }: Commit): string[] {
-  return files.map(({ path }) => path).filter((path) => !isDocs(path));
 }
 
 /** Another builder may have shown the failure before a commit, and has been free of it since. */
