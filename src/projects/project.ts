@@ -17,6 +17,8 @@ export interface Project {
   utilityFunctions: RegExp;
   /** The directory of each lit suite that can be run from the source tree. */
   testDirectories: ReadonlyMap<string, string>;
+  /** The code behind each folder of tests that is named otherwise, by `suite :: folder`. */
+  testedCode?: ReadonlyMap<string, readonly string[]>;
   /** The build target of each suite that lit can find only through the build tree. */
   checkTargets: readonly (readonly [suites: RegExp, target: string])[];
 }

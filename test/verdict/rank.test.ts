@@ -204,3 +204,13 @@ describe("the suspect that is clearly first", () => {
     expect(leaderOf({ file: 1, nearness: 1 }, { name: 1, patchText: 0.3 })).toBe(null);
   });
 });
+
+test.each([
+  ["Clang :: CXX/class/p1.cpp", "clang/lib/Sema/SemaDecl.cpp", ["edits-tested-code"]],
+  ["Clang :: PCH/enum.c", "clang/lib/Serialization/Writer.cpp", ["edits-tested-code"]],
+  ["Clang :: CXX/class/p1.cpp", "clang/lib/Driver/Job.cpp", []],
+  ["Flang :: CXX/class/p1.cpp", "flang/lib/Sema/Decl.cpp", []],
+])("the folder of %s is not named after its code, and %s gives %j", (name, path, rules) => {
+  const { signals } = measured(`Failed Tests (1):\n  ${name}`, path, "+  run();");
+  expect(signals.map(({ rule }) => rule)).toEqual(rules);
+});

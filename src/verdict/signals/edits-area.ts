@@ -95,6 +95,8 @@ function linkTest(path: string, area: TestArea, { components }: Observation): Li
   }
   if (!isAtHome) return [];
   if (name && subjects.some((subject) => isAlike(subject, name))) return link(1, path);
+  const known = area.code.find((folder) => `/${path}`.includes(`/${folder}/`));
+  if (known) return link(0.8, known);
   const home = codeFolders.at(-1);
   if (home && subjects.some((subject) => subject.includes(home))) return link(0.6, home);
   return home && folders.some((folder) => isAlike(folder, home)) ? link(0.5, home) : [];

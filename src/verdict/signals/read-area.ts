@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path/posix";
 import { isUtilityFile } from "../../history/generic.js";
 import { splitTestName } from "../../history/subjects.js";
+import { PROJECTS } from "../../projects/index.js";
 import { isTestPath, stemOf } from "../match-path.js";
 import { IDENTIFIER } from "./read-edits.js";
 import { isDistinctive, wordsOf } from "./read-names.js";
@@ -19,6 +20,8 @@ export interface TestArea {
   directory: string;
   /** The telling names of its folders, outermost first, each as its words. */
   folders: string[];
+  /** The folders of code that its project says it tests. */
+  code: readonly string[];
   /** Of its file. */
   name: string;
   /** Its file's or class's name, without `test`: `area` for `area_test.cpp`. */
@@ -49,7 +52,9 @@ function testAreas(tests: string[], failing: string[]): TestArea[] {
   const lacksPath = tests.some((test) => splitTestName(test).suite === null);
   const testFiles = lacksPath ? failing.filter(isTestPath) : [];
   const areas = [...tests, ...testFiles].map((test): TestArea => {
-    const [path = ""] = splitTestName(test).path.split(/::|:? /);
+    const { suite, path: name } = splitTestName(test);
+    const [path = ""] = name.split(/::|:? /);
+    const top = `${suite} :: ${path.split("/")[0]}`;
     const directory = dirname(path);
     // The folders above a test tree are the checkout's, and say nothing of the test.
     const inTree = directory.replace(/^.*(?:^|\/)(?:unit)?tests?(?:\/|$)/, "");
@@ -57,6 +62,7 @@ function testAreas(tests: string[], failing: string[]): TestArea[] {
       test,
       directory,
       folders: /^(?:\/|\w:)/.test(inTree) ? [] : tellingNames(inTree.split("/")),
+      code: PROJECTS.flatMap(({ testedCode }) => testedCode?.get(top) ?? []),
       name: basename(path),
       subjects: tellingNames(
         basename(path)
