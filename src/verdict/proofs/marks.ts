@@ -7,14 +7,14 @@ import { endsBetween, resolutionsOf, standingSightings } from "../../history/res
 import { isShard, subjectsOf, testKey } from "../../history/subjects.js";
 import { isFileOfTest } from "../../log/test-files.js";
 import { reportedPart } from "../age.js";
-import { findOriginal } from "../blame.js";
+import { buildersOf, findOriginal } from "../blame.js";
 import type { Doubt, Grounds } from "../evidence.js";
 import { isTestPath } from "../match-path.js";
 import { possibleStreak } from "../range.js";
 import type { Scene } from "../scene.js";
 import { hasSpread, isChangeMended, keepsFailing } from "./flakes.js";
 import { canMachineCause, mayProvokeFault } from "./machine.js";
-import { mayLandAgain, passedUnmended } from "./other-builds.js";
+import { mayLandAgain, passedUnmended, saysItLandsAgain } from "./other-builds.js";
 import type { Gap } from "./proof.js";
 import { lacksChange } from "./recurs.js";
 
@@ -56,7 +56,7 @@ export function canBeMarkedFlaky({ generic, tests }: Fingerprinted): boolean {
 
 /** A mark on another thread speaks of the failure as it was there, and this one must act alike. */
 export function gapInMark(mark: Mark, scene: Scene): Gap | null {
-  const { failure, thread, report, incident } = scene;
+  const { failure, thread, report } = scene;
   if (mark.number === thread?.number) return null;
   if (mayProvokeFault(scene)) return "may-provoke";
   if (mark.kind === "worker") return null;
@@ -65,13 +65,22 @@ export function gapInMark(mark: Mark, scene: Scene): Gap | null {
   if (mark.kind === "infra" && canMachineCause(failure) && Math.abs(report.at - mark.at) <= OUTAGE)
     return null;
 
-  const lookedAt = incident?.sightings.filter((each) => each.thread.number === mark.number);
-  if (keepsFailing(scene) || hasSpread(scene, lookedAt ?? [])) return "grown-worse";
+  if (keepsFailing(scene) || hasSpreadSince(mark, scene)) return "grown-worse";
   if (findOriginal(scene)) return "original-failed";
-  if (mayLandAgain(scene)) return "may-land-again";
+  // To share a file with some reverted change is enough only where the log names no cause.
+  if (failure.generic ? mayLandAgain(scene) : saysItLandsAgain(scene)) return "may-land-again";
   if (isChangeMended(scene)) return "mended";
   // Any fault may end a test without a word, so only the builds can tell that it is the flake.
   return failure.generic && !passedUnmended(scene) ? "no-pass-since" : null;
+}
+
+/** On a large master a flake hits a few builders at once. Then each of them passes again. */
+function hasSpreadSince(mark: Mark, scene: Scene): boolean {
+  const { incident, alike } = scene;
+  if (!incident || buildersOf(alike).length <= 2 || passedUnmended(scene)) return false;
+  const isOfFlake = (each: Sighting) =>
+    each.thread.number === mark.number || (!each.suspected && lacksChange(each, scene));
+  return hasSpread(scene, reportedPart(incident).sightings.filter(isOfFlake));
 }
 
 /** Where a test's file is unknown, any test file may be it whose name or folder is in the test's name. */

@@ -69,11 +69,12 @@ function mayHoldMend(commits: Commit[], scene: Scene, course: Course): boolean {
   return others.some(looksLikeMend);
 }
 
-/** Another builder may have shown the failure before a commit, and has been free of it since. */
+/** Another builder may have shown it before a commit, and was free of it by the reported revision. */
 function isCuredElsewhere(course: Course, position: number): boolean {
   return byOtherBuilder(course).some((builds) => {
     const earlier = builds.filter((build) => build.position < position).reverse();
-    const isFree = (build: PlacedBuild) => build.position >= position && build.shows === "absent";
+    const isFree = ({ position: at, shows }: PlacedBuild) =>
+      at >= position && at <= course.position && shows === "absent";
     return untilAbsent(earlier).some(mayShowFailure) && builds.some(isFree);
   });
 }
@@ -128,8 +129,8 @@ export function otherCommitProven(scene: Scene, course: Known<Course>): Grounds 
 
 /** A failure like an earlier one cannot vouch for a change that may be the earlier culprit again. */
 export function mayLandAgain(scene: Scene): boolean {
-  const { change, title, course, repository, sha } = scene;
-  if (change.relands.length > 0 || isRelandTitle(title ?? "")) return true;
+  const { change, course, repository, sha } = scene;
+  if (saysItLandsAgain(scene)) return true;
   if (revertedWithFailure(scene).some((reverted) => sharesCode(reverted, change))) return true;
   if (!course) return false;
   // The files of commits before the builder's last build are not fetched, as they are no suspects.
@@ -139,6 +140,10 @@ export function mayLandAgain(scene: Scene): boolean {
       revert.sha !== sha &&
       (sharesCode(revert, change) || (!knownFiles(revert) && position >= firstFetched)),
   );
+}
+
+export function saysItLandsAgain({ change, title }: Scene): boolean {
+  return change.relands.length > 0 || isRelandTitle(title ?? "");
 }
 
 /** The other pull requests that showed the failure and were reverted. */
