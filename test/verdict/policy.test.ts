@@ -39,12 +39,15 @@ describe("beyond the policy", () => {
     expect(await ifMerged(1.8)).toBe("not-this-change");
   });
 
-  test("an earlier failure does not vouch across an edit to a file of its suspect", async () => {
-    const red = [{ built: "passed" }, { files: ["llvm/lib/Support/Clock.cpp"], built: "alike" }];
+  test("an earlier failure does not vouch across a linked edit to a file of its suspect", async () => {
+    const red = [
+      { built: "passed" },
+      { files: ["llvm/lib/Target/X86/X86Frame.cpp"], built: "alike" },
+    ];
     const ifEdited = (path) =>
       lastBlame({ log: "mismatch", history: [...red, { files: [path] }, "this"] });
 
-    expect(await ifEdited("llvm/lib/Support/Clock.cpp")).toBe("unclear");
-    expect(await ifEdited("llvm/lib/Support/Path.cpp")).toBe("not-this-change");
+    expect(await ifEdited("llvm/lib/Target/X86/X86Frame.cpp")).toBe("unclear");
+    expect(await ifEdited("llvm/lib/Target/X86/X86Lowering.cpp")).toBe("not-this-change");
   });
 });

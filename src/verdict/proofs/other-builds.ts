@@ -64,9 +64,10 @@ function mayHoldMend(commits: Commit[], scene: Scene, course: Course): boolean {
   const earlier = range.commits.filter((commit) => !commits.includes(commit));
   const paths = earlier.flatMap(({ files }) => files.map(({ path }) => path));
   const code = new Set(paths.filter((path) => !isDocs(path)));
-  const looksLikeMend = (commit: Commit) =>
-    commit.files.some(({ path }) => code.has(path)) || measure(commit, scene).some(isStrong);
-  return others.some(looksLikeMend);
+  return others.some((commit) => {
+    const goesBack = commit.files.some(({ path }) => code.has(path));
+    return measure(commit, scene).some((signal) => goesBack || isStrong(signal));
+  });
 }
 
 /** Another builder may have shown it before a commit, and was free of it by the reported revision. */

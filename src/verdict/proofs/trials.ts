@@ -3,7 +3,15 @@ import { endedUnmended, passedUnchanged } from "../age.js";
 import { bisect, type Bisection } from "../bisect.js";
 import type { Accusation, Doubt, Grounds } from "../evidence.js";
 import { knownCourse, specificFailure } from "../known.js";
-import { isCommitOf, mayBeRace, positionOf, showsFailure, type Course } from "../range.js";
+import { saysItMends } from "../mends.js";
+import {
+  commitsBetween,
+  isCommitOf,
+  mayBeRace,
+  positionOf,
+  showsFailure,
+  type Course,
+} from "../range.js";
 import { canReach } from "../reach.js";
 import type { Circumstances, Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
@@ -30,9 +38,22 @@ export function otherCommitBisected(scene: Scene): Grounds | null {
   // A later commit may have a failure of its own that looks just like a generic one.
   const isTold = specificFailure(failure) !== null || failure.tests.length > 0;
   const isLater = position > proven.failed.position;
-  if (isLater && (!isTold || mayBeSecondCulprit(scene, course, proven.culprit))) return null;
+  if (isLater && (!isTold || mayBreakAgain(scene, course, proven))) return null;
   if (!isLater && mayHavePassedByLuck(scene, course)) return null;
   return { rule: "other-commit", commit: proven.culprit, passed: proven.passed, how: "parent" };
+}
+
+/**
+ * A bisection is asked for because the commits of a batch look alike. So within the culprit's own
+ * batch, only a commit that says so is taken for a mend.
+ */
+function mayBreakAgain(scene: Scene, course: Course, { culprit, failed }: Proven): boolean {
+  const isLaterBatch = course.before.some(
+    ({ isTrial, position }) => !isTrial && position >= failed.position,
+  );
+  if (isLaterBatch) return mayBeSecondCulprit(scene, course, culprit);
+  const since = commitsBetween(course, failed.position, course.position);
+  return since.some((commit) => saysItMends(commit, [culprit]));
 }
 
 /** The parent's passes held the change. If that brought in a race, they may have been luck. */
