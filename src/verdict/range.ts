@@ -161,8 +161,8 @@ export function hasTwoOfOneBuilder(builds: PlacedBuild[]): boolean {
   return new Set(builds.map(({ otherBuilder }) => otherBuilder)).size < builds.length;
 }
 
-/** The builds of each other builder, oldest first. */
-export function byOtherBuilder({ others }: Course): PlacedBuild[][] {
+/** The builds of each other builder, in the order given. */
+export function byOtherBuilder(others: PlacedBuild[]): PlacedBuild[][] {
   const names = new Set(others.map(({ otherBuilder }) => otherBuilder));
   return [...names].map((name) => others.filter(({ otherBuilder }) => otherBuilder === name));
 }
@@ -285,8 +285,7 @@ function narrow(own: Bounds, others: PlacedBuild[], lastRed: number): Bounds {
  * What was mended there by `lastRed`, which still fails here, had another culprit.
  */
 export function boundsOfOthers(others: PlacedBuild[], start: number, lastRed = start) {
-  return [...new Set(others.map((build) => build.otherBuilder))].flatMap((otherBuilder) => {
-    const builds = others.filter((build) => build.otherBuilder === otherBuilder);
+  return byOtherBuilder(others).flatMap((builds) => {
     const free = builds.findLast(
       ({ shows, position }) => shows === "absent" && position <= lastRed,
     );
@@ -294,7 +293,7 @@ export function boundsOfOthers(others: PlacedBuild[], start: number, lastRed = s
     const red = builds.find((build) => showsFailure(build) && build.position > from);
     if (!red) return [];
     const earlier = builds.slice(0, builds.indexOf(red)).reverse();
-    return { otherBuilder, ...boundsOf(earlier, red.position) };
+    return { otherBuilder: red.otherBuilder, ...boundsOf(earlier, red.position) };
   });
 }
 

@@ -48,7 +48,7 @@ function isSteadyOnWorker(scene: Scene, course: Course, position: number): boole
 }
 
 function isSteadyElsewhere(course: Course, position: number): boolean {
-  return byOtherBuilder(course).some((builds) => {
+  return byOtherBuilder(course.others).some((builds) => {
     const last = builds.findLast((build) => build.position < position);
     const since = untilAbsent(builds.filter((build) => build.position >= position));
     return !(last && showsFailure(last)) && since.filter(mayShowFailure).length >= STEADY_STREAK;

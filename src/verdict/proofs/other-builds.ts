@@ -72,7 +72,7 @@ function mayHoldMend(commits: Commit[], scene: Scene, course: Course): boolean {
 
 /** Another builder may have shown it before a commit, and was free of it by the reported revision. */
 function isCuredElsewhere(course: Course, position: number): boolean {
-  return byOtherBuilder(course).some((builds) => {
+  return byOtherBuilder(course.others).some((builds) => {
     const earlier = builds.filter((build) => build.position < position).reverse();
     const isFree = ({ position: at, shows }: PlacedBuild) =>
       at >= position && at <= course.position && shows === "absent";

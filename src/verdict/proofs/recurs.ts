@@ -15,7 +15,7 @@ const ENOUGH_BUILDS = 2;
 export function recurs(scene: Scene): Grounds | null {
   const { failure } = scene;
   // The machine's faults have a proof of their own, with its own conditions.
-  if (failure.kind === "infrastructure" || isChangeMended(scene)) return null;
+  if (failure.kind === "infrastructure") return null;
   const witnesses = witnessesOf(scene);
   // One old flaky test must not excuse the others that failed with it.
   const perSubject = subjectsOf(failure).map((subject) =>
@@ -23,6 +23,7 @@ export function recurs(scene: Scene): Grounds | null {
   );
   const [first] = perSubject;
   if (!first || !perSubject.every((sightings) => isRecurrence(sightings, scene))) return null;
+  if (isChangeMended(scene)) return null;
 
   // A rare flake that suddenly fails everywhere, or every time, has been made worse.
   if (perSubject.some((each) => hasSpread(scene, each)) || keepsFailing(scene)) return null;
