@@ -39,6 +39,51 @@ describe("beyond the policy", () => {
     expect(await ifMerged(1.8)).toBe("not-this-change");
   });
 
+  test("with no time of merging either, the order of the reports must show the flake to be older", async () => {
+    const marked = { log: "assertion", day: 2, builder: "quick", mark: "flaky" };
+    const ifReported = (day, builder) =>
+      lastBlame(marked, { log: "assertion", day, builder, merged: null });
+
+    expect(await ifReported(2.3, "slow")).toBe("unclear");
+    expect(await ifReported(2.3, "quick")).toBe("not-this-change");
+    expect(await ifReported(3.3, "slow")).toBe("not-this-change");
+  });
+
+  const LINE = "Leaders.insert(Value, Block);";
+  const PATH = "llvm/lib/Support/Table.cpp";
+  const editOf = (edit) => ({ files: [{ path: PATH, ...edit }] });
+
+  test("a mark does not clear a change that undoes a revert, whatever its title", async () => {
+    const marked = { log: "assertion", mark: "flaky" };
+    const revert = { message: 'Revert "Cache leaders (#77)"', ...editOf({ removes: LINE }) };
+    const history = [{ built: "passed" }, revert, "this"];
+    const ifLanded = (change) => lastBlame(marked, { log: "assertion", history, ...change });
+
+    expect(await ifLanded(editOf({ adds: LINE }))).toBe("unclear");
+    expect(await ifLanded({ title: "Cache leaders" })).toBe("unclear");
+    expect(await ifLanded(editOf({ adds: "Rows.reserve(Count + 1);" }))).toBe("not-this-change");
+  });
+
+  test.each([
+    ["an earlier failure", [{ built: "passed" }], { built: "alike" }],
+    [
+      "a bisection",
+      [{ built: "passed" }, { tried: ["passed", "passed"] }],
+      { tried: ["alike", "alike"] },
+    ],
+  ])("%s does not vouch across a commit that takes a suspect's line back", async (_, good, red) => {
+    const ifBetween = (suspect, edit) => {
+      const history = [...good, { ...red, ...editOf(suspect) }, editOf(edit), "this"];
+      return lastBlame({ log: "mismatch", history });
+    };
+
+    expect(await ifBetween({ adds: LINE }, { removes: LINE })).toBe("unclear");
+    expect(await ifBetween({ removes: LINE }, { adds: LINE })).toBe("unclear");
+    expect(await ifBetween({ adds: LINE }, { removes: "Rows.clear(All);" })).toBe(
+      "not-this-change",
+    );
+  });
+
   test("an earlier failure does not vouch across a linked edit to a file of its suspect", async () => {
     const red = [
       { built: "passed" },

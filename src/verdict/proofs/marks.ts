@@ -3,7 +3,12 @@ import { isBackportTitle } from "../../history/claims.js";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import { DAY, type Incident, type Sighting } from "../../history/incident.js";
 import type { Mark } from "../../history/mark.js";
-import { endsBetween, resolutionsOf, standingSightings } from "../../history/resolutions.js";
+import {
+  endsBetween,
+  resolutionsOf,
+  SLOWEST_BUILD,
+  standingSightings,
+} from "../../history/resolutions.js";
 import { isShard, subjectsOf, testKey } from "../../history/subjects.js";
 import { isFileOfTest } from "../../log/test-files.js";
 import { reportedPart } from "../age.js";
@@ -14,7 +19,7 @@ import { possibleStreak } from "../range.js";
 import type { Scene } from "../scene.js";
 import { hasSpread, isChangeMended, keepsFailing } from "./flakes.js";
 import { canMachineCause, mayProvokeFault } from "./machine.js";
-import { mayLandAgain, passedUnmended, saysItLandsAgain } from "./other-builds.js";
+import { mayLandAgain, passedUnmended, saysItLandsAgain, undoesRevert } from "./other-builds.js";
 import type { Gap } from "./proof.js";
 import { lacksChange } from "./recurs.js";
 
@@ -67,8 +72,9 @@ export function gapInMark(mark: Mark, scene: Scene): Gap | null {
 
   if (keepsFailing(scene) || hasSpreadSince(mark, scene)) return "grown-worse";
   if (findOriginal(scene)) return "original-failed";
+  if (saysItLandsAgain(scene) || undoesRevert(scene)) return "may-land-again";
   // To share a file with some reverted change is enough only where the log names no cause.
-  if (failure.generic ? mayLandAgain(scene) : saysItLandsAgain(scene)) return "may-land-again";
+  if (failure.generic && mayLandAgain(scene)) return "may-land-again";
   if (isChangeMended(scene)) return "mended";
   // Any fault may end a test without a word, so only the builds can tell that it is the flake.
   return failure.generic && !passedUnmended(scene) ? "no-pass-since" : null;
@@ -130,7 +136,6 @@ function carriesOver({ kind, at }: Mark, incident: Incident, scene: Scene): bool
   if (isBackportTitle(scene.title ?? "")) return false;
   const hasBuilds = course !== null && course.source !== "given";
   const { mergedAt } = change;
-  if (!hasBuilds && mergedAt === null) return at <= report.at;
 
   // A change may have brought in a flake that nobody saw before it, and be reported last.
   const subjects = kind === "flaky" ? subjectsOf(failure) : [];
@@ -139,11 +144,25 @@ function carriesOver({ kind, at }: Mark, incident: Incident, scene: Scene): bool
       report.at - each.at <= INCIDENT_MARK_LIFE &&
       subjects.every((subject) => each.subjects.includes(subject)),
   );
+  if (!hasBuilds && mergedAt === null)
+    return at <= report.at && isOlderByReports([{ at, builder: null }, ...sightings], scene);
   // With no builds to go by, the build of an earlier change is taken to lack this one.
   const isOfEarlierChange = (each: Sighting) =>
     each.thread.number !== scene.number && (each.mergedAt ?? Infinity) <= (mergedAt ?? 0);
   if (!hasBuilds && at <= report.at && sightings.some(isOfEarlierChange)) return true;
   return [{ at, buildUrl: null }, ...sightings].some((each) => lacksChange(each, scene));
+}
+
+/** Without the time of the merge, only the order of the reports can show that the failure is older. */
+function isOlderByReports(earlier: Pick<Sighting, "at" | "builder">[], scene: Scene): boolean {
+  const { report, change, failure } = scene;
+  // An open pull request is in no build of the branch.
+  if (report.premerge || change.head !== undefined || failure.workerFault) return true;
+  // One builder reports changes in the order in which they landed.
+  return earlier.some(
+    ({ at, builder }) =>
+      report.at - at >= SLOWEST_BUILD || (builder !== null && builder === report.header?.builder),
+  );
 }
 
 /** Whether all that fails here also failed on a thread that a maintainer looked at. */

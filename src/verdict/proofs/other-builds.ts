@@ -15,7 +15,7 @@ import {
   specificFailure,
   type Known,
 } from "../known.js";
-import { isRevert, saysItMends, seemsToMend } from "../mends.js";
+import { isRevert, saysItMends, seemsToMend, takesBack } from "../mends.js";
 import {
   byOtherBuilder,
   commitsBetween,
@@ -36,7 +36,7 @@ import { canReach } from "../reach.js";
 import type { Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
 import { isStrong } from "../signals/signal.js";
-import type { Commit, ShownFailure } from "../timeline.js";
+import { titleOf, type Commit, type ShownFailure } from "../timeline.js";
 import { witnessesOf } from "./recurs.js";
 
 /** The builder's last build without the change had the same failure in the same tests. */
@@ -65,6 +65,7 @@ function mayHoldMend(commits: Commit[], scene: Scene, course: Course): boolean {
   const paths = earlier.flatMap(({ files }) => files.map(({ path }) => path));
   const code = new Set(paths.filter((path) => !isDocs(path)));
   return others.some((commit) => {
+    if (earlier.some((suspect) => takesBack(commit, suspect))) return true;
     const goesBack = commit.files.some(({ path }) => code.has(path));
     return measure(commit, scene).some((signal) => goesBack || isStrong(signal));
   });
@@ -145,6 +146,14 @@ export function mayLandAgain(scene: Scene): boolean {
 
 export function saysItLandsAgain({ change, title }: Scene): boolean {
   return change.relands.length > 0 || isRelandTitle(title ?? "");
+}
+
+/** It brings back code that a revert took out, or the title that a revert quotes. */
+export function undoesRevert({ change, title, course, repository, sha }: Scene): boolean {
+  const isQuoted = (revert: Commit) => title !== null && titleOf(revert).includes(`"${title}`);
+  return (course ? revertsUpTo(course, repository) : []).some(
+    ([, revert]) => revert.sha !== sha && (takesBack(change, revert) || isQuoted(revert)),
+  );
 }
 
 /** The other pull requests that showed the failure and were reverted. */

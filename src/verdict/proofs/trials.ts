@@ -2,8 +2,8 @@ import { isBuildError } from "../../log/failure.js";
 import { endedUnmended, passedUnchanged } from "../age.js";
 import { bisect, type Bisection } from "../bisect.js";
 import type { Accusation, Doubt, Grounds } from "../evidence.js";
-import { knownCourse, specificFailure } from "../known.js";
-import { saysItMends } from "../mends.js";
+import { knownCourse, knownFiles, specificFailure } from "../known.js";
+import { saysItMends, takesBack } from "../mends.js";
 import {
   commitsBetween,
   isCommitOf,
@@ -15,6 +15,7 @@ import {
 import { canReach } from "../reach.js";
 import type { Circumstances, Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
+import type { Commit } from "../timeline.js";
 import { mayBeSecondCulprit } from "./other-builds.js";
 
 // What rebuilds of older commits say about one change.
@@ -45,7 +46,7 @@ export function otherCommitBisected(scene: Scene): Grounds | null {
 
 /**
  * A bisection is asked for because the commits of a batch look alike. So within the culprit's own
- * batch, only a commit that says so is taken for a mend.
+ * batch, a shared file is no sign of a mend.
  */
 function mayBreakAgain(scene: Scene, course: Course, { culprit, failed }: Proven): boolean {
   const isLaterBatch = course.before.some(
@@ -53,7 +54,9 @@ function mayBreakAgain(scene: Scene, course: Course, { culprit, failed }: Proven
   );
   if (isLaterBatch) return mayBeSecondCulprit(scene, course, culprit);
   const since = commitsBetween(course, failed.position, course.position);
-  return since.some((commit) => saysItMends(commit, [culprit]));
+  const mayMend = (commit: Commit) =>
+    !knownFiles(commit) || saysItMends(commit, [culprit]) || takesBack(commit, culprit);
+  return since.some(mayMend);
 }
 
 /** The parent's passes held the change. If that brought in a race, they may have been luck. */
