@@ -4,7 +4,7 @@ import { chooseSignals, findLinks } from "./signals/measure.js";
 import { readClues } from "./signals/read-clues.js";
 import { readEdits } from "./signals/read-edits.js";
 import type { Link, Observation, Signal } from "./signals/signal.js";
-import { compareTexts, pathsOf, termsOfEdits, termsOfText } from "./signals/similarity.js";
+import { compareTexts, termsOfEdits, termsOfTitle } from "./signals/similarity.js";
 import { titleOf, type Commit } from "./timeline.js";
 
 /** `npm run eval` fits these, and docs/culprits.md says what each one measures. */
@@ -88,7 +88,7 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
         signals: chooseSignals(found),
         links: [...place, ...text],
         patch: termsOfEdits(edits),
-        title: termsOfText(`${left ? "" : titleOf(commit)}\n${pathsOf(edits)}`),
+        title: termsOfTitle(left ? "" : titleOf(commit), edits),
       };
     })
     .reverse();

@@ -14,6 +14,7 @@ export interface EditedFile {
   path: string;
   /** `unknown` where the patch is absent or empty, as for a large, binary or renamed file. */
   status: "added" | "deleted" | "modified" | "unknown";
+  patch: string;
   /** The edits to its code, without their comments. */
   edits: EditedLine[];
   /** The edits to nothing but comments and white space. */
@@ -97,6 +98,7 @@ function readFile({ path, patch = "" }: ChangedFile): EditedFile {
   const file: EditedFile = {
     path,
     status: statusOf(hunks[0]),
+    patch,
     edits: [],
     cosmeticEdits: [],
     context: [],

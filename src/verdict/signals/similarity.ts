@@ -1,10 +1,12 @@
-import { IDENTIFIER, type Edits } from "./read-edits.js";
+import { IDENTIFIER, type EditedFile, type Edits } from "./read-edits.js";
 import { wordsOf } from "./read-names.js";
 
 /** BM25's constant for how soon repeats stop counting. */
 const SATURATION = 2;
-/** A name of several words says more when it is found whole. */
-const WHOLE_NAME = 2;
+/** Above 1, a word that only one suspect holds outweighs several that a few of them share. */
+const RARITY_POWER = 1.5;
+/** What a name is worth in a comment or beside an edit, where one in an edit is worth 1. */
+const NEARBY_NAME = 0.5;
 /** The score that is worth half of a perfect match, about that of one rare name and its words. */
 const FAIR_SCORE = 3;
 
@@ -21,8 +23,24 @@ const FILLER = new Set(
   tmp cpp cc`.split(/\s+/),
 );
 /** A log says "overriding" where a patch says "override". */
-const ENDINGS = ["", "e", "s", "es", "ed", "er", "ers", "ing", "ings", "ation", "ations"];
+const ENDINGS = [
+  "",
+  "e",
+  "s",
+  "es",
+  "ed",
+  "er",
+  "ers",
+  "ing",
+  "ings",
+  "ion",
+  "ions",
+  "ation",
+  "ations",
+];
 const ENDING = new RegExp(`(?<=^[a-z]{4,})(?:${ENDINGS.join("|")})$(?<!ss)`);
+/** Tests, flags and titles join their words with hyphens too. */
+const NAME_IN_PROSE = /[A-Za-z_][\w-]+/g;
 /** All but the last three parts of a path, which are mostly the builder's own folders. */
 const PATH_ROOT = /(?<![^\s'"`(])[^\s'"`(]*[\\/](?=(?:[^\s\\/]+[\\/]){2}[^\s\\/])/g;
 
@@ -39,7 +57,7 @@ export function compareTexts(text: string, documents: Terms[]): number[] {
     const found = documents.map(({ counts }) => sum(forms.map((form) => counts.get(form) ?? 0)));
     const holders = found.filter((count) => count > 0).length;
     const rarity = Math.log(1 + (documents.length - holders + 0.5) / (holders + 0.5));
-    return { found, weight: rarity * (root.includes(" ") ? WHOLE_NAME : 1) };
+    return { found, weight: rarity ** RARITY_POWER };
   });
   const scores = documents.map(({ length }, index) => {
     const saturate = (count = 0) => count && count / (count + (SATURATION * length) / meanLength);
@@ -61,8 +79,13 @@ export interface Terms {
 
 export function termsOfText(text: string): Terms {
   const terms: Terms = { counts: new Map(), length: 0 };
-  for (const name of text.match(IDENTIFIER) ?? []) addName(terms, name, 1);
+  for (const name of text.match(NAME_IN_PROSE) ?? []) addName(terms, name, 1);
   return terms;
+}
+
+/** A title is written to say what the change is about, so its words count twice. */
+export function termsOfTitle(title: string, edits: Edits): Terms {
+  return termsOfText([title, title, pathsOf(edits)].join("\n"));
 }
 
 const cache = new WeakMap<Edits, Terms>();
@@ -71,21 +94,30 @@ export function termsOfEdits(edits: Edits): Terms {
   const cached = cache.get(edits);
   if (cached) return cached;
   const terms = termsOfText(pathsOf(edits));
-  for (const [name, lines] of edits.editsByName) addName(terms, name, lines.length);
+  const patches = alteredCode(edits).map(({ patch }) => patch);
+  for (const name of new Set(patches.join("\n").match(IDENTIFIER))) {
+    const lines = edits.editsByName.get(name)?.length;
+    // A rename repeats one name on many lines, and says it only once.
+    addName(terms, name, NEARBY_NAME + (lines ? 1 + Math.log(lines) : 0));
+  }
   cache.set(edits, terms);
   return terms;
 }
 
-export function pathsOf({ files }: Edits): string {
-  const altered = files.filter(({ isAltered, isDocumentation }) => isAltered && !isDocumentation);
-  return altered.map(({ path }) => path).join("\n");
+/** The names of its files and folders, each once. */
+export function pathsOf(edits: Edits): string {
+  return [...new Set(alteredCode(edits).flatMap(({ path }) => path.split("/")))].join("\n");
 }
 
-/** A name counts whole, and as each of its words. */
+function alteredCode({ files }: Edits): EditedFile[] {
+  return files.filter(({ isAltered, isDocumentation }) => isAltered && !isDocumentation);
+}
+
+/** A name counts whole, as each word and as each pair of words, so `dllexport` finds `DLLExportAttr`. */
 function addName(terms: Terms, name: string, count: number): void {
   const words = wordsOf(name);
-  if (words.length > 1) words.push(words.join(" "));
-  for (const word of words) {
+  const pairs = words.slice(1).map((word, index) => `${words[index]}${word}`);
+  for (const word of [...words, ...pairs, ...(pairs.length > 1 ? [words.join("")] : [])]) {
     if (word.length < 2 || FILLER.has(word)) continue;
     terms.counts.set(word, (terms.counts.get(word) ?? 0) + count);
     terms.length += count;
