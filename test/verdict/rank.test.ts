@@ -214,3 +214,38 @@ test.each([
   const { signals } = measured(`Failed Tests (1):\n  ${name}`, path, "+  run();");
   expect(signals.map(({ rule }) => rule)).toEqual(rules);
 });
+
+test.each([
+  [
+    "a.c:7:1: error: comparison of 'Count' (aka 'unsigned int') with 'int' [-Werror,-Wsign-compare]",
+    "cmake/Flags.cmake",
+    "+add_flag(-Wextra)",
+    "edits-flags",
+  ],
+  [
+    "a.c:7:1: error: implicit declaration of function 'sleep_for_ticks'",
+    "include/lock.h",
+    "-#include <time.h>",
+    "removes-import",
+  ],
+])("%j has its signal wherever it is wrapped", (log, path, line, rule) => {
+  const breaks = [...log.matchAll(/(?<=error:.*) /g)].map(({ index }) => index);
+  for (const at of breaks) {
+    const wrapped = `${log.slice(0, at)}\n  ${log.slice(at + 1)}`;
+    expect([wrapped, measured(wrapped, path, line).signals]).toMatchObject([wrapped, [{ rule }]]);
+  }
+});
+
+test("the source that an error quotes is not more of its words", () => {
+  const log = "a.c:7:1: error: expected ';'\n  return compute_leader_table(x)\n         ^";
+  expect(measured(log, "lib/b.c", "+run(compute_leader_table);").signals).toEqual([]);
+});
+
+test("a file that is named after its own folder is no closer to that folder's tests", () => {
+  const testedBy = (path) =>
+    measured("FAIL: Clang :: Sema/loops.c (1 of 2)", path, "+  run();").measures.tested;
+  expect(testedBy("clang/lib/Sema/SemaInit.cpp")).toBe(testedBy("clang/lib/Sema/Scope.cpp"));
+  expect(testedBy("clang/lib/Sema/Loops.cpp")).toBeGreaterThan(
+    testedBy("clang/lib/Sema/Scope.cpp"),
+  );
+});

@@ -88,13 +88,14 @@ function linkTest(path: string, area: TestArea, { components }: Observation): Li
   const link = (value: number, fact: string) =>
     areaLink({ rule: "edits-tested-code", path, test }, value, `tested ${fact}`);
 
+  if (isAtHome && name && subjects.some((subject) => isAlike(subject, name))) return link(1, path);
   // `clang/test/CodeGen` does not test `llvm/lib/CodeGen`, but its `X86` tests the X86 back end.
   if (innermost && (isAtHome || folders.length > 1)) {
-    if (isAtHome && name && isAlike(name, innermost)) return link(1, path);
+    // `Sema/SemaInit.cpp` is no closer to `test/Sema` than the other files of its folder are.
     if (codeFolders.some((folder) => isAlike(folder, innermost))) return link(0.8, innermost);
+    if (isAtHome && name && isAlike(name, innermost)) return link(1, path);
   }
   if (!isAtHome) return [];
-  if (name && subjects.some((subject) => isAlike(subject, name))) return link(1, path);
   const known = area.code.find((folder) => `/${path}`.includes(`/${folder}/`));
   if (known) return link(0.8, known);
   const home = codeFolders.at(-1);

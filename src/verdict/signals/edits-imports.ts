@@ -15,7 +15,7 @@ export function linkImports({ editsByName }: Edits, clues: Clues, failure: Failu
   const imports = ["include", "import", "use", "using", "require"]
     .flatMap((keyword) => editsByName.get(keyword) ?? [])
     .filter(({ text }) => IMPORT.test(text));
-  return [...linkAdded(imports, failure), ...linkDropped(imports, clues, failure)];
+  return [...linkAdded(imports, failure), ...linkDropped(imports, clues)];
 }
 
 /** A header that is unfit for some builder fails only once something includes it there. */
@@ -30,8 +30,8 @@ function linkAdded(imports: EditedLine[], { kind, location }: Failure): Link[] {
 }
 
 /** The patch drops an include or an import that may have brought the missing name. */
-function linkDropped(imports: EditedLine[], clues: Clues, failure: Failure): Link[] {
-  const { isMissing, subjects, mentions } = clues;
+function linkDropped(imports: EditedLine[], clues: Clues): Link[] {
+  const { isMissing, subjects, mentions, wording } = clues;
   const [name] = subjects;
   if (!isMissing || name === undefined) return [];
   const keyOf = ({ path, text }: EditedLine) => `${path} ${text.replace(/\W/g, "")}`;
@@ -46,7 +46,7 @@ function linkDropped(imports: EditedLine[], clues: Clues, failure: Failure): Lin
     ofHeaders.find(
       ({ text }) => words.filter((word) => text.toLowerCase().includes(word)).length >= 2,
     );
-  const edit = likely ?? (UNDECLARED.test(failure.message) ? ofHeaders[0] : undefined);
+  const edit = likely ?? (UNDECLARED.test(wording) ? ofHeaders[0] : undefined);
   if (!edit) return [];
   const signal = { rule: "removes-import", edit, name } as const;
   const fact = `import ${edit.text.trim()}`;

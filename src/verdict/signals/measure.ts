@@ -29,7 +29,10 @@ export function findLinks(change: Diff, observation: Observation, trace?: LineTr
       ...linkFunctions(edits, clues),
       ...linkArea(edits, clues, observation),
     ],
-    text: [...linkText(edits, clues, observation), ...linkBuild(edits, observation.failure)],
+    text: [
+      ...linkText(edits, clues, observation),
+      ...linkBuild(edits, { ...observation.failure, message: clues.wording }),
+    ],
   };
 }
 

@@ -1,11 +1,13 @@
 import { demangledName } from "../../history/demangle.js";
 import { callers } from "../../history/generic.js";
 import { denoise } from "../../log/denoise.js";
-import type { Failure } from "../../log/failure.js";
+import { isBuildError, type Failure } from "../../log/failure.js";
 import { IDENTIFIER } from "./read-edits.js";
 
 /** The names in a failure's text, spelled as source code would spell them. */
 export interface Names {
+  /** The error's words, with the lines that they were wrapped on to. */
+  wording: string;
   /** What the error is about: the missing symbol, the quoted member, the unknown flag. */
   subjects: string[];
   /** The other rare identifiers of the message. */
@@ -47,6 +49,12 @@ const MISMATCH =
 /** The value that a function returns or takes may have changed its type. */
 const WRONG_TYPE =
   /cannot\s+(?:convert|initialize|bind|use)\b|(?:invalid|no\s+viable|no\s+known)\s+conversion|(?:incompatible|mismatched)\s+(?:\w+\s+){0,2}types?|(?:discards|drops)\s+(?:\S+\s+)?qualifier|not\s+assignable|not\s+(?:contextually\s+)?convertible|hides\s+(?:overloaded\s+)?virtual|different\s+return\s+type|conflicting\s+return/i;
+const MOST_WRAPPED_LINES = 3;
+const ENDS_DIAGNOSTIC = /\[-[Wf][^\]]*\]\W*$/;
+/** Prose, a quoted name or a flag, but no code and no message of its own. */
+const GOES_ON =
+  /^(?=\s*(?:[a-z]+(?:[ ,'’]|$)|[`'‘"]|\(aka )|.*\[-[Wf])(?!.*(?:\b(?:error|warning|note):|[;{]$))/;
+const CARETS = /^[\s~]*\^[\s~^]*$/;
 const CALL = /\b([A-Za-z_]\w{2,})\(/g;
 const MANGLED = /\b_?_Z[NL\d]\w+/g;
 const ABOUT_LOCAL =
@@ -58,21 +66,24 @@ const KEYWORD =
   /^(?:const|unsigned|signed|int|long|short|char|void|bool|float|double|struct|class|enum|union|auto|static|virtual|override|volatile|inline|operator|typename|template|for|if|else|return|new|delete|this|self|std|str|string|crate|main|true|false|null|nullptr|None|NoneType|object|undefined|public|private|to|of|in|is)$/;
 
 export function readNames(failure: Failure, lines: string[]): Names {
+  const wrapped = wrappedLines(failure, lines);
   // A long diagnostic is often wrapped, so the line after it counts too.
   const diagnostics = lines
     .filter((line, index) => DIAGNOSTIC.test(line) || /error/.test(lines[index - 1] ?? ""))
     .filter((line) => !SOURCE_LINE.test(line) && !/\bnote\b/.test(line));
-  const text = [failure.message, ...diagnostics].join("\n").replace(SUGGESTION, "");
+  const wording = [failure.message, ...wrapped].join(" ");
+  const text = [wording, ...diagnostics].join("\n").replace(SUGGESTION, "");
   const isAboutValues = failure.kind === "test-mismatch" && !MISSING.test(failure.message);
   const found = [QUOTED, UNQUOTED, FLAG].flatMap((pattern) =>
     isAboutValues ? [] : [...text.matchAll(pattern)].map((match) => match[1] ?? match[2] ?? ""),
   );
   const symbols = [...failure.symbols, ...(text.match(MANGLED) ?? [])].slice(0, MOST_NAMES);
   const subjects = distinct([...symbols, ...found].flatMap(spellingsOf));
-  const identifiers = denoise(failure.message).match(IDENTIFIER) ?? [];
+  const identifiers = denoise(wording).match(IDENTIFIER) ?? [];
   const isMismatch = MISMATCH.test(text) || WRONG_TYPE.test(text);
   const rareNames = identifiers.filter((name) => name.length >= 10 && isDistinctive(name));
   return {
+    wording,
     subjects,
     rareNames: distinct(rareNames.filter((name) => !subjects.includes(name))),
     calls: failure.tests.length > 0 ? distinct(callsIn(failure, lines)) : [],
@@ -81,16 +92,21 @@ export function readNames(failure: Failure, lines: string[]): Names {
     testCases: distinct(failure.tests.slice(0, MOST_NAMES).flatMap(testCaseOf)),
     functions: distinct(functionsIn(failure, lines)).slice(0, MOST_FUNCTIONS),
     isMissing: MISSING.test(text) || MISSING.test(failure.cause?.text ?? ""),
-    isAboutLocal: ABOUT_LOCAL.test(wholeCause(failure, lines)),
+    isAboutLocal: ABOUT_LOCAL.test(`${failure.cause?.text ?? ""} ${wording}`),
   };
 }
 
-/** The cause, with the next line if the error was wrapped on to it. */
-function wholeCause({ cause }: Failure, lines: string[]): string {
-  const text = cause?.text ?? "";
-  const at = lines.findLastIndex((line) => line.trim() !== "" && text.endsWith(line.trim()));
-  const next = at < 0 ? "" : (lines[at + 1] ?? "");
-  return /^\s*[a-z]+\s/.test(next) && !/\b(?:error|warning):/.test(next) ? `${text} ${next}` : text;
+/** Mails and commit messages wrap a compiler's error. It ends with its flag, or where code begins. */
+function wrappedLines(failure: Failure, lines: string[]): string[] {
+  const cause = isBuildError(failure) ? (failure.cause?.text ?? "") : "";
+  const at = lines.findIndex((line) => line.trim() !== "" && cause.endsWith(line.trim()));
+  const wrapped: string[] = [];
+  for (let next = at + 1; at >= 0 && wrapped.length < MOST_WRAPPED_LINES; next++) {
+    const [before = "", line = "", after = ""] = lines.slice(next - 1, next + 2);
+    if (ENDS_DIAGNOSTIC.test(before) || !GOES_ON.test(line) || CARETS.test(after)) break;
+    wrapped.push(line.trim());
+  }
+  return wrapped;
 }
 
 function distinct(names: string[]): string[] {
