@@ -56,6 +56,10 @@ export function describeSignal(signal: Signal, diff: string | null): Phrase {
       return md`It edits ${code(signal.name)} in ${edited(signal.edit)}, which the failing check calls.`;
     case "edits-named-function":
       return md`It edits the function ${code(signal.name)} in ${edited(signal.edit)}, which the log shows at work.`;
+    case "edits-named-type":
+      return md`It edits the type ${code(signal.name)} in ${edited(signal.edit)}, which the error names.`;
+    case "edits-running-pass":
+      return md`It edits ${file(signal.path)}, which may be part of ${code(signal.name)}, the pass that was running.`;
     case "removes-import":
       return md`It removes ${code(signal.edit.text.trim())} from ${edited(signal.edit)}, which may have brought ${code(signal.name)}.`;
     case "shares-identifier":

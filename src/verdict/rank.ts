@@ -99,7 +99,7 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
     for (const fact of new Set(links.map((link) => link.fact)))
       holders.set(fact, (holders.get(fact) ?? 0) + 1);
   }
-  const { text } = readClues(observation);
+  const { text, area } = readClues(observation);
   const [patchTexts, titleTexts] = (["patch", "title"] as const).map((part) =>
     compareTexts(
       text,
@@ -128,7 +128,8 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
       name: best("name"),
       removal: best("removal"),
       message: best("message"),
-      tested: best("tested"),
+      // A commit that is linked to few of the failing tests leaves the others unexplained.
+      tested: best("tested") * Math.sqrt(shareOfTests(links, area.tests.length)),
       area: best("area"),
       patchText: patchTexts?.[index] ?? 0,
       titleText: titleTexts?.[index] ?? 0,
@@ -136,6 +137,11 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
     const isContested = overtaken.has(commit) || mayBeBrokenLater(suspects, index);
     return { commit, signals, measures, hasOwnLink: !isContested && links.some(isOwn) };
   });
+}
+
+function shareOfTests(links: Link[], failing: number): number {
+  const tests = new Set(links.flatMap(({ signal }) => ("test" in signal ? signal.test : [])));
+  return tests.size === 0 ? 1 : tests.size / failing;
 }
 
 /** A suspect's odds are e to the power of its weighted measures. */

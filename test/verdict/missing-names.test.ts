@@ -64,6 +64,24 @@ test.each([
     edit("deploy/values.yaml", "ssl: false", "ssl: true"),
   ],
   [
+    "an object that a makefile lists without its source",
+    "make[2]: *** No rule to make target 'net/port_hw.o', needed by 'net/all.a'.  Stop.",
+    edit("net/Makefile", "obj-y = a.o", "obj-y = a.o port_hw.o"),
+    edit("usb/Makefile", "obj-y = a.o", "obj-y = a.o usb_port_hw.o"),
+  ],
+  [
+    "a source file that CMake is given too early",
+    "CMake Error at cmake/Add.cmake:4 (add_library):\n  Cannot find source file:\n\n    Fold.cpp",
+    edit("lib/CMakeLists.txt", "  Cut.cpp", "  Fold.cpp"),
+    edit("io/CMakeLists.txt", "  Cut.cpp", "  Folder.cpp"),
+  ],
+  [
+    "a dependency that GN cannot resolve",
+    "ERROR Unresolved dependencies.\n//src:core(//build:x64)\n  needs //deps/zip:zip(//build:x64)",
+    edit("src/BUILD.gn", "deps = []", 'deps = [ "//deps/zip" ]'),
+    edit("io/BUILD.gn", "deps = []", 'deps = [ "//deps/unzip" ]'),
+  ],
+  [
     "a deleted source file that ninja needs",
     "ninja: error: '../../gpu/cache.cpp', needed by 'obj/a.o', missing and no known rule to make it",
     deletion("gpu/cache.cpp"),

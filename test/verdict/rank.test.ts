@@ -1,14 +1,5 @@
-import { readReport } from "../../src/decide/read-report.js";
-import { FRAGMENT } from "../../src/history/fragment.js";
-import { measureSuspects, weighSuspects, WEIGHTS } from "../../src/verdict/rank.js";
-
-function measured(log, path, line) {
-  const report = readReport(log);
-  const files = [{ path, patch: `@@ -1,2 +1,2 @@\n context();\n${line}` }];
-  const commit = { sha: "c1", message: "Tidy", files, filesComplete: true };
-  const [failure = FRAGMENT] = report.failures;
-  return measureSuspects([commit], { failure, report, components: {} })[0];
-}
+import { weighSuspects, WEIGHTS } from "../../src/verdict/rank.js";
+import { measured } from "./measured.js";
 
 test("a local variable's name links no other file, also when the error is wrapped", () => {
   const log = "app/cli.c:85:9: error: 'queue_depth' may be used\n  uninitialized in this function";

@@ -11,6 +11,7 @@ import {
 import { isPlainWord, moduleKey, tellingNames, type TestArea } from "./read-area.js";
 import type { Clues } from "./read-clues.js";
 import type { Edits } from "./read-edits.js";
+import { wordsOf } from "./read-names.js";
 import type { Link, Observation, Signal } from "./signal.js";
 
 const HEADER = /\.(?:h|hh|hpp|hxx|inc|inl|def|td|proto|in|y|l|pyi|d\.ts)$/;
@@ -74,7 +75,7 @@ function isAlike(a: string, b: string): boolean {
 }
 
 function linkTest(path: string, area: TestArea, { components }: Observation): Link[] {
-  const { test, folders, subjects } = area;
+  const { test, folders, subjects, family } = area;
   if (!canReachTests(path, [test], components)) return [];
   const isAtHome = isInComponentOf(test, path, components);
   if (isTestPath(path)) {
@@ -88,13 +89,18 @@ function linkTest(path: string, area: TestArea, { components }: Observation): Li
   const link = (value: number, fact: string) =>
     areaLink({ rule: "edits-tested-code", path, test }, value, `tested ${fact}`);
 
-  if (isAtHome && name && subjects.some((subject) => isAlike(subject, name))) return link(1, path);
+  // `Sema/SemaInit.cpp` is no closer to `test/Sema` than the other files of its folder are.
+  const isOwn = (folder: string) =>
+    codeFolders.some((each) => each === folder || (folder !== name && isAlike(each, folder)));
+  const namesakes = [...subjects, ...folders.filter((folder) => !isOwn(folder))];
+  if (isAtHome && name && namesakes.some((each) => isAlike(each, name))) return link(1, path);
   // `clang/test/CodeGen` does not test `llvm/lib/CodeGen`, but its `X86` tests the X86 back end.
   if (innermost && (isAtHome || folders.length > 1)) {
-    // `Sema/SemaInit.cpp` is no closer to `test/Sema` than the other files of its folder are.
     if (codeFolders.some((folder) => isAlike(folder, innermost))) return link(0.8, innermost);
-    if (isAtHome && name && isAlike(name, innermost)) return link(1, path);
   }
+  // The compiler's half of a sanitizer is in a file that is named after its suite.
+  if (wordsOf(family).length > 1 && stemOf(basename(path)) === family.toLowerCase())
+    return link(0.8, path);
   if (!isAtHome) return [];
   const known = area.code.find((folder) => `/${path}`.includes(`/${folder}/`));
   if (known) return link(0.8, known);

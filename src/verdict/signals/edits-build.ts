@@ -1,6 +1,6 @@
 // A build says that a package, a target or a module is missing. Such names are often plain words,
 // so they count only in the files that list or define them.
-import { dirname, join } from "node:path/posix";
+import { basename, dirname, join } from "node:path/posix";
 import type { Failure } from "../../log/failure.js";
 import { firstGroup } from "../../log/text/patterns.js";
 import type { EditedLine } from "../change.js";
@@ -14,6 +14,9 @@ const MANIFEST =
 const INSTALLS = /\b(?:install|image:|npm run) /;
 const MISSING_TARGET =
   /(?:links to(?::| target)|dependency target) "?([\w:.+-]+)|(?:cannot find|unable to find library|library not found for) -l([\w.+-]+)/;
+/** make, ninja, CMake and GN, when a build file lists something that is not there. */
+const MISSING_INPUT =
+  /No rule to make target [`'‘]([^'’]+)|'([^']+)', needed by|Cannot find source file:\s+(\S+)|\bneeds (\/\/[\w/.-]+)/;
 const DEFINED_TARGET = /^\s*add_\w*(?:library|executable|target|tool)\(\s*([\w:.+-]+)/i;
 const PYTHON_MODULE = /No module named '([\w.]+)'/;
 const NODE_MODULE = /Cannot find module '(\.{1,2}\/[\w./-]+)'(?: from '(.+)')?/;
@@ -23,12 +26,15 @@ const FLAGS =
   /(?<![\w-])(?:-W(?!l,)[a-z]|-std=|\/[Ww][deX\d]|warning_level|werror|(?:cflags|configs) [-+]?=)/;
 const MODULE_ENDING = /(?:\/(?:__init__|index))?\.(?:py|[cm]?[jt]sx?|json)$/;
 
-export function linkBuild(edits: Edits, failure: Failure): Link[] {
+/** `text` is the log around the failure. */
+export function linkBuild(edits: Edits, failure: Failure, text = failure.message): Link[] {
   const { kind, message, symbols } = failure;
   const target = firstGroup(MISSING_TARGET.exec(message));
+  const input = firstGroup(MISSING_INPUT.exec(text));
   const packages = kind === "configure-error" ? symbols : [];
   return [
     ...(target ? linkTarget(target, edits) : []),
+    ...(input ? linkRequest(basename(input), linesOfBuildFiles(edits)) : []),
     ...packages.flatMap((name) => linkRequest(name, linesOfPackages(edits))),
     ...linkModule(message, edits),
     ...linkFlags(failure, edits),

@@ -34,6 +34,16 @@ export function linkSignature(name: string, edits: Edits, clues: Clues): Link[] 
   return edit ? [linkRedeclaration({ edit, name, isRare: isDistinctive(name) }, edits, clues)] : [];
 }
 
+/** A new member may leave an initialiser short, a class abstract, or a size past its limit. */
+export function linkNamedTypes({ files }: Edits, { types }: Clues): Link[] {
+  return types.flatMap((name): Link[] => {
+    const edit = files.find((file) => file.types.has(name))?.types.get(name);
+    if (!edit) return [];
+    const signal = { rule: "edits-named-type", edit, name } as const;
+    return [{ signal, measure: "name", value: 0.6, fact: `type ${name}` }];
+  });
+}
+
 export function linkRedeclaration(declaration: Declaration, edits: Edits, clues: Clues): Link {
   const { edit, name, isRare } = declaration;
   const isOwned = isOwnerNamed(declaration, edits, clues);

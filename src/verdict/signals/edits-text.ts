@@ -5,7 +5,12 @@ import type { Failure } from "../../log/failure.js";
 import type { EditedLine } from "../change.js";
 import { comparePaths, hasCommonName, isTestPath, stemOf } from "../match-path.js";
 import { isQuote } from "./edits-code.js";
-import { findDeclaration, linkRedeclaration, linkSignature } from "./edits-declaration.js";
+import {
+  findDeclaration,
+  linkNamedTypes,
+  linkRedeclaration,
+  linkSignature,
+} from "./edits-declaration.js";
 import { linkImports } from "./edits-imports.js";
 import type { Clues } from "./read-clues.js";
 import { findEdits, IDENTIFIER, type Edits } from "./read-edits.js";
@@ -27,6 +32,7 @@ export function linkText(edits: Edits, clues: Clues, { failure }: Observation): 
     ...linkSkippedGroup(edits, clues),
     ...clues.subjects.flatMap((name) => linkSubject(name, edits, clues, failure)),
     ...clues.mismatched.flatMap((name) => linkSignature(name, edits, clues)),
+    ...linkNamedTypes(edits, clues),
     ...linkImports(edits, clues, failure),
     ...clues.testCases.flatMap((name) => linkTestCase(name, edits)),
     ...clues.calls.flatMap((name) => linkCall(name, edits)),

@@ -2,6 +2,7 @@ import type { Diff } from "../change.js";
 import { linkArea } from "./edits-area.js";
 import { linkBuild } from "./edits-build.js";
 import { linkFiles, linkFunctions, type LineTrace } from "./edits-code.js";
+import { linkPass } from "./edits-pass.js";
 import { linkText } from "./edits-text.js";
 import { readClues } from "./read-clues.js";
 import { readEdits } from "./read-edits.js";
@@ -27,11 +28,12 @@ export function findLinks(change: Diff, observation: Observation, trace?: LineTr
     place: [
       ...linkFiles(edits, clues, observation, trace),
       ...linkFunctions(edits, clues),
+      ...linkPass(edits, observation.failure),
       ...linkArea(edits, clues, observation),
     ],
     text: [
       ...linkText(edits, clues, observation),
-      ...linkBuild(edits, { ...observation.failure, message: clues.wording }),
+      ...linkBuild(edits, { ...observation.failure, message: clues.wording }, clues.text),
     ],
   };
 }

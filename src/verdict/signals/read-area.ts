@@ -22,6 +22,8 @@ export interface TestArea {
   folders: string[];
   /** The folders of code that its project says it tests. */
   code: readonly string[];
+  /** Its lit suite without the configuration: `ThreadSanitizer` for `ThreadSanitizer-x86_64`. */
+  family: string;
   /** Of its file. */
   name: string;
   /** Its file's or class's name, without `test`: `area` for `area_test.cpp`. */
@@ -54,7 +56,8 @@ function testAreas(tests: string[], failing: string[]): TestArea[] {
   const areas = [...tests, ...testFiles].map((test): TestArea => {
     const { suite, path: name } = splitTestName(test);
     const [path = ""] = name.split(/::|:? /);
-    const top = `${suite} :: ${path.split("/")[0]}`;
+    const family = suite?.split("-")[0] ?? "";
+    const keys = [family, `${suite} :: ${path.split("/")[0]}`];
     const directory = dirname(path);
     // The folders above a test tree are the checkout's, and say nothing of the test.
     const inTree = directory.replace(/^.*(?:^|\/)(?:unit)?tests?(?:\/|$)/, "");
@@ -62,7 +65,8 @@ function testAreas(tests: string[], failing: string[]): TestArea[] {
       test,
       directory,
       folders: /^(?:\/|\w:)/.test(inTree) ? [] : tellingNames(inTree.split("/")),
-      code: PROJECTS.flatMap(({ testedCode }) => testedCode?.get(top) ?? []),
+      code: PROJECTS.flatMap(({ testedCode }) => keys.flatMap((key) => testedCode?.get(key) ?? [])),
+      family,
       name: basename(path),
       subjects: tellingNames(
         basename(path)

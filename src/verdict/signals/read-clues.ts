@@ -46,8 +46,8 @@ const MOST_MENTIONS = 40;
 const MOST_TESTS = 100;
 
 const PATH = /(?:\b[A-Za-z]:(?=[\\/]))?[\p{L}\p{N}_.+@~\\/-]{3,}/gu;
-/** `:12`, `(12,5)`, Maven's `:[12,5]`, Python's `", line 12`, and Coverity's `: 12 in`. */
-const LINE_NUMBER = /^(?::\[?|: (?=\d+ in )|\(|["']?,? (?:on )?line )(\d+)/;
+/** `:12`, `(12,5)`, Maven's `:[12,5]`, Python's `", line 12`, Coverity's `: 12 in` and Dart's `: 12:`. */
+const LINE_NUMBER = /^(?::\[?|: (?=\d+(?: in |: ))|\(|["']?,? (?:on )?line )(\d+)/;
 const FILE_NAME =
   /[\p{L}\p{N}_+-]\.[A-Za-z][\w+]{0,9}$|(?:^|\/)(?:\w*[Mm]akefile|Dockerfile|Kconfig|BUILD|Gemfile)$/u;
 const FRAME_LINE =
@@ -56,7 +56,7 @@ const NOTE_LINE =
   /\bnote\b|included from|^\s*from |(?:required|instantiated|inlined) from|see (?:previous |decl|ref)|(?:declared|defined) (?:here|at)|\*\*\* \[|^\s*:::/i;
 const DECLARATION_NOTE = /\b(?:declared|defined|declaration|definition|candidate|overridden)\b/;
 const ERROR_LINE =
-  /error|\bfail|fatal|\bcannot\b|can't|could not|unable to|undefined|no such|not found|no rule|missing|panic|assert|exception|^E[: ]|would reformat/i;
+  /error|\bfail|fatal|\bcannot\b|can't|could not|unable to|undefined|no such|not found|no rule|missing|panic|assert|exception|\.o: in function|^E[: ]|would reformat/i;
 const WARNING_LINE = /\bwarning\b(?: \w+)?[:[]|^\[warn/i;
 const GUTTER = /^\s*(?:>?\s*\d+\s*[|│]|>(?=\s)|\[\s*\d+s\])/;
 const LIT_TEST =
@@ -88,7 +88,9 @@ function findClues(failure: Fingerprinted, passage: string | undefined): Clues {
   const places = mentions.flatMap(({ role, file }) =>
     role === "error" || role === "frame" ? file : [],
   );
-  const area = readArea(places, tests, text);
+  // A linker may name only the object, which lies in a folder named like that of its source.
+  const objects = mentions.flatMap(({ file }) => (isObjectFile(file) ? file : []));
+  const area = readArea(places.every(isBareName) ? [...places, ...objects] : places, tests, text);
   return { text, mentions, looseQuotes, tests, area, ...readNames(failure, lines) };
 }
 

@@ -7,6 +7,7 @@ import {
   functionDefinedBy,
   startsInComment,
   syntaxOf,
+  typeDefinedBy,
   withoutLayout,
 } from "./syntax.js";
 
@@ -23,6 +24,8 @@ export interface EditedFile {
   context: { newLine: number; text: string }[];
   /** The first edit inside each function. Tests and documents list none. */
   functions: Map<string, EditedLine>;
+  /** The first edit inside each type, likewise. */
+  types: Map<string, EditedLine>;
   /** Whether the change can alter what the file does. */
   isAltered: boolean;
   isDocumentation: boolean;
@@ -103,6 +106,7 @@ function readFile({ path, patch = "" }: ChangedFile): EditedFile {
     cosmeticEdits: [],
     context: [],
     functions: new Map(),
+    types: new Map(),
     isAltered: true,
     isDocumentation: isDocs(path),
   };
@@ -154,7 +158,9 @@ function readHunk(hunk: Hunk, file: EditedFile): void {
   const after = new CommentStripper(syntax, isTest, isInComment);
   let [oldLine, newLine] = [hunk.oldStart, hunk.newStart];
   let enclosing = functions && functionDefinedBy(hunk.heading);
-  let run: { edit: EditedLine; enclosing: string | null; isCut: boolean }[] = [];
+  let owner = functions && typeDefinedBy(hunk.heading.trim());
+  let run: { edit: EditedLine; enclosing: string | null; owner: string | null; isCut: boolean }[] =
+    [];
 
   const endRun = () => {
     if (run.length === 0) return;
@@ -164,11 +170,12 @@ function readHunk(hunk: Hunk, file: EditedFile): void {
     // Opening or closing a comment alters the lines after it.
     const movesComment = before.isInComment !== after.isInComment || run.some((each) => each.isCut);
     const isCosmetic = !movesComment && isSameCode(removed, added, file);
-    for (const { edit, enclosing } of run) {
+    for (const { edit, enclosing, owner } of run) {
       const isBlank = syntax !== null && !movesComment && !/\S/.test(edit.text);
       (isCosmetic || isBlank ? file.cosmeticEdits : file.edits).push(edit);
-      if (isCosmetic || isBlank || enclosing === null || functions?.has(enclosing)) continue;
-      functions?.set(enclosing, edit);
+      if (isCosmetic || isBlank) continue;
+      if (enclosing !== null && !file.functions.has(enclosing)) file.functions.set(enclosing, edit);
+      if (owner !== null && !file.types.has(owner)) file.types.set(owner, edit);
     }
     run = [];
   };
@@ -179,16 +186,17 @@ function readHunk(hunk: Hunk, file: EditedFile): void {
     if (type === null) endRun();
     const text = (type === "del" ? before : after).strip(source);
     if (functions) enclosing = functionDefinedBy(text) ?? enclosing;
+    if (functions) owner = typeDefinedBy(text) ?? owner;
     if (type === null) {
       before.strip(source);
       file.context.push({ newLine, text });
     } else {
       const edit = { path, type, line: type === "add" ? newLine : oldLine, newLine, text } as const;
-      run.push({ edit, enclosing, isCut: line.length > LONGEST_LINE });
+      run.push({ edit, enclosing, owner, isCut: line.length > LONGEST_LINE });
     }
     if (type !== "add") oldLine++;
     if (type !== "del") newLine++;
-    if (text.startsWith("}")) enclosing = null;
+    if (text.startsWith("}")) enclosing = owner = null;
   }
   endRun();
 }

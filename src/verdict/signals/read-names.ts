@@ -16,6 +16,8 @@ export interface Names {
   calls: string[];
   /** The functions whose declaration may not fit their use, if that is what the error says. */
   mismatched: string[];
+  /** The names in a compiler's error that may be types. */
+  types: string[];
   /** The failing tests' own names, without their files and suites. */
   testCases: string[];
   /** The functions in which it failed, innermost first. */
@@ -56,6 +58,7 @@ const GOES_ON =
   /^(?=\s*(?:[a-z]+(?:[ ,'’]|$)|[`'‘"]|\(aka )|.*\[-[Wf])(?!.*(?:\b(?:error|warning|note):|[;{]$))/;
 const CARETS = /^[\s~]*\^[\s~^]*$/;
 const CALL = /\b([A-Za-z_]\w{2,})\(/g;
+const TYPE = /\b(?:struct |union |enum |sizeof\((?!struct|union))(\w+)/g;
 const MANGLED = /\b_?_Z[NL\d]\w+/g;
 const ABOUT_LOCAL =
   /uninitialized\b(?! constant)|unused[ -](?:variable|parameter)|(?:but|and)\s+not\s+used|never\s+read/;
@@ -88,7 +91,10 @@ export function readNames(failure: Failure, lines: string[]): Names {
     rareNames: distinct(rareNames.filter((name) => !subjects.includes(name))),
     calls: failure.tests.length > 0 ? distinct(callsIn(failure, lines)) : [],
     // Some compilers name the function only in the source that they quote.
-    mismatched: isMismatch ? distinct([...subjects, ...namesCalledIn(lines)]) : [],
+    mismatched: isMismatch
+      ? distinct([...subjects, ...namesCalledIn(lines), ...membersSetIn(lines)])
+      : [],
+    types: failure.kind === "compile-error" ? distinct([...subjects, ...typesIn(text)]) : [],
     testCases: distinct(failure.tests.slice(0, MOST_NAMES).flatMap(testCaseOf)),
     functions: distinct(functionsIn(failure, lines)).slice(0, MOST_FUNCTIONS),
     isMissing: MISSING.test(text) || MISSING.test(failure.cause?.text ?? ""),
@@ -140,6 +146,15 @@ function callsIn({ cause }: Failure, lines: string[]): string[] {
 
 function namesCalledIn(lines: string[]): string[] {
   return [...lines.join("\n").matchAll(CALL)].map(([, name = ""]) => name);
+}
+
+/** C fills a table of functions with lines such as `.remove = close_port,`. */
+function membersSetIn(lines: string[]): string[] {
+  return lines.flatMap((line) => /(?<![\w)\]])\.(\w+) *= /.exec(line)?.[1] ?? []);
+}
+
+function typesIn(text: string): string[] {
+  return [...text.matchAll(TYPE)].map(([, name = ""]) => name);
 }
 
 /** The words of a test that has a sentence for a name, or else its last rare identifier. */

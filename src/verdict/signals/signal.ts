@@ -16,7 +16,7 @@ export type Signal =
     }
   | { rule: "edits-test" | "removes-file"; path: string }
   | { rule: "edits-companion" | "edits-build-file"; path: string; failingFile: string }
-  | { rule: "edits-named-module"; path: string; name: string }
+  | { rule: "edits-named-module" | "edits-running-pass"; path: string; name: string }
   | { rule: "edits-directory"; path: string; directory: string }
   | { rule: "edits-tested-code" | "edits-test-support"; path: string; test: string }
   | {
@@ -35,6 +35,7 @@ export type Signal =
         | "edits-called-function"
         | "edits-test-case"
         | "edits-named-function"
+        | "edits-named-type"
         | "removes-import";
       edit: EditedLine;
       name: string;
@@ -84,6 +85,8 @@ const IS_STRONG: Record<Signal["rule"], boolean> = {
   "edits-tested-code": false,
   "edits-test-support": false,
   "edits-named-function": false,
+  "edits-named-type": false,
+  "edits-running-pass": false,
   "removes-import": false,
   "adds-logged-message": false,
   "removes-message": false,

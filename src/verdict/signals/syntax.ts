@@ -119,6 +119,16 @@ export function functionDefinedBy(line: string): string | null {
   return null;
 }
 
+/** Not a declaration ahead of its body, a variable of that type, or a function that returns it. */
+const TYPE_BODY =
+  /^\s*(?:(?:typedef|pub|public|export|abstract|final) )*(?:struct|class|union|enum(?: class)?|interface|trait) (?:[A-Z_]{3,} (?!final))?(\w+)(?: +final)? *(?:\{[^}]*$|:[^:;][^;]*$|$|(?:extends|implements) )|^type (\w+) (?:struct|interface) \{/;
+
+/** The type whose body starts on a line. */
+export function typeDefinedBy(line: string): string | null {
+  const match = TYPE_BODY.exec(line);
+  return match?.[1] ?? match?.[2] ?? null;
+}
+
 /** Whether a line declares or defines a name, and does not only use it. */
 export function declares(line: string, name: string): boolean {
   if (line.length > 1000) return false;

@@ -1,0 +1,112 @@
+import { measured } from "./measured.js";
+
+const rulesOf = (...args) => measured(...args).signals.map(({ rule }) => rule);
+
+describe("the pass that was running", () => {
+  const crashIn = (pass) =>
+    [
+      "opt: llvm/include/llvm/Support/Casting.h:578: To llvm::cast(From*): Assertion `isa<To>(Val)' failed.",
+      "Stack dump:",
+      "0.\tProgram arguments: opt in.ll",
+      `1.\tRunning pass "${pass}" on function "f"`,
+    ].join("\n");
+  const testedBy = (pass, path) =>
+    measured(crashIn(pass), `llvm/${path}`, "+  run();").measures.tested;
+
+  test.each([
+    ["Jump Threading", "lib/Scalar/JumpThreading.cpp"],
+    ["loop-unroll<O3>", "lib/Scalar/LoopUnrollPass.cpp"],
+    ["loop-rotate", "lib/Scalar/LoopRotation.cpp"],
+    ["function(loop(licm))", "lib/Scalar/LICM.cpp"],
+    ["dse", "lib/Scalar/DeadStoreElimination.cpp"],
+    ["Live DEBUG_VALUE analysis", "lib/CodeGen/LiveDebugValues.cpp"],
+  ])("%s is in %s", (pass, path) => {
+    expect(testedBy(pass, path)).toBe(1);
+    expect(rulesOf(crashIn(pass), `llvm/${path}`, "+  run();")).toHaveLength(1);
+  });
+
+  test.each([
+    ["loop-vectorize", "lib/Vectorize/VPlan.cpp"],
+    ["X86 DAG->DAG Instruction Selection", "lib/Target/X86/X86ISelLowering.cpp"],
+  ])("%s is beside %s", (pass, path) => {
+    expect(testedBy(pass, path)).toBe(0.6);
+  });
+
+  test.each([
+    ["X86 DAG->DAG Instruction Selection", "lib/Target/ARM/ARMISelLowering.cpp"],
+    ["Function Pass Manager", "lib/IR/FunctionManager.cpp"],
+    ["function-attrs", "lib/IR/Function.cpp"],
+    ["gvn", "lib/Scalar/GVNSink.cpp"],
+    ["licm", "test/Transforms/licm.ll"],
+  ])("%s has nothing to do with %s", (pass, path) => {
+    expect(testedBy(pass, path)).toBe(0);
+  });
+});
+
+describe("a type that the error names", () => {
+  const SHORT = "a.c:9:1: error: missing initializer for field 'x' of 'struct port'";
+  const LARGE = "a.c:9:1: error: static assertion failed: sizeof(Node) <= 48";
+
+  test.each([
+    [SHORT, " struct port {\n+  long stamp;"],
+    [SHORT, " typedef struct port\n {\n+  long stamp;"],
+    [LARGE, " class GEO_EXPORT Node final : public Base {\n+  long Stamp;"],
+  ])("%j is linked to %j", (log, lines) => {
+    expect(rulesOf(log, "include/b.h", lines)).toEqual(["edits-named-type"]);
+  });
+
+  test.each([
+    " struct port_table {\n+  long stamp;",
+    " struct port {\n };\n+long stamp;",
+    " struct port;\n+long stamp;",
+    " struct port *open(void) {\n+  run();",
+    " struct port spare = {\n+  1,",
+    " struct port {\n+  // Stamps go last.",
+  ])("is not edited by %j", (lines) => {
+    expect(rulesOf(SHORT, "include/b.h", lines)).toEqual([]);
+  });
+});
+
+test("a table of functions no longer fits once the type of its member has changed", () => {
+  const log = [
+    "a.c:9:1: error: initialization from incompatible pointer type",
+    "    9 |   .remove = close_port,",
+  ].join("\n");
+  const removalBy = (name) =>
+    measured(log, "bus.h", `-void (*${name})(int);\n+int (*${name})(int);`).measures.removal;
+  expect(removalBy("remove")).toBeGreaterThan(0);
+  expect(removalBy("probe")).toBe(0);
+});
+
+test.each([
+  ["ThreadSanitizer-x86_64 :: race.cpp", "compiler-rt/lib/tsan/rtl/clock.cpp", 0.8],
+  ["ThreadSanitizer-x86_64 :: race.cpp", "llvm/lib/Instrumentation/ThreadSanitizer.cpp", 0.8],
+  ["ThreadSanitizer-x86_64 :: race.cpp", "compiler-rt/lib/asan/clock.cpp", 0],
+  ["Clang :: race.cpp", "clang/lib/Driver/Clang.cpp", 0],
+  ["LLVM :: Transforms/LoopVectorize/X86/a.ll", "llvm/lib/Vectorize/LoopVectorize.cpp", 1],
+  ["LLVM :: Transforms/LoopVectorize/a.ll", "llvm/lib/Vectorize/VPlan.cpp", 0.8],
+])("%s tests %s by %d", (name, path, value) => {
+  expect(measured(`Failed Tests (1):\n  ${name}`, path, "+  run();").measures.tested).toBe(value);
+});
+
+test("code that only some of the failing tests cover counts for less", () => {
+  const testedBy = (...tests) =>
+    measured(`Failed Tests (2):\n${tests.join("\n")}`, "lib/Driver/Job.cpp", "+  run();").measures
+      .tested;
+  const [first, second] = ["  Clang :: Driver/a.c", "  Clang :: Driver/b.c"];
+  expect(testedBy(first, "  Clang :: Sema/b.c")).toBeLessThan(testedBy(first, second));
+});
+
+test("a link error that names only an object is linked to the build file beside it", () => {
+  const log = [
+    "ld: drivers/net/port.o: in function `open_port':",
+    "port.c:(.text+0x1c4): undefined reference to `clock_register'",
+  ].join("\n");
+  expect(rulesOf(log, "drivers/net/Kconfig", "-  select CLOCK")).toEqual(["edits-build-file"]);
+  expect(rulesOf(log, "drivers/usb/Kconfig", "-  select CLOCK")).toEqual([]);
+});
+
+test("a line's number may follow a space", () => {
+  const log = "vm/object.cc: 2: error: expected: !IsNull()";
+  expect(measured(log, "vm/object.cc", "+  run();").measures.nearness).toBe(1);
+});
