@@ -1,3 +1,4 @@
+import { LLVM_TESTED_CODE } from "./llvm-tested-code.js";
 import type { Component, ComponentMap, Project } from "./project.js";
 
 const oneOf = (words: string) => `(?:${words.trim().split(/\s+/).join("|")})`;
@@ -67,37 +68,7 @@ export const LLVM: Project = {
       "cross-project-tests": "cross-project-tests",
     }),
   ),
-  testedCode: new Map(
-    Object.entries({
-      "Clang :: Analysis": ["lib/StaticAnalyzer"],
-      "Clang :: C": ["lib/Sema", "lib/Parse"],
-      "Clang :: CXX": ["lib/Sema", "lib/Parse"],
-      "Clang :: CodeCompletion": ["lib/Sema", "lib/Parse"],
-      "Clang :: CoverageMapping": ["lib/CodeGen"],
-      "Clang :: FixIt": ["lib/Sema", "lib/Parse"],
-      "Clang :: Index": ["tools/libclang", "tools/c-index-test"],
-      "Clang :: Layout": ["lib/AST"],
-      "Clang :: Lexer": ["lib/Lex"],
-      "Clang :: Modules": ["lib/Serialization", "lib/Lex"],
-      "Clang :: PCH": ["lib/Serialization"],
-      "Clang :: Preprocessor": ["lib/Lex", "lib/Basic/Targets"],
-      "LLVM :: Assembler": ["lib/AsmParser"],
-      "LLVM :: DebugInfo": ["lib/CodeGen/AsmPrinter"],
-      "LLVM :: Other": ["lib/Passes"],
-      AddressSanitizer: ["lib/asan"],
-      Builtins: ["lib/builtins"],
-      DataFlowSanitizer: ["lib/dfsan"],
-      HWAddressSanitizer: ["lib/hwasan"],
-      LeakSanitizer: ["lib/lsan"],
-      MemorySanitizer: ["lib/msan"],
-      Profile: ["lib/profile"],
-      ScudoStandalone: ["lib/scudo"],
-      ThreadSanitizer: ["lib/tsan"],
-      UBSan: ["lib/ubsan"],
-      XRay: ["lib/xray"],
-      libFuzzer: ["lib/fuzzer"],
-    }),
-  ),
+  testedCode: LLVM_TESTED_CODE,
   checkTargets: [
     [/^LLVM-Unit/, "check-llvm-unit"],
     [/^Clang-Unit/, "check-clang-unit"],

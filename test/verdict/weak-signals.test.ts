@@ -1,3 +1,4 @@
+import { LLVM_COMPONENTS } from "../../src/projects/llvm.js";
 import { measured } from "./measured.js";
 
 const rulesOf = (...args) => measured(...args).signals.map(({ rule }) => rule);
@@ -82,11 +83,25 @@ test.each([
   ["ThreadSanitizer-x86_64 :: race.cpp", "compiler-rt/lib/tsan/rtl/clock.cpp", 0.8],
   ["ThreadSanitizer-x86_64 :: race.cpp", "llvm/lib/Instrumentation/ThreadSanitizer.cpp", 0.8],
   ["ThreadSanitizer-x86_64 :: race.cpp", "compiler-rt/lib/asan/clock.cpp", 0],
+  ["LLVM :: CodeGen/RISCV/rvv/add.ll", "llvm/lib/Target/RISCV/Frame.cpp", 0.8],
+  ["LLVM :: CodeGen/Thumb2/add.ll", "llvm/lib/Target/ARM/Frame.cpp", 0.8],
+  ["LLVM :: CodeGen/X86/add.ll", "llvm/lib/CodeGen/SelectionDAG/Combiner.cpp", 0.8],
+  ["MLIR :: Integration/GPU/CUDA/a.mlir", "mlir/lib/Dialect/GPU/Pipelines/Lower.cpp", 0.8],
+  ["LLVM :: Transforms/GVN/a.ll", "llvm/lib/Transforms/Scalar/Sink.cpp", 0],
   ["Clang :: race.cpp", "clang/lib/Driver/Clang.cpp", 0],
   ["LLVM :: Transforms/LoopVectorize/X86/a.ll", "llvm/lib/Vectorize/LoopVectorize.cpp", 1],
   ["LLVM :: Transforms/LoopVectorize/a.ll", "llvm/lib/Vectorize/VPlan.cpp", 0.8],
 ])("%s tests %s by %d", (name, path, value) => {
   expect(measured(`Failed Tests (1):\n  ${name}`, path, "+  run();").measures.tested).toBe(value);
+});
+
+test.each([
+  ["Clang :: CodeGen/X86/a.c", "llvm/lib/Target/X86/Frame.cpp", ["edits-tested-code"]],
+  ["LLVM :: MC/ELF/a.s", "lld/ELF/Writer.cpp", []],
+])("of another component, %s tests only a back end, so %s gives %j", (name, path, rules) => {
+  expect(rulesOf(`Failed Tests (1):\n  ${name}`, path, "+  run();", LLVM_COMPONENTS)).toEqual(
+    rules,
+  );
 });
 
 test("code that only some of the failing tests cover counts for less", () => {

@@ -95,7 +95,7 @@ function linkTest(path: string, area: TestArea, { components }: Observation): Li
   const namesakes = [...subjects, ...folders.filter((folder) => !isOwn(folder))];
   if (isAtHome && name && namesakes.some((each) => isAlike(each, name))) return link(1, path);
   // `clang/test/CodeGen` does not test `llvm/lib/CodeGen`, but its `X86` tests the X86 back end.
-  if (innermost && (isAtHome || folders.length > 1)) {
+  if (innermost && (isAtHome || (folders.length > 1 && path.includes("/Target/")))) {
     if (codeFolders.some((folder) => isAlike(folder, innermost))) return link(0.8, innermost);
   }
   // The compiler's half of a sanitizer is in a file that is named after its suite.
@@ -104,6 +104,9 @@ function linkTest(path: string, area: TestArea, { components }: Observation): Li
   if (!isAtHome) return [];
   const known = area.code.find((folder) => `/${path}`.includes(`/${folder}/`));
   if (known) return link(0.8, known);
+  // An outermost folder such as `Transforms` holds too much to link anything below it.
+  const shared = folders.slice(1).find((folder) => codeFolders.slice(1).includes(folder));
+  if (shared) return link(0.8, shared);
   const home = codeFolders.at(-1);
   if (home && subjects.some((subject) => subject.includes(home))) return link(0.6, home);
   return home && folders.some((folder) => isAlike(folder, home)) ? link(0.5, home) : [];

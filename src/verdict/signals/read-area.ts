@@ -57,7 +57,8 @@ function testAreas(tests: string[], failing: string[]): TestArea[] {
     const { suite, path: name } = splitTestName(test);
     const [path = ""] = name.split(/::|:? /);
     const family = suite?.split("-")[0] ?? "";
-    const keys = [family, `${suite} :: ${path.split("/")[0]}`];
+    const [top, inner] = path.split("/");
+    const keys = [family, `${suite} :: ${top}`, `${suite} :: ${top}/${inner}`];
     const directory = dirname(path);
     // The folders above a test tree are the checkout's, and say nothing of the test.
     const inTree = directory.replace(/^.*(?:^|\/)(?:unit)?tests?(?:\/|$)/, "");
