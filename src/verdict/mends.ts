@@ -1,7 +1,10 @@
+import { parse } from "node:path/posix";
 import { claimsIn, isAbout, type Claim } from "../history/claims.js";
 import type { Diff, EditedLine } from "./change.js";
 import { readEdits } from "./signals/read-edits.js";
 import type { Commit } from "./timeline.js";
+
+type Side = EditedLine["type"];
 
 /** A brace or a bare `return` is in every patch. */
 const TELLING_LINE = /\w\W+\w+\W+\w/;
@@ -21,19 +24,38 @@ export function saysItMends(commit: Commit, suspects: Commit[]): boolean {
   return claimsAbout(commit, suspects).some(({ kind }) => kind === "reverted" || kind === "fixed");
 }
 
+/** The same file, or a source file and its header. */
+export function sharesCode(one: Diff, other: Diff): boolean {
+  const files = other.files.map(({ path }) => ({ path, ...parse(path) }));
+  return one.files.some(({ path }) => {
+    const { name, ext } = parse(path);
+    return files.some((file) => file.path === path || (file.name === name && file.ext !== ext));
+  });
+}
+
+/** Both add the same line of code, or both remove it. */
+export function sharesLine(one: Diff, other: Diff): boolean {
+  return meet(one, "add", other, "add") || meet(one, "del", other, "del");
+}
+
 /** It removes a line of code that the earlier change added, or brings back one that it removed. */
 export function takesBack(later: Diff, earlier: Diff): boolean {
-  const paths = new Set(earlier.files.map(({ path }) => path));
-  if (!later.files.some(({ path }) => paths.has(path))) return false;
-  const meet = (one: Set<string>, other: Set<string>) => [...one].some((line) => other.has(line));
-  return (
-    meet(tellingLines(later, "del"), tellingLines(earlier, "add")) ||
-    meet(tellingLines(later, "add"), tellingLines(earlier, "del"))
-  );
+  return meet(later, "del", earlier, "add") || meet(later, "add", earlier, "del");
+}
+
+function meet(one: Diff, side: Side, other: Diff, otherSide: Side): boolean {
+  if (!sharesFile(one, other)) return false;
+  const lines = tellingLines(other, otherSide);
+  return [...tellingLines(one, side)].some((line) => lines.has(line));
+}
+
+function sharesFile(one: Diff, other: Diff): boolean {
+  const paths = new Set(one.files.map(({ path }) => path));
+  return other.files.some(({ path }) => paths.has(path));
 }
 
 /** The lines that a change adds or removes, each after its path. */
-export function tellingLines(diff: Diff, type: EditedLine["type"]): Set<string> {
+export function tellingLines(diff: Diff, type: Side): Set<string> {
   const lines = readEdits(diff)
     .files.flatMap(({ edits, isDocumentation }) => (isDocumentation ? [] : edits))
     .filter((edit) => edit.type === type && TELLING_LINE.test(edit.text));
@@ -42,7 +64,5 @@ export function tellingLines(diff: Diff, type: EditedLine["type"]): Set<string> 
 
 /** Many fixes name no culprit, but most go back to one of its files. */
 export function seemsToMend(commit: Commit, suspects: Commit[]): boolean {
-  const paths = new Set(commit.files.map(({ path }) => path));
-  const sharesFile = ({ files }: Commit) => files.some(({ path }) => paths.has(path));
-  return suspects.some(sharesFile) || saysItMends(commit, suspects);
+  return suspects.some((suspect) => sharesFile(commit, suspect)) || saysItMends(commit, suspects);
 }

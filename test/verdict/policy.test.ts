@@ -60,8 +60,20 @@ describe("beyond the policy", () => {
     const ifLanded = (change) => lastBlame(marked, { log: "assertion", history, ...change });
 
     expect(await ifLanded(editOf({ adds: LINE }))).toBe("unclear");
+    expect(await ifLanded(editOf({}))).toBe("unclear");
     expect(await ifLanded({ title: "Cache leaders" })).toBe("unclear");
     expect(await ifLanded(editOf({ adds: "Rows.reserve(Count + 1);" }))).toBe("not-this-change");
+  });
+
+  test("nor one that repeats a line of a reverted change that met the flake", async () => {
+    const marked = { log: "exit code", mark: "flaky" };
+    const reverted = { log: "exit code", day: 5, reverted: 5.1, ...editOf({ adds: LINE }) };
+    const history = [{ built: "passed" }, "this", { built: "passed" }];
+    const ifAdded = (adds) =>
+      lastBlame(marked, reverted, { log: "exit code", day: 9, history, ...editOf({ adds }) });
+
+    expect(await ifAdded(LINE)).toBe("unclear");
+    expect(await ifAdded("Rows.reserve(Count + 1);")).toBe("not-this-change");
   });
 
   test.each([

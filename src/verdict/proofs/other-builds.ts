@@ -1,10 +1,8 @@
-import { parse } from "node:path/posix";
-import { isRelandTitle, mentions } from "../../history/claims.js";
+import { mentions } from "../../history/claims.js";
 import { isMended } from "../../history/resolutions.js";
 import { subjectsOf } from "../../history/subjects.js";
 import { isDeterministic, passedUnchanged } from "../age.js";
 import { findMending } from "../blame.js";
-import type { Diff } from "../change.js";
 import { isDocs } from "../documents.js";
 import type { Grounds } from "../evidence.js";
 import {
@@ -15,7 +13,7 @@ import {
   specificFailure,
   type Known,
 } from "../known.js";
-import { isRevert, saysItMends, seemsToMend, takesBack } from "../mends.js";
+import { isRevert, saysItMends, seemsToMend, sharesCode, takesBack } from "../mends.js";
 import {
   byOtherBuilder,
   commitsBetween,
@@ -36,8 +34,12 @@ import { canReach } from "../reach.js";
 import type { Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
 import { isStrong } from "../signals/signal.js";
-import { titleOf, type Commit, type ShownFailure } from "../timeline.js";
+import type { Commit, ShownFailure } from "../timeline.js";
 import { witnessesOf } from "./recurs.js";
+import { mayLandAgain, saysItLandsAgain } from "./relands.js";
+
+// Released under this module's name.
+export { mayLandAgain, saysItLandsAgain };
 
 /** The builder's last build without the change had the same failure in the same tests. */
 export function alreadyFailing(scene: Scene, course: Known<Course>): Grounds | null {
@@ -129,52 +131,6 @@ export function otherCommitProven(scene: Scene, course: Known<Course>): Grounds 
   return provenByParent(scene, course) ?? provenByRevert(scene, course);
 }
 
-/** A failure like an earlier one cannot vouch for a change that may be the earlier culprit again. */
-export function mayLandAgain(scene: Scene): boolean {
-  const { change, course, repository, sha } = scene;
-  if (saysItLandsAgain(scene)) return true;
-  if (revertedWithFailure(scene).some((reverted) => sharesCode(reverted, change))) return true;
-  if (!course) return false;
-  // The files of commits before the builder's last build are not fetched, as they are no suspects.
-  const firstFetched = (course.before[0]?.position ?? Infinity) + 1;
-  return revertsUpTo(course, repository).some(
-    ([position, revert]) =>
-      revert.sha !== sha &&
-      (sharesCode(revert, change) || (!knownFiles(revert) && position >= firstFetched)),
-  );
-}
-
-export function saysItLandsAgain({ change, title }: Scene): boolean {
-  return change.relands.length > 0 || isRelandTitle(title ?? "");
-}
-
-/** It brings back code that a revert took out, or the title that a revert quotes. */
-export function undoesRevert({ change, title, course, repository, sha }: Scene): boolean {
-  const isQuoted = (revert: Commit) => title !== null && titleOf(revert).includes(`"${title}`);
-  return (course ? revertsUpTo(course, repository) : []).some(
-    ([, revert]) => revert.sha !== sha && (takesBack(change, revert) || isQuoted(revert)),
-  );
-}
-
-/** The other pull requests that showed the failure and were reverted. */
-function revertedWithFailure({ incident, revertedChanges, number }: Scene): Diff[] {
-  const showing = new Set(incident?.sightings.map(({ thread }) => thread.number));
-  return revertedChanges.filter((each) => each.number !== number && showing.has(each.number));
-}
-
-// Each suspect of a range asks for the same list.
-const revertsByCourse = new WeakMap<Course, [position: number, revert: Commit][]>();
-
-function revertsUpTo(course: Course, repository: string | null) {
-  const reverts =
-    revertsByCourse.get(course) ??
-    [...course.commits.slice(0, course.position + 1).entries()].filter(([, it]) =>
-      isRevert(it, repository),
-    );
-  revertsByCourse.set(course, reverts);
-  return reverts;
-}
-
 /** It fails at one commit, and passes at that commit's parent. */
 function provenByParent(scene: Scene, course: Known<Course>): Grounds | null {
   const { commits, lastGood, end } = course.range;
@@ -248,15 +204,6 @@ function canReachOrSpeaksOfChange(commit: Commit, scene: Scene): boolean {
 function speaksOfChange({ message }: Commit, scene: Scene): boolean {
   const own = scene.course?.commits.find((each) => isCommitOf(scene, each));
   return mentions(message, scene.number, scene.sha ?? own?.sha ?? null);
-}
-
-/** The same file, or a source file and its header. */
-function sharesCode(one: Diff, other: Diff): boolean {
-  const files = other.files.map(({ path }) => ({ path, ...parse(path) }));
-  return one.files.some(({ path }) => {
-    const { name, ext } = parse(path);
-    return files.some((file) => file.path === path || (file.name === name && file.ext !== ext));
-  });
 }
 
 function countPasses(scene: Scene, course: Course): number {

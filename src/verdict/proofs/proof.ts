@@ -12,14 +12,9 @@ import type { Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
 import { machineFailed, needsNoDiff } from "./machine.js";
 import { gapInMark, marked } from "./marks.js";
-import {
-  alreadyFailing,
-  mayLandAgain,
-  otherCommitProven,
-  passedAgain,
-  showsInDetail,
-} from "./other-builds.js";
+import { alreadyFailing, otherCommitProven, passedAgain, showsInDetail } from "./other-builds.js";
 import { recurs } from "./recurs.js";
+import { mayLandAgain } from "./relands.js";
 import { otherCommitBisected, provenGuilty } from "./trials.js";
 
 /** Why grounds for clearing a change fall short of a proof. */
