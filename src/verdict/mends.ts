@@ -1,7 +1,7 @@
 import { parse } from "node:path/posix";
 import { claimsIn, isAbout, type Claim } from "../history/claims.js";
 import type { Diff, EditedLine } from "./change.js";
-import { readEdits } from "./signals/read-edits.js";
+import { readEdits, type Edits } from "./signals/read-edits.js";
 import type { Commit } from "./timeline.js";
 
 type Side = EditedLine["type"];
@@ -33,20 +33,13 @@ export function sharesCode(one: Diff, other: Diff): boolean {
   });
 }
 
-/** Both add the same line of code, or both remove it. */
-export function sharesLine(one: Diff, other: Diff): boolean {
-  return meet(one, "add", other, "add") || meet(one, "del", other, "del");
-}
-
 /** It removes a line of code that the earlier change added, or brings back one that it removed. */
 export function takesBack(later: Diff, earlier: Diff): boolean {
-  return meet(later, "del", earlier, "add") || meet(later, "add", earlier, "del");
-}
-
-function meet(one: Diff, side: Side, other: Diff, otherSide: Side): boolean {
-  if (!sharesFile(one, other)) return false;
-  const lines = tellingLines(other, otherSide);
-  return [...tellingLines(one, side)].some((line) => lines.has(line));
+  const meet = (own: Side, theirs: Side) => {
+    const lines = tellingLines(earlier, theirs);
+    return [...tellingLines(later, own)].some((line) => lines.has(line));
+  };
+  return sharesFile(later, earlier) && (meet("del", "add") || meet("add", "del"));
 }
 
 function sharesFile(one: Diff, other: Diff): boolean {
@@ -54,12 +47,23 @@ function sharesFile(one: Diff, other: Diff): boolean {
   return other.files.some(({ path }) => paths.has(path));
 }
 
+// Each commit since a build is compared with each suspect of that build.
+const linesByEdits = {
+  add: new WeakMap<Edits, Set<string>>(),
+  del: new WeakMap<Edits, Set<string>>(),
+};
+
 /** The lines that a change adds or removes, each after its path. */
-export function tellingLines(diff: Diff, type: Side): Set<string> {
-  const lines = readEdits(diff)
-    .files.flatMap(({ edits, isDocumentation }) => (isDocumentation ? [] : edits))
-    .filter((edit) => edit.type === type && TELLING_LINE.test(edit.text));
-  return new Set(lines.map(({ path, text }) => `${path} ${text.trim()}`));
+export function tellingLines(diff: Diff, side: Side): Set<string> {
+  const edits = readEdits(diff);
+  const cached = linesByEdits[side].get(edits);
+  if (cached) return cached;
+  const telling = edits.files
+    .flatMap((file) => (file.isDocumentation ? [] : file.edits))
+    .filter(({ type, text }) => type === side && TELLING_LINE.test(text));
+  const lines = new Set(telling.map(({ path, text }) => `${path} ${text.trim()}`));
+  linesByEdits[side].set(edits, lines);
+  return lines;
 }
 
 /** Many fixes name no culprit, but most go back to one of its files. */

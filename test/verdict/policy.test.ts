@@ -65,15 +65,31 @@ describe("beyond the policy", () => {
     expect(await ifLanded(editOf({ adds: "Rows.reserve(Count + 1);" }))).toBe("not-this-change");
   });
 
-  test("nor one that repeats a line of a reverted change that met the flake", async () => {
+  test("a shared file makes a reland of a change that met the flake only after its revert", async () => {
     const marked = { log: "exit code", mark: "flaky" };
-    const reverted = { log: "exit code", day: 5, reverted: 5.1, ...editOf({ adds: LINE }) };
+    const edit = editOf({ adds: "UseCache = true;" });
     const history = [{ built: "passed" }, "this", { built: "passed" }];
-    const ifAdded = (adds) =>
-      lastBlame(marked, reverted, { log: "exit code", day: 9, history, ...editOf({ adds }) });
+    const ifMerged = (merged) =>
+      lastBlame(
+        marked,
+        { log: "exit code", day: 5, reverted: 5.5, ...edit },
+        { log: "exit code", day: 6, merged, history, ...edit },
+      );
 
-    expect(await ifAdded(LINE)).toBe("unclear");
-    expect(await ifAdded("Rows.reserve(Count + 1);")).toBe("not-this-change");
+    expect(await ifMerged(5.6)).toBe("unclear");
+    expect(await ifMerged(5.4)).toBe("not-this-change");
+  });
+
+  test("a shared test makes a reland only of a change that had no code", async () => {
+    const TEST = "llvm/test/CodeGen/ARM/sub.ll";
+    const ifReverted = (...files) =>
+      lastBlame(
+        { log: "mismatch", files, reverted: 1.5 },
+        { log: "mismatch", files: [TEST], history: [{ built: "alike" }, "this"] },
+      );
+
+    expect(await ifReverted(TEST)).toBe("unclear");
+    expect(await ifReverted(TEST, PATH)).toBe("not-this-change");
   });
 
   test.each([

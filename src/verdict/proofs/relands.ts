@@ -1,41 +1,50 @@
 // A change that lands again may be an earlier culprit, whatever its title says.
 import { isRelandTitle } from "../../history/claims.js";
+import type { Thread } from "../../history/incident.js";
 import type { Diff } from "../change.js";
+import { isDocs } from "../documents.js";
 import { knownFiles } from "../known.js";
-import { isRevert, sharesCode, sharesLine, takesBack } from "../mends.js";
+import { isTestPath } from "../match-path.js";
+import { isRevert, sharesCode, takesBack, tellingLines } from "../mends.js";
 import type { Course } from "../range.js";
 import type { Scene } from "../scene.js";
 import { titleOf, type Commit } from "../timeline.js";
 
-/** A failure like an earlier one cannot vouch for a change that shares a file with what was reverted. */
+/** A failure like an earlier one cannot vouch for a change that shares code with what was reverted. */
 export function mayLandAgain(scene: Scene): boolean {
-  const others = [...revertedWithFailure(scene), ...revertsBefore(scene)];
-  return seemsToLandAgain(scene) || others.some((other) => sharesCode(other, scene.change));
+  const reverts = revertsBefore(scene);
+  return (
+    seemsToLandAgain(scene) ||
+    reverts.some((revert) => isUnread(revert, scene)) ||
+    [...revertedWithFailure(scene), ...reverts].some((other) =>
+      sharesCode(codeOf(other), scene.change),
+    )
+  );
 }
 
-/** A maintainer's word outweighs a shared file, but not a line or a title that has come back. */
+/** It says so, or it brings back a line or the title of what a revert took out. */
 export function seemsToLandAgain(scene: Scene): boolean {
   const { change, title } = scene;
-  const cannotCompare = (other: Diff) =>
-    sharesCode(other, change) && [other, change].some(lacksPatch);
-  const isRepeated = (reverted: Diff) => sharesLine(change, reverted) || cannotCompare(reverted);
   const isUndone = (revert: Commit) =>
     takesBack(change, revert) ||
-    cannotCompare(revert) ||
+    (sharesCode(revert, change) && ![revert, change].every(showsItsLines)) ||
     (title !== null && titleOf(revert).includes(`"${title}`));
-  return (
-    saysItLandsAgain(scene) ||
-    revertedWithFailure(scene).some(isRepeated) ||
-    revertsBefore(scene).some((revert) => isUndone(revert) || isUnread(revert, scene))
-  );
+  return saysItLandsAgain(scene) || revertsBefore(scene).some(isUndone);
 }
 
 export function saysItLandsAgain({ change, title }: Scene): boolean {
   return change.relands.length > 0 || isRelandTitle(title ?? "");
 }
 
-function lacksPatch({ files }: Diff): boolean {
-  return files.some(({ patch }) => patch === undefined);
+/** Many unrelated changes update the same tests and release notes. */
+function codeOf(diff: Diff): Diff {
+  const files = diff.files.filter(({ path }) => !isTestPath(path) && !isDocs(path));
+  return files.length > 0 ? { ...diff, files } : diff;
+}
+
+function showsItsLines(diff: Diff): boolean {
+  const count = tellingLines(diff, "add").size + tellingLines(diff, "del").size;
+  return count > 0 && diff.files.every(({ patch }) => patch !== undefined);
 }
 
 /** The files of commits before the builder's last build are not fetched, as they are no suspects. */
@@ -44,9 +53,15 @@ function isUnread(revert: Commit, { course }: Scene): boolean {
   return !knownFiles(revert) && (course?.commits.indexOf(revert) ?? 0) > lastBuilt;
 }
 
-/** The other pull requests that showed the failure and were reverted. */
-function revertedWithFailure({ incident, revertedChanges, number }: Scene): Diff[] {
-  const showing = new Set(incident?.sightings.map(({ thread }) => thread.number));
+/** The other pull requests that showed the failure, and were reverted before this change landed. */
+function revertedWithFailure({ incident, revertedChanges, number, change }: Scene): Diff[] {
+  const landedAt = change.mergedAt ?? Infinity;
+  const wasStillIn = ({ outcomes }: Thread) => {
+    const reverts = outcomes.filter(({ kind }) => kind === "reverted");
+    return reverts.length > 0 && reverts.every(({ at }) => at >= landedAt);
+  };
+  const threads = incident?.sightings.map(({ thread }) => thread) ?? [];
+  const showing = new Set(threads.filter((each) => !wasStillIn(each)).map((each) => each.number));
   return revertedChanges.filter((each) => each.number !== number && showing.has(each.number));
 }
 
