@@ -9,16 +9,16 @@ import { titleOf, type Commit } from "./timeline.js";
 
 /** `npm run eval` fits these, and docs/culprits.md says what each one measures. */
 export const WEIGHTS = {
-  file: 1.3,
-  nearness: 1.1,
+  file: 1.1,
+  nearness: 1,
   quote: 2.1,
-  name: 1.8,
+  name: 1.7,
   removal: 4,
   message: 4,
-  tested: 1.8,
+  tested: 2,
   area: 0.4,
   patchText: 2.7,
-  titleText: 1.9,
+  titleText: 2,
   /** The score of "none of them". */
   nobody: 3.6,
 };
@@ -110,8 +110,12 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
 
   return suspects.map(({ commit, links, signals }, index) => {
     const share = overtaken.has(commit) ? OVERTAKEN : 1;
+    // A commit that is linked to few of the failing tests leaves the others unexplained.
+    const tests = new Set(links.flatMap(({ signal }) => ("test" in signal ? signal.test : [])));
+    const covered = tests.size / Math.max(1, area.tests.length);
     // A link that several suspects share says less about each.
-    const worth = ({ value, fact }: Link) => (share * value) / Math.sqrt(holders.get(fact) ?? 1);
+    const worth = ({ value, fact, signal }: Link) =>
+      share * value * Math.sqrt(("test" in signal ? covered : 1) / (holders.get(fact) ?? 1));
     const best = (measure: Link["measure"]) =>
       links.reduce((most, link) => Math.max(most, link.measure === measure ? worth(link) : 0), 0);
     const areOthersRead = unread.every((other) => other === commit);
@@ -128,8 +132,7 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
       name: best("name"),
       removal: best("removal"),
       message: best("message"),
-      // A commit that is linked to few of the failing tests leaves the others unexplained.
-      tested: best("tested") * Math.sqrt(shareOfTests(links, area.tests.length)),
+      tested: best("tested"),
       area: best("area"),
       patchText: patchTexts?.[index] ?? 0,
       titleText: titleTexts?.[index] ?? 0,
@@ -137,11 +140,6 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
     const isContested = overtaken.has(commit) || mayBeBrokenLater(suspects, index);
     return { commit, signals, measures, hasOwnLink: !isContested && links.some(isOwn) };
   });
-}
-
-function shareOfTests(links: Link[], failing: number): number {
-  const tests = new Set(links.flatMap(({ signal }) => ("test" in signal ? signal.test : [])));
-  return tests.size === 0 ? 1 : tests.size / failing;
 }
 
 /** A suspect's odds are e to the power of its weighted measures. */

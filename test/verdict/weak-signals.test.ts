@@ -1,3 +1,4 @@
+import { join } from "node:path/posix";
 import { LLVM_COMPONENTS } from "../../src/projects/llvm.js";
 import { measured } from "./measured.js";
 
@@ -12,13 +13,15 @@ describe("the pass that was running", () => {
       `1.\tRunning pass "${pass}" on function "f"`,
     ].join("\n");
   const testedBy = (pass, path) =>
-    measured(crashIn(pass), `llvm/${path}`, "+  run();").measures.tested;
+    measured(crashIn(pass), join("llvm", path), "+  run();").measures.tested;
 
   test.each([
     ["Jump Threading", "lib/Scalar/JumpThreading.cpp"],
     ["loop-unroll<O3>", "lib/Scalar/LoopUnrollPass.cpp"],
     ["loop-rotate", "lib/Scalar/LoopRotation.cpp"],
     ["function(loop(licm))", "lib/Scalar/LICM.cpp"],
+    ["inline", "lib/IPO/Inliner.cpp"],
+    ["instcombine<max-iterations=1>", "lib/Combine/InstCombineAddSub.cpp"],
     ["dse", "lib/Scalar/DeadStoreElimination.cpp"],
     ["Live DEBUG_VALUE analysis", "lib/CodeGen/LiveDebugValues.cpp"],
   ])("%s is in %s", (pass, path) => {
@@ -37,6 +40,8 @@ describe("the pass that was running", () => {
     ["X86 DAG->DAG Instruction Selection", "lib/Target/ARM/ARMISelLowering.cpp"],
     ["Function Pass Manager", "lib/IR/FunctionManager.cpp"],
     ["function-attrs", "lib/IR/Function.cpp"],
+    ["inline", "lib/IR/InlineAsm.cpp"],
+    ["AArch64 Instruction Selection", "../bolt/lib/Target/AArch64/Builder.cpp"],
     ["gvn", "lib/Scalar/GVNSink.cpp"],
     ["licm", "test/Transforms/licm.ll"],
   ])("%s has nothing to do with %s", (pass, path) => {
@@ -63,20 +68,26 @@ describe("a type that the error names", () => {
     " struct port *open(void) {\n+  run();",
     " struct port spare = {\n+  1,",
     " struct port {\n+  // Stamps go last.",
+    " struct port {\n+#define PORTS 4",
   ])("is not edited by %j", (lines) => {
     expect(rulesOf(SHORT, "include/b.h", lines)).toEqual([]);
+  });
+
+  test("is not one of that name in another source file", () => {
+    expect(rulesOf(SHORT, "tools/b.c", " struct port {\n+  long stamp;")).toEqual([]);
   });
 });
 
 test("a table of functions no longer fits once the type of its member has changed", () => {
   const log = [
     "a.c:9:1: error: initialization from incompatible pointer type",
-    "    9 |   .remove = close_port,",
+    "    9 |   .start_xmit = send_frame,",
+    "   10 |   .remove = close_port,",
   ].join("\n");
   const removalBy = (name) =>
     measured(log, "bus.h", `-void (*${name})(int);\n+int (*${name})(int);`).measures.removal;
-  expect(removalBy("remove")).toBeGreaterThan(0);
-  expect(removalBy("probe")).toBe(0);
+  expect(removalBy("start_xmit")).toBeGreaterThan(0);
+  expect(removalBy("remove")).toBe(0);
 });
 
 test.each([
@@ -88,6 +99,7 @@ test.each([
   ["LLVM :: CodeGen/X86/add.ll", "llvm/lib/CodeGen/SelectionDAG/Combiner.cpp", 0.8],
   ["MLIR :: Integration/GPU/CUDA/a.mlir", "mlir/lib/Dialect/GPU/Pipelines/Lower.cpp", 0.8],
   ["LLVM :: Transforms/GVN/a.ll", "llvm/lib/Transforms/Scalar/Sink.cpp", 0],
+  ["LLVM :: CodeGen/X86/add.ll", "llvm/lib/Target/AMDGPU/AMDGPUCodeGenPrepare.cpp", 0],
   ["Clang :: race.cpp", "clang/lib/Driver/Clang.cpp", 0],
   ["LLVM :: Transforms/LoopVectorize/X86/a.ll", "llvm/lib/Vectorize/LoopVectorize.cpp", 1],
   ["LLVM :: Transforms/LoopVectorize/a.ll", "llvm/lib/Vectorize/VPlan.cpp", 0.8],
@@ -97,8 +109,13 @@ test.each([
 
 test.each([
   ["Clang :: CodeGen/X86/a.c", "llvm/lib/Target/X86/Frame.cpp", ["edits-tested-code"]],
-  ["LLVM :: MC/ELF/a.s", "lld/ELF/Writer.cpp", []],
-])("of another component, %s tests only a back end, so %s gives %j", (name, path, rules) => {
+  [
+    "lldb-shell :: SymbolFile/DWARF/a.s",
+    "llvm/lib/DebugInfo/DWARF/Unit.cpp",
+    ["edits-tested-code"],
+  ],
+  ["Clang :: CodeGen/a.c", "llvm/lib/CodeGen/Frame.cpp", []],
+])("in another component, %s and %s give %j", (name, path, rules) => {
   expect(rulesOf(`Failed Tests (1):\n  ${name}`, path, "+  run();", LLVM_COMPONENTS)).toEqual(
     rules,
   );
@@ -119,6 +136,17 @@ test("a link error that names only an object is linked to the build file beside 
   ].join("\n");
   expect(rulesOf(log, "drivers/net/Kconfig", "-  select CLOCK")).toEqual(["edits-build-file"]);
   expect(rulesOf(log, "drivers/usb/Kconfig", "-  select CLOCK")).toEqual([]);
+  expect(rulesOf(log, "package.json", '+  "prettier": "3.1",')).toEqual([]);
+});
+
+test.each([
+  ["net/util.o", "net/Makefile", "+OBJS += util.o", true],
+  ["net/util.o", "Makefile", "+OBJS += net/util.o", true],
+  ["net/util.o", "usb/Makefile", "+OBJS += util.o", false],
+  ["install", "tools/CMakeLists.txt", "+install(TARGETS fmt)", false],
+])("make misses %s, which %s asks for with %j: %j", (input, path, line, isAsked) => {
+  const log = `make: *** No rule to make target '${input}'.  Stop.`;
+  expect(rulesOf(log, path, line).includes("edits-symbol")).toBe(isAsked);
 });
 
 test("a line's number may follow a space", () => {

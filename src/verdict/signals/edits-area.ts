@@ -4,6 +4,7 @@ import {
   isBareName,
   isBuildFile,
   isInComponentOf,
+  isObjectFile,
   isSameFile,
   isTestPath,
   stemOf,
@@ -56,7 +57,8 @@ function linkNeighbour(path: string, failing: string[], { failure }: Observation
   const code = failing.find((file) => !isBareName(file));
   const isBuildError = /^(?:compile|link|configure)-error$/.test(failure.kind);
   if (code === undefined) return [];
-  const isAtRoot = directory === ".";
+  // An object says too little of its source to link the build files of the whole repository.
+  const isAtRoot = directory === "." && !isObjectFile(code);
   if (isBuildError && isBuildFile(path) && (isAtRoot || `/${code}`.includes(`/${directory}/`))) {
     const signal = { rule: "edits-build-file", path, failingFile: code } as const;
     return areaLink(signal, isAtRoot ? 0.6 : 1, `build ${path}`);
@@ -92,10 +94,12 @@ function linkTest(path: string, area: TestArea, { components }: Observation): Li
   // `Sema/SemaInit.cpp` is no closer to `test/Sema` than the other files of its folder are.
   const isOwn = (folder: string) =>
     codeFolders.some((each) => each === folder || (folder !== name && isAlike(each, folder)));
-  const namesakes = [...subjects, ...folders.filter((folder) => !isOwn(folder))];
+  // An outermost folder such as `Transforms` holds too much to link anything below it.
+  const inner = folders.length > 1 ? folders.slice(1) : folders;
+  const namesakes = [...subjects, ...inner.filter((folder) => !isOwn(folder))];
   if (isAtHome && name && namesakes.some((each) => isAlike(each, name))) return link(1, path);
   // `clang/test/CodeGen` does not test `llvm/lib/CodeGen`, but its `X86` tests the X86 back end.
-  if (innermost && (isAtHome || (folders.length > 1 && path.includes("/Target/")))) {
+  if (innermost && (isAtHome || folders.length > 1)) {
     if (codeFolders.some((folder) => isAlike(folder, innermost))) return link(0.8, innermost);
   }
   // The compiler's half of a sanitizer is in a file that is named after its suite.
@@ -104,8 +108,7 @@ function linkTest(path: string, area: TestArea, { components }: Observation): Li
   if (!isAtHome) return [];
   const known = area.code.find((folder) => `/${path}`.includes(`/${folder}/`));
   if (known) return link(0.8, known);
-  // An outermost folder such as `Transforms` holds too much to link anything below it.
-  const shared = folders.slice(1).find((folder) => codeFolders.slice(1).includes(folder));
+  const shared = inner.find((folder) => codeFolders.slice(1).includes(folder));
   if (shared) return link(0.8, shared);
   const home = codeFolders.at(-1);
   if (home && subjects.some((subject) => subject.includes(home))) return link(0.6, home);

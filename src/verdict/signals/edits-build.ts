@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path/posix";
 import type { Failure } from "../../log/failure.js";
 import { firstGroup } from "../../log/text/patterns.js";
 import type { EditedLine } from "../change.js";
-import { isBuildFile } from "../match-path.js";
+import { isBuildFile, normalizePath } from "../match-path.js";
 import type { Edits } from "./read-edits.js";
 import type { Link } from "./signal.js";
 
@@ -34,7 +34,7 @@ export function linkBuild(edits: Edits, failure: Failure, text = failure.message
   const packages = kind === "configure-error" ? symbols : [];
   return [
     ...(target ? linkTarget(target, edits) : []),
-    ...(input ? linkRequest(basename(input), linesOfBuildFiles(edits)) : []),
+    ...(input ? linkInput(input, edits) : []),
     ...packages.flatMap((name) => linkRequest(name, linesOfPackages(edits))),
     ...linkModule(message, edits),
     ...linkFlags(failure, edits),
@@ -60,6 +60,18 @@ function linkTarget(name: string, edits: Edits): Link[] {
   if (definitions.some(({ type }) => type === "add")) return [];
   const signal = { rule: "edits-symbol", edit, name } as const;
   return [{ signal, measure: "removal", value: 1, fact: `removal ${name}` }];
+}
+
+/** A build file lists an input by its path, or by its name if that is in the same folder. */
+function linkInput(input: string, edits: Edits): Link[] {
+  const path = normalizePath(input);
+  // A goal such as `install` is no file, and is a word of many build files.
+  if (!/[./]/.test(path)) return [];
+  const inFolder = path.split("/").slice(-2).join("/");
+  const mayList = (edit: EditedLine) =>
+    edit.text.includes(inFolder) ||
+    `/${path}`.endsWith(`/${basename(dirname(edit.path))}/${basename(path)}`);
+  return linkRequest(basename(path), linesOfBuildFiles(edits).filter(mayList));
 }
 
 function linesOfBuildFiles({ files }: Edits): EditedLine[] {

@@ -35,9 +35,14 @@ export function linkSignature(name: string, edits: Edits, clues: Clues): Link[] 
 }
 
 /** A new member may leave an initialiser short, a class abstract, or a size past its limit. */
-export function linkNamedTypes({ files }: Edits, { types }: Clues): Link[] {
+export function linkNamedTypes({ files }: Edits, { types, mentions }: Clues): Link[] {
+  // Another source file may have a type of its own by that name.
+  const visible = files.filter(
+    ({ path }) =>
+      !isTranslationUnit(path) || mentions.some(({ file }) => basename(file) === basename(path)),
+  );
   return types.flatMap((name): Link[] => {
-    const edit = files.find((file) => file.types.has(name))?.types.get(name);
+    const edit = visible.find((file) => file.types.has(name))?.types.get(name);
     if (!edit) return [];
     const signal = { rule: "edits-named-type", edit, name } as const;
     return [{ signal, measure: "name", value: 0.6, fact: `type ${name}` }];

@@ -14,6 +14,7 @@ const PLAIN_WORD = /^(?:legacy|pass|analysis)$/;
 /** `loop-rotate` is in `LoopRotation.cpp`. */
 const ENDING = /e$/;
 const SHORTEST_PREFIX = 5;
+const BACK_END = /^(?:llvm\/)?lib\/Target\/(\w+)/;
 
 export function linkPass({ files }: Edits, { pass }: Failure): Link[] {
   const name = pass?.replace(WRAPPING, "");
@@ -33,7 +34,9 @@ function isFileOfPass(path: string, pass: string): boolean {
   const words = tellingWords(basename(path).replace(/\..*/, ""));
   const [file, name] = [words.join(""), tellingWords(pass).join("")];
   const start = name.replace(ENDING, "");
-  if (start.length >= SHORTEST_PREFIX && file.startsWith(start)) return true;
+  // `instcombine` is in `InstCombineAddSub.cpp`, but `inline` is not in `InlineAsm.cpp`.
+  const isTelling = words.length === 1 || name.length > (words[0]?.length ?? 0);
+  if (isTelling && start.length >= SHORTEST_PREFIX && file.startsWith(start)) return true;
   // `dse` is in `DeadStoreElimination.cpp`.
   if (words.length > 2 && words.map((word) => word[0]).join("") === name) return true;
   return file === name || (words.length > 1 && name.startsWith(file));
@@ -44,7 +47,7 @@ function isFolderOfPass(directory: string, pass: string): boolean {
   const folder = tellingWords(basename(directory)).join("");
   if (folder.length > 7 && tellingWords(pass).join("").includes(folder)) return true;
   const [target = ""] = pass.toLowerCase().split(/[\s-]/);
-  return `/${directory}/`.toLowerCase().includes(`/target/${target}/`);
+  return BACK_END.exec(directory)?.[1]?.toLowerCase() === target;
 }
 
 function tellingWords(name: string): string[] {

@@ -175,7 +175,9 @@ function readHunk(hunk: Hunk, file: EditedFile): void {
       (isCosmetic || isBlank ? file.cosmeticEdits : file.edits).push(edit);
       if (isCosmetic || isBlank) continue;
       if (enclosing !== null && !file.functions.has(enclosing)) file.functions.set(enclosing, edit);
-      if (owner !== null && !file.types.has(owner)) file.types.set(owner, edit);
+      // Git's heading may name a type that has ended, and then the lines are not indented.
+      if (owner !== null && /^\s/.test(edit.text) && !file.types.has(owner))
+        file.types.set(owner, edit);
     }
     run = [];
   };

@@ -148,9 +148,11 @@ function namesCalledIn(lines: string[]): string[] {
   return [...lines.join("\n").matchAll(CALL)].map(([, name = ""]) => name);
 }
 
-/** C fills a table of functions with lines such as `.remove = close_port,`. */
+/** C fills a table of functions with lines such as `.start_xmit = send_frame,`. Many have a `remove`. */
 function membersSetIn(lines: string[]): string[] {
-  return lines.flatMap((line) => /(?<![\w)\]])\.(\w+) *= /.exec(line)?.[1] ?? []);
+  return lines
+    .flatMap((line) => /(?<![\w)\]])\.(\w+) *= /.exec(line)?.[1] ?? [])
+    .filter(isDistinctive);
 }
 
 function typesIn(text: string): string[] {

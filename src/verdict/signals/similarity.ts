@@ -23,21 +23,7 @@ const FILLER = new Set(
   tmp cpp cc`.split(/\s+/),
 );
 /** A log says "overriding" where a patch says "override". */
-const ENDINGS = [
-  "",
-  "e",
-  "s",
-  "es",
-  "ed",
-  "er",
-  "ers",
-  "ing",
-  "ings",
-  "ion",
-  "ions",
-  "ation",
-  "ations",
-];
+const ENDINGS = ["", ..."e s es ed er ers ing ings ion ions ation ations".split(" ")];
 const ENDING = new RegExp(`(?<=^[a-z]{4,})(?:${ENDINGS.join("|")})$(?<!ss)`);
 /** Tests, flags and titles join their words with hyphens too. */
 const NAME_IN_PROSE = /[A-Za-z_][\w-]+/g;
