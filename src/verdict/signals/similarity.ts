@@ -80,8 +80,10 @@ export function termsOfEdits(edits: Edits): Terms {
   const cached = cache.get(edits);
   if (cached) return cached;
   const terms = termsOfText(pathsOf(edits));
-  const patches = alteredCode(edits).map(({ patch }) => patch);
-  for (const name of new Set(patches.join("\n").match(IDENTIFIER))) {
+  const names = new Set<string>();
+  for (const { patch } of alteredCode(edits))
+    for (const name of patch.match(IDENTIFIER) ?? []) names.add(name);
+  for (const name of names) {
     const lines = edits.editsByName.get(name)?.length;
     // A rename repeats one name on many lines, and says it only once.
     addName(terms, name, NEARBY_NAME + (lines ? 1 + Math.log(lines) : 0));
@@ -99,13 +101,18 @@ function alteredCode({ files }: Edits): EditedFile[] {
   return files.filter(({ isAltered, isDocumentation }) => isAltered && !isDocumentation);
 }
 
-/** A name counts whole, as each word and as each pair of words, so `dllexport` finds `DLLExportAttr`. */
 function addName(terms: Terms, name: string, count: number): void {
-  const words = wordsOf(name);
-  const pairs = words.slice(1).map((word, index) => `${words[index]}${word}`);
-  for (const word of [...words, ...pairs, ...(pairs.length > 1 ? [words.join("")] : [])]) {
-    if (word.length < 2 || FILLER.has(word)) continue;
-    terms.counts.set(word, (terms.counts.get(word) ?? 0) + count);
+  for (const term of termsOfName(name)) {
+    terms.counts.set(term, (terms.counts.get(term) ?? 0) + count);
     terms.length += count;
   }
+}
+
+/** A name counts whole, as each word and as each pair of words, so `dllexport` finds `DLLExportAttr`. */
+function termsOfName(name: string): string[] {
+  const words = wordsOf(name);
+  const terms = words.filter((word) => word.length > 1 && !FILLER.has(word));
+  for (let at = 1; at < words.length; at++) terms.push(`${words[at - 1]}${words[at]}`);
+  if (words.length > 2) terms.push(words.join(""));
+  return terms;
 }
