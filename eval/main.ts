@@ -3,7 +3,11 @@ import { join, resolve } from "node:path";
 import { Command } from "commander";
 import { measureCauses } from "./causes.js";
 import { readBreakages } from "./culprits/cases.js";
-import { measureCulprits, measureSingleChanges } from "./culprits/measure.js";
+import {
+  measureCulprits,
+  measureForgottenTests,
+  measureSingleChanges,
+} from "./culprits/measure.js";
 import { measureFragments, quotedLogChunks } from "./fragments.js";
 import { measureHistory, readLabelledCases } from "./history.js";
 import { measureLogChunks } from "./logchunks.js";
@@ -57,5 +61,9 @@ if (holds(LOG_CHUNKS)) await measureFragments(quotedLogChunks(corpus));
 if (holds(TOOL_LOGS)) measureSingleChanges(join(corpus, TOOL_LOGS));
 if (holds(CULPRITS)) {
   if (clones === undefined) console.log(`\n${CULPRITS} was left out, as it needs --clones.`);
-  else await measureCulprits(await readBreakages(join(corpus, CULPRITS), clones), baseline);
+  else {
+    const breakages = await readBreakages(join(corpus, CULPRITS), clones);
+    await measureCulprits(breakages, baseline);
+    measureForgottenTests(breakages);
+  }
 }

@@ -8,6 +8,7 @@ import { withWeights } from "../with-weights.js";
 import { bm25, both, loadRelease, namesFile, type Answer, type Method } from "./baselines.js";
 import { readJsonLines, type Breakage } from "./cases.js";
 import { examplesOf, fitWeights } from "./fit-weights.js";
+import { forgetTests } from "./forgotten-tests.js";
 
 /** One method's answers on one breakage, with and without the culprit. */
 interface Outcome {
@@ -56,6 +57,16 @@ export async function measureCulprits(breakages: Breakage[], release?: string): 
     for (const { sha } of [...suspects, ...control].filter(isBlamed))
       if (sha !== breakage.culprit) console.log(`Blamed bystander ${sha.slice(0, 10)}: ${name}`);
   }
+}
+
+export function measureForgottenTests(breakages: Breakage[]): void {
+  const simulated = forgetTests(breakages);
+  if (simulated.length === 0) return;
+  console.log(`\nCulprits of ${simulated.length} simulated lists of failing tests`);
+  console.table(
+    { both: score(run(both, simulated)), "the checked-in weights": score(run(triage, simulated)) },
+    ["first", "top three", "blamed", "blame right", "cleared"],
+  );
 }
 
 function run(method: Method, breakages: Breakage[]): Outcome[] {
