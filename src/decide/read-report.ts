@@ -18,8 +18,8 @@ import { cutPassages } from "../verdict/signals/passages.js";
 import { readClues } from "../verdict/signals/read-clues.js";
 import type { ShownFailure } from "../verdict/timeline.js";
 
-/** Raise this when a stored report would now be read or fingerprinted differently. */
-export const DERIVATION_VERSION = 6;
+/** Raise this when a stored report would now be read or fingerprinted differently, or not cleared. */
+export const DERIVATION_VERSION = 7;
 
 const STEP_HEADING = /^Step \d+ \((.*?)\) (?:failure|exception)\b/;
 
