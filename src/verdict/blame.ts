@@ -10,12 +10,13 @@ import {
 } from "./age.js";
 import type { Diff } from "./change.js";
 import type { Accusation, Doubt } from "./evidence.js";
-import { seemsToMend, tellingLines } from "./mends.js";
+import { seemsToMend } from "./mends.js";
 import { canMachineCause, lacksProgram } from "./proofs/machine.js";
 import { provenGuilty, triedOtherwise } from "./proofs/trials.js";
 import { commitsEnding, hasTwoOfOneBuilder, isCommitOf, type Course } from "./range.js";
 import { canReach } from "./reach.js";
 import type { Accused, Scene } from "./scene.js";
+import { readEdits } from "./signals/read-edits.js";
 import { isStrong, type Signal } from "./signals/signal.js";
 import type { Commit } from "./timeline.js";
 
@@ -165,13 +166,21 @@ export function findOriginal(scene: Scene): Sighting | undefined {
   });
 }
 
+const TELLING_LINE = /\w\W+\w+\W+\w/;
+
 /** Most of what the reverted change added is added again. Without such lines, files and author tell. */
 function repeats(change: Diff, reverted: Diff, isSameAuthor: boolean): boolean {
+  const addedBy = (diff: Diff) =>
+    readEdits(diff)
+      .files.flatMap(({ edits }) => edits)
+      .filter(({ type, text }) => type === "add" && TELLING_LINE.test(text))
+      .map(({ path, text }) => `${path} ${text.trim()}`);
   const pathsOf = ({ files }: Diff) => files.map(({ path }) => path);
   const isMostlyIn = (parts: string[], whole: Set<string>) =>
     parts.filter((part) => whole.has(part)).length > parts.length / 2;
 
-  if (isMostlyIn([...tellingLines(reverted, "add")], tellingLines(change, "add"))) return true;
+  const lines = addedBy(reverted);
+  if (isMostlyIn(lines, new Set(addedBy(change)))) return true;
   return isSameAuthor && isMostlyIn(pathsOf(reverted), new Set(pathsOf(change)));
 }
 

@@ -6,8 +6,8 @@ import type { Commit } from "./timeline.js";
 
 type Side = EditedLine["type"];
 
-/** A brace or a bare `return` is in every patch. */
-const TELLING_LINE = /\w\W+\w+\W+\w/;
+/** A brace or a bare `return` is in every patch, but `UseCache = true` may be all of one. */
+const TWO_WORDS = /\w\W+\w/;
 
 /** What a commit's message says that it does to any of the suspects. */
 export function claimsAbout({ message, number }: Commit, suspects: Commit[]): Claim[] {
@@ -35,11 +35,17 @@ export function sharesCode(one: Diff, other: Diff): boolean {
 
 /** It removes a line of code that the earlier change added, or brings back one that it removed. */
 export function takesBack(later: Diff, earlier: Diff): boolean {
-  const meet = (own: Side, theirs: Side) => {
-    const lines = tellingLines(earlier, theirs);
-    return [...tellingLines(later, own)].some((line) => lines.has(line));
-  };
-  return sharesFile(later, earlier) && (meet("del", "add") || meet("add", "del"));
+  return meet(later, "del", earlier, "add") || meet(later, "add", earlier, "del");
+}
+
+export function addsSameLine(one: Diff, other: Diff): boolean {
+  return meet(one, "add", other, "add");
+}
+
+function meet(one: Diff, side: Side, other: Diff, otherSide: Side): boolean {
+  if (!sharesFile(one, other)) return false;
+  const lines = tellingLines(other, otherSide);
+  return [...tellingLines(one, side)].some((line) => lines.has(line));
 }
 
 function sharesFile(one: Diff, other: Diff): boolean {
@@ -60,7 +66,7 @@ export function tellingLines(diff: Diff, side: Side): Set<string> {
   if (cached) return cached;
   const telling = edits.files
     .flatMap((file) => (file.isDocumentation ? [] : file.edits))
-    .filter(({ type, text }) => type === side && TELLING_LINE.test(text));
+    .filter(({ type, text }) => type === side && TWO_WORDS.test(text));
   const lines = new Set(telling.map(({ path, text }) => `${path} ${text.trim()}`));
   linesByEdits[side].set(edits, lines);
   return lines;

@@ -49,7 +49,7 @@ describe("beyond the policy", () => {
     expect(await ifReported(3.3, "slow")).toBe("not-this-change");
   });
 
-  const LINE = "Leaders.insert(Value, Block);";
+  const LINE = "UseCache = true;";
   const PATH = "llvm/lib/Support/Table.cpp";
   const editOf = (edit) => ({ files: [{ path: PATH, ...edit }] });
 
@@ -67,7 +67,7 @@ describe("beyond the policy", () => {
 
   test("a shared file makes a reland of a change that met the flake only after its revert", async () => {
     const marked = { log: "exit code", mark: "flaky" };
-    const edit = editOf({ adds: "UseCache = true;" });
+    const edit = editOf({ adds: LINE });
     const history = [{ built: "passed" }, "this", { built: "passed" }];
     const ifMerged = (merged) =>
       lastBlame(
@@ -76,19 +76,21 @@ describe("beyond the policy", () => {
         { log: "exit code", day: 6, merged, history, ...edit },
       );
 
-    expect(await ifMerged(5.6)).toBe("unclear");
+    expect(await ifMerged(5.5)).toBe("unclear");
     expect(await ifMerged(5.4)).toBe("not-this-change");
   });
 
-  test("a shared test makes a reland only of a change that had no code", async () => {
+  test("a shared test makes a reland only if a line comes back, or the original had no code", async () => {
     const TEST = "llvm/test/CodeGen/ARM/sub.ll";
+    const edit = { path: TEST, adds: "CHECK: sub" };
     const ifReverted = (...files) =>
       lastBlame(
         { log: "mismatch", files, reverted: 1.5 },
-        { log: "mismatch", files: [TEST], history: [{ built: "alike" }, "this"] },
+        { log: "mismatch", files: [edit], history: [{ built: "alike" }, "this"] },
       );
 
     expect(await ifReverted(TEST)).toBe("unclear");
+    expect(await ifReverted(edit, PATH)).toBe("unclear");
     expect(await ifReverted(TEST, PATH)).toBe("not-this-change");
   });
 

@@ -1,24 +1,24 @@
 // A change that lands again may be an earlier culprit, whatever its title says.
 import { isRelandTitle } from "../../history/claims.js";
-import type { Thread } from "../../history/incident.js";
+import type { Outcome, Thread } from "../../history/incident.js";
 import type { Diff } from "../change.js";
 import { isDocs } from "../documents.js";
 import { knownFiles } from "../known.js";
 import { isTestPath } from "../match-path.js";
-import { isRevert, sharesCode, takesBack, tellingLines } from "../mends.js";
+import { addsSameLine, isRevert, sharesCode, takesBack, tellingLines } from "../mends.js";
 import type { Course } from "../range.js";
 import type { Scene } from "../scene.js";
 import { titleOf, type Commit } from "../timeline.js";
 
 /** A failure like an earlier one cannot vouch for a change that shares code with what was reverted. */
 export function mayLandAgain(scene: Scene): boolean {
-  const reverts = revertsBefore(scene);
+  const { change } = scene;
+  const [reverts, reverted] = [revertsBefore(scene), revertedWithFailure(scene)];
   return (
     seemsToLandAgain(scene) ||
     reverts.some((revert) => isUnread(revert, scene)) ||
-    [...revertedWithFailure(scene), ...reverts].some((other) =>
-      sharesCode(codeOf(other), scene.change),
-    )
+    reverted.some((original) => addsSameLine(change, original)) ||
+    [...reverted, ...reverts].some((other) => sharesCode(codeOf(other), change))
   );
 }
 
@@ -58,7 +58,9 @@ function revertedWithFailure({ incident, revertedChanges, number, change }: Scen
   const landedAt = change.mergedAt ?? Infinity;
   const wasStillIn = ({ outcomes }: Thread) => {
     const reverts = outcomes.filter(({ kind }) => kind === "reverted");
-    return reverts.length > 0 && reverts.every(({ at }) => at >= landedAt);
+    const isThisOrLater = ({ at, byNumber }: Outcome) =>
+      at > landedAt || (number !== null && byNumber === number);
+    return reverts.length > 0 && reverts.every(isThisOrLater);
   };
   const threads = incident?.sightings.map(({ thread }) => thread) ?? [];
   const showing = new Set(threads.filter((each) => !wasStillIn(each)).map((each) => each.number));
