@@ -19,7 +19,7 @@ export const LLVM_TESTED_CODE: ReadonlyMap<string, readonly string[]> = new Map(
     "Clang :: Preprocessor": ["lib/Lex", "lib/Basic/Targets"],
     "Flang :: Fir": ["lib/Optimizer"],
     "LLVM :: Assembler": ["lib/AsmParser"],
-    "LLVM :: CodeGen": ["lib/CodeGen/SelectionDAG"],
+    "LLVM :: CodeGen/*.ll": ["lib/CodeGen/SelectionDAG"],
     "LLVM :: CodeGen/Thumb": ["lib/Target/ARM"],
     "LLVM :: CodeGen/Thumb2": ["lib/Target/ARM"],
     "LLVM :: DebugInfo": ["lib/CodeGen/AsmPrinter"],

@@ -17,7 +17,10 @@ export interface Project {
   utilityFunctions: RegExp;
   /** The directory of each lit suite that can be run from the source tree. */
   testDirectories: ReadonlyMap<string, string>;
-  /** The code behind the tests that are named otherwise, by `suite` or `suite :: folder`. */
+  /**
+   * The code behind the tests that are named otherwise. A key is `suite` or `suite :: folder`, which
+   * may go on with `/folder` or `/*.extension`.
+   */
   testedCode?: ReadonlyMap<string, readonly string[]>;
   /** The build target of each suite that lit can find only through the build tree. */
   checkTargets: readonly (readonly [suites: RegExp, target: string])[];

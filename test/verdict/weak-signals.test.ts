@@ -42,6 +42,7 @@ describe("the pass that was running", () => {
     ["function-attrs", "lib/IR/Function.cpp"],
     ["inline", "lib/IR/InlineAsm.cpp"],
     ["AArch64 Instruction Selection", "../bolt/lib/Target/AArch64/Builder.cpp"],
+    ["X86 DAG->DAG Instruction Selection", "lib/Target/X86/AsmParser/Parser.cpp"],
     ["gvn", "lib/Scalar/GVNSink.cpp"],
     ["licm", "test/Transforms/licm.ll"],
   ])("%s has nothing to do with %s", (pass, path) => {
@@ -97,6 +98,7 @@ test.each([
   ["LLVM :: CodeGen/RISCV/rvv/add.ll", "llvm/lib/Target/RISCV/Frame.cpp", 0.8],
   ["LLVM :: CodeGen/Thumb2/add.ll", "llvm/lib/Target/ARM/Frame.cpp", 0.8],
   ["LLVM :: CodeGen/X86/add.ll", "llvm/lib/CodeGen/SelectionDAG/Combiner.cpp", 0.8],
+  ["LLVM :: CodeGen/X86/add.mir", "llvm/lib/CodeGen/SelectionDAG/Combiner.cpp", 0],
   ["MLIR :: Integration/GPU/CUDA/a.mlir", "mlir/lib/Dialect/GPU/Pipelines/Lower.cpp", 0.8],
   ["LLVM :: Transforms/GVN/a.ll", "llvm/lib/Transforms/Scalar/Sink.cpp", 0],
   ["LLVM :: CodeGen/X86/add.ll", "llvm/lib/Target/AMDGPU/AMDGPUCodeGenPrepare.cpp", 0],
@@ -143,6 +145,7 @@ test.each([
   ["net/util.o", "net/Makefile", "+OBJS += util.o", true],
   ["net/util.o", "Makefile", "+OBJS += net/util.o", true],
   ["net/util.o", "usb/Makefile", "+OBJS += util.o", false],
+  ["net/util.o", "net/Makefile", "-OBJS = util.o\n+OBJS = util.o port.o", false],
   ["install", "tools/CMakeLists.txt", "+install(TARGETS fmt)", false],
 ])("make misses %s, which %s asks for with %j: %j", (input, path, line, isAsked) => {
   const log = `make: *** No rule to make target '${input}'.  Stop.`;

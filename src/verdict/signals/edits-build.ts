@@ -71,7 +71,9 @@ function linkInput(input: string, edits: Edits): Link[] {
   const mayList = (edit: EditedLine) =>
     edit.text.includes(inFolder) ||
     `/${path}`.endsWith(`/${basename(dirname(edit.path))}/${basename(path)}`);
-  return linkRequest(basename(path), linesOfBuildFiles(edits).filter(mayList));
+  const lines = linesOfBuildFiles(edits).filter(mayList);
+  const wasListed = lines.some(({ type, text }) => type === "del" && text.includes(basename(path)));
+  return wasListed ? [] : linkRequest(basename(path), lines);
 }
 
 function linesOfBuildFiles({ files }: Edits): EditedLine[] {

@@ -14,7 +14,8 @@ const PLAIN_WORD = /^(?:legacy|pass|analysis)$/;
 /** `loop-rotate` is in `LoopRotation.cpp`. */
 const ENDING = /e$/;
 const SHORTEST_PREFIX = 5;
-const BACK_END = /^(?:llvm\/)?lib\/Target\/(\w+)/;
+/** The parts that read assembly or machine code run in no pass. */
+const BACK_END = /^(?:llvm\/)?lib\/Target\/(\w+)(?:$|\/(?!AsmParser|Disassembler|MCA))/;
 
 export function linkPass({ files }: Edits, { pass }: Failure): Link[] {
   const name = pass?.replace(WRAPPING, "");

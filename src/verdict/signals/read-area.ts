@@ -1,4 +1,4 @@
-import { basename, dirname } from "node:path/posix";
+import { basename, dirname, extname } from "node:path/posix";
 import { isUtilityFile } from "../../history/generic.js";
 import { splitTestName } from "../../history/subjects.js";
 import { PROJECTS } from "../../projects/index.js";
@@ -58,7 +58,8 @@ function testAreas(tests: string[], failing: string[]): TestArea[] {
     const [path = ""] = name.split(/::|:? /);
     const family = suite?.split("-")[0] ?? "";
     const [top, inner] = path.split("/");
-    const keys = [family, `${suite} :: ${top}`, `${suite} :: ${top}/${inner}`];
+    const parts = ["", `/${inner}`, `/*${extname(path)}`];
+    const keys = [family, ...parts.map((part) => `${suite} :: ${top}${part}`)];
     const directory = dirname(path);
     // The folders above a test tree are the checkout's, and say nothing of the test.
     const inTree = directory.replace(/^.*(?:^|\/)(?:unit)?tests?(?:\/|$)/, "");
