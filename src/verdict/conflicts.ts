@@ -1,7 +1,7 @@
 // The cases in which the order of the suspects matters.
 import type { Diff, EditedLine } from "./change.js";
 import { isTestPath } from "./match-path.js";
-import { findEdits, readEdits } from "./signals/read-edits.js";
+import { alteredCode, findEdits, readEdits } from "./signals/read-edits.js";
 import { pathOf, type Link } from "./signals/signal.js";
 import { titleOf, type Commit } from "./timeline.js";
 
@@ -47,20 +47,14 @@ export function mayBeBrokenLater(suspects: Linked[], index: number): boolean {
   const suspect = suspects[index];
   const isOfTest = ({ signal, measure }: Link) => measure === "file" && isTestPath(pathOf(signal));
   if (!suspect?.links.some(isOfTest)) return false;
-  const code = new Set(codeOf(suspect.commit));
+  const code = new Set(alteredCode(readEdits(suspect.commit)));
   return suspects
     .slice(index + 1)
     .some(
       ({ commit, links }) =>
         links.some(({ measure }) => measure === "tested") &&
-        codeOf(commit).some((path) => code.has(path)),
+        alteredCode(readEdits(commit)).some((path) => code.has(path)),
     );
-}
-
-function codeOf(diff: Diff): string[] {
-  return readEdits(diff).files.flatMap(({ path, isAltered, isDocumentation }) =>
-    isAltered && !isDocumentation && !isTestPath(path) ? path : [],
-  );
 }
 
 export interface Reverted {

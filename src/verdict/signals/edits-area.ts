@@ -11,7 +11,7 @@ import {
 } from "../match-path.js";
 import { isPlainWord, moduleKey, tellingNames, type TestArea } from "./read-area.js";
 import type { Clues } from "./read-clues.js";
-import type { Edits } from "./read-edits.js";
+import { alteredFiles, type Edits } from "./read-edits.js";
 import { wordsOf } from "./read-names.js";
 import type { Link, Observation, Signal } from "./signal.js";
 
@@ -19,15 +19,13 @@ const HEADER = /\.(?:h|hh|hpp|hxx|inc|inl|def|td|proto|in|y|l|pyi|d\.ts)$/;
 const TEST_SUPPORT = /(?:^|\/)(?:lit\.[\w.]*cfg[\w.]*|conftest\.py|CMakeLists\.txt|[^/]+\.h)$/;
 
 /** Weak links to files that the log does not name: those beside the failing code or under test. */
-export function linkArea({ files }: Edits, clues: Clues, observation: Observation): Link[] {
+export function linkArea(edits: Edits, clues: Clues, observation: Observation): Link[] {
   const { failing, tests, modules } = clues.area;
-  return files
-    .filter(({ isAltered, isDocumentation }) => isAltered && !isDocumentation)
-    .flatMap(({ path }) => [
-      ...linkModule(path, modules, observation),
-      ...linkNeighbour(path, failing, observation),
-      ...tests.flatMap((test) => linkTest(path, test, observation)),
-    ]);
+  return alteredFiles(edits).flatMap(({ path }) => [
+    ...linkModule(path, modules, observation),
+    ...linkNeighbour(path, failing, observation),
+    ...tests.flatMap((test) => linkTest(path, test, observation)),
+  ]);
 }
 
 function areaLink(signal: Signal, value: number, fact: string): Link[] {

@@ -1,8 +1,7 @@
 // A compiler's crash names the pass that was running, also when its stack has no symbols.
 import { basename, dirname } from "node:path/posix";
 import type { Failure } from "../../log/failure.js";
-import { isTestPath } from "../match-path.js";
-import type { Edits } from "./read-edits.js";
+import { alteredCode, type Edits } from "./read-edits.js";
 import { wordsOf } from "./read-names.js";
 import type { Link } from "./signal.js";
 
@@ -17,11 +16,10 @@ const SHORTEST_PREFIX = 5;
 /** The parts that read assembly or machine code run in no pass. */
 const BACK_END = /^(?:llvm\/)?lib\/Target\/(\w+)(?:$|\/(?!AsmParser|Disassembler|MCA))/;
 
-export function linkPass({ files }: Edits, { pass }: Failure): Link[] {
+export function linkPass(edits: Edits, { pass }: Failure): Link[] {
   const name = pass?.replace(WRAPPING, "");
   if (!name || MANAGER.test(name)) return [];
-  return files.flatMap(({ path, isAltered, isDocumentation }): Link[] => {
-    if (!isAltered || isDocumentation || isTestPath(path)) return [];
+  return alteredCode(edits).flatMap((path): Link[] => {
     const signal = { rule: "edits-running-pass", path, name } as const;
     if (isFileOfPass(path, name))
       return [{ signal, measure: "tested", value: 1, fact: `pass ${name}` }];

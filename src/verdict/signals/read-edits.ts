@@ -57,6 +57,16 @@ export function readEdits({ files }: Diff): Edits {
   return edits;
 }
 
+/** The files whose edits can alter what is built or tested. */
+export function alteredFiles({ files }: Edits): EditedFile[] {
+  return files.filter(({ isAltered, isDocumentation }) => isAltered && !isDocumentation);
+}
+
+/** The paths of those that are no tests. */
+export function alteredCode(edits: Edits): string[] {
+  return alteredFiles(edits).flatMap(({ path }) => (isTestPath(path) ? [] : path));
+}
+
 /** The edits that hold a name, or a compound such as `geo/units.h` or `--dry-run`. */
 export function findEdits(text: string, { editsByName }: Edits): EditedLine[] {
   const parts = text.match(IDENTIFIER) ?? [];

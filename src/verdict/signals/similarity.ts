@@ -1,4 +1,4 @@
-import { IDENTIFIER, type EditedFile, type Edits } from "./read-edits.js";
+import { alteredFiles, IDENTIFIER, type Edits } from "./read-edits.js";
 import { wordsOf } from "./read-names.js";
 
 /** BM25's constant for how soon repeats stop counting. */
@@ -81,7 +81,7 @@ export function termsOfEdits(edits: Edits): Terms {
   if (cached) return cached;
   const terms = termsOfText(pathsOf(edits));
   const names = new Set<string>();
-  for (const { patch } of alteredCode(edits))
+  for (const { patch } of alteredFiles(edits))
     for (const name of patch.match(IDENTIFIER) ?? []) names.add(name);
   for (const name of names) {
     const lines = edits.editsByName.get(name)?.length;
@@ -94,11 +94,7 @@ export function termsOfEdits(edits: Edits): Terms {
 
 /** The names of its files and folders, each once. */
 export function pathsOf(edits: Edits): string {
-  return [...new Set(alteredCode(edits).flatMap(({ path }) => path.split("/")))].join("\n");
-}
-
-function alteredCode({ files }: Edits): EditedFile[] {
-  return files.filter(({ isAltered, isDocumentation }) => isAltered && !isDocumentation);
+  return [...new Set(alteredFiles(edits).flatMap(({ path }) => path.split("/")))].join("\n");
 }
 
 function addName(terms: Terms, name: string, count: number): void {
