@@ -39,7 +39,7 @@ export async function storeBuildRecord(
 
   const known = await findBuild(db, repositoryId, url);
   const { header, facts, ...build } = awaitedBuild(url);
-  const range = commits?.map(toCommit) ?? [];
+  const range = [...new Map(commits?.map((each) => [each.sha, toCommit(each)])).values()];
   if (!known || (range.length > 0 && !(known.facts.version && known.facts.timeline))) {
     await saveBuild(db, repositoryId, {
       ...build,

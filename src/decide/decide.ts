@@ -153,10 +153,11 @@ function describeGroup(
   facts: Facts,
   components: ComponentMap,
 ): NonEmpty<Circumstances> {
-  const { repository, revertedChanges, marks, experiments = [] } = facts;
+  const { repository, revertedChanges, pastSuspects = [], marks, experiments = [] } = facts;
   const bisected = experiments.flatMap(({ ending }) => (ending?.type === "proven" ? ending : []));
   const alike = group.map(({ report }) => report).filter((report) => !isPasted(report));
   const incident = facts.histories[group[0].failure.fingerprint]?.own ?? null;
+  const threadIds = new Set(incident?.sightings.map(({ threadId }) => threadId));
   const describe = ({ report, failure }: Shown): Circumstances => {
     const { build, header } = report;
     const { url = null, builder = null } = header ?? {};
@@ -174,6 +175,7 @@ function describeGroup(
       alike,
       incident,
       revertedChanges,
+      pastSuspects: pastSuspects.filter(({ threadId }) => threadIds.has(threadId)),
       marks,
       bisected,
     };

@@ -7,7 +7,7 @@ import type { Signature } from "../signatures/signature.js";
 import type { Change } from "../verdict/change.js";
 import type { Checks } from "../verdict/checks.js";
 import type { Experiment, Revert } from "../verdict/experiment.js";
-import type { ReportFacts, RevertedChange } from "../verdict/scene.js";
+import type { PastSuspect, ReportFacts, RevertedChange } from "../verdict/scene.js";
 
 /** The failure that holds a number in the comment. */
 export interface Numbered {
@@ -32,6 +32,7 @@ export interface Facts {
   histories: Record<string, History>;
   /** The reverted pull requests among those histories. */
   revertedChanges: RevertedChange[];
+  pastSuspects?: PastSuspect[];
   /** Those made on this thread and on its workers, oldest first. */
   marks: PlacedMark[];
   /** Those on any of its failures, wherever they were asked for, oldest first. */

@@ -73,6 +73,12 @@ export function claimsIn(message: string, repository: string | null, own: number
   return distinct([...reverted.map(claim("reverted")), ...fixed.map(claim("fixed"))]);
 }
 
+/** The revert of a revert lands something again. */
+export function isRevertTitle(title: string): boolean {
+  const bare = title.replace(ISSUE_PREFIX, "");
+  return REVERT_TITLE.test(bare) && !DOUBLE_REVERT_TITLE.test(bare);
+}
+
 export function isRelandTitle(title: string): boolean {
   return RELAND_TITLE.test(title.replace(ISSUE_PREFIX, ""));
 }
@@ -94,6 +100,11 @@ export function mentions(message: string, number: number | null, commit: string 
 export function isAbout(found: Reference, number: number | null, commit: string | null): boolean {
   if (found.commit !== null) return commit?.startsWith(found.commit) ?? false;
   return found.number === number;
+}
+
+/** GitHub adds the pull request's number to the title of a squashed commit. */
+export function withoutPullNumber(title: string): string {
+  return title.replace(/ \(#\d+\)$/, "");
 }
 
 /** The pull request that a squashed or merged commit came from. */

@@ -1,3 +1,4 @@
+import { sql, type RawBuilder } from "kysely";
 import type { Commit } from "../verdict/timeline.js";
 import { inChunks } from "./commits.js";
 import { prepared, type Slot } from "./prepared.js";
@@ -33,6 +34,32 @@ export async function saveSuspects(
   for (const chunk of inChunks([...rows.values()])) {
     await db.insertInto("suspects").values(chunk).execute();
   }
+}
+
+interface MendedSuspect {
+  threadId: number;
+  sha: string;
+  kind: "reverted" | "fixed";
+  at: number;
+}
+
+const selectMended = prepared((_db, threadIds: Slot<number[]>) => {
+  const selectBy = (link: RawBuilder<unknown>) => sql`
+    select thread_id as "threadId", sha, kind, at
+    -- "cross join" keeps SQLite from starting with all the repository's outcomes.
+    from suspects cross join outcomes
+    where thread_id in (${sql.join(threadIds)}) and kind in ('reverted', 'fixed')
+      and outcomes.repository_id = suspects.repository_id and ${link}`;
+  return sql<MendedSuspect>`
+    ${selectBy(sql`outcomes.number = suspects.number`)} union
+    ${selectBy(sql`outcomes.number is null and commit_sha between substr(sha, 1, 7) and sha`)}`;
+});
+
+/** The reverts and fixes of the commits in these threads' ranges. */
+export async function findMendedSuspects(db: Database, threadIds: number[]) {
+  const mended: MendedSuspect[] = [];
+  for (const chunk of inChunks(threadIds)) mended.push(...(await selectMended(db, chunk)));
+  return mended;
 }
 
 /** The threads of the failed builds whose range holds a pull request, oldest first. */

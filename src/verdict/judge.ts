@@ -1,15 +1,18 @@
 import { isBuildError } from "../log/failure.js";
-import { charge, findMending } from "./blame.js";
+import { isDeterministic } from "./age.js";
+import { charge } from "./blame.js";
 import { pointsTowards, type Blame, type Doubt, type Evidence } from "./evidence.js";
 import { knownCourse, knownFiles } from "./known.js";
+import { seemsToMend } from "./mends.js";
 import { needsNoDiff } from "./proofs/machine.js";
 import { lastWord, marked, markedOtherTests } from "./proofs/marks.js";
 import { findGrounds, Proof, type Gap } from "./proofs/proof.js";
-import { isCommitOf, positionOf } from "./range.js";
+import { commitsEnding, isCommitOf, positionOf } from "./range.js";
 import { canReach } from "./reach.js";
 import type { Scene } from "./scene.js";
 import { measure } from "./signals/measure.js";
 import { isStrong, type Signal } from "./signals/signal.js";
+import type { Commit } from "./timeline.js";
 
 export type Verdict = { evidence: Evidence[] } & (
   | { blame: "this-change" }
@@ -62,18 +65,23 @@ export function isSuspected({ blame, evidence }: Pick<Verdict, "blame" | "eviden
 export function isWitness(scene: Scene, verdict: Verdict): boolean {
   const { report, course, change } = scene;
   if (report.source !== "reporter" || isSuspected(verdict) || notBuilt(scene)) return false;
-  if (report.premerge || (scene.thread?.type === "build" && !cameAndWent(scene))) return false;
+  if (report.premerge || wasMendedBreakage(scene)) return false;
   if (!course?.range.isWhole) return scene.thread?.type === "pull" && knownFiles(change) !== null;
   return course.ranking.suspects.every(
     ({ commit, signals }) => knownFiles(commit) && signals.length === 0,
   );
 }
 
-/** No revert or fix is recorded for a build, so only a failure that stopped by itself may vouch. */
-function cameAndWent({ course, repository, failure }: Scene): boolean {
-  if (!course || isBuildError(failure) || course.after[0]?.shows !== "absent") return false;
-  if (course.streak.length + course.elsewhere.length > 0) return false;
-  return !course.range.commits.some((commit) => findMending(course, repository ?? "", commit));
+/** Many fixes name no culprit, so it is the builds that tell a mended breakage from a flake. */
+function wasMendedBreakage(scene: Scene): boolean {
+  const { course } = scene;
+  const free = course?.after.find(({ shows }) => shows === "absent");
+  if (!course || !free || !isDeterministic(scene)) return false;
+  const mayBeMend = (commit: Commit) =>
+    !knownFiles(commit) ||
+    seemsToMend(commit, course.range.commits) ||
+    measure(commit, scene).length > 0;
+  return isBuildError(scene.failure) || commitsEnding(course, free).some(mayBeMend);
 }
 
 function weigh(scene: Scene): Verdict {

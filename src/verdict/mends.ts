@@ -1,8 +1,9 @@
-import { parse } from "node:path/posix";
-import { claimsIn, isAbout, type Claim } from "../history/claims.js";
+import { basename, parse } from "node:path/posix";
+import { claimsIn, isAbout, isRevertTitle, type Claim } from "../history/claims.js";
 import type { Diff, EditedLine } from "./change.js";
+import { hasCommonName } from "./match-path.js";
 import { readEdits, type Edits } from "./signals/read-edits.js";
-import type { Commit } from "./timeline.js";
+import { titleOf, type Commit } from "./timeline.js";
 
 type Side = EditedLine["type"];
 
@@ -16,8 +17,9 @@ export function claimsAbout({ message, number }: Commit, suspects: Commit[]): Cl
   );
 }
 
-export function isRevert({ message, number }: Commit, repository: string | null): boolean {
-  return claimsIn(message, repository ?? "", number).some(({ kind }) => kind === "reverted");
+export function isRevert(commit: Commit, repository: string | null): boolean {
+  const claims = claimsIn(commit.message, repository ?? "", commit.number);
+  return isRevertTitle(titleOf(commit)) || claims.some(({ kind }) => kind === "reverted");
 }
 
 export function saysItMends(commit: Commit, suspects: Commit[]): boolean {
@@ -42,15 +44,25 @@ export function addsSameLine(one: Diff, other: Diff): boolean {
   return meet(one, "add", other, "add");
 }
 
+/** Both add the same line of code, or both remove it. */
+export function editsAlike(one: Diff, other: Diff): boolean {
+  return addsSameLine(one, other) || meet(one, "del", other, "del");
+}
+
 function meet(one: Diff, side: Side, other: Diff, otherSide: Side): boolean {
-  if (!sharesFile(one, other)) return false;
+  if (!sharesFile(one, other, lastingName)) return false;
   const lines = tellingLines(other, otherSide);
   return [...tellingLines(one, side)].some((line) => lines.has(line));
 }
 
-function sharesFile(one: Diff, other: Diff): boolean {
-  const paths = new Set(one.files.map(({ path }) => path));
-  return other.files.some(({ path }) => paths.has(path));
+function sharesFile(one: Diff, other: Diff, nameOf = (path: string) => path): boolean {
+  const names = new Set(one.files.map(({ path }) => nameOf(path)));
+  return other.files.some(({ path }) => names.has(nameOf(path)));
+}
+
+/** A file may move to another folder between a revert and the reland. */
+function lastingName(path: string): string {
+  return hasCommonName(path) ? path : basename(path);
 }
 
 // Each commit since a build is compared with each suspect of that build.
@@ -59,7 +71,7 @@ const linesByEdits = {
   del: new WeakMap<Edits, Set<string>>(),
 };
 
-/** The lines that a change adds or removes, each after its path. */
+/** The lines that a change adds or removes, each after its file's name. */
 export function tellingLines(diff: Diff, side: Side): Set<string> {
   const edits = readEdits(diff);
   const cached = linesByEdits[side].get(edits);
@@ -67,7 +79,7 @@ export function tellingLines(diff: Diff, side: Side): Set<string> {
   const telling = edits.files
     .flatMap((file) => (file.isDocumentation ? [] : file.edits))
     .filter(({ type, text }) => type === side && TWO_WORDS.test(text));
-  const lines = new Set(telling.map(({ path, text }) => `${path} ${text.trim()}`));
+  const lines = new Set(telling.map(({ path, text }) => `${lastingName(path)} ${text.trim()}`));
   linesByEdits[side].set(edits, lines);
   return lines;
 }

@@ -1,5 +1,5 @@
 import type { Fingerprinted } from "../history/fingerprint.js";
-import type { Incident, Thread } from "../history/incident.js";
+import type { Incident, Outcome, Thread } from "../history/incident.js";
 import type { IndexKeys } from "../history/index-keys.js";
 import type { PlacedMark } from "../history/mark.js";
 import type { Header, Report, Source } from "../report/report.js";
@@ -9,6 +9,7 @@ import type { ComponentMap } from "./components.js";
 import type { ProvenEnding } from "./experiment.js";
 import type { Course } from "./range.js";
 import type { Clues } from "./signals/read-clues.js";
+import type { Commit } from "./timeline.js";
 
 /** All that is derived from a report's text, and from Buildbot's logs where those were read. */
 export interface Reading extends Pick<Report, "commit" | "isOneCommit" | "premerge"> {
@@ -52,6 +53,17 @@ export interface RevertedChange extends Diff {
   number: number;
 }
 
+/**
+ * A commit in the range of an earlier sighting, which was reverted or fixed. A build record's commits
+ * all count, as a revert lands in a green build, and those have no records.
+ */
+export interface PastSuspect {
+  /** The thread of that sighting. */
+  threadId: number;
+  commit: Commit | null;
+  mend: Pick<Outcome, "kind" | "at"> | null;
+}
+
 /** One failure of one report, with all that is known about it whichever change is judged. */
 export interface Circumstances {
   repository: string | null;
@@ -66,6 +78,7 @@ export interface Circumstances {
   bisected?: ProvenEnding[];
   incident: Incident | null;
   revertedChanges: RevertedChange[];
+  pastSuspects?: PastSuspect[];
   /** Those made on this thread, and those on its workers. */
   marks: PlacedMark[];
 }

@@ -65,6 +65,46 @@ describe("beyond the policy", () => {
     expect(await ifLanded(editOf({ adds: "Rows.reserve(Count + 1);" }))).toBe("not-this-change");
   });
 
+  test.each([
+    ["a line that it added", editOf({ adds: LINE }), editOf({ adds: LINE })],
+    ["a line that it removed", editOf({ removes: LINE }), editOf({ removes: LINE })],
+    [
+      "a line in a file that has moved",
+      editOf({ adds: LINE }),
+      editOf({ path: "llvm/lib/ADT/Table.cpp", adds: LINE }),
+    ],
+    ["its title", { title: "Cache leaders" }, { title: "Cache leaders (#3)" }],
+  ])("a mark does not clear what repeats a reverted change: %s", async (_, original, reland) => {
+    const earlier = [
+      { log: "assertion", mark: "flaky" },
+      { log: "assertion", day: 5, reverted: 5.5, ...original },
+    ];
+    const ifLanded = (change) => lastBlame(...earlier, { log: "assertion", day: 8, ...change });
+
+    expect(await ifLanded(reland)).toBe("unclear");
+    expect(await ifLanded(editOf({ adds: "Rows.reserve(Count + 1);" }))).toBe("not-this-change");
+  });
+
+  test("a breakage vouches for nobody once a commit that looks like a mend has ended it", async () => {
+    const isWitnessIfEndedBy = async (commit) => {
+      const red = [{ built: "alike" }, { built: "alike" }];
+      const culprit = editOf({ adds: LINE });
+      const history = [
+        { built: "passed" },
+        culprit,
+        "this",
+        ...red,
+        { ...commit, built: "passed" },
+      ];
+      const [facts] = await replay([{ log: "assertion", history }]);
+      return decide(facts).entries[0].verdict.isWitness;
+    };
+
+    expect(await isWitnessIfEndedBy({ files: [PATH] })).toBe(false);
+    expect(await isWitnessIfEndedBy({ complete: false })).toBe(false);
+    expect(await isWitnessIfEndedBy({})).toBe(true);
+  });
+
   test("a shared file makes a reland of a change that met the flake only after its revert", async () => {
     const marked = { log: "exit code", mark: "flaky" };
     const edit = editOf({ adds: LINE });

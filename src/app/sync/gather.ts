@@ -2,7 +2,6 @@ import { suspicionOf } from "../../decide/breakage.js";
 import type { Facts } from "../../decide/facts.js";
 import { DERIVATION_VERSION } from "../../decide/read-report.js";
 import type { Fingerprinted } from "../../history/fingerprint.js";
-import type { History } from "../../history/incident.js";
 import { getChecks } from "../../store/checks.js";
 import { failuresToLookUp } from "../../history/fragment.js";
 import { spellingsOfLink } from "../../report/message-parts.js";
@@ -15,12 +14,13 @@ import type { Repository } from "../../store/repositories.js";
 import { numberingSchema } from "../../store/schemas.js";
 import { breakagesSuspecting, streaksOfBreakages } from "../../store/streaks.js";
 import type { Database } from "../../store/tables.js";
-import { findThread, getChange, getMergeCommit, type ThreadRow } from "../../store/threads.js";
+import { getChange, getMergeCommit, type ThreadRow } from "../../store/threads.js";
 import { UNKNOWN_CHANGE } from "../../verdict/change.js";
-import type { ReportFacts, RevertedChange } from "../../verdict/scene.js";
+import type { ReportFacts } from "../../verdict/scene.js";
 import { rereadReports } from "../intake/record-report.js";
 import { configOf, configProblemsOf } from "../repository-config.js";
 import type { Archive } from "../services.js";
+import { pastSuspectsIn, revertedChangesIn } from "./recall-mended.js";
 
 interface GatherOptions {
   /** In place of all the thread's reports. */
@@ -79,9 +79,11 @@ export async function recall(
     histories[fingerprint] = await lookUp(db, view, failure, report);
   }
   const workers = new Set(reports.flatMap(({ header }) => header?.worker ?? []));
+  const sightings = Object.values(histories).flatMap(({ own }) => own?.sightings ?? []);
   return {
     histories,
-    revertedChanges: await revertedChangesIn(db, repositoryId, Object.values(histories)),
+    revertedChanges: await revertedChangesIn(db, repositoryId, sightings),
+    pastSuspects: await pastSuspectsIn(db, repositoryId, sightings),
     ...(await recallActions(db, repositoryId, threadId, [...latest.keys()])),
     marks: await marksOnThread(db, repositoryId, number, [...workers]),
   };
@@ -94,21 +96,6 @@ async function suspicionsOf(db: Database, { id }: Repository, { number, blame }:
   for (const breakageId of await breakagesSuspecting(db, id, number))
     suspicions.push(suspicionOf(await streaksOfBreakages(db, id, [breakageId]), number));
   return suspicions.filter((suspicion) => suspicion !== null);
-}
-
-/** Their patches tell a reland that does not call itself one. */
-async function revertedChangesIn(db: Database, repositoryId: number, histories: History[]) {
-  const reverted = histories
-    .flatMap(({ own }) => own?.sightings ?? [])
-    .filter(({ thread }) => thread.outcomes.some(({ kind }) => kind === "reverted"))
-    .flatMap(({ thread }) => thread.number ?? []);
-  const changes: RevertedChange[] = [];
-  for (const number of new Set(reverted)) {
-    const thread = await findThread(db, repositoryId, number);
-    const change = thread && (await getChange(db, thread.id));
-    if (change) changes.push({ ...change, number });
-  }
-  return changes;
 }
 
 /** Where a bot has reported a build too, the App's own report of it adds nothing. */

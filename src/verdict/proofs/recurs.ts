@@ -58,7 +58,26 @@ export function witnessesOf(scene: Scene): Sighting[] {
       !isMended(sighting.thread),
   );
   const mendings = mendingsOf(incident, scene).filter(({ at }) => at <= report.at);
-  return mendings.reduce(witnessesLeftBy, candidates);
+  return withoutMendedRanges(mendings.reduce(witnessesLeftBy, candidates), scene);
+}
+
+/**
+ * A build has no revert of its own, but its suspects do. Such a revert or fix is taken to have ended
+ * what that build and the later ones showed, until the failure shows again.
+ */
+function withoutMendedRanges(witnesses: Sighting[], scene: Scene): Sighting[] {
+  const { pastSuspects = [], incident, report } = scene;
+  const starts = pastSuspects.flatMap(({ threadId, mend }) => {
+    if (!mend || mend.at > report.at || witnesses.some((each) => holds(each, mend.at))) return [];
+    return incident?.sightings.find((each) => each.threadId === threadId)?.at ?? [];
+  });
+  const start = Math.min(...starts);
+  return witnesses.filter(({ at }) => at < start);
+}
+
+/** Whether a sighting's build held what landed at that time. */
+function holds({ at, mergedAt }: Sighting, landedAt: number): boolean {
+  return mergedAt === null ? at >= landedAt + SLOWEST_BUILD : mergedAt > landedAt;
 }
 
 /** It was reported before the merge, or git history puts its revision before the change. */
@@ -121,9 +140,7 @@ function mendingsOf({ sightings, marks }: Incident, { revertedChanges }: Scene):
  */
 function witnessesLeftBy(witnesses: Sighting[], mending: Mending): Sighting[] {
   const { at, isKnownRevert, isForOtherFailure, bystanderLandedAt } = mending;
-  const after = witnesses.filter((each) =>
-    each.mergedAt === null ? each.at >= at + SLOWEST_BUILD : each.mergedAt > at,
-  );
+  const after = witnesses.filter((each) => holds(each, at));
   const before = witnesses.filter((each) => each.at < (bystanderLandedAt ?? -Infinity));
   return isKnownRevert || isForOtherFailure || after.length > 0 ? [...before, ...after] : [];
 }

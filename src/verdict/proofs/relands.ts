@@ -1,14 +1,16 @@
 // A change that lands again may be an earlier culprit, whatever its title says.
-import { isRelandTitle } from "../../history/claims.js";
+import { isRelandTitle, withoutPullNumber } from "../../history/claims.js";
 import type { Outcome, Thread } from "../../history/incident.js";
 import type { Diff } from "../change.js";
 import { isDocs } from "../documents.js";
 import { knownFiles } from "../known.js";
 import { isTestPath } from "../match-path.js";
-import { addsSameLine, isRevert, sharesCode, takesBack, tellingLines } from "../mends.js";
-import type { Course } from "../range.js";
+import { editsAlike, isRevert, sharesCode, takesBack, tellingLines } from "../mends.js";
+import { isCommitOf, type Course } from "../range.js";
 import type { Scene } from "../scene.js";
 import { titleOf, type Commit } from "../timeline.js";
+
+type Original = Diff & Pick<Commit, "message">;
 
 /** A failure like an earlier one cannot vouch for a change that shares code with what was reverted. */
 export function mayLandAgain(scene: Scene): boolean {
@@ -17,19 +19,31 @@ export function mayLandAgain(scene: Scene): boolean {
   return (
     seemsToLandAgain(scene) ||
     reverts.some((revert) => isUnread(revert, scene)) ||
-    reverted.some((original) => addsSameLine(change, original)) ||
     [...reverted, ...reverts].some((other) => sharesCode(codeOf(other), change))
   );
 }
 
-/** It says so, or it brings back a line or the title of what a revert took out. */
+/** It says so, or it brings back a line or the title of what a revert took out, or may have. */
 export function seemsToLandAgain(scene: Scene): boolean {
-  const { change, title } = scene;
+  const { change, repository } = scene;
+  const title = withoutPullNumber(scene.title ?? "");
+  const mayShareLines = (other: Diff) =>
+    sharesCode(other, change) && ![other, change].every(showsItsLines);
   const isUndone = (revert: Commit) =>
     takesBack(change, revert) ||
-    (sharesCode(revert, change) && ![revert, change].every(showsItsLines)) ||
-    (title !== null && titleOf(revert).includes(`"${title}`));
-  return saysItLandsAgain(scene) || revertsBefore(scene).some(isUndone);
+    mayShareLines(revert) ||
+    (title !== "" && titleOf(revert).includes(`"${title}`));
+  const isRepeated = (original: Original) =>
+    editsAlike(change, original) ||
+    mayShareLines(codeOf(original)) ||
+    (title !== "" && withoutPullNumber(titleOf(original)) === title);
+  const suspects = suspectsTakenOut(scene);
+  const reverts = suspects.filter((suspect) => isRevert(suspect, repository));
+  return (
+    saysItLandsAgain(scene) ||
+    [...revertsBefore(scene), ...reverts].some(isUndone) ||
+    [...revertedWithFailure(scene), ...suspects].some(isRepeated)
+  );
 }
 
 export function saysItLandsAgain({ change, title }: Scene): boolean {
@@ -54,7 +68,7 @@ function isUnread(revert: Commit, { course }: Scene): boolean {
 }
 
 /** The other pull requests that showed the failure, and were reverted before this change landed. */
-function revertedWithFailure({ incident, revertedChanges, number, change }: Scene): Diff[] {
+function revertedWithFailure({ incident, revertedChanges, number, change }: Scene): Original[] {
   const landedAt = change.mergedAt ?? Infinity;
   const wasStillIn = ({ outcomes }: Thread) => {
     const reverts = outcomes.filter(({ kind }) => kind === "reverted");
@@ -63,8 +77,21 @@ function revertedWithFailure({ incident, revertedChanges, number, change }: Scen
     return reverts.length > 0 && reverts.every(isThisOrLater);
   };
   const threads = incident?.sightings.map(({ thread }) => thread) ?? [];
-  const showing = new Set(threads.filter((each) => !wasStillIn(each)).map((each) => each.number));
-  return revertedChanges.filter((each) => each.number !== number && showing.has(each.number));
+  return revertedChanges.flatMap((original) => {
+    const thread = threads.find((each) => each.number === original.number);
+    const isOut = thread !== undefined && thread.number !== number && !wasStillIn(thread);
+    return isOut ? { ...original, message: thread.title ?? "" } : [];
+  });
+}
+
+/** The suspects of earlier sightings that were reverted before this change landed, or may have been. */
+function suspectsTakenOut(scene: Scene): Commit[] {
+  const { pastSuspects = [], change } = scene;
+  const landedAt = change.mergedAt ?? Infinity;
+  return pastSuspects.flatMap(({ commit, mend }) => {
+    const mayBeOut = !mend || (mend.kind === "reverted" && mend.at <= landedAt);
+    return commit && mayBeOut && !isCommitOf(scene, commit) ? commit : [];
+  });
 }
 
 // Each suspect of a range asks for the same list.
