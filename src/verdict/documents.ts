@@ -15,8 +15,9 @@ const MANUAL_FILE = new RegExp(
 /** Test data and build inputs, whatever their names end in. GCC's back ends are `config/*.md`. */
 const BUILD_INPUT =
   /(?:requirements|constraints)[^/]*\.txt$|(?:^|\/)(?:config|specs|inputs|templates?)\/|(?:(?<!la|\bat)test|fixture|golden|snapshot)[^/]*\//i;
-/** A program may embed or read the prose that lies among its code. */
-const IN_PROGRAM = /(?:^|\/)(?:src|resources|assets|data|prompts|expected)\//i;
+/** A program may embed or read the prose that lies among its code, and a site is made of its pages. */
+const IN_PROGRAM =
+  /(?:^|\/)(?:src|resources|assets|static|data|prompts|expected|content|_?posts|pages|locales?)\//i;
 /** As in `scripts/changelog`. */
 const SCRIPT = /\/[a-z]+$/;
 const EXTENSION_IN_LOG = new RegExp(String.raw`\.(?:${PROSE}|${IN_MANUAL})\b`, "gi");
@@ -31,6 +32,11 @@ export function isDocs(path: string): boolean {
     (NOTICE_FILE.test(path) && !SCRIPT.test(path)) ||
     (PROSE_FILE.test(path) && !IN_PROGRAM.test(path));
   return isDocument && !isTestPath(path) && !isBuildFile(path) && !BUILD_INPUT.test(path);
+}
+
+/** Some builds take the project's version from its list of changes. */
+export function isChangelog(path: string): boolean {
+  return /^(?:CHANGE(?:S|LOG)|NEWS|HISTORY)\b/i.test(basename(path));
 }
 
 /** The names of possible documents anywhere in a log, in lower case. Null if they are too many. */

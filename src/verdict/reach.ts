@@ -3,7 +3,7 @@ import { denoise } from "../log/denoise.js";
 import type { Kind } from "../log/failure.js";
 import type { Diff } from "./change.js";
 import { componentOfPath, componentOfTest, componentsReaching } from "./components.js";
-import { findDocumentNames, isDocs, isNamed } from "./documents.js";
+import { findDocumentNames, isChangelog, isDocs, isNamed } from "./documents.js";
 import type { Grounds } from "./evidence.js";
 import { knownFiles, type Known } from "./known.js";
 import type { Circumstances, Scene } from "./scene.js";
@@ -12,6 +12,8 @@ type OutOfReach = Extract<Grounds, { rule: "out-of-reach" }>;
 
 const DOCS_WORK =
   /(?<![a-z])(?:docs?|documentation|man(?:ual|pages?))(?![a-z])|doc-?tests?|docutils|sphinx|doxygen|rustdoc|asciidoc|pandoc|mkdocs|mdbook|docusaurus|jekyll|hugo|markdown|readme|spell|linkcheck|\.(?:rst|md|adoc)\b/i;
+
+const ABOUT_VERSION = /(?<![a-zA-Z])(?:version|VERSION)|Version/;
 
 const OF_CODE: Kind[] = ["compile-error", "link-error", "crash", "sanitizer"];
 
@@ -61,6 +63,8 @@ function readsDocs(docs: string[], { failure, report }: Circumstances): boolean 
   const passage = report.passages?.[failure.fingerprint];
   const text = [...names, cause?.text, context, passage].join("\n");
   const lists = [findDocumentNames(text), report.documentNames ?? null];
+  if (docs.some(isChangelog) && ABOUT_VERSION.test([...tests, cause?.text, passage].join()))
+    return true;
   return DOCS_WORK.test(text) || docs.some((path) => lists.some((list) => isNamed(path, list)));
 }
 

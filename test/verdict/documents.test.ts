@@ -22,6 +22,17 @@ test.each([
   expect(judge([line], "docs/other.md")).toBe("not-this-change");
 });
 
+test("a list of changes is not cleared of an error about a version", () => {
+  const files = (path) => [{ path, patch: "@@ -1 +1 @@\n-## 1.2\n+## 1.2.1" }];
+  const log = "main.c:2:14: error: too many decimal points in number\n    2 | double v = VERSION;";
+  const ifEdited = (path) =>
+    explainText(log, { change: { ...UNKNOWN_CHANGE, files: files(path), filesComplete: true } });
+
+  expect(ifEdited("CHANGELOG.md").verdict.blame).toBe("unclear");
+  expect(ifEdited("docs/guide.md").verdict.blame).toBe("not-this-change");
+  expect(judge([], "CHANGELOG.md")).toBe("not-this-change");
+});
+
 test("a log with too many documents to keep may name any", () => {
   expect(judge(progress(1001, "pageN.html"), "docs/other.md")).toBe("unclear");
 });
@@ -34,6 +45,7 @@ test.each([
   ["app/resources/prompts/heading.md", "unclear"],
   ["src/help.md", "unclear"],
   ["scripts/changelog", "unclear"],
+  ["content/posts/first.md", "unclear"],
   ["src/README.md", "not-this-change"],
   ["docs/latest/src/intro.md", "not-this-change"],
   ["docs/attestation/intro.md", "not-this-change"],
