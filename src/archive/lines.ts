@@ -29,9 +29,8 @@ const word = <const T extends string>(...words: [T, ...T[]]) =>
   z.string().trim().toLowerCase().pipe(z.enum(words));
 const sha = z.string().regex(/^[0-9a-f]{7,64}$/);
 
-const files = z.array(
-  z.object({ path: text, patch: text.nullish().transform((it) => it ?? undefined) }),
-);
+const optionalText = text.nullish().transform((it) => it ?? undefined);
+const files = z.array(z.object({ path: text, patch: optionalText, movedTo: optionalText }));
 
 const MOST_COMMITS = 5000;
 

@@ -11,7 +11,12 @@ export interface Revisions {
 export async function readRange(folder: string, { good, bad }: Revisions, repository?: string) {
   const history = await LocalHistory.open(folder, repository);
   const { commits, isWhole } = await history.readRange(good, bad);
-  if (!isWhole) tell(`The range is partial, as ${good} is not in the history of ${bad}.`);
+  if (!isWhole) {
+    const reason = (await history.isShallow())
+      ? "the clone is shallow: try `git fetch --unshallow`"
+      : `${good} is not in the history of ${bad}`;
+    tell(`The range is partial, as ${reason}.`);
+  }
   const cut = commits.filter(({ filesComplete }) => !filesComplete);
   for (const { sha } of cut.slice(0, 10)) tell(`Not all files of ${sha} could be read.`);
   return {

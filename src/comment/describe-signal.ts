@@ -17,7 +17,9 @@ export function describeSignal(signal: Signal, diff: string | null): Phrase {
     case "adds-failing-line":
       return md`It adds the line that the error quotes, in ${edited(signal.edit)}.`;
     case "removes-file":
-      return md`It deletes ${file(signal.path)}, which the error says is missing.`;
+      if (signal.movedTo === undefined)
+        return md`It deletes ${file(signal.path)}, which the error says is missing.`;
+      return md`It moves ${code(signal.path)}, which the error says is missing, to ${link(code(signal.movedTo), diffUrl(diff, signal.movedTo, ""))}.`;
     case "edits-file":
       return md`It edits ${place(signal)}, ${describeDistance(signal.line, signal.nearest)} this fails.`;
     case "edits-frame":

@@ -93,12 +93,12 @@ export class LocalHistory implements GitHistory {
   async #require(revision: string): Promise<string> {
     const sha = await this.#resolve(revision);
     if (sha !== null) return sha;
-    const isShallow = await this.#isShallow();
+    const isShallow = await this.isShallow();
     const advice = isShallow ? ". The clone is shallow: try `git fetch --unshallow`" : "";
     throw new Error(`${this.folder} has no commit named ${revision}${advice}`);
   }
 
-  async #isShallow(): Promise<boolean> {
+  async isShallow(): Promise<boolean> {
     return (await this.#git(["rev-parse", "--is-shallow-repository"])).output.trim() === "true";
   }
 
@@ -124,8 +124,10 @@ export class LocalHistory implements GitHistory {
 
   async #readDiff({ sha, parent }: GitCommit, room: number): Promise<Diff> {
     // The oldest commit of a shallow clone seems to add every file.
-    if (parent === null && (await this.#isShallow())) return { files: [], filesComplete: false };
-    const compare = ["diff-tree", "-r", "--no-commit-id", parent ?? "--root", sha];
+    if (parent === null && (await this.isShallow())) return { files: [], filesComplete: false };
+    // `.gitmodules` may tell git to hide a submodule's changes.
+    const options = ["-r", "--no-commit-id", "--ignore-submodules=none"];
+    const compare = ["diff-tree", ...options, parent ?? "--root", sha];
     const patch = await this.#git([...compare, "--patch", "--find-renames"], room);
     const patched = filesOfDiff(patch.output);
     if (patch.isDone) return { files: patched, filesComplete: true };

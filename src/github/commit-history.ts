@@ -1,15 +1,14 @@
 import { z } from "zod";
 import type { GitCommit, GitHistory } from "../git/history.js";
 import { pullRequestOf } from "../history/claims.js";
-import type { ChangedFile, Diff } from "../verdict/change.js";
 import type { Client } from "./connection.js";
 import { isRequestError, Refused } from "./errors.js";
+import { MOST_LISTED_FILES, readListedFiles } from "./listed-files.js";
 import { storableText } from "./schemas.js";
 
 const COMMITS_PER_PAGE = 100;
 const MOST_COMMITS = 500;
 const FILES_PER_PAGE = 300;
-const MOST_LISTED_FILES = 3000;
 const MOST_PATCH_TEXT = 500_000;
 
 const commitSchema = z
@@ -36,12 +35,6 @@ const commitSchema = z
     files: [],
     filesComplete: false,
   }));
-
-const fileSchema = z.object({
-  filename: storableText,
-  previous_filename: storableText.optional(),
-  patch: storableText.optional(),
-});
 
 /** A repository's git history, as GitHub's REST API tells it. */
 export class GitHubHistory implements GitHistory {
@@ -88,7 +81,7 @@ export class GitHubHistory implements GitHistory {
       isWhole = next !== null;
       listed.push(...(next?.data.files ?? []));
     }
-    const diff = toDiff(z.array(fileSchema).parse(listed), isWhole);
+    const diff = { files: readListedFiles(listed, MOST_PATCH_TEXT), filesComplete: isWhole };
     return { ...commit, ...diff, number: await this.#findPullRequest(commit) };
   }
 
@@ -113,16 +106,6 @@ function followFirstParents(base: GitCommit, head: string, commits: GitCommit[])
   let commit = [...bySha.values()].find(({ sha }) => sha.startsWith(head));
   for (; commit; commit = bySha.get(commit.parent ?? "")) line.push(commit);
   return line.at(-1) === base ? line.reverse() : null;
-}
-
-function toDiff(listed: z.infer<typeof fileSchema>[], filesComplete: boolean): Diff {
-  let room = MOST_PATCH_TEXT;
-  const files = listed.flatMap(({ filename, previous_filename, patch }): ChangedFile[] => {
-    room -= patch?.length ?? 0;
-    const formerName = previous_filename === undefined ? [] : [{ path: previous_filename }];
-    return [{ path: filename, patch: room >= 0 ? patch : undefined }, ...formerName];
-  });
-  return { files, filesComplete };
 }
 
 /** GitHub answers 422 for an unknown commit or a diff that is too large, and 409 when it has none. */

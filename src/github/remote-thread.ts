@@ -2,9 +2,9 @@ import { z } from "zod";
 import type { ChangedFile } from "../verdict/change.js";
 import type { Client } from "./connection.js";
 import { isRequestError, nullIfNotFound } from "./errors.js";
+import { MOST_LISTED_FILES, readListedFiles } from "./listed-files.js";
 import { commentSchema, threadSchema, type Comment, type ThreadDetails } from "./schemas.js";
 
-const MOST_LISTED_FILES = 3000;
 const MOST_PATCH_TEXT = 2_000_000;
 
 /** One pull request or issue on GitHub. */
@@ -57,16 +57,9 @@ export class RemoteThread {
       );
     if (!listed) return { files: [], filesComplete: false };
 
-    let room = MOST_PATCH_TEXT;
     const filesComplete =
       listed.length > 0 && listed.length < MOST_LISTED_FILES && listed.length >= (expected ?? 0);
-    const files = listed.flatMap(({ filename, previous_filename, patch }): ChangedFile[] => {
-      room -= patch?.length ?? 0;
-      const kept = room >= 0 ? patch : undefined;
-      const formerName = previous_filename === undefined ? [] : [{ path: previous_filename }];
-      return [{ path: filename, patch: kept }, ...formerName];
-    });
-    return { files, filesComplete };
+    return { files: readListedFiles(listed, MOST_PATCH_TEXT), filesComplete };
   }
 
   async comments(): Promise<Comment[]> {

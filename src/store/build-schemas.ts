@@ -11,7 +11,9 @@ export const BUILD_FACTS_VERSION = 2;
 export const maybe = <T extends z.ZodType>(schema: T) =>
   schema.nullish().transform((value) => value ?? null);
 
-export const filesSchema = z.array(z.object({ path: text, patch: text.optional() }));
+export const filesSchema = z.array(
+  z.object({ path: text, patch: text.optional(), movedTo: text.optional() }),
+);
 
 export const diffSchema = z.object({ files: filesSchema, filesComplete: z.boolean() });
 

@@ -88,14 +88,17 @@ function withoutRange(scene: Scene, signals: Signal[]): Charge {
     return { ...NO_CHARGE, doubts: [{ rule: "likelier-commit", commit: leader }] };
 
   // These two say something only about the change that a bot reported on.
-  const isReported = (scene.thread !== null || scene.sha === null) && canReach(change, scene);
+  const isReportedOn = scene.thread !== null || scene.sha === null;
   const isAlone = report.isOneCommit === true && isBuildError(failure);
-  const weak: (Accusation | null)[] = isReported
-    ? [isAlone ? { rule: "reported-alone" } : null, severalBuilders(scene)]
-    : [];
+  const weak: (Accusation | null)[] =
+    isReportedOn && canReach(change, scene)
+      ? [isAlone ? { rule: "reported-alone" } : null, severalBuilders(scene)]
+      : [];
   const accusations = weak.filter((accusation) => accusation !== null);
-  const isEnough = signals.some(isStrong) || signals.length + accusations.length > 1;
-  return { accusations, doubts: [], isEnough };
+  const isLinked = signals.some(isStrong) || signals.length + accusations.length > 1;
+  // Nobody has singled out a suspect, so a partial range asks no less of it than a whole one.
+  const isOneOfMany = !isReportedOn && !leader && (course?.range.commits.length ?? 0) > 1;
+  return { accusations, doubts: [], isEnough: isLinked && !isOneOfMany };
 }
 
 /** A second sighting that suggests the failure follows from the code. */

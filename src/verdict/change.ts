@@ -4,6 +4,8 @@ export interface ChangedFile {
   path: string;
   /** Its hunks in unified form. GitHub leaves them out for large and binary files. */
   patch?: string;
+  /** A renamed file is listed under both of its paths, and the old one has the new one here. */
+  movedTo?: string | undefined;
 }
 
 /** What a commit or a pull request edits. Without its files, `filesComplete` is false. */
@@ -62,6 +64,7 @@ interface FileDiff {
   from: string | null;
   to: string | null;
   hunks: string[];
+  isRenamed?: boolean;
 }
 
 /**
@@ -80,6 +83,7 @@ export function filesOfDiff(diff: string): ChangedFile[] {
     if (line.startsWith("diff --git ")) files.push((opened = readGitHeader(line.slice(11))));
     else if (opened && move) {
       const path = unquote(move[3] ?? "");
+      opened.isRenamed = move[1] === "rename";
       if (move[2] === "to") opened.to = path;
       else opened.from = move[1] === "copy" ? null : path;
     } else if (line.startsWith("--- ") && next.startsWith("+++ ") && HUNK_SIZES.test(third)) {
@@ -91,13 +95,14 @@ export function filesOfDiff(diff: string): ChangedFile[] {
       [at, opened] = [end - 1, undefined];
     }
   }
-  return files.flatMap(({ from, to, hunks }) =>
-    [...new Set([to, from])]
-      .filter((path) => path !== null)
-      .map((path, index) =>
-        index === 0 && hunks.length > 0 ? { path, patch: hunks.join("\n") } : { path },
-      ),
-  );
+  return files.flatMap(({ from, to, hunks, isRenamed }): ChangedFile[] => {
+    const path = to ?? from;
+    if (path === null) return [];
+    const file = hunks.length > 0 ? { path, patch: hunks.join("\n") } : { path };
+    if (from === null || from === path) return [file];
+    // `diff -u old.c new.c` gives two paths as well, although nothing has moved.
+    return [file, isRenamed ? { path: from, movedTo: path } : { path: from }];
+  });
 }
 
 /** A hunk ends where its header says, so a mail's signature or the next message is no part of it. */

@@ -84,3 +84,70 @@ test.each(["--output=made", "$(touch made)"])("%s is only a revision's name", as
   expect(stderr).toContain(`has no commit named ${revision}`);
   expect([".", ".git"].some((at) => existsSync(join(repository.folder, at, "made")))).toBe(false);
 });
+
+describe("in a checkout of its own", () => {
+  let own;
+  beforeEach(() => {
+    own = createRepository(newPath("own"));
+  });
+  const run = (log, cwd = own.folder) =>
+    runCli(["explain", "-", "--json", "--range", "good..main"], {
+      ...{ input: log, cwd },
+      env: { PATH: process.env.PATH },
+    });
+  const suspectsOf = async (log) => JSON.parse((await run(log)).stdout).suspects;
+
+  test.each([
+    ["src/box.h", "src/main.c", "src/main.c:1:10: fatal error: box.h: No such file or directory"],
+    [
+      "pkg/sizes.py",
+      "run.py",
+      `Traceback (most recent call last):\n  File "/b/run.py", line 1, in <module>\nModuleNotFoundError: No module named 'pkg.sizes'`,
+    ],
+    [
+      "lib/helper.js",
+      "lib/app.js",
+      "Error: Cannot find module './helper'\nRequire stack:\n- /b/lib/app.js\n    at Object.<anonymous> (/b/lib/app.js:1:11)",
+    ],
+  ])("whoever moves %s is blamed, and not an edit to %s", async (path, user, log) => {
+    own.git("tag", "good", own.commit("Start", { [path]: "one\n", [user]: "a\nb\nc\n" }));
+    const sha = own.commit("Tidy", { [path]: null, "moved/file": "one\n" });
+    own.commit("Add a line", { [user]: "a\nb\nc\nd\n" });
+    const [first] = await suspectsOf(log);
+
+    expect(first).toMatchObject({ sha, blame: "this-change" });
+    expect(first.evidence[0].text).toBe(
+      `It moves \`${path}\`, which the error says is missing, to \`moved/file\`.`,
+    );
+  });
+
+  test("a new revision of a submodule counts although .gitmodules says to ignore it", async () => {
+    const pin = (digit) => {
+      own.git("update-index", "--add", "--cacheinfo", `160000,${digit.repeat(40)},lib`);
+      own.git("commit", "--amend", "--no-edit");
+    };
+    own.commit("Start", { ".gitmodules": '[submodule "lib"]\npath = lib\nignore = all\n' });
+    pin("1");
+    own.git("tag", "good");
+    own.commit("Update the library", { "README.md": "It is newer.\n" });
+    pin("2");
+
+    expect(await suspectsOf(LOG)).toMatchObject([{ blame: "this-change" }]);
+  });
+
+  test("a shallow clone is called so, and an edit near the error is not blamed there", async () => {
+    const edit = (text) => own.commit("Edit", { "src/report.cpp": text });
+    own.git("tag", "good", edit("a\nb\nc\n"));
+    for (const end of ["", "d\n", "d\ne\n"]) edit(`a\nb\nC\n${end}`);
+    const clone = newPath("clone");
+    own.git("clone", "--depth=2", `file://${own.folder}`, clone);
+    own.git("-C", clone, "fetch", "--depth=1", "origin", "tag", "good");
+    const { stdout, stderr } = await run(LOG, clone);
+
+    expect(stderr).toContain("The range is partial, as the clone is shallow");
+    expect(JSON.parse(stdout).suspects).toMatchObject([
+      { blame: "unclear", evidence: [{ rule: "edits-file" }] },
+      { blame: "unclear" },
+    ]);
+  });
+});

@@ -30,7 +30,7 @@ test("a commit has its files, whatever the subfolder and the user's settings", a
     url: `https://github.com/acme/geo/commit/${sha}`,
     files: [
       { path: "lib/ü b.c" },
-      { path: "lib/a.c" },
+      { path: "lib/a.c", movedTo: "lib/ü b.c" },
       { path: "top.c", patch: "@@ -0,0 +1 @@\n+int x;" },
     ],
     filesComplete: true,

@@ -29,6 +29,6 @@ test("a diff's renamed file counts under both names, also with CRLF", () => {
     "diff --git a/old.c b/new.c\nrename from old.c\nrename to new.c\n--- a/old.c\n+++ b/new.c\n@@ -1 +1 @@\n-a\n+b\n";
   expect(filesOfDiff(diff.replaceAll("\n", "\r\n"))).toEqual([
     { path: "new.c", patch: "@@ -1 +1 @@\n-a\n+b" },
-    { path: "old.c" },
+    { path: "old.c", movedTo: "new.c" },
   ]);
 });

@@ -146,10 +146,33 @@ test.each([
   ["net/util.o", "Makefile", "+OBJS += net/util.o", true],
   ["net/util.o", "usb/Makefile", "+OBJS += util.o", false],
   ["net/util.o", "net/Makefile", "-OBJS = util.o\n+OBJS = util.o port.o", false],
+  ["net/util.o", "net/Makefile", "-OBJS = myutil.o\n+OBJS = myutil.o util.o", true],
   ["install", "tools/CMakeLists.txt", "+install(TARGETS fmt)", false],
 ])("make misses %s, which %s asks for with %j: %j", (input, path, line, isAsked) => {
   const log = `make: *** No rule to make target '${input}'.  Stop.`;
   expect(rulesOf(log, path, line).includes("edits-symbol")).toBe(isAsked);
+});
+
+test("a warning that Python prints is not where the test fails", () => {
+  const log = [
+    "/b/store.py:2: ResourceWarning: unclosed file",
+    "FAIL: test_it (test_all.T.test_it)",
+    "Traceback (most recent call last):",
+    '  File "/b/test_all.py", line 5, in test_it',
+    "AssertionError: 6 != 4",
+  ].join("\n");
+  expect(rulesOf(log, "store.py", "+VERSION = 2")).toEqual([]);
+});
+
+test("a build file of the same name is not the failing one for an edit some lines away", () => {
+  const rulesAt = (line) =>
+    rulesOf(
+      `CMake Error at CMakeLists.txt:${line} (foo):\n  Bad.`,
+      "util/CMakeLists.txt",
+      "+bar()",
+    );
+  expect(rulesAt(5)).toEqual(["edits-namesake"]);
+  expect(rulesAt(2)).toEqual(["edits-file"]);
 });
 
 test("a line's number may follow a space", () => {

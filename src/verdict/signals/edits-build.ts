@@ -19,7 +19,8 @@ const MISSING_INPUT =
   /No rule to make target [`'‘]([^'’]+)|'([^']+)', needed by|Cannot find source file:\s+(\S+)|\bneeds (\/\/[\w/.-]+)/;
 const DEFINED_TARGET = /^\s*add_\w*(?:library|executable|target|tool)\(\s*([\w:.+-]+)/i;
 const PYTHON_MODULE = /No module named '([\w.]+)'/;
-const NODE_MODULE = /Cannot find module '(\.{1,2}\/[\w./-]+)'(?: from '(.+)')?/;
+const NODE_MODULE =
+  /Cannot find module '(\.{1,2}\/[\w./-]+)'(?: from '(.+)'|\s+Require stack:\s+- (.+))?/;
 const WARNING = /\[-W/;
 /** A compiler's own flags, and Meson's and GN's ways to set them. */
 const FLAGS =
@@ -36,7 +37,7 @@ export function linkBuild(edits: Edits, failure: Failure, text = failure.message
     ...(target ? linkTarget(target, edits) : []),
     ...(input ? linkInput(input, edits) : []),
     ...packages.flatMap((name) => linkRequest(name, linesOfPackages(edits))),
-    ...linkModule(message, edits),
+    ...linkModule(`${text}\n${message}`, edits),
     ...linkFlags(failure, edits),
   ];
 }
@@ -72,7 +73,8 @@ function linkInput(input: string, edits: Edits): Link[] {
     edit.text.includes(inFolder) ||
     `/${path}`.endsWith(`/${basename(dirname(edit.path))}/${basename(path)}`);
   const lines = linesOfBuildFiles(edits).filter(mayList);
-  const wasListed = lines.some(({ type, text }) => type === "del" && text.includes(basename(path)));
+  const name = asWord(basename(path));
+  const wasListed = lines.some(({ type, text }) => type === "del" && name.test(text));
   return wasListed ? [] : linkRequest(basename(path), lines);
 }
 
@@ -89,31 +91,36 @@ function linesOfPackages({ files }: Edits): EditedLine[] {
 
 /** The patch asks for the missing thing, and so has written the line that fails. */
 function linkRequest(name: string, lines: EditedLine[]): Link[] {
-  const escaped = name.replace(/\W/g, "\\$&");
-  const asWord = new RegExp(String.raw`(?<![\w-])(?:-l)?${escaped}(?![\w-]|\.\w)`);
-  const edit = lines.find(({ type, text }) => type === "add" && asWord.test(text));
+  const word = asWord(name);
+  const edit = lines.find(({ type, text }) => type === "add" && word.test(text));
   if (!edit) return [];
   const signal = { rule: "edits-symbol", edit, name } as const;
   return [{ signal, measure: "quote", value: 1, fact: `add ${name}` }];
 }
 
-/** The patch deletes the file of a module that Python or Node.js cannot find. */
-function linkModule(message: string, { files }: Edits): Link[] {
-  const places = placesOfModule(message);
-  const { path } =
+function asWord(name: string): RegExp {
+  return new RegExp(String.raw`(?<![\w-])(?:-l)?${name.replace(/\W/g, "\\$&")}(?![\w-]|\.\w)`);
+}
+
+/** The patch deletes or moves the file of a module that Python or Node.js cannot find. */
+function linkModule(log: string, { files }: Edits): Link[] {
+  const { path, movedTo } =
     files.find(
       ({ path, status }) =>
-        status === "deleted" && places.includes(path.replace(MODULE_ENDING, "")),
+        status === "deleted" && isMissingModule(path.replace(MODULE_ENDING, ""), log),
     ) ?? {};
   if (!path) return [];
-  const signal = { rule: "removes-file", path } as const;
+  const signal = { rule: "removes-file", path, movedTo } as const;
   return [{ signal, measure: "removal", value: 1, fact: `removal ${path}` }];
 }
 
 /** A file of that name anywhere else is only a namesake of the missing package. */
-function placesOfModule(message: string): string[] {
-  const python = PYTHON_MODULE.exec(message)?.[1]?.replaceAll(".", "/");
-  if (python) return [python, `src/${python}`];
-  const [, relative, importer = "."] = NODE_MODULE.exec(message) ?? [];
-  return relative ? [join(dirname(importer), relative).replace(MODULE_ENDING, "")] : [];
+function isMissingModule(module: string, log: string): boolean {
+  const python = PYTHON_MODULE.exec(log)?.[1]?.replaceAll(".", "/");
+  if (python) return module === python || module === `src/${python}`;
+  const [, relative, ...importers] = NODE_MODULE.exec(log) ?? [];
+  if (!relative) return false;
+  const importer = importers.join("").replaceAll("\\", "/");
+  const wanted = join(dirname(importer), relative).replace(MODULE_ENDING, "");
+  return wanted === module || (importer.startsWith("/") && wanted.endsWith(`/${module}`));
 }

@@ -4,6 +4,7 @@ import { componentOfPath } from "../components.js";
 import {
   canReachTests,
   comparePaths,
+  hasCommonName,
   isFileOfTest,
   isObjectFile,
   isSameFile,
@@ -104,7 +105,7 @@ function linkMention(
     (match === "namesake" &&
       (isRareName(path) ||
         editsFunction(file, mention) ||
-        (distanceTo(line, nearest) <= 3 && isInDirectory === null) ||
+        (distanceTo(line, nearest) <= (hasCommonName(path) ? 0 : 3) && isInDirectory === null) ||
         (file.status === "deleted" && clues.isMissing)));
   const value = ROLE_VALUES[mention.role] * (isLikely ? 1 : 0.7);
 
@@ -114,7 +115,7 @@ function linkMention(
     return [{ signal, measure: "file", value: 0, fact: `removal ${path}` }];
   }
   if (isLikely && clues.isMissing && file.status === "deleted") {
-    const signal = { rule: "removes-file", path } as const;
+    const signal = { rule: "removes-file", path, movedTo: file.movedTo } as const;
     const redeclares = { name: basename(path) };
     return [
       { signal, measure: "file", value: 1, fact: `file ${path}` },

@@ -58,6 +58,8 @@ const DECLARATION_NOTE = /\b(?:declared|defined|declaration|definition|candidate
 const ERROR_LINE =
   /error|\bfail|fatal|\bcannot\b|can't|could not|unable to|undefined|no such|not found|no rule|missing|panic|assert|exception|\.o: in function|^E[: ]|would reformat/i;
 const WARNING_LINE = /\bwarning\b(?: \w+)?[:[]|^\[warn/i;
+/** Python prints these while the tests go on. */
+const RUNTIME_WARNING = /:\d+: \w+Warning: /;
 const GUTTER = /^\s*(?:>?\s*\d+\s*[|│]|>(?=\s)|\[\s*\d+s\])/;
 const LIT_TEST =
   /^\s*(?:[A-Z]+: )?([\w+-]+(?: [\w+-]+)*? ?:: ?(?:[\w-]+ :: )*[\w./+-]+\.\w+)(?: \(.*)?$/;
@@ -146,7 +148,7 @@ function readMentions(lines: string[], failure: Failure) {
       );
       const isLibrary = isSystemFile(path.file);
       let role: Mention["role"] | null;
-      if (known || isLibrary) role = null;
+      if (known || isLibrary || RUNTIME_WARNING.test(line)) role = null;
       else if (isFrame) role = failure.frames.length > 0 ? null : frameRole(depth++);
       else if (NOTE_LINE.test(words)) role = "related";
       else if (path === place) role = "error";

@@ -13,8 +13,10 @@ import {
 
 export interface EditedFile {
   path: string;
-  /** `unknown` where the patch is absent or empty, as for a large, binary or renamed file. */
+  /** `unknown` where the patch is absent or empty, as for a large or binary file. */
   status: "added" | "deleted" | "modified" | "unknown";
+  /** A renamed file counts as deleted at its old path. */
+  movedTo: string | undefined;
   patch: string;
   /** The edits to its code, without their comments. */
   edits: EditedLine[];
@@ -75,14 +77,18 @@ export function findEdits(text: string, { editsByName }: Edits): EditedLine[] {
   return parts[0] === text ? fewest : fewest.filter((edit) => edit.text.includes(text));
 }
 
-/** Where a line of the new file was in the old one. An added line gives the place of its hunk. */
+/** Where a line of the new file was in the old one. An added line gives the one that it replaced. */
 export function lineBefore({ edits, cosmeticEdits }: EditedFile, line: number): number {
-  let before = line;
-  for (const { type, newLine } of [...edits, ...cosmeticEdits]) {
-    if (type === "add" && newLine < line) before--;
-    if (type === "del" && newLine <= line) before++;
+  const all = [...edits, ...cosmeticEdits];
+  const added = new Set(all.flatMap(({ type, newLine }) => (type === "add" ? newLine : [])));
+  let start = line;
+  while (added.has(start) && added.has(start - 1)) start--;
+  let [before, replaced] = [start, 0];
+  for (const { type, newLine } of all) {
+    if (newLine < start) before += type === "add" ? -1 : 1;
+    else if (newLine === start && type === "del") replaced++;
   }
-  return before;
+  return before + (added.has(line) ? Math.max(0, Math.min(line - start, replaced - 1)) : replaced);
 }
 
 function indexFiles(changedFiles: ChangedFile[]): Edits {
@@ -106,11 +112,12 @@ function append<Value>(lists: Map<string, Value[]>, key: string, value: Value): 
   else if (list.at(-1) !== value) list.push(value);
 }
 
-function readFile({ path, patch = "" }: ChangedFile): EditedFile {
+function readFile({ path, patch = "", movedTo }: ChangedFile): EditedFile {
   const hunks = splitHunks(patch);
   const file: EditedFile = {
     path,
-    status: statusOf(hunks[0]),
+    status: movedTo === undefined ? statusOf(hunks[0]) : "deleted",
+    movedTo,
     patch,
     edits: [],
     cosmeticEdits: [],

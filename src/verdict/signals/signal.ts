@@ -14,7 +14,8 @@ export type Signal =
       /** The edit that is closest to that line, if one is close. */
       nearest: EditedLine | null;
     }
-  | { rule: "edits-test" | "removes-file"; path: string }
+  | { rule: "edits-test"; path: string }
+  | { rule: "removes-file"; path: string; movedTo?: string | undefined }
   | { rule: "edits-companion" | "edits-build-file"; path: string; failingFile: string }
   | { rule: "edits-named-module" | "edits-running-pass"; path: string; name: string }
   | { rule: "edits-directory"; path: string; directory: string }
