@@ -1,11 +1,10 @@
 // The cases in which the order of the suspects matters.
+import { claimsIn, isAbout, withoutPullNumber } from "../history/claims.js";
 import type { Diff, EditedLine } from "./change.js";
 import { isTestPath } from "./match-path.js";
 import { alteredCode, findEdits, readEdits } from "./signals/read-edits.js";
 import { pathOf, type Link } from "./signals/signal.js";
 import { titleOf, type Commit } from "./timeline.js";
-
-const PULL_NUMBER = / \(#\d+\)$/;
 
 interface Linked {
   commit: Diff;
@@ -66,20 +65,51 @@ export interface Reverted {
 
 /** Pairs the commits of a range with their reverts. */
 export function findReverted(commits: Commit[]): Reverted {
-  const byTitle = new Map<string, Commit>();
   const [left, inPart] = [new Map<Commit, Diff>(), new Set<Commit>()];
+  const standing: Commit[] = [];
   for (const commit of commits) {
-    const title = titleOf(commit).replace(PULL_NUMBER, "");
-    const quoted = /^Revert:? "(.+)"$/i.exec(title)?.[1]?.replace(PULL_NUMBER, "");
-    const original = quoted === undefined ? undefined : byTitle.get(quoted);
-    if (original && !left.has(original)) {
-      const rest = restOfRevert(commit, original);
-      if (rest) left.set(original, { files: [], filesComplete: true }).set(commit, rest);
-      else inPart.add(original);
+    const original =
+      findNamedByRevert(commit, standing) ?? standing.findLast((each) => undoes(commit, each));
+    const rest = original && restOfRevert(commit, original);
+    if (original && rest) {
+      left.set(original, { files: [], filesComplete: true }).set(commit, rest);
+      standing.splice(standing.indexOf(original), 1);
+      continue;
     }
-    if (!left.has(commit)) byTitle.set(title, commit);
+    if (original) inPart.add(original);
+    standing.push(commit);
   }
   return { left, inPart };
+}
+
+function findNamedByRevert(revert: Commit, earlier: Commit[]): Commit | undefined {
+  const quoted = /^Revert:? "(.+)"$/i.exec(withoutPullNumber(titleOf(revert)))?.[1];
+  const isQuoted = (each: Commit) =>
+    quoted !== undefined && withoutPullNumber(titleOf(each)) === withoutPullNumber(quoted);
+  const claims = claimsIn(revert.message, null, revert.number).filter(
+    ({ kind }) => kind === "reverted",
+  );
+  const isClaimed = ({ number, sha }: Commit) =>
+    claims.some((claim) => isAbout(claim, number, sha));
+  return earlier.findLast((each) => isQuoted(each) || isClaimed(each));
+}
+
+/** Whatever its title, a commit is a revert if it has the very edits of another, the other way round. */
+function undoes(later: Diff, earlier: Diff): boolean {
+  if (later.files.length === 0 || later.files.length !== earlier.files.length) return false;
+  if (later.files.some(({ path }, at) => path !== earlier.files[at]?.path)) return false;
+  const originals = readEdits(earlier).files;
+  const textOf = (edits: EditedLine[], side: EditedLine["type"]) =>
+    edits.flatMap(({ type, text }) => (type === side ? text : [])).join("\n");
+  return readEdits(later).files.every(({ edits }, at) => {
+    const undone = originals[at]?.edits ?? [];
+    if (edits.length !== undone.length) return false;
+    const [added, removed] = [textOf(edits, "add"), textOf(edits, "del")];
+    // A line that was moved twice need not be back in its place.
+    return (
+      added !== removed && added === textOf(undone, "del") && removed === textOf(undone, "add")
+    );
+  });
 }
 
 /** The files in which a revert does more than to undo. Null if it leaves some of the original. */

@@ -196,9 +196,33 @@ describe("a commit and its revert", () => {
     expect(first.commit.sha).toBe("edits the file");
   });
 
+  test.each([
+    ["Back out the padding", []],
+    ['Revert "Pad" as it broke the bots', []],
+    ["Undo\n\nThis reverts commit abc1234.", commitOf("VERSION", 1, "-2", "+3").files],
+  ])("cancel out if the revert says %j", (message, more) => {
+    const abc1234 = commitOf(path, 11, `-${USE}`, "+  int width = 2;");
+    const { files } = commitOf(path, 11, "-  int width = 2;", `+${USE}`);
+    const commits = { abc1234, reverts: { message, files: [...files, ...more] } };
+    const [first] = suspectsOf(log, ["abc1234", "reverts", "edits the file"], commits);
+    expect(first.commit.sha).toBe("edits the file");
+  });
+
+  test("are not two commits that each move the same line", () => {
+    const moves = commitOf(path, 11, `+${USE}`, " second();", `-${USE}`);
+    const [first] = suspectsOf(log, ["up", "again", "edits the file"], { up: moves, again: moves });
+    expect(["up", "again"]).toContain(first.commit.sha);
+  });
+
   test("do not if the revert leaves a line behind", () => {
     expect(firstAfter("-  int margin = 1;", ` ${USE}`)).toBe("reverts");
   });
+});
+
+test("a line is traced back through a later commit that rewrote it", () => {
+  const log = "lib/draw/border.cpp:12:13: error: expected expression";
+  const suspects = suspectsOf(log, ["calls", "retouches"]);
+  expect(suspects.map(({ evidence }) => evidence[0].line)).toEqual([12, 12]);
 });
 
 describe("a commit that edits the failing test and its code", () => {
