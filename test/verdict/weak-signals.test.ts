@@ -179,3 +179,10 @@ test("a line's number may follow a space", () => {
   const log = "vm/object.cc: 2: error: expected: !IsNull()";
   expect(measured(log, "vm/object.cc", "+  run();").measures.nearness).toBe(1);
 });
+
+test("a name that is not declared as mutable is not missing", () => {
+  const rulesFor = (words) =>
+    rulesOf(`error[E0596]: ${words}\n --> src/buf.rs:90:5`, "src/buf.rs", "-use core::ptr;");
+  expect(rulesFor("cannot find value `vec` in this scope")).toContain("removes-import");
+  expect(rulesFor("cannot borrow `vec`, as it is not declared as mutable")).toEqual(["edits-file"]);
+});
