@@ -10,42 +10,48 @@ const BYTES_PER_COMMIT = 50_000;
 const RUNS = 5;
 
 export function benchRanking(): void {
-  const [small, large] = [measure(100), measure(1000)];
-  const describe = ({ ranking, scanning }: typeof small) =>
-    `${ranking.toFixed(0)} ms, beside ${scanning.toFixed(0)} ms to list the patches' words`;
+  const commits = makeCommits(1000);
+  const tenths = repeat(10, (index) => commits.slice(100 * index, 100 * (index + 1)));
+  // The sizes take turns, so that a busy moment of the machine slows all of them.
+  const runs = repeat(RUNS, () => ({
+    small: timeRanking(tenths.slice(0, 1)),
+    tenSmall: timeRanking(tenths),
+    large: timeRanking([commits]),
+  }));
+  const median = (pick: (run: (typeof runs)[number]) => number) => percentile(runs.map(pick), 0.5);
+  const describe = (size: "small" | "large") => {
+    const [ranking, scanning] = [
+      median((run) => run[size].ranking),
+      median((run) => run[size].scanning),
+    ];
+    return `${ranking.toFixed(0)} ms, beside ${scanning.toFixed(0)} ms to list the patches' words`;
+  };
+  const growth = median(({ large, tenSmall }) => large.ranking / tenSmall.ranking);
   printTable("Ranking and judging a range", [
     {
       measure: "100 commits, 5 MB of patches",
-      result: describe(small),
+      result: describe("small"),
       target: "under 500 ms",
-      met: small.ranking < 500,
+      met: median(({ small }) => small.ranking) < 500,
     },
+    { measure: "1,000 commits, 50 MB", result: describe("large") },
     {
-      measure: "1,000 commits, 50 MB",
-      result: describe(large),
+      measure: "The same, beside ten ranges of 100",
+      result: `${growth.toFixed(2)} times as long`,
       target: "linear, within a fifth",
-      met: large.ranking < 12 * small.ranking,
+      met: growth < 1.2,
     },
   ]);
 }
 
 /** Each run gets new objects, as what is read of a commit is cached. */
-function measure(count: number) {
-  const range = makeCommits(count);
-  const runs = repeat(RUNS, () => {
-    const commits = structuredClone(range);
-    const patches = commits.flatMap(({ files }) => files.map(({ patch = "" }) => patch));
-    return {
-      ranking: timeOnce(() => triage(LOGS["compile error"], commits)),
-      scanning: timeOnce(() => patches.map((patch) => new Set(patch.match(/\w+/g)))),
-    };
-  });
-  const median = (key: "ranking" | "scanning") =>
-    percentile(
-      runs.map((run) => run[key]),
-      0.5,
-    );
-  return { ranking: median("ranking"), scanning: median("scanning") };
+function timeRanking(given: Commit[][]) {
+  const ranges = structuredClone(given);
+  const patches = ranges.flat().flatMap(({ files }) => files.map(({ patch = "" }) => patch));
+  return {
+    ranking: timeOnce(() => ranges.map((commits) => triage(LOGS["compile error"], commits))),
+    scanning: timeOnce(() => patches.map((patch) => new Set(patch.match(/\w+/g)))),
+  };
 }
 
 function makeCommits(count: number): Commit[] {
