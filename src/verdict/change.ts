@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { anyPattern, firstGroup } from "../log/text/patterns.js";
 
 export interface ChangedFile {
   path: string;
@@ -49,6 +50,16 @@ const GIT_PATHS = [
   /^((?:\w\/)?(.+)) (?:\w\/)?\2$/,
   /^(.+?) (b\/.+)$/,
 ];
+/** Git and diff name some changes on one line, and give no hunks that can be read. */
+const WITHOUT_HUNKS = anyPattern(
+  /^Submodule (.+?) (?:[\da-f]+\.{2,3}[\da-f]+|contains \w+ content)/,
+  /^diff --(?:cc|combined) (.+)/,
+  /^(?:Binary files|Files|Symbolic links) .+ and (?!\/dev\/null)(.+) differ$/,
+  /^Binary files (.+) and \/dev\/null differ$/,
+  /^File .+ while file (.+) is a /,
+  /^Only in (.+: .+)/,
+);
+const PREFIX = /^[abciow12]\//;
 const ESCAPES: Record<string, string> = {
   a: "\x07",
   b: "\b",
@@ -93,6 +104,9 @@ export function filesOfDiff(diff: string): ChangedFile[] {
       const end = endOfHunk(lines, at);
       files.at(-1)?.hunks.push(lines.slice(at, end).join("\n"));
       [at, opened] = [end - 1, undefined];
+    } else if (!opened || !line.startsWith("Binary files ")) {
+      const path = firstGroup(WITHOUT_HUNKS.exec(line))?.replace(/\/?: /, "/");
+      if (path) files.push({ from: null, to: unquote(path).replace(PREFIX, ""), hunks: [] });
     }
   }
   return files.flatMap(({ from, to, hunks, isRenamed }): ChangedFile[] => {
@@ -136,8 +150,7 @@ function readPaths(oldField: string, newField: string): FileDiff {
     return path === "/dev/null" ? null : path;
   });
   // Git's prefixes differ between the sides, so equal paths have none.
-  const strip = (path: string | null) =>
-    from === to ? path : (path?.replace(/^[abciow12]\//, "") ?? null);
+  const strip = (path: string | null) => (from === to ? path : (path?.replace(PREFIX, "") ?? null));
   return { from: strip(from), to: strip(to), hunks: [] };
 }
 

@@ -32,3 +32,20 @@ test("a diff's renamed file counts under both names, also with CRLF", () => {
     { path: "old.c", movedTo: "new.c" },
   ]);
 });
+
+test.each([
+  ["Submodule third_party/lib 3f2a9c1..8be01d7:", "third_party/lib"],
+  ["Submodule lib contains modified content", "lib"],
+  [
+    "diff --cc src/main.c\n--- a/src/main.c\n+++ b/src/main.c\n@@@ -1 -1 +1 @@@\n++int k;",
+    "src/main.c",
+  ],
+  ["Only in a/src: config.h", "src/config.h"],
+  ["Only in b: config.h", "config.h"],
+  ["Binary files a/table.bin and b/table.bin differ", "table.bin"],
+  ["File a/gen is a directory while file b/gen is a regular file", "gen"],
+  ["diff --git a/t.bin b/t.bin\nBinary files a/t.bin and b/t.bin differ", "t.bin"],
+])("a diff lists the file of %j, although it has no hunks to read", (entry, path) => {
+  const docs = "diff --git a/NEWS b/NEWS\n--- a/NEWS\n+++ b/NEWS\n@@ -1 +1 @@\n-a\n+b";
+  expect(filesOfDiff(`${docs}\n${entry}\n`).map((file) => file.path)).toEqual(["NEWS", path]);
+});
