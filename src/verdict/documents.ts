@@ -18,6 +18,7 @@ const BUILD_INPUT =
 /** A program may embed or read the prose that lies among its code, and a site is made of its pages. */
 const IN_PROGRAM =
   /(?:^|\/)(?:src|resources|assets|static|data|prompts|expected|content|_?posts|pages|locales?)\//i;
+const README = /(?:^|\/)README[^/]*$/i;
 /** As in `scripts/changelog`. */
 const SCRIPT = /\/[a-z]+$/;
 const EXTENSION_IN_LOG = new RegExp(String.raw`\.(?:${PROSE}|${IN_MANUAL})\b`, "gi");
@@ -30,8 +31,12 @@ export function isDocs(path: string): boolean {
   const isDocument =
     MANUAL_FILE.test(path) ||
     (NOTICE_FILE.test(path) && !SCRIPT.test(path)) ||
-    (PROSE_FILE.test(path) && !IN_PROGRAM.test(path));
-  return isDocument && !isTestPath(path) && !isBuildFile(path) && !BUILD_INPUT.test(path);
+    PROSE_FILE.test(path);
+  // A manual may have a `src` folder of its own, and any folder may have a README.
+  const isInProgram = IN_PROGRAM.test(path.replace(MANUAL_FILE, "/")) && !README.test(path);
+  return (
+    isDocument && !isInProgram && !isTestPath(path) && !isBuildFile(path) && !BUILD_INPUT.test(path)
+  );
 }
 
 /** Some builds take the project's version from its list of changes. */

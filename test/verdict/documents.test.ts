@@ -46,6 +46,8 @@ test.each([
   ["src/help.md", "unclear"],
   ["scripts/changelog", "unclear"],
   ["content/posts/first.md", "unclear"],
+  ["src/content/docs/first.md", "unclear"],
+  ["data/authors.txt", "unclear"],
   ["src/README.md", "not-this-change"],
   ["docs/latest/src/intro.md", "not-this-change"],
   ["docs/attestation/intro.md", "not-this-change"],

@@ -3,10 +3,11 @@ import type { ChangedFile } from "../change.js";
 import type { Grounds } from "../evidence.js";
 import { knownFiles } from "../known.js";
 import { isDocs } from "../documents.js";
+import { isBuildFile } from "../match-path.js";
 import type { Scene } from "../scene.js";
 
 const BUILD_FILE =
-  /(?:^|\/)(?:CMakeLists\.txt|(?:GNU)?[Mm]akefile[^/]*|Dockerfile[^/]*|Jenkinsfile|BUILD|WORKSPACE|DEPS|Gemfile|meson\.build|configure(?:\.ac)?|setup\.(?:py|cfg)|build\.rs|go\.(?:mod|sum)|pom\.xml|package(?:-lock)?\.json|\.git(?:modules|attributes)|\.\w+rc|[^/]*requirements[^/]*|[^/]+\.(?:cmake|cmake\.in|mk|bzl|bazel|gni?|gradle|gradle\.kts|wrap|toml|lock|sh|bat|ps1|ya?ml))$|(?:^|\/)(?:cmake|\.?ci|\.github|buildbot)\//i;
+  /(?:^|\/)(?:CMakeLists\.txt|(?:GNU)?[Mm]akefile[^/]*|Dockerfile[^/]*|Jenkinsfile|BUILD|WORKSPACE|DEPS|Gemfile|SCons\w+|conanfile\.\w+|vcpkg[\w-]*\.json|CMake\w*Presets\.json|meson\.build|configure(?:\.ac)?|setup\.(?:py|cfg)|build\.rs|go\.(?:mod|sum)|pom\.xml|package(?:-lock)?\.json|\.git(?:modules|attributes)|\.\w+rc|[^/]*requirements[^/]*|[^/]+\.(?:cmake|cmake\.in|mk|bzl|bazel|gni?|gradle|gradle\.kts|wrap|toml|lock|sh|bat|ps1|ya?ml))$|(?:^|\/)(?:cmake|\.?ci|\.github|buildbot)\//i;
 /** No step runs these before it has fetched what it needs. */
 const COMPILED_FILE =
   /\.(?:[ch](?:c|pp|xx)?|inc|def|td|ll|mir|mlir|s|mm?|cu|f\d*|rs|go|java|swift)$/i;
@@ -97,7 +98,9 @@ export function lacksProgram({ failure, change }: Scene): boolean {
 
 /** `names` is null if the log does not say what was being fetched. */
 function mayFetch({ path, patch }: ChangedFile, names: string[] | null): boolean {
-  if (BUILD_FILE.test(path)) return true;
+  // A submodule's patch shows its new revision, and not what that changes.
+  if (BUILD_FILE.test(path) || isBuildFile(path) || patch?.includes("+Subproject commit "))
+    return true;
   if (isDocs(path)) return false;
   if (patch === undefined || names === null) return !COMPILED_FILE.test(path);
   return names.some((name) => patch.includes(name));
