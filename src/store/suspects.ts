@@ -36,29 +36,39 @@ export async function saveSuspects(
   }
 }
 
-interface MendedSuspect {
+export interface MendedSuspect {
   threadId: number;
   sha: string;
   kind: "reverted" | "fixed";
   at: number;
 }
 
-const selectMended = prepared((_db, threadIds: Slot<number[]>) => {
-  const selectBy = (link: RawBuilder<unknown>) => sql`
-    select thread_id as "threadId", sha, kind, at
-    -- "cross join" keeps SQLite from starting with all the repository's outcomes.
-    from suspects cross join outcomes
-    where thread_id in (${sql.join(threadIds)}) and kind in ('reverted', 'fixed')
-      and outcomes.repository_id = suspects.repository_id and ${link}`;
-  return sql<MendedSuspect>`
-    ${selectBy(sql`outcomes.number = suspects.number`)} union
-    ${selectBy(sql`outcomes.number is null and commit_sha between substr(sha, 1, 7) and sha`)}`;
-});
+const BY_SHA = sql`commit_sha between substr(sha, 1, 7) and sha || 'g'`;
+
+function prepareMended(bySha: RawBuilder<unknown>) {
+  return prepared((_db, threadIds: Slot<number[]>) => {
+    const selectBy = (link: RawBuilder<unknown>) => sql`
+      select thread_id as "threadId", sha, kind, at
+      -- "cross join" keeps SQLite from starting with all the repository's outcomes.
+      from suspects cross join outcomes
+      where thread_id in (${sql.join(threadIds)}) and kind in ('reverted', 'fixed')
+        and outcomes.repository_id = suspects.repository_id and ${link}`;
+    return sql<MendedSuspect>`
+      ${selectBy(sql`outcomes.number = suspects.number`)} union ${selectBy(bySha)}`;
+  });
+}
+
+const selectMended = prepareMended(sql`outcomes.number is null and ${BY_SHA}`);
+/** A record may leave out a commit's pull request. No index serves this, so only records ask it. */
+const selectMendedOfRecords = prepareMended(
+  sql`(outcomes.number is null or suspects.number is null) and ${BY_SHA}`,
+);
 
 /** The reverts and fixes of the commits in these threads' ranges. */
-export async function findMendedSuspects(db: Database, threadIds: number[]) {
+export async function findMendedSuspects(db: Database, threadIds: number[], areRecords: boolean) {
+  const select = areRecords ? selectMendedOfRecords : selectMended;
   const mended: MendedSuspect[] = [];
-  for (const chunk of inChunks(threadIds)) mended.push(...(await selectMended(db, chunk)));
+  for (const chunk of inChunks(threadIds)) mended.push(...(await select(db, chunk)));
   return mended;
 }
 

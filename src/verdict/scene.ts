@@ -55,7 +55,7 @@ export interface RevertedChange extends Diff {
 
 /**
  * A commit in the range of an earlier sighting, which was reverted or fixed. A build record's commits
- * all count, as a revert lands in a green build, and those have no records.
+ * count without that, as a revert lands in a green build, and those have no records.
  */
 export interface PastSuspect {
   /** The thread of that sighting. */

@@ -14,9 +14,9 @@ const OTHER = { title: "Shorten paths", ...editOf("Path.cpp", "+Path.trim(Root);
 const SHA = "abc1234".padEnd(40, "0");
 
 const build = (day, ...commits) => ({
-  ...{ type: "build", url: `https://ci.example.org/#/builders/1/builds/${day}` },
+  ...{ type: "build", url: `https://ci.example.org/#/builders/1/builds/${10 * day}` },
   ...{ createdAt: timeOf(day), body: LOGS.assertion },
-  commits: commits.map((commit, at) => ({ sha: `${day}0${at}`.padEnd(40, "f"), ...commit })),
+  commits: commits.map((commit, at) => ({ sha: `${10 * day}0${at}`.padEnd(40, "f"), ...commit })),
 });
 const pull = (day, change) => ({
   ...{ number: 100 + day, mergedAt: timeOf(day - 0.05), createdAt: timeOf(day), ...change },
@@ -48,19 +48,45 @@ test("two builds vouch for a later change, unless it lands one of their commits 
   expect(await ifLanded({ ...OTHER, title: CACHE.title })).toBe("unclear");
 });
 
+test("a change to the same file is a second attempt, unless its author and its function differ", async () => {
+  const editIn = (name, line) => editOf("Table.cpp", ` void ${name}() {\n+  ${line}`);
+  const first = build(1, { author: "author-1", ...editIn("fill", "UseCache = true;") });
+  const ifLanded = (author, name) =>
+    lastBlame(first, bystander(2), pull(8, { author, ...editIn(name, "Memo.insert(Row);") }));
+
+  expect(await ifLanded("author-2", "print")).toBe("not-this-change");
+  expect(await ifLanded("author-1", "print")).toBe("unclear");
+  expect(await ifLanded("author-2", "fill")).toBe("unclear");
+  expect(await ifLanded(undefined, "print")).toBe("unclear");
+});
+
+test("the builds after a blamed one vouch only while that breakage may go on", async () => {
+  const blamed = { files: [{ path: "llvm/lib/Transforms/Scalar/GVN.cpp" }] };
+  const ifFirst = (commit, day) =>
+    lastBlame(build(1, commit), bystander(1.5), bystander(2.2), pull(day, OTHER));
+
+  expect(await ifFirst(blamed, 20)).toBe("unclear");
+  expect(await ifFirst(blamed, 3)).toBe("not-this-change");
+  expect(await ifFirst(CACHE, 20)).toBe("not-this-change");
+});
+
 test("nor for a change that undoes a revert which one of them held", async () => {
   const revert = { title: 'Revert "An old title"', ...editOf("Table.cpp", "-UseCache = true;") };
   expect(await lastBlame(build(1, revert), bystander(2), pull(8, CACHE))).toBe("unclear");
 });
 
 test.each([
-  ["reverted", { number: 10 }],
-  ["fixed", { number: 10 }],
-  ["reverted", { commit: SHA.slice(0, 9) }],
-])("once a suspect is %s as %j, builds vouch only if it fails again", async (kind, subject) => {
-  const red = [build(1, { ...CACHE, sha: SHA, number: 10 }), bystander(2), mend(3, kind, subject)];
+  ["reverted", { number: 10 }, { number: 10 }],
+  ["fixed", { number: 10 }, { number: 10 }],
+  ["reverted", { commit: SHA.slice(0, 9) }, { sha: SHA }],
+  ["reverted", { commit: SHA }, { sha: SHA.slice(0, 7) }],
+  ["reverted", { commit: SHA, number: 10 }, { sha: SHA }],
+])("once a suspect is %s as %j, builds vouch only if it fails again", async (kind, subject, as) => {
+  const suspect = { ...CACHE, ...as };
+  const red = [build(1, suspect), bystander(2), mend(3, kind, subject)];
 
   expect(await lastBlame(...red, pull(8, OTHER))).toBe("unclear");
+  expect(await lastBlame(...red, build(5, suspect), pull(8, OTHER))).toBe("unclear");
   expect(await lastBlame(...red, bystander(5), pull(8, OTHER))).toBe("not-this-change");
 });
 

@@ -68,7 +68,12 @@ export function witnessesOf(scene: Scene): Sighting[] {
 function withoutMendedRanges(witnesses: Sighting[], scene: Scene): Sighting[] {
   const { pastSuspects = [], incident, report } = scene;
   const starts = pastSuspects.flatMap(({ threadId, mend }) => {
-    if (!mend || mend.at > report.at || witnesses.some((each) => holds(each, mend.at))) return [];
+    if (!mend || mend.at > report.at) return [];
+    // However late it was, a build that still suspects the commit lacks its mend.
+    const alike = pastSuspects.filter((other) => other.mend?.at === mend.at);
+    const isAfter = (each: Sighting) =>
+      holds(each, mend.at) && alike.every((other) => other.threadId !== each.threadId);
+    if (witnesses.some(isAfter)) return [];
     return incident?.sightings.find((each) => each.threadId === threadId)?.at ?? [];
   });
   const start = Math.min(...starts);
@@ -153,10 +158,20 @@ function firstBuiltAt({ change, report }: Scene): number | null {
 function isRecurrence(sightings: Sighting[], scene: Scene): boolean {
   if (new Set(sightings.map(({ buildUrl }) => buildUrl)).size < ENOUGH_BUILDS) return false;
   // One burst of sightings that ended well before the merge was a breakage, and it was mended.
-  const times = sightings.map(({ at }) => at);
+  const times = sightings.map(({ at }) => at).sort((a, b) => a - b);
   const [first, last] = [Math.min(...times), Math.max(...times)];
-  if (last - first >= SLOWEST_BUILD / 2) return true;
+  if (last - first >= SLOWEST_BUILD / 2 && !followsCulprit(times, scene)) return true;
   // So was one that a pull request's base is free of.
   if (scene.report.premerge && scene.course?.range.isWhole) return false;
   return (firstBuiltAt(scene) ?? Infinity) - last < SLOWEST_BUILD;
+}
+
+/** However long a burst lasts, it is one breakage if it began with a change that was blamed. */
+function followsCulprit(times: number[], { incident }: Scene): boolean {
+  const [first = 0] = times;
+  const culprit = incident?.sightings.findLast(({ blamed, at }) => blamed && at <= first);
+  return (
+    culprit !== undefined &&
+    times.every((at, index) => at - (times[index - 1] ?? culprit.at) < SLOWEST_BUILD)
+  );
 }

@@ -8,42 +8,56 @@ import { isTestPath } from "../match-path.js";
 import { editsAlike, isRevert, sharesCode, takesBack, tellingLines } from "../mends.js";
 import { isCommitOf, type Course } from "../range.js";
 import type { Scene } from "../scene.js";
+import { readEdits } from "../signals/read-edits.js";
 import { titleOf, type Commit } from "../timeline.js";
 
-type Original = Diff & Pick<Commit, "message">;
+/** An earlier change that may have caused the failure, and may have been taken out. */
+type Original = Diff & Pick<Commit, "message" | "author">;
 
 /** A failure like an earlier one cannot vouch for a change that shares code with what was reverted. */
 export function mayLandAgain(scene: Scene): boolean {
-  const { change } = scene;
-  const [reverts, reverted] = [revertsBefore(scene), revertedWithFailure(scene)];
+  const reverts = revertsBefore(scene);
   return (
     seemsToLandAgain(scene) ||
     reverts.some((revert) => isUnread(revert, scene)) ||
-    [...reverted, ...reverts].some((other) => sharesCode(codeOf(other), change))
+    [...revertedWithFailure(scene), ...reverts].some((other) =>
+      sharesCode(codeOf(other), scene.change),
+    )
   );
 }
 
-/** It says so, or it brings back a line or the title of what a revert took out, or may have. */
+/** It says so, undoes a revert, or repeats a change that was reverted or may have been. */
 export function seemsToLandAgain(scene: Scene): boolean {
-  const { change, repository } = scene;
-  const title = withoutPullNumber(scene.title ?? "");
-  const mayShareLines = (other: Diff) =>
-    sharesCode(other, change) && ![other, change].every(showsItsLines);
-  const isUndone = (revert: Commit) =>
-    takesBack(change, revert) ||
-    mayShareLines(revert) ||
-    (title !== "" && titleOf(revert).includes(`"${title}`));
-  const isRepeated = (original: Original) =>
-    editsAlike(change, original) ||
-    mayShareLines(codeOf(original)) ||
-    (title !== "" && withoutPullNumber(titleOf(original)) === title);
   const suspects = suspectsTakenOut(scene);
-  const reverts = suspects.filter((suspect) => isRevert(suspect, repository));
+  const reverts = suspects.filter((suspect) => isRevert(suspect, scene.repository));
   return (
     saysItLandsAgain(scene) ||
-    [...revertsBefore(scene), ...reverts].some(isUndone) ||
-    [...revertedWithFailure(scene), ...suspects].some(isRepeated)
+    [...revertsBefore(scene), ...reverts].some((revert) => undoes(scene, revert)) ||
+    [...revertedWithFailure(scene), ...suspects].some((original) => repeats(scene, original))
   );
+}
+
+function undoes({ change, title }: Scene, revert: Commit): boolean {
+  return (
+    takesBack(change, revert) ||
+    (sharesCode(revert, change) && ![revert, change].every(showsItsLines)) ||
+    (title !== null && titleOf(revert).includes(`"${withoutPullNumber(title)}`))
+  );
+}
+
+function repeats({ change, title, author }: Scene, original: Original): boolean {
+  if (editsAlike(change, original)) return true;
+  if (title && withoutPullNumber(title) === withoutPullNumber(titleOf(original))) return true;
+  // A second attempt may be written anew, but then by the same author or in the same function.
+  const isOtherAuthor = author !== null && original.author !== null && author !== original.author;
+  const isOtherWork =
+    isOtherAuthor && [original, change].every(showsItsLines) && !sharesFunction(original, change);
+  return sharesCode(codeOf(original), change) && !isOtherWork;
+}
+
+function sharesFunction(one: Diff, other: Diff): boolean {
+  const { editsByFunction } = readEdits(other);
+  return [...readEdits(one).editsByFunction.keys()].some((name) => editsByFunction.has(name));
 }
 
 export function saysItLandsAgain({ change, title }: Scene): boolean {
@@ -80,7 +94,7 @@ function revertedWithFailure({ incident, revertedChanges, number, change }: Scen
   return revertedChanges.flatMap((original) => {
     const thread = threads.find((each) => each.number === original.number);
     const isOut = thread !== undefined && thread.number !== number && !wasStillIn(thread);
-    return isOut ? { ...original, message: thread.title ?? "" } : [];
+    return isOut ? { ...original, message: thread.title ?? "", author: thread.author } : [];
   });
 }
 
