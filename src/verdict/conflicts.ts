@@ -1,5 +1,5 @@
 // The cases in which the order of the suspects matters.
-import { claimsIn, isAbout, withoutPullNumber } from "../history/claims.js";
+import { withoutPullNumber } from "../history/claims.js";
 import type { Diff, EditedLine } from "./change.js";
 import { isTestPath } from "./match-path.js";
 import { alteredCode, findEdits, readEdits } from "./signals/read-edits.js";
@@ -63,35 +63,36 @@ export interface Reverted {
   inPart: Set<Commit>;
 }
 
-/** Pairs the commits of a range with their reverts. */
-export function findReverted(commits: Commit[]): Reverted {
+/**
+ * Pairs the commits of a range with their reverts. `missing` are the names that the error misses: a
+ * revert does not cancel out if it removes one that a commit in between has begun to use.
+ */
+export function findReverted(commits: Commit[], missing: string[] = []): Reverted {
   const [left, inPart] = [new Map<Commit, Diff>(), new Set<Commit>()];
   const standing: Commit[] = [];
   for (const commit of commits) {
-    const original =
-      findNamedByRevert(commit, standing) ?? standing.findLast((each) => undoes(commit, each));
-    const rest = original && restOfRevert(commit, original);
-    if (original && rest) {
-      left.set(original, { files: [], filesComplete: true }).set(commit, rest);
-      standing.splice(standing.indexOf(original), 1);
-      continue;
-    }
-    if (original) inPart.add(original);
+    const original = findOriginal(commit, standing);
     standing.push(commit);
+    if (!original) continue;
+    const between = standing.slice(standing.indexOf(original) + 1, -1);
+    const isNeeded = (name: string) =>
+      addsUse(original, name) && between.some((each) => addsUse(each, name));
+    if (missing.some(isNeeded)) continue;
+    const rest = restOfRevert(commit, original);
+    if (!rest) inPart.add(original);
+    else {
+      left.set(original, { files: [], filesComplete: true }).set(commit, rest);
+      standing.splice(standing.indexOf(original), Infinity, ...between);
+    }
   }
   return { left, inPart };
 }
 
-function findNamedByRevert(revert: Commit, earlier: Commit[]): Commit | undefined {
+function findOriginal(revert: Commit, earlier: Commit[]): Commit | undefined {
   const quoted = /^Revert:? "(.+)"$/i.exec(withoutPullNumber(titleOf(revert)))?.[1];
   const isQuoted = (each: Commit) =>
     quoted !== undefined && withoutPullNumber(titleOf(each)) === withoutPullNumber(quoted);
-  const claims = claimsIn(revert.message, null, revert.number).filter(
-    ({ kind }) => kind === "reverted",
-  );
-  const isClaimed = ({ number, sha }: Commit) =>
-    claims.some((claim) => isAbout(claim, number, sha));
-  return earlier.findLast((each) => isQuoted(each) || isClaimed(each));
+  return earlier.findLast((each) => isQuoted(each) || undoes(revert, each));
 }
 
 /** Whatever its title, a commit is a revert if it has the very edits of another, the other way round. */
@@ -120,8 +121,7 @@ function restOfRevert(revert: Diff, original: Diff): Diff | null {
     const balance = new Map<string, number>();
     for (const { type, text } of [...edits, ...(reverted.get(path) ?? [])])
       balance.set(text.trim(), (balance.get(text.trim()) ?? 0) + (type === "add" ? 1 : -1));
-    const staysIn = ({ type, text }: EditedLine) =>
-      type === "add" && balance.get(text.trim()) !== 0;
+    const staysIn = ({ text }: EditedLine) => balance.get(text.trim()) !== 0;
     if (!reverted.has(path) || edits.some(staysIn)) return null;
     if ([...balance.values()].every((net) => net === 0)) restored.add(path);
   }

@@ -73,7 +73,8 @@ export function rank(commits: Commit[], observation: Observation, holdsCulprit =
 }
 
 export function measureSuspects(commits: Commit[], observation: Observation): Measured[] {
-  const reverted = findReverted(commits);
+  const { text, area, isMissing, subjects } = readClues(observation);
+  const reverted = findReverted(commits, isMissing ? subjects : []);
   const trace: LineTrace = new Map();
   const suspects = commits
     .toReversed()
@@ -99,7 +100,6 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
     for (const fact of new Set(links.map((link) => link.fact)))
       holders.set(fact, (holders.get(fact) ?? 0) + 1);
   }
-  const { text, area } = readClues(observation);
   const [patchTexts, titleTexts] = (["patch", "title"] as const).map((part) =>
     compareTexts(
       text,

@@ -196,16 +196,31 @@ describe("a commit and its revert", () => {
     expect(first.commit.sha).toBe("edits the file");
   });
 
-  test.each([
-    ["Back out the padding", []],
-    ['Revert "Pad" as it broke the bots', []],
-    ["Undo\n\nThis reverts commit abc1234.", commitOf("VERSION", 1, "-2", "+3").files],
-  ])("cancel out if the revert says %j", (message, more) => {
-    const abc1234 = commitOf(path, 11, `-${USE}`, "+  int width = 2;");
-    const { files } = commitOf(path, 11, "-  int width = 2;", `+${USE}`);
-    const commits = { abc1234, reverts: { message, files: [...files, ...more] } };
-    const [first] = suspectsOf(log, ["abc1234", "reverts", "edits the file"], commits);
+  test("cancel out under any title", () => {
+    const drops = commitOf(path, 11, `-${USE}`, "+  int width = 2;");
+    const reverts = { message: "Back out", ...commitOf(path, 11, "-  int width = 2;", `+${USE}`) };
+    const [first] = suspectsOf(log, ["drops", "reverts", "edits the file"], { drops, reverts });
     expect(first.commit.sha).toBe("edits the file");
+  });
+
+  test("do not if a commit in between has begun to use what the revert removes", () => {
+    const declares = commitOf("include/box.h", 5, `+${DECLARATION}`);
+    const reverts = commitOf("include/box.h", 5, `-${DECLARATION}`);
+    const [first] = suspectsOf(MISSING, ["declares", "calls", "reverts"], { declares, reverts });
+    expect(first.commit.sha).toBe("reverts");
+  });
+
+  test("do not if the revert brings back only some of what was removed", () => {
+    const removes = commitOf("include/box.h", 5, `-${DECLARATION}`, "-  int depth() const;");
+    const reverts = {
+      message: 'Revert "Tidy"',
+      ...commitOf("include/box.h", 5, "+  int depth() const;"),
+    };
+    const [first] = suspectsOf(MISSING, ["removes", "reverts", "edits the file"], {
+      removes,
+      reverts,
+    });
+    expect(first.commit.sha).toBe("removes");
   });
 
   test("are not two commits that each move the same line", () => {
