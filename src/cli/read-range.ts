@@ -10,7 +10,7 @@ export interface Revisions {
 /** Reads `--range` from a checkout, as the build that held those commits. */
 export async function readRange(folder: string, { good, bad }: Revisions, repository?: string) {
   const history = await LocalHistory.open(folder, repository);
-  const { commits, isWhole } = await history.readRange(good, bad);
+  const { commits, isWhole, lackingPatches } = await history.readRange(good, bad);
   if (!isWhole) {
     const reason = (await history.isShallow())
       ? "the clone is shallow: try `git fetch --unshallow`"
@@ -19,6 +19,8 @@ export async function readRange(folder: string, { good, bad }: Revisions, reposi
   }
   const cut = commits.filter(({ filesComplete }) => !filesComplete);
   for (const { sha } of cut.slice(0, 10)) tell(`Not all files of ${sha} could be read.`);
+  for (const sha of lackingPatches.slice(0, 10))
+    tell(`Some patches of ${sha} are too long or absent, so those files count by their paths.`);
   return {
     revision: commits.at(-1)?.sha ?? null,
     logsComplete: true,

@@ -23,6 +23,8 @@ export interface LocalRange {
   commits: GitCommit[];
   /** False when the commits do not lead back to GOOD, so that the two differ in more than these. */
   isWhole: boolean;
+  /** The commits of which some patches were too long to read, or are not in the clone. */
+  lackingPatches: string[];
 }
 
 /**
@@ -59,7 +61,7 @@ export class LocalHistory implements GitHistory {
   async readCommit(revision: string): Promise<GitCommit | null> {
     const sha = await this.#resolve(revision);
     const [commit] = sha === null ? [] : await this.#list(1, sha);
-    return commit ? { ...commit, ...(await this.#readDiff(commit, LARGEST_PATCH)) } : null;
+    return commit ? { ...commit, ...(await this.#readDiff(commit, LARGEST_PATCH)).diff } : null;
   }
 
   /** Rejects, with a message for the user, if a revision is unknown or the range is empty or long. */
@@ -73,13 +75,15 @@ export class LocalHistory implements GitHistory {
         `${good}..${bad} is over the limit of ${MOST_COMMITS} commits. Give a later good revision`,
       );
     const room = Math.min(LARGEST_PATCH, Math.floor(LARGEST_RANGE / listed.length));
-    const commits = await pLimit(4).map(listed, async (commit) => ({
-      ...commit,
-      ...(await this.#readDiff(commit, room)),
-    }));
+    const lackingPatches: string[] = [];
+    const commits = await pLimit(4).map(listed, async (commit) => {
+      const { diff, lacksPatches } = await this.#readDiff(commit, room);
+      if (lacksPatches) lackingPatches.push(commit.sha);
+      return { ...commit, ...diff };
+    });
     // GOOD may be on a branch that was merged, and is then an ancestor but no first parent.
     const isAncestor = await this.#git(["merge-base", "--is-ancestor", first, last]);
-    return { commits, isWhole: isAncestor.isDone };
+    return { commits, isWhole: isAncestor.isDone, lackingPatches };
   }
 
   async #resolve(revision: string): Promise<string | null> {
@@ -122,24 +126,27 @@ export class LocalHistory implements GitHistory {
       .reverse();
   }
 
-  async #readDiff({ sha, parent }: GitCommit, room: number): Promise<Diff> {
+  async #readDiff(
+    { sha, parent }: GitCommit,
+    room: number,
+  ): Promise<{ diff: Diff; lacksPatches?: true }> {
     // The oldest commit of a shallow clone seems to add every file.
-    if (parent === null && (await this.isShallow())) return { files: [], filesComplete: false };
+    if (parent === null && (await this.isShallow()))
+      return { diff: { files: [], filesComplete: false } };
     // `.gitmodules` may tell git to hide a submodule's changes.
     const options = ["-r", "--no-commit-id", "--ignore-submodules=none"];
     const compare = ["diff-tree", ...options, parent ?? "--root", sha];
     const patch = await this.#git([...compare, "--patch", "--find-renames"], room);
     const patched = filesOfDiff(patch.output);
-    if (patch.isDone) return { files: patched, filesComplete: true };
+    if (patch.isDone) return { diff: { files: patched, filesComplete: true } };
 
     // The patch is too long, or the clone lacks a file's contents. The last one read is cut short.
     const whole = new Map(patched.slice(0, -1).map((file) => [file.path, file]));
     const names = await this.#git([...compare, "--name-only", "-z"]);
     const paths = names.output.split("\0").slice(0, -1);
-    return {
-      files: paths.slice(0, MOST_FILES).map((path) => whole.get(path) ?? { path }),
-      filesComplete: names.isDone && paths.length <= MOST_FILES,
-    };
+    const files = paths.slice(0, MOST_FILES).map((path) => whole.get(path) ?? { path });
+    const filesComplete = names.isDone && paths.length <= MOST_FILES;
+    return { diff: { files, filesComplete }, lacksPatches: true };
   }
 
   #git(args: string[], mostBytes?: number): Promise<GitOutput> {

@@ -121,6 +121,13 @@ describe("in a checkout of its own", () => {
     );
   });
 
+  test("to move a file does not make a symbol that it uses go missing", async () => {
+    own.git("tag", "good", own.commit("Start", { "src/server.c": "one\n" }));
+    own.commit("Tidy", { "src/server.c": null, "net/server.c": "one\n" });
+    const [{ evidence }] = await suspectsOf("server.c:(.text+0xa): undefined reference to `crc'");
+    expect(evidence.map(({ rule }) => rule)).not.toContain("removes-file");
+  });
+
   test("a new revision of a submodule counts although .gitmodules says to ignore it", async () => {
     const pin = (digit) => {
       own.git("update-index", "--add", "--cacheinfo", `160000,${digit.repeat(40)},lib`);
@@ -133,6 +140,12 @@ describe("in a checkout of its own", () => {
     pin("2");
 
     expect(await suspectsOf(LOG)).toMatchObject([{ blame: "this-change" }]);
+  });
+
+  test("a commit whose patch is too long is named", async () => {
+    own.git("tag", "good", own.commit("Start", { "a.c": "a\n" }));
+    const sha = own.commit("Add a table", { "table.inc": "1,\n".repeat(2e6) });
+    expect((await run(LOG)).stderr).toContain(`Some patches of ${sha} are too long or absent`);
   });
 
   test("a shallow clone is called so, and an edit near the error is not blamed there", async () => {

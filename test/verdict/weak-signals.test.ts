@@ -186,3 +186,21 @@ test("a name that is not declared as mutable is not missing", () => {
   expect(rulesFor("cannot find value `vec` in this scope")).toContain("removes-import");
   expect(rulesFor("cannot borrow `vec`, as it is not declared as mutable")).toEqual(["edits-file"]);
 });
+
+test.each([
+  ["freed by thread T0 here:", ["edits-frame"]],
+  ["previously allocated by thread T0 here:", []],
+])("an edit in a sanitizer's stack under %j gives %j", (heading, rules) => {
+  const log = [
+    "==7==ERROR: AddressSanitizer: heap-use-after-free on address 0x602 at pc 0x55 bp 0x7f sp 0x7f",
+    "READ of size 4 at 0x602 thread T0",
+    "    #0 0x55a in serve /b/src/run.c:6",
+    "    #1 0x55c in loop /b/src/run.c:9",
+    "    #2 0x55d in main /b/src/run.c:20",
+    "",
+    heading,
+    "    #0 0x7f1 in free ../libsanitizer/asan/asan_malloc_linux.cpp:52",
+    "    #1 0x55b in release /b/src/pool.c:2",
+  ].join("\n");
+  expect(rulesOf(log, "src/pool.c", "+  drop(p);")).toEqual(rules);
+});

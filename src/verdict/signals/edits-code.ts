@@ -114,7 +114,10 @@ function linkMention(
     const signal = { rule: "edits-related-file", path, line: null, nearest: null } as const;
     return [{ signal, measure: "file", value: 0, fact: `removal ${path}` }];
   }
-  if (isLikely && clues.isMissing && file.status === "deleted") {
+  // A linker names the file that uses a missing symbol.
+  const { kind, symbols } = observation.failure;
+  const isFileMissing = clues.isMissing && !(kind === "link-error" && symbols.length > 0);
+  if (isLikely && isFileMissing && file.status === "deleted") {
     const signal = { rule: "removes-file", path, movedTo: file.movedTo } as const;
     const redeclares = { name: basename(path) };
     return [

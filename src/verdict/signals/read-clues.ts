@@ -1,7 +1,7 @@
 import { basename } from "node:path/posix";
 import type { Fingerprinted } from "../../history/fingerprint.js";
 import { FRAGMENT } from "../../history/fragment.js";
-import { callers } from "../../history/generic.js";
+import { callers, isUtilityFile } from "../../history/generic.js";
 import type { Failure } from "../../log/failure.js";
 import { directoryIn } from "../../log/toolchains/make.js";
 import { isBareName, isObjectFile, isSystemFile, normalizePath, stemOf } from "../match-path.js";
@@ -52,6 +52,8 @@ const FILE_NAME =
   /[\p{L}\p{N}_+-]\.[A-Za-z][\w+]{0,9}$|(?:^|\/)(?:\w*[Mm]akefile|Dockerfile|Kconfig|BUILD|Gemfile)$/u;
 const FRAME_LINE =
   /^\s*(?:#\d+\s|at\s|File "|from \S+:\d+:in |# \.\/)|\s\+0x[\da-f]+$|:\d+: in \S+$/;
+/** The parser reads a sanitizer's first stack. The one under this heading is as much at fault. */
+const OTHER_ACCESS = /^\s*(?:freed by thread|Previous (?:atomic )?(?:read|write) of)/;
 const NOTE_LINE =
   /\bnote\b|included from|^\s*from |(?:required|instantiated|inlined) from|see (?:previous |decl|ref)|(?:declared|defined) (?:here|at)|\*\*\* \[|^\s*:::/i;
 const DECLARATION_NOTE = /\b(?:declared|defined|declaration|definition|candidate|overridden)\b/;
@@ -130,11 +132,13 @@ function readMentions(lines: string[], failure: Failure) {
   const looseQuotes: string[] = [];
   let quotes = looseQuotes;
   let depth = 0;
+  let readsFrames = failure.frames.length === 0;
   for (const [index, line] of lines.entries()) {
     const paths = GUTTER.test(line) && !/error/.test(line) ? [] : pathsIn(line, lines[index + 1]);
     const place = paths.find((path) => path.line !== null);
     if (!place) quotes.push(line.replace(GUTTER, "").trim());
     const isFrame = FRAME_LINE.test(line);
+    if (failure.frames.length > 0 && !isFrame) [readsFrames, depth] = [OTHER_ACCESS.test(line), 0];
     // rustc gives a note's place on the line below its words.
     const words =
       /^\s*--> /.test(line) && /^note: /.test(lines[index - 1] ?? "")
@@ -149,7 +153,7 @@ function readMentions(lines: string[], failure: Failure) {
       const isLibrary = isSystemFile(path.file);
       let role: Mention["role"] | null;
       if (known || isLibrary || RUNTIME_WARNING.test(line)) role = null;
-      else if (isFrame) role = failure.frames.length > 0 ? null : frameRole(depth++);
+      else if (isFrame) role = readsFrames && !isUtilityFile(path.file) ? frameRole(depth++) : null;
       else if (NOTE_LINE.test(words)) role = "related";
       else if (path === place) role = "error";
       else role = isError ? "named" : null;
