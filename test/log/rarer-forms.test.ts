@@ -4,11 +4,6 @@ import { findFailures } from "../../src/log/find-failures.js";
 const FORMS = {
   crash: [
     ["AIX's abort", "t.sh: line 4: 77 IOT/Abort trap (core dumped) opt", "IOT/Abort"],
-    [
-      "Cargo's word for a signal",
-      "  process didn't exit successfully: `target/debug/deps/cart-61` (signal: 11, SIGSEGV: invalid memory reference)",
-      "SIGSEGV",
-    ],
     ["ksh's fault", "sh: 77 Memory fault(coredump)", "Memory fault"],
     ["Solaris's fault", "Segmentation Fault - core dumped", "Segmentation"],
     ["CMake's word for a signal", "FAILED: a.inc\ncmake -E env gen\nSubprocess aborted", "aborted"],

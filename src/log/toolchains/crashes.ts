@@ -148,7 +148,7 @@ const SIGNAL_NAME = new RegExp(`(?:${REPORTER.source})(${NAME.source})(?:${AFTER
 const SIGNAL_CONSTANT =
   /(?:received|terminated with|died with|killed by|stop reason =) (?:signal )?<?(?:Signals\.)?(SIG(?:SEGV|ABRT|ILL|BUS|FPE|TRAP))/;
 const SIGNAL_NUMBER =
-  /(?:uncaught target|terminated (?:with|by)|killed by|died with|due to|Tracer caught) signal:? (\d+)|\(signal: (\d+), SIG/;
+  /(?:uncaught target|terminated (?:with|by)|killed by|died with|due to|Tracer caught) signal:? (\d+)/;
 const ZSH_OR_LLDB =
   /^\s*(?:zsh:|\[\d+\] +\d+) (segmentation fault|abort)\b|stop reason = (EXC_BAD_ACCESS)/;
 const UNNAMED_SIGNAL =
@@ -184,7 +184,7 @@ const signal: Parser = {
     " signal",
   ],
   read(text, at) {
-    const number = firstGroup(SIGNAL_NUMBER.exec(text));
+    const number = SIGNAL_NUMBER.exec(text)?.[1];
     const status = number ? `-${number}` : firstGroup(EXIT_STATUS.exec(text));
     const notLoaded = WINDOWS_LOADER[Number(status) >>> 0];
     if (notLoaded)

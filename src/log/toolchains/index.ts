@@ -17,7 +17,6 @@ import { gtest } from "./gtest.js";
 import { eslint } from "./javascript/eslint.js";
 import { jest } from "./javascript/jest.js";
 import { mocha } from "./javascript/mocha.js";
-import { node } from "./javascript/node.js";
 import { tsc } from "./javascript/tsc.js";
 import { vitest } from "./javascript/vitest.js";
 import { gradle } from "./jvm/gradle.js";
@@ -80,7 +79,6 @@ export const TOOLCHAINS: readonly Toolchain[] = [
   cRuntime,
   crashes,
   regrtest,
-  node,
   python,
   cmake,
   sphinx,
