@@ -37,6 +37,7 @@ const PLAIN_FAILURES = {
   Terraform: "│ Error: Unsupported argument",
   LaTeX: "! LaTeX Error: File `a.sty' not found.",
   "a script's check": "Checking the schema... failed",
+  "an error under a folder named debug": "out/debug/gen: error: the table is empty",
   "a missing program": "./ci.sh: line 4: protoc: command not found",
 };
 /** Failures that only a closer look tells from ordinary output. */
@@ -158,4 +159,26 @@ test.each([
   ],
 ])("a fault that ended the step stands alone: %s", (_, log) => {
   expect(blamesOnlyTheMachine(log)).toBe(true);
+});
+
+describe("a program that died of a signal", () => {
+  const CHECK = "--- FAIL: TestParse (0.00s)\n    parse_test.go:9: got 1, want 2\nFAIL";
+  const PANIC =
+    "---- renews stdout ----\nthread 'renews' panicked at tests/lease.rs:3:5:\nit expired\n\nfailures:";
+  const SEGFAULT = "./ci.sh: line 9: 77 Segmentation fault (core dumped) ./render";
+  const OF_CARGO =
+    "  process didn't exit successfully: `target/debug/deps/memory-61` (signal: 11, SIGSEGV: invalid memory reference)";
+
+  test.each([
+    [CHECK, SEGFAULT],
+    [PANIC, OF_CARGO],
+  ])("does not vanish beside %j", (known, death) => {
+    expect(findFailures(lines(known, WORK)).hasUnread).toBe(false);
+    expect(findFailures(lines(known, WORK, death)).hasUnread).toBe(true);
+  });
+
+  test("is no second failure after the assertion that ended it", () => {
+    const assertion = "render: page.c:9: draw: Assertion `rows > 0' failed.";
+    expect(findFailures(lines(assertion, "Aborted (core dumped)")).hasUnread).toBe(false);
+  });
 });

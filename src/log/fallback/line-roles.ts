@@ -132,6 +132,7 @@ export const FAILURE_WORDS: Cued = {
   cues: [
   "FAIL", "Fail", "fail", "rror", "RROR", "atal", "FATAL", "panic", "xception", "not ok",
   "ssertion", "egmentation", "core dumped", "not found", "No such file", " denied", "BUG", "handle kernel",
+  "(signal: ",
   "✗ ", "✘ ", "✖ ", "✕ ", "❌ ", "× ", "⨯ ", "● ",
   ],
 };

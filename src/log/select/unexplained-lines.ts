@@ -8,6 +8,7 @@ import {
   TOLERATED,
   wordingOf,
 } from "../fallback/line-roles.js";
+import type { Kind } from "../failure.js";
 import { oneLine, type Finding } from "../finding.js";
 import { isChatter } from "../text/chatter.js";
 import type { Log } from "../text/log.js";
@@ -23,9 +24,12 @@ const FAILED_TOTAL = anyPattern(
   /\b(?:[Ff]ail(?:ures|ed)?|FAIL)(?: *[:=] *| )[1-9]\d*(?:[,;.)]|$| +[A-Za-z]+:)/,
 );
 const FAILED_CHECK = /(?:\.\.\.|:|\btests?\b.*) ?\bfailed\b(?:[.!:]?$| \(| after )/i;
+/** Cargo's word for a test program that died. */
+const KILLED = /\(signal: \d+, SIG/;
 const PASSED = /^\W*(?:[✓✔√]|ok\b|OK\b|PASS(?:ED)?\b)|\.\.\. ?(?:ok|OK|yes|no)$|\bPASSED\b/;
-/** The first label on a line tells how serious it is, whatever words follow. */
-const FIRST_LABEL = /\b(?:(warn(?:ing)?|note|remark|info|debug)|error|fatal|fail(?:ed|ure)?)\b/i;
+/** The first label on a line tells how serious it is, whatever words follow. A part of a path is none. */
+const FIRST_LABEL =
+  /(?<![\w/\\.-])(warn(?:ing)?|note|remark|info|debug)(?![\w/\\-]|\.\w)|\b(?:error|fatal|fail(?:ed|ure)?)\b/i;
 const CONFIGURE_STATUS = /^-- [A-Z]|^checking /;
 const COMPILER_CONTEXT =
   /^In file included from |^\s+from \S+:\d+[,:]$|: (?:In|At) \w+ |required from/;
@@ -54,6 +58,7 @@ const GIVING_UP = anyPattern(
 );
 /** GitHub Actions tidies up after this line, whatever became of the job. */
 const CLEAN_UP = /^(?:Post job cleanup\.|Cleaning up orphan processes)$/;
+const LEAVES_ALIVE: Kind[] = ["test-mismatch", "compile-error", "link-error", "configure-error"];
 /** A guess names one line of a report that may have several. */
 const GUESS_REACH = 6;
 
@@ -71,7 +76,11 @@ export function findUnexplained(
       scan.isCutShort ||
       ownSteps.some((read) => {
         const cued = scan.linesFor(FAILURE_WORDS, read.step.log);
-        return hasUnexplainedFailure(read, cued) || hasSilentCommand(read, cued);
+        return (
+          hasUnexplainedFailure(read, cued) ||
+          hasSilentCommand(read, cued) ||
+          hasUnexplainedCrash(read)
+        );
       });
     return { guesses: [], hasUnread };
   }
@@ -105,6 +114,15 @@ function hasUnexplainedFailure(read: StepFailures, cued: readonly number[]): boo
     if (Math.abs(at - guess.line) > GUESS_REACH) return true;
     return wordingOf(text) === "verdict" && ++failedTests > 1;
   });
+}
+
+/** A program died of a signal outside any failed test or target, and no failure is one that kills. */
+function hasUnexplainedCrash({ drafts, findings }: StepFailures): boolean {
+  if (drafts.some(({ finding }) => !finding || !LEAVES_ALIVE.includes(finding.kind))) return false;
+  const isInSection = coveredBy(drafts.flatMap(({ section }) => (section ? [section.log] : [])));
+  return findings.some(
+    ({ kind, role, lines }) => kind === "crash" && role === "symptom" && !isInSection(lines[0]),
+  );
 }
 
 /**
@@ -176,7 +194,8 @@ function endsCrash({ lines: [at] }: Finding, previous: Finding | undefined): boo
 
 function reportsFailure(log: Log, at: number): boolean {
   const text = log.text(at);
-  const isPlain = isEmphaticLine(text) || FAILED_TOTAL.test(text) || FAILED_CHECK.test(text);
+  const isPlain =
+    isEmphaticLine(text) || [FAILED_TOTAL, FAILED_CHECK, KILLED].some((form) => form.test(text));
   return isPlain && !isHarmless(log, at);
 }
 
