@@ -3,7 +3,7 @@ import { describeProblem, parseConfig } from "../config/parse-config.js";
 import { explainText } from "../decide/explain-text.js";
 import type { Result } from "../decide/result.js";
 import type { Signature } from "../signatures/signature.js";
-import { filesOfDiff, UNKNOWN_CHANGE, type Change } from "../verdict/change.js";
+import { readDiff, UNKNOWN_CHANGE, type Change } from "../verdict/change.js";
 import { loadCatalogue } from "./load-catalogue.js";
 
 /** Each has the meaning of the `explain` command's flag of the same name. */
@@ -41,8 +41,9 @@ function readConfig(text: string): Config {
   throw new Error(`The config is broken: ${problems.slice(0, 3).map(describeProblem).join("; ")}`);
 }
 
-function readChange(diff: string): Change {
-  const files = filesOfDiff(diff);
-  if (files.length === 0) throw new Error("The diff names no files. Give what `git diff` prints");
-  return { ...UNKNOWN_CHANGE, files, filesComplete: true };
+function readChange(text: string): Change {
+  const diff = readDiff(text);
+  if (diff.files.length === 0)
+    throw new Error("The diff names no files. Give what `git diff` prints");
+  return { ...UNKNOWN_CHANGE, ...diff };
 }

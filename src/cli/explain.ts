@@ -6,7 +6,7 @@ import { readReport } from "../decide/read-report.js";
 import { toResult } from "../decide/result.js";
 import type { Settings } from "../server/settings.js";
 import { loadCatalogue } from "../app/load-catalogue.js";
-import { filesOfDiff, UNKNOWN_CHANGE, type Change } from "../verdict/change.js";
+import { readDiff, UNKNOWN_CHANGE, type Change } from "../verdict/change.js";
 import { readConfig } from "./read-config.js";
 import { nameOf, readText } from "./read-input.js";
 import { readRange, type Revisions } from "./read-range.js";
@@ -91,8 +91,10 @@ async function readSource(
 }
 
 async function readChange(file: string): Promise<Change> {
-  const files = filesOfDiff(await readText(file));
-  if (files.length === 0)
+  const diff = readDiff(await readText(file));
+  if (diff.files.length === 0)
     throw new Error(`${nameOf(file)} is not a unified diff, as \`git diff\` prints`);
-  return { ...UNKNOWN_CHANGE, files, filesComplete: true };
+  if (!diff.filesComplete)
+    tell(`${nameOf(file)} does not show all that changed, so it cannot be cleared.`);
+  return { ...UNKNOWN_CHANGE, ...diff };
 }

@@ -1,5 +1,4 @@
 import { stripVTControlCharacters } from "node:util";
-import { anyPattern, firstGroup } from "../log/text/patterns.js";
 
 export interface ChangedFile {
   path: string;
@@ -50,16 +49,12 @@ const GIT_PATHS = [
   /^((?:\w\/)?(.+)) (?:\w\/)?\2$/,
   /^(.+?) (b\/.+)$/,
 ];
-/** Git and diff name some changes on one line, and give no hunks that can be read. */
-const WITHOUT_HUNKS = anyPattern(
-  /^Submodule (.+?) (?:[\da-f]+\.{2,3}[\da-f]+|contains \w+ content)/,
-  /^diff --(?:cc|combined) (.+)/,
-  /^(?:Binary files|Files|Symbolic links) .+ and (?!\/dev\/null)(.+) differ$/,
-  /^Binary files (.+) and \/dev\/null differ$/,
-  /^File .+ while file (.+) is a /,
-  /^Only in (.+: .+)/,
-);
-const PREFIX = /^[abciow12]\//;
+/** A merge's combined diff leaves out every file that one side had already. */
+const UNLISTED_BY_GIT =
+  /^(?:diff --(?:cc|combined) |Submodule .* (?:[\da-f]+\.\.|contains \w+ content))/m;
+/** What is on one side only may be a whole folder. */
+const UNLISTED_BY_DIFF =
+  /^(?:Only in .*: |(?:Binary files|Files|Symbolic links) .* differ\s*$|File .* while file )/m;
 const ESCAPES: Record<string, string> = {
   a: "\x07",
   b: "\b",
@@ -104,9 +99,6 @@ export function filesOfDiff(diff: string): ChangedFile[] {
       const end = endOfHunk(lines, at);
       files.at(-1)?.hunks.push(lines.slice(at, end).join("\n"));
       [at, opened] = [end - 1, undefined];
-    } else if (!opened || !line.startsWith("Binary files ")) {
-      const path = firstGroup(WITHOUT_HUNKS.exec(line))?.replace(/\/?: /, "/");
-      if (path) files.push({ from: null, to: unquote(path).replace(PREFIX, ""), hunks: [] });
     }
   }
   return files.flatMap(({ from, to, hunks, isRenamed }): ChangedFile[] => {
@@ -117,6 +109,14 @@ export function filesOfDiff(diff: string): ChangedFile[] {
     // `diff -u old.c new.c` gives two paths as well, although nothing has moved.
     return [file, isRenamed ? { path: from, movedTo: path } : { path: from }];
   });
+}
+
+/** As `filesOfDiff`, for a diff that a person gives, which may tell of changes that it does not show. */
+export function readDiff(diff: string): Diff {
+  const plain = stripVTControlCharacters(diff);
+  const isOfGit = /^diff --git /m.test(plain);
+  const hidesFiles = UNLISTED_BY_GIT.test(plain) || (!isOfGit && UNLISTED_BY_DIFF.test(plain));
+  return { files: filesOfDiff(plain), filesComplete: !hidesFiles };
 }
 
 /** A hunk ends where its header says, so a mail's signature or the next message is no part of it. */
@@ -150,7 +150,8 @@ function readPaths(oldField: string, newField: string): FileDiff {
     return path === "/dev/null" ? null : path;
   });
   // Git's prefixes differ between the sides, so equal paths have none.
-  const strip = (path: string | null) => (from === to ? path : (path?.replace(PREFIX, "") ?? null));
+  const strip = (path: string | null) =>
+    from === to ? path : (path?.replace(/^[abciow12]\//, "") ?? null);
   return { from: strip(from), to: strip(to), hunks: [] };
 }
 

@@ -1,4 +1,4 @@
-import { filesOfDiff } from "../../src/verdict/change.js";
+import { filesOfDiff, readDiff } from "../../src/verdict/change.js";
 import { LLVM_COMPONENTS } from "../../src/projects/llvm.js";
 import { isFileOfTest, isSameFile } from "../../src/verdict/match-path.js";
 
@@ -33,19 +33,21 @@ test("a diff's renamed file counts under both names, also with CRLF", () => {
   ]);
 });
 
-test.each([
-  ["Submodule third_party/lib 3f2a9c1..8be01d7:", "third_party/lib"],
-  ["Submodule lib contains modified content", "lib"],
-  [
-    "diff --cc src/main.c\n--- a/src/main.c\n+++ b/src/main.c\n@@@ -1 -1 +1 @@@\n++int k;",
-    "src/main.c",
-  ],
-  ["Only in a/src: config.h", "src/config.h"],
-  ["Only in b: config.h", "config.h"],
-  ["Binary files a/table.bin and b/table.bin differ", "table.bin"],
-  ["File a/gen is a directory while file b/gen is a regular file", "gen"],
-  ["diff --git a/t.bin b/t.bin\nBinary files a/t.bin and b/t.bin differ", "t.bin"],
-])("a diff lists the file of %j, although it has no hunks to read", (entry, path) => {
-  const docs = "diff --git a/NEWS b/NEWS\n--- a/NEWS\n+++ b/NEWS\n@@ -1 +1 @@\n-a\n+b";
-  expect(filesOfDiff(`${docs}\n${entry}\n`).map((file) => file.path)).toEqual(["NEWS", path]);
+describe("a diff", () => {
+  const PLAIN = "--- a/NEWS\n+++ b/NEWS\n@@ -1 +1 @@\n-a\n+b";
+  const OF_GIT = `diff --git a/NEWS b/NEWS\n${PLAIN}`;
+
+  test.each([
+    [OF_GIT, "Submodule third_party/lib 3f2a9c1..8be01d7:", false],
+    [OF_GIT, "Submodule lib contains modified content", false],
+    [OF_GIT, "\x1b[1mdiff --cc src/main.c\x1b[m", false],
+    [PLAIN, "Only in a/src: config.h", false],
+    [PLAIN, "Binary files a/table.bin and b/table.bin differ", false],
+    [PLAIN, "File a/gen is a directory while file b/gen is a regular file", false],
+    [PLAIN, "", true],
+    [OF_GIT, "diff --git a/t.bin b/t.bin\nBinary files a/t.bin and b/t.bin differ", true],
+    [OF_GIT, "Only in debug builds: this is a mail's prose.", true],
+  ])("of %j and %j lists every file: %s", (docs, entry, isComplete) => {
+    expect(readDiff(`${entry}\r\n${docs}\n`).filesComplete).toBe(isComplete);
+  });
 });
