@@ -65,7 +65,7 @@ export interface Reverted {
 
 /**
  * Pairs the commits of a range with their reverts. `missing` are the names that the error misses: a
- * revert does not cancel out if it removes one that a commit in between has begun to use.
+ * revert does not cancel out if it removes one that a commit in between has edited too.
  */
 export function findReverted(commits: Commit[], missing: string[] = []): Reverted {
   const [left, inPart] = [new Map<Commit, Diff>(), new Set<Commit>()];
@@ -76,7 +76,8 @@ export function findReverted(commits: Commit[], missing: string[] = []): Reverte
     if (!original) continue;
     const between = standing.slice(standing.indexOf(original) + 1, -1);
     const isNeeded = (name: string) =>
-      addsUse(original, name) && between.some((each) => addsUse(each, name));
+      addsUse(original, name) &&
+      between.some((each) => findEdits(name, readEdits(each)).length > 0);
     if (missing.some(isNeeded)) continue;
     const rest = restOfRevert(commit, original);
     if (!rest) inPart.add(original);

@@ -14,7 +14,7 @@ const MANUAL_FILE = new RegExp(
 );
 /** Test data and build inputs, whatever their names end in. GCC's back ends are `config/*.md`. */
 const BUILD_INPUT =
-  /(?:requirements|constraints)[^/]*\.txt$|(?:^|\/)(?:config|specs|inputs|templates?)\/|(?:(?<!la|\bat)test|fixture|golden|snapshot)[^/]*\//i;
+  /(?:requirements|constraints)[^/]*\.txt$|(?:^|\/)(?:config|specs|inputs|templates?|scaffold\w*|skeleton|boilerplate)\/|(?:(?<!la|\bat)test|fixture|golden|snapshot)[^/]*\//i;
 /** A program may embed or read the prose that lies among its code, and a site is made of its pages. */
 const IN_PROGRAM =
   /(?:^|\/)(?:src|resources|assets|static|data|prompts|expected|content|_?posts|pages|locales?)\//i;

@@ -57,6 +57,7 @@ test("a change to the same file is a second attempt, unless its author and its f
   expect(await ifLanded("author-2", "print")).toBe("not-this-change");
   expect(await ifLanded("author-1", "print")).toBe("unclear");
   expect(await ifLanded("author-2", "fill")).toBe("unclear");
+  expect(await ifLanded("author-2", "")).toBe("unclear");
   expect(await ifLanded(undefined, "print")).toBe("unclear");
 });
 

@@ -48,6 +48,7 @@ test.each([
   ["content/posts/first.md", "unclear"],
   ["src/content/docs/first.md", "unclear"],
   ["data/authors.txt", "unclear"],
+  ["src/scaffold/README.md", "unclear"],
   ["src/README.md", "not-this-change"],
   ["docs/latest/src/intro.md", "not-this-change"],
   ["docs/attestation/intro.md", "not-this-change"],

@@ -73,6 +73,7 @@ describe("beyond the policy", () => {
       editOf({ adds: LINE }),
       editOf({ path: "llvm/lib/ADT/Table.cpp", adds: LINE }),
     ],
+    ["its file", editOf({ adds: LINE }), editOf({ adds: "Rows.reserve(Count + 1);" })],
     ["its title", { title: "Cache leaders" }, { title: "Cache leaders (#3)" }],
   ])("a mark does not clear what repeats a reverted change: %s", async (_, original, reland) => {
     const earlier = [
@@ -82,7 +83,7 @@ describe("beyond the policy", () => {
     const ifLanded = (change) => lastBlame(...earlier, { log: "assertion", day: 8, ...change });
 
     expect(await ifLanded(reland)).toBe("unclear");
-    expect(await ifLanded(editOf({ adds: "Rows.reserve(Count + 1);" }))).toBe("not-this-change");
+    expect(await ifLanded({})).toBe("not-this-change");
   });
 
   test("a breakage vouches for nobody once a commit that looks like a mend has ended it", async () => {

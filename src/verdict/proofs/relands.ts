@@ -51,13 +51,15 @@ function repeats({ change, title, author }: Scene, original: Original): boolean 
   // A second attempt may be written anew, but then by the same author or in the same function.
   const isOtherAuthor = author !== null && original.author !== null && author !== original.author;
   const isOtherWork =
-    isOtherAuthor && [original, change].every(showsItsLines) && !sharesFunction(original, change);
+    isOtherAuthor &&
+    [original, change].every(showsItsLines) &&
+    editsOtherFunctions(original, change);
   return sharesCode(codeOf(original), change) && !isOtherWork;
 }
 
-function sharesFunction(one: Diff, other: Diff): boolean {
-  const { editsByFunction } = readEdits(other);
-  return [...readEdits(one).editsByFunction.keys()].some((name) => editsByFunction.has(name));
+function editsOtherFunctions(one: Diff, other: Diff): boolean {
+  const [own, theirs] = [readEdits(one).editsByFunction, readEdits(other).editsByFunction];
+  return own.size > 0 && theirs.size > 0 && [...own.keys()].every((name) => !theirs.has(name));
 }
 
 export function saysItLandsAgain({ change, title }: Scene): boolean {

@@ -151,9 +151,10 @@ function readMentions(lines: string[], failure: Failure) {
         ({ file, line }) => basename(file) === basename(path.file) && line === path.line,
       );
       const isLibrary = isSystemFile(path.file);
+      const isRuntime = failure.frames.length > 0 && isUtilityFile(path.file, failure);
       let role: Mention["role"] | null;
       if (known || isLibrary || RUNTIME_WARNING.test(line)) role = null;
-      else if (isFrame) role = readsFrames && !isUtilityFile(path.file) ? frameRole(depth++) : null;
+      else if (isFrame) role = readsFrames && !isRuntime ? frameRole(depth++) : null;
       else if (NOTE_LINE.test(words)) role = "related";
       else if (path === place) role = "error";
       else role = isError ? "named" : null;
