@@ -3,6 +3,7 @@ import { findBuild, saveBuild } from "../../../src/store/builds.js";
 import * as commands from "../../../src/store/commands.js";
 import { marksOnIncidents, marksOnThread, saveMark, undoMark } from "../../../src/store/marks.js";
 import { outcomesOf, saveMergeCommit, saveOutcome } from "../../../src/store/outcomes.js";
+import { findMendedSuspects, saveSuspects } from "../../../src/store/suspects.js";
 import { compileError, NOW } from "../sample-store.js";
 
 const SHA = "9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c1b3d5f7e";
@@ -89,5 +90,38 @@ export function factsContract(store) {
     await saveBuild(db, id, build(stored.url));
     await saveBuild(db, id, stored);
     expect(await findBuild(db, id, stored.url)).toEqual(stored);
+  });
+
+  test("a suspect's revert or fix is found by its pull request or by any spelling of its SHA", async () => {
+    const { thread } = await store.report(1, compileError("a"));
+    const commits = [
+      { sha: "aaaaaaa", number: 5 },
+      { sha: SHA, number: null },
+      { sha: "bbbbbbb", number: null },
+      { sha: "ccccccc", number: null },
+      { sha: "ddddddd", number: 7 },
+    ];
+    await saveSuspects(
+      db,
+      thread,
+      commits.map((commit) => ({ commit })),
+    );
+    const by = { at: NOW, url: "", byNumber: null, byCommit: null };
+    for (const [kind, number, commit] of [
+      ["reverted", 5, null],
+      ["fixed", null, SHA.slice(0, 8)],
+      ["reverted", null, "b".repeat(40)],
+      ["reverted", 6, "c".repeat(40)],
+      ["relanded", 7, null],
+    ])
+      await saveOutcome(db, id, { ...by, kind, number, commit });
+    const shasOf = async (areRecords) => {
+      const mended = await findMendedSuspects(db, [thread.id], areRecords);
+      expect(mended[0]).toMatchObject({ threadId: thread.id, at: NOW });
+      return mended.map(({ sha }) => sha).sort();
+    };
+
+    expect(await shasOf(false)).toEqual([SHA, "aaaaaaa", "bbbbbbb"]);
+    expect(await shasOf(true)).toEqual([SHA, "aaaaaaa", "bbbbbbb", "ccccccc"]);
   });
 }
