@@ -1,4 +1,5 @@
 import { sql, type RawBuilder } from "kysely";
+import type { Outcome } from "../history/incident.js";
 import type { Commit } from "../verdict/timeline.js";
 import { inChunks } from "./commits.js";
 import { prepared, type Slot } from "./prepared.js";
@@ -36,11 +37,9 @@ export async function saveSuspects(
   }
 }
 
-export interface MendedSuspect {
+export interface MendedSuspect extends Omit<Outcome, "url"> {
   threadId: number;
   sha: string;
-  kind: "reverted" | "fixed";
-  at: number;
 }
 
 const BY_SHA = sql`commit_sha between substr(sha, 1, 7) and sha || 'g'`;
@@ -48,7 +47,7 @@ const BY_SHA = sql`commit_sha between substr(sha, 1, 7) and sha || 'g'`;
 function prepareMended(bySha: RawBuilder<unknown>) {
   return prepared((_db, threadIds: Slot<number[]>) => {
     const selectBy = (link: RawBuilder<unknown>) => sql`
-      select thread_id as "threadId", sha, kind, at
+      select thread_id as "threadId", sha, kind, at, by_number as "byNumber", by_commit as "byCommit"
       -- "cross join" keeps SQLite from starting with all the repository's outcomes.
       from suspects cross join outcomes
       where thread_id in (${sql.join(threadIds)}) and kind in ('reverted', 'fixed')

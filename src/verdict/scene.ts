@@ -61,7 +61,7 @@ export interface PastSuspect {
   /** The thread of that sighting. */
   threadId: number;
   commit: Commit | null;
-  mend: Pick<Outcome, "kind" | "at"> | null;
+  mend: Omit<Outcome, "url"> | null;
 }
 
 /** One failure of one report, with all that is known about it whichever change is judged. */

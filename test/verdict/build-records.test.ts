@@ -91,6 +91,22 @@ test.each([
   expect(await lastBlame(...red, bystander(5), pull(8, OTHER))).toBe("not-this-change");
 });
 
+test("the revert of a suspect is no second attempt at it", async () => {
+  const red = [1, 2, 3, 4].map(bystander);
+  const undoes = { title: "Back out", ...editOf("Table.cpp", "-UseCache = true;") };
+  const ifRevertedBy = (byNumber) =>
+    lastBlame(
+      ...red,
+      build(5, { ...CACHE, number: 10 }),
+      ...[6, 7, 8].map(bystander),
+      mend(8.9, "reverted", { number: 10, byNumber }),
+      pull(9, undoes),
+    );
+
+  expect(await ifRevertedBy(109)).toBe("not-this-change");
+  expect(await ifRevertedBy(99)).toBe("unclear");
+});
+
 test("a commit that a record lists twice is one suspect", async () => {
   const commit = { ...CACHE, sha: SHA };
   expect((await lastDecision(build(1, commit, commit))).suspects).toHaveLength(1);

@@ -57,6 +57,6 @@ async function suspectsOfRecords(db: Database, repositoryId: number, records: Si
   return suspects;
 }
 
-function withCommit({ threadId, sha, kind, at }: MendedSuspect, commits: Commit[]): PastSuspect {
-  return { threadId, commit: commits.find((each) => each.sha === sha) ?? null, mend: { kind, at } };
+function withCommit({ threadId, sha, ...mend }: MendedSuspect, commits: Commit[]): PastSuspect {
+  return { threadId, commit: commits.find((each) => each.sha === sha) ?? null, mend };
 }

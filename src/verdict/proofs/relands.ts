@@ -84,13 +84,11 @@ function isUnread(revert: Commit, { course }: Scene): boolean {
 }
 
 /** The other pull requests that showed the failure, and were reverted before this change landed. */
-function revertedWithFailure({ incident, revertedChanges, number, change }: Scene): Original[] {
-  const landedAt = change.mergedAt ?? Infinity;
+function revertedWithFailure(scene: Scene): Original[] {
+  const { incident, revertedChanges, number } = scene;
   const wasStillIn = ({ outcomes }: Thread) => {
     const reverts = outcomes.filter(({ kind }) => kind === "reverted");
-    const isThisOrLater = ({ at, byNumber }: Outcome) =>
-      at > landedAt || (number !== null && byNumber === number);
-    return reverts.length > 0 && reverts.every(isThisOrLater);
+    return reverts.length > 0 && !reverts.some((revert) => isBeforeChange(revert, scene));
   };
   const threads = incident?.sightings.map(({ thread }) => thread) ?? [];
   return revertedChanges.flatMap((original) => {
@@ -102,12 +100,18 @@ function revertedWithFailure({ incident, revertedChanges, number, change }: Scen
 
 /** The suspects of earlier sightings that were reverted before this change landed, or may have been. */
 function suspectsTakenOut(scene: Scene): Commit[] {
-  const { pastSuspects = [], change } = scene;
-  const landedAt = change.mergedAt ?? Infinity;
+  const { pastSuspects = [] } = scene;
   return pastSuspects.flatMap(({ commit, mend }) => {
-    const mayBeOut = !mend || (mend.kind === "reverted" && mend.at <= landedAt);
+    const mayBeOut = !mend || (mend.kind === "reverted" && isBeforeChange(mend, scene));
     return commit && mayBeOut && !isCommitOf(scene, commit) ? commit : [];
   });
+}
+
+/** The change may be that very revert, and then lands nothing again. */
+function isBeforeChange(revert: Omit<Outcome, "url">, { change, number, sha }: Scene): boolean {
+  const isItself =
+    (number !== null && revert.byNumber === number) || (sha !== null && revert.byCommit === sha);
+  return !isItself && revert.at <= (change.mergedAt ?? Infinity);
 }
 
 // Each suspect of a range asks for the same list.
