@@ -12,29 +12,18 @@ const RUNS = 5;
 export function benchRanking(): void {
   const commits = makeCommits(1000);
   const tenths = repeat(10, (index) => commits.slice(100 * index, 100 * (index + 1)));
-  // The sizes take turns, so that a busy moment of the machine slows all of them.
-  const runs = repeat(RUNS, () => ({
-    small: timeRanking(tenths.slice(0, 1)),
-    tenSmall: timeRanking(tenths),
-    large: timeRanking([commits]),
-  }));
-  const median = (pick: (run: (typeof runs)[number]) => number) => percentile(runs.map(pick), 0.5);
-  const describe = (size: "small" | "large") => {
-    const [ranking, scanning] = [
-      median((run) => run[size].ranking),
-      median((run) => run[size].scanning),
-    ];
-    return `${ranking.toFixed(0)} ms, beside ${scanning.toFixed(0)} ms to list the patches' words`;
-  };
-  const growth = median(({ large, tenSmall }) => large.ranking / tenSmall.ranking);
+  const small = repeat(RUNS, () => timeRanking(tenths.slice(0, 1)));
+  // These two take turns and leave as much garbage, so that a busy machine slows them alike.
+  const pairs = repeat(RUNS, () => ({ split: timeRanking(tenths), whole: timeRanking([commits]) }));
+  const growth = median(pairs.map(({ split, whole }) => whole.ranking / split.ranking));
   printTable("Ranking and judging a range", [
     {
       measure: "100 commits, 5 MB of patches",
-      result: describe("small"),
+      result: describe(small),
       target: "under 500 ms",
-      met: median(({ small }) => small.ranking) < 500,
+      met: median(small.map(({ ranking }) => ranking)) < 500,
     },
-    { measure: "1,000 commits, 50 MB", result: describe("large") },
+    { measure: "1,000 commits, 50 MB", result: describe(pairs.map(({ whole }) => whole)) },
     {
       measure: "The same, beside ten ranges of 100",
       result: `${growth.toFixed(2)} times as long`,
@@ -42,6 +31,16 @@ export function benchRanking(): void {
       met: growth < 1.2,
     },
   ]);
+}
+
+function describe(runs: ReturnType<typeof timeRanking>[]): string {
+  const ranking = median(runs.map((run) => run.ranking));
+  const scanning = median(runs.map((run) => run.scanning));
+  return `${ranking.toFixed(0)} ms, beside ${scanning.toFixed(0)} ms to list the patches' words`;
+}
+
+function median(values: number[]): number {
+  return percentile(values, 0.5);
 }
 
 /** Each run gets new objects, as what is read of a commit is cached. */
