@@ -14,6 +14,10 @@ export function percentile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.floor(share * values.length)] ?? NaN;
 }
 
+export function median(values: number[]): number {
+  return percentile(values, 0.5);
+}
+
 export function describeTimes(times: number[]): string {
   const [p50, p99] = [0.5, 0.99].map((share) => percentile(times, share).toFixed(1));
   return `p50 ${p50} ms, p99 ${p99} ms`;

@@ -4,7 +4,7 @@ import { editRoutine } from "../eval/world/changes.js";
 import { makeProject, pickComponent, pickRoutine } from "../eval/world/project.js";
 import { Random, repeat } from "../eval/world/random.js";
 import { LOGS } from "../test/support/sample-logs.js";
-import { percentile, printTable, timeOnce } from "./measure.js";
+import { median, printTable, timeOnce } from "./measure.js";
 
 const BYTES_PER_COMMIT = 50_000;
 const RUNS = 5;
@@ -37,10 +37,6 @@ function describe(runs: ReturnType<typeof timeRanking>[]): string {
   const ranking = median(runs.map((run) => run.ranking));
   const scanning = median(runs.map((run) => run.scanning));
   return `${ranking.toFixed(0)} ms, beside ${scanning.toFixed(0)} ms to list the patches' words`;
-}
-
-function median(values: number[]): number {
-  return percentile(values, 0.5);
 }
 
 /** Each run gets new objects, as what is read of a commit is cached. */

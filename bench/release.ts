@@ -10,7 +10,7 @@ import { timeImport, writeRecords } from "./history.js";
 import { inTemporaryFolder } from "./in-folder.js";
 import { loadBuilt, loadExplainer } from "./load-built.js";
 import { HOSTILE_LOGS, readInNewProcess } from "./logs.js";
-import { percentile, printTable, timed, timeOnce, type Row } from "./measure.js";
+import { median, percentile, printTable, timed, timeOnce, type Row } from "./measure.js";
 import { chatter, floodAndDrain, onStage, reports, timeAnswer, type Stage } from "./server.js";
 import { syntheticComment, syntheticLog } from "./synthetic-log.js";
 
@@ -221,8 +221,4 @@ function inGroups(values: number[], size: number): number[][] {
 
 function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
-}
-
-function median(values: number[]): number {
-  return percentile(values, 0.5);
 }

@@ -158,6 +158,7 @@ function describeGroup(
   const alike = group.map(({ report }) => report).filter((report) => !isPasted(report));
   const incident = facts.histories[group[0].failure.fingerprint]?.own ?? null;
   const threadIds = new Set(incident?.sightings.map(({ threadId }) => threadId));
+  const ownSuspects = pastSuspects.filter(({ threadId }) => threadIds.has(threadId));
   const describe = ({ report, failure }: Shown): Circumstances => {
     const { build, header } = report;
     const { url = null, builder = null } = header ?? {};
@@ -175,7 +176,7 @@ function describeGroup(
       alike,
       incident,
       revertedChanges,
-      pastSuspects: pastSuspects.filter(({ threadId }) => threadIds.has(threadId)),
+      pastSuspects: ownSuspects,
       marks,
       bisected,
     };

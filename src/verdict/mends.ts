@@ -18,8 +18,9 @@ export function claimsAbout({ message, number }: Commit, suspects: Commit[]): Cl
 }
 
 export function isRevert(commit: Commit, repository: string | null): boolean {
+  if (isRevertTitle(titleOf(commit))) return true;
   const claims = claimsIn(commit.message, repository ?? "", commit.number);
-  return isRevertTitle(titleOf(commit)) || claims.some(({ kind }) => kind === "reverted");
+  return claims.some(({ kind }) => kind === "reverted");
 }
 
 export function saysItMends(commit: Commit, suspects: Commit[]): boolean {

@@ -61,10 +61,10 @@ function readsDocs(docs: string[], { failure, report }: Circumstances): boolean 
   const { builder, stepName } = report.header ?? {};
   const names = [builder, stepName, tool, command, location?.file, ...tests, ...targets];
   const passage = report.passages?.[failure.fingerprint];
-  const text = [...names, cause?.text, context, passage].join("\n");
-  const lists = [findDocumentNames(text), report.documentNames ?? null];
   if (docs.some(isChangelog) && ABOUT_VERSION.test([...tests, cause?.text, passage].join()))
     return true;
+  const text = [...names, cause?.text, context, passage].join("\n");
+  const lists = [findDocumentNames(text), report.documentNames ?? null];
   return DOCS_WORK.test(text) || docs.some((path) => lists.some((list) => isNamed(path, list)));
 }
 
