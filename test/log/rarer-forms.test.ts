@@ -179,6 +179,10 @@ test.each([
   "lib/cart.c:12:3: error:\n\t'tax_rate' undeclared",
   "lib/cart.c:12:3:\nerror: 'tax_rate' undeclared",
   "  lib/cart.c:12:3:\n  error:\n  'tax_rate' undeclared",
+  "cart.c:(.text+0x1c): undefined\nreference to `tax_rate'",
+  "cart.c:(.text+0x1c): undefined reference\nto `tax_rate'",
+  "ld: cart.c.o:(.bss+0x0): multiple\ndefinition of `tax_rate';",
+  "ld: cart.c.o:(.bss+0x0): multiple definition\nof `tax_rate';",
 ])("a diagnostic reads the same when it is wrapped as %j", (log) => {
   const [{ kind, message, location, symbols }] = findFailures(log.replace(/\s+/g, " ")).failures;
   expect(symbols).toEqual(["tax_rate"]);

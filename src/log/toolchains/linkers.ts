@@ -20,6 +20,8 @@ const DUPLICATE = [
 ];
 const BEFORE_SYMBOL =
   /(?:reference to(?: symbol)?|(?:undefined|external) symbol:?|definition of|__cdecl)$/;
+/** GNU ld's words are broken in the middle. */
+const BROKEN_WORDS = /: (?:undefined(?: reference)?|multiple(?: definition)?)$/;
 const STARTS_WITH_SYMBOL = /^\s*(?:[`'‘"]|[\w:~]*\w(?:\(|$))/;
 const LD64_HEADER = /^\s*(?:ld: )?Undefined symbols(?: for architecture \w+)?:/;
 const SOLARIS_HEADER = /^\s*Undefined\s+first referenced/;
@@ -72,12 +74,14 @@ const linker: Parser = {
     "fatal",
     "ndefined sym",
     "ndefined ref",
+    ": undefined",
     "first referenced",
     "referenced from",
     "unresolved ext",
     "ndefined hid",
     "undefined!",
     "multiple definition",
+    ": multiple",
     "duplicate symbol",
     "relocation ",
     "ld: ",
@@ -140,9 +144,10 @@ function readSymbols(
   complaint: string,
 ): Pick<Finding, "lines" | "end" | "message" | "symbols" | "otherErrors" | "location"> | null {
   const printed = new Set<string>();
-  // A mail or a commit message may break the line just before the symbol.
+  // A mail or a commit message may break the line before the symbol.
   const isWrapped = (index: number) =>
-    BEFORE_SYMBOL.test(log.text(index)) && STARTS_WITH_SYMBOL.test(log.text(index + 1));
+    BROKEN_WORDS.test(log.text(index)) ||
+    (BEFORE_SYMBOL.test(log.text(index)) && STARTS_WITH_SYMBOL.test(log.text(index + 1)));
   let end = at;
   for (; end < log.end; end++) {
     let text = log.text(end);
