@@ -21,6 +21,7 @@ export function describeSignal(signal: Signal, diff: string | null): Phrase {
         return md`It deletes ${file(signal.path)}, which the error says is missing.`;
       return md`It moves ${code(signal.path)}, which the error says is missing, to ${link(code(signal.movedTo), diffUrl(diff, signal.movedTo, ""))}.`;
     case "edits-file":
+      if (signal.isNoted) return md`It edits ${place(signal)}, on a line that the error refers to.`;
       return md`It edits ${place(signal)}, ${describeDistance(signal.line, signal.nearest)} this fails.`;
     case "edits-frame":
       return md`It edits ${place(signal)}, which is near the top of the stack.`;
@@ -40,6 +41,8 @@ export function describeSignal(signal: Signal, diff: string | null): Phrase {
       return md`It edits ${file(signal.path)}, a build file above the failing ${code(basename(signal.failingFile))}.`;
     case "edits-flags":
       return md`It changes the compiler's flags in ${edited(signal.edit)}, and the error is a warning.`;
+    case "removes-build-input":
+      return md`It takes something out of ${edited(signal.edit)}, and the build misses a symbol or a header.`;
     case "edits-directory":
       return md`It edits ${link(code(signal.directory), diffUrl(diff, signal.path, ""))}, the directory of the failing code.`;
     case "edits-tested-code":
@@ -62,6 +65,10 @@ export function describeSignal(signal: Signal, diff: string | null): Phrase {
       return md`It edits the type ${code(signal.name)} in ${edited(signal.edit)}, which the error names.`;
     case "edits-running-pass":
       return md`It edits ${file(signal.path)}, which may be part of ${code(signal.name)}, the pass that was running.`;
+    case "edits-used-declaration":
+      return md`It changes the declaration of ${code(signal.name)} in ${edited(signal.edit)}, which the failing line uses.`;
+    case "guards-name":
+      return md`It puts the missing ${code(signal.name)} behind ${code(signal.edit.text.trim())}, in ${edited(signal.edit)}.`;
     case "removes-import":
       return md`It removes ${code(signal.edit.text.trim())} from ${edited(signal.edit)}, which may have brought ${code(signal.name)}.`;
     case "shares-identifier":

@@ -1,8 +1,11 @@
 // The cases in which the order of the suspects matters.
 import { withoutPullNumber } from "../history/claims.js";
+import { isTranslationUnit } from "../log/toolchains/c-compilers.js";
 import type { Diff, EditedLine } from "./change.js";
 import { isTestPath } from "./match-path.js";
-import { alteredCode, findEdits, readEdits } from "./signals/read-edits.js";
+import { findDeclaration } from "./signals/edits-declaration.js";
+import { alteredCode, findEdits, IDENTIFIER, readEdits } from "./signals/read-edits.js";
+import { isDistinctive, isKeyword } from "./signals/read-names.js";
 import { pathOf, type Link } from "./signals/signal.js";
 import { titleOf, type Commit } from "./timeline.js";
 
@@ -30,6 +33,23 @@ export function findOvertaken(suspects: Linked[]): Set<Diff> {
 
 function isOnFailingLine({ measure, value }: Link): boolean {
   return (measure === "quote" || measure === "nearness") && value === 1;
+}
+
+/** The link tells how the commit may have broken code that it does not touch. */
+function breaksOldCode({ measure, signal, redeclares }: Link): boolean {
+  // A name that is removed and not redeclared may be a namesake.
+  return redeclares !== undefined || (measure === "removal" && signal.rule !== "edits-symbol");
+}
+
+/** Another suspect shows how it may have broken the failing line, and this one only edits there. */
+export function hasRivalCause(suspects: Linked[], index: number, overtaken: Set<Diff>): boolean {
+  const hasCause = ({ commit, links }: Linked) =>
+    !overtaken.has(commit) && links.some((link) => breaksOldCode(link) && link.value >= 0.5);
+  const suspect = suspects[index];
+  if (!suspect || hasCause(suspect)) return false;
+  // Whoever writes the failing line after the rival's change has broken it.
+  const rivals = suspect.links.some(isOnFailingLine) ? suspects.slice(index) : suspects;
+  return rivals.some(hasCause);
 }
 
 /** To rewrite a line that used the name already is no new use. */
@@ -61,39 +81,76 @@ export interface Reverted {
   left: Map<Commit, Diff>;
   /** A revert that met a conflict may leave lines behind, and those can break a build. */
   inPart: Set<Commit>;
+  /** They came between a commit and its revert, and were sound until the revert. */
+  reliant: Set<Commit>;
 }
 
+const NOTHING: Diff = { files: [], filesComplete: true };
+
 /**
- * Pairs the commits of a range with their reverts. `missing` are the names that the error misses: a
- * revert does not cancel out if it removes one that a commit in between has edited too.
+ * Pairs the commits of a range with their reverts. A revert counts in full if a commit in between has
+ * begun to rely on what it removes. `missing` are the names that the error misses.
  */
-export function findReverted(commits: Commit[], missing: string[] = []): Reverted {
-  const [left, inPart] = [new Map<Commit, Diff>(), new Set<Commit>()];
+export function findReverted(
+  commits: Commit[],
+  missing: string[] = [],
+  links = new Map<Commit, Link[]>(),
+): Reverted {
+  const [left, inPart, reliant] = [new Map<Commit, Diff>(), new Set<Commit>(), new Set<Commit>()];
   const standing: Commit[] = [];
   for (const commit of commits) {
     const original = findOriginal(commit, standing);
     standing.push(commit);
     if (!original) continue;
     const between = standing.slice(standing.indexOf(original) + 1, -1);
-    const isNeeded = (name: string) =>
-      addsUse(original, name) &&
-      between.some((each) => findEdits(name, readEdits(each)).length > 0);
-    if (missing.some(isNeeded)) continue;
+    const needed = missing.filter((name) => addsUse(original, name));
+    const isCause = links.get(commit)?.some(breaksOldCode) === true;
+    const users = between.filter(
+      (each) =>
+        needed.some((name) => findEdits(name, readEdits(each)).length > 0) ||
+        (links.get(each) ?? []).some((link) =>
+          isCause ? link.measure !== "area" : reliesOn(link, original),
+        ),
+    );
+    for (const user of users) reliant.add(user);
     const rest = restOfRevert(commit, original);
     if (!rest) inPart.add(original);
-    else {
-      left.set(original, { files: [], filesComplete: true }).set(commit, rest);
-      standing.splice(standing.indexOf(original), Infinity, ...between);
-    }
+    else left.set(original, NOTHING);
+    if (!rest || users.length > 0) continue;
+    left.set(commit, rest);
+    standing.splice(standing.indexOf(original), Infinity, ...between);
   }
-  return { left, inPart };
+  return { left, inPart, reliant };
+}
+
+/** The failing line uses a name that an earlier commit declared. */
+function reliesOn(link: Link, earlier: Diff): boolean {
+  const { signal } = link;
+  const line = "edit" in signal ? signal.edit : "nearest" in signal ? signal.nearest : null;
+  if (!line || !isOnFailingLine(link)) return false;
+  const mayShare = ({ type, path }: EditedLine, name: string) =>
+    type === "add" && (path === line.path || !isTranslationUnit(path) || isDistinctive(name));
+  return (line.text.match(IDENTIFIER) ?? []).some((name) => {
+    const added = findEdits(name, readEdits(earlier)).filter((edit) => mayShare(edit, name));
+    return !isKeyword(name) && findDeclaration(added, name) !== undefined;
+  });
 }
 
 function findOriginal(revert: Commit, earlier: Commit[]): Commit | undefined {
   const quoted = /^Revert:? "(.+)"$/i.exec(withoutPullNumber(titleOf(revert)))?.[1];
   const isQuoted = (each: Commit) =>
     quoted !== undefined && withoutPullNumber(titleOf(each)) === withoutPullNumber(quoted);
-  return earlier.findLast((each) => isQuoted(each) || undoes(revert, each));
+  return earlier.findLast(
+    (each) => isQuoted(each) || undoes(revert, each) || movesBack(revert, each),
+  );
+}
+
+function movesBack(later: Diff, earlier: Diff): boolean {
+  if (later.files.length !== earlier.files.length) return false;
+  const moves = later.files.filter(({ movedTo }) => movedTo !== undefined);
+  if (moves.length === 0 || moves.length < later.files.length / 2) return false;
+  const places = new Map(earlier.files.map(({ path, movedTo }) => [path, movedTo]));
+  return moves.every(({ path, movedTo = "" }) => places.get(movedTo) === path);
 }
 
 /** Whatever its title, a commit is a revert if it has the very edits of another, the other way round. */

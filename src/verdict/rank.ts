@@ -1,9 +1,10 @@
-import { findOvertaken, findReverted, mayBeBrokenLater } from "./conflicts.js";
+import { findOvertaken, findReverted, hasRivalCause, mayBeBrokenLater } from "./conflicts.js";
 import type { LineTrace } from "./signals/edits-code.js";
-import { chooseSignals, findLinks } from "./signals/measure.js";
+import { withFormerPaths } from "./signals/follow-moves.js";
+import { chooseSignals, findLinks, type FoundLinks } from "./signals/measure.js";
 import { readClues } from "./signals/read-clues.js";
 import { readEdits } from "./signals/read-edits.js";
-import type { Link, Observation, Signal } from "./signals/signal.js";
+import { pathOf, type Link, type Observation, type Signal } from "./signals/signal.js";
 import { compareTexts, termsOfEdits, termsOfTitle } from "./signals/similarity.js";
 import { titleOf, type Commit } from "./timeline.js";
 
@@ -74,26 +75,22 @@ export function rank(commits: Commit[], observation: Observation, holdsCulprit =
 
 export function measureSuspects(commits: Commit[], observation: Observation): Measured[] {
   const { text, area, isMissing, subjects } = readClues(observation);
-  const reverted = findReverted(commits, isMissing ? subjects : []);
-  const trace: LineTrace = new Map();
-  const suspects = commits
-    .toReversed()
-    .map((commit) => {
-      const found = findLinks(commit, observation, trace);
-      // What was undone counts for nothing. It keeps its signals, which stop it from being cleared.
-      const left = reverted.left.get(commit);
-      const edits = readEdits(left ?? commit);
-      const { place, text } = left ? findLinks(left, observation) : found;
-      return {
-        commit,
-        signals: chooseSignals(found),
-        links: [...place, ...text],
-        patch: termsOfEdits(edits),
-        title: termsOfTitle(left ? "" : titleOf(commit), edits),
-      };
-    })
-    .reverse();
-  const overtaken = new Set([...findOvertaken(suspects), ...reverted.inPart]);
+  const traced = traceLinks(commits, observation);
+  const linksOf = new Map(traced.map(({ commit, found }) => [commit, allOf(found)]));
+  const reverted = findReverted(commits, isMissing ? subjects : [], linksOf);
+  const suspects = traced.map(({ commit, found }) => {
+    // What was undone counts for nothing. It keeps its signals, which stop it from being cleared.
+    const left = reverted.left.get(commit);
+    const edits = readEdits(left ?? commit);
+    return {
+      commit,
+      signals: chooseSignals(found),
+      links: allOf(left ? findLinks(left, observation) : found),
+      patch: termsOfEdits(edits),
+      title: termsOfTitle(left ? "" : titleOf(commit), edits),
+    };
+  });
+  const overtaken = new Set([...findOvertaken(suspects), ...reverted.inPart, ...reverted.reliant]);
 
   const holders = new Map<string, number>();
   for (const { links } of suspects) {
@@ -119,9 +116,12 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
     const best = (measure: Link["measure"]) =>
       links.reduce((most, link) => Math.max(most, link.measure === measure ? worth(link) : 0), 0);
     const areOthersRead = unread.every((other) => other === commit);
-    const isOwn = ({ fact, measure }: Link) => {
+    const isOwn = ({ fact, measure, signal }: Link) => {
       // To be beside the failing code singles nobody out.
       if (holders.get(fact) !== 1 || measure === "area") return false;
+      // Nor does the name of a file that another suspect edited before it was moved.
+      const isByPath = measure === "file" || measure === "tested";
+      if (isByPath && (holders.get(`file ${pathOf(signal)}`) ?? 1) > 1) return false;
       // A commit whose files are unknown may share any link but the writing of the failing line.
       return areOthersRead || measure === "quote" || measure === "message";
     };
@@ -134,12 +134,31 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
       message: best("message"),
       tested: best("tested"),
       area: best("area"),
-      patchText: patchTexts?.[index] ?? 0,
-      titleText: titleTexts?.[index] ?? 0,
+      patchText: (patchTexts?.[index] ?? 0) * Math.sqrt(share),
+      titleText: (titleTexts?.[index] ?? 0) * Math.sqrt(share),
     };
-    const isContested = overtaken.has(commit) || mayBeBrokenLater(suspects, index);
+    const isContested =
+      overtaken.has(commit) ||
+      mayBeBrokenLater(suspects, index) ||
+      hasRivalCause(suspects, index, overtaken);
     return { commit, signals, measures, hasOwnLink: !isContested && links.some(isOwn) };
   });
+}
+
+/** The log speaks of the range's end, so its lines and paths are followed back from there. */
+function traceLinks(commits: Commit[], observation: Observation) {
+  const trace: LineTrace = new Map();
+  let clues = readClues(observation);
+  const traced = commits.toReversed().map((commit) => {
+    const found = findLinks(commit, observation, trace, clues);
+    clues = withFormerPaths(clues, readEdits(commit));
+    return { commit, found };
+  });
+  return traced.reverse();
+}
+
+function allOf({ place, text }: FoundLinks): Link[] {
+  return [...place, ...text];
 }
 
 /** A suspect's odds are e to the power of its weighted measures. */

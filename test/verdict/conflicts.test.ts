@@ -210,6 +210,33 @@ describe("a commit and its revert", () => {
     expect(first.commit.sha).toBe("reverts");
   });
 
+  test.each([
+    ["an include", "include/box.h", "#include <outerwidth>", MISSING],
+    [
+      "a declaration",
+      "include/box.h",
+      DECLARATION,
+      error("expression cannot be used as a function"),
+    ],
+    [
+      "a library",
+      "lib/draw/CMakeLists.txt",
+      "  geometry",
+      "border.cpp:12: undefined reference to `Box::outerWidth()'",
+    ],
+  ])(
+    "the commit in between is not blamed once the revert takes %s from it",
+    (_, file, line, log) => {
+      const [adds, reverts] = [commitOf(file, 5, `+${line}`), commitOf(file, 5, `-${line}`)];
+      const blameAmong = (...order) =>
+        suspectsOf(log, order, { adds, reverts }).find(({ commit }) => commit.sha === "calls")
+          .blame;
+
+      expect(blameAmong("adds", "calls", "reverts")).toBe("unclear");
+      expect(blameAmong("adds", "reverts", "calls")).toBe("this-change");
+    },
+  );
+
   test("do not if the revert brings back only some of what was removed", () => {
     const removes = commitOf("include/box.h", 5, `-${DECLARATION}`, "-  int depth() const;");
     const reverts = {
@@ -231,6 +258,33 @@ describe("a commit and its revert", () => {
 
   test("do not if the revert leaves a line behind", () => {
     expect(firstAfter("-  int margin = 1;", ` ${USE}`)).toBe("reverts");
+  });
+});
+
+describe("a file that is moved", () => {
+  const move = (from, to) => ({ files: [{ path: to }, { path: from, movedTo: to }] });
+
+  test.each(["lib/draw/border.cpp", "border.cpp"])("is followed back from %s", (logged) => {
+    const more = {
+      writes: commitOf("lib/old/edge.cpp", 11, `+${CALL}`),
+      renames: move("lib/old/edge.cpp", "lib/old/border.cpp"),
+      moves: move("lib/old/border.cpp", "lib/draw/border.cpp"),
+    };
+    const log = `${logged}:12:13: error: expected expression\n   12 | ${CALL}`;
+    const [first] = suspectsOf(log, ["writes", "renames", "moves"], more);
+    expect(first).toMatchObject({ commit: { sha: "writes" }, blame: "this-change" });
+  });
+
+  test("and moved back is not why it is missing", () => {
+    const log = "lib/draw/border.cpp:1:10: fatal error: 'geo/box.h' file not found";
+    const more = {
+      moves: move("include/geo/box.h", "include/geo/shape.h"),
+      back: move("include/geo/shape.h", "include/geo/box.h"),
+    };
+    const blameAfter = (last) => suspectsOf(log, ["moves", last], more).map(({ blame }) => blame);
+
+    expect(blameAfter("back")).toEqual(["unclear", "unclear"]);
+    expect(blameAfter("edits the file")).toEqual(["this-change", "unclear"]);
   });
 });
 

@@ -5,6 +5,7 @@ import type { Failure } from "../../log/failure.js";
 import { firstGroup } from "../../log/text/patterns.js";
 import type { EditedLine } from "../change.js";
 import { isBuildFile, normalizePath } from "../match-path.js";
+import { linkFlags } from "./edits-flags.js";
 import type { Edits } from "./read-edits.js";
 import type { Link } from "./signal.js";
 
@@ -21,10 +22,12 @@ const DEFINED_TARGET = /^\s*add_\w*(?:library|executable|target|tool)\(\s*([\w:.
 const PYTHON_MODULE = /No module named '([\w.]+)'/;
 const NODE_MODULE =
   /Cannot find module '(\.{1,2}\/[\w./-]+)'(?: from '(.+)'|\s+Require stack:\s+- (.+))?/;
-const WARNING = /\[-W/;
-/** A compiler's own flags, and Meson's and GN's ways to set them. */
-const FLAGS =
-  /(?<![\w-])(?:-W(?!l,)[a-z]|-std=|\/[Ww][deX\d]|warning_level|werror|(?:cflags|configs) [-+]?=)/;
+const MISSING_HEADER = /\.h\w*['"]?(?::? No such file| file not found)|Cannot open include file/;
+const LISTED = /[\w./:+-]+/g;
+/** A source, a library, or one item of a list that has a line for each. */
+const LINK_INPUT =
+  /\.(?:c|cc|cpp|cxx|mm?|S|o|a)\b|(?<!\S)-l\w|link|libs|deps|^\s*["']?[\w./:+-]+["']?,?\s*$/i;
+const INCLUDE_FOLDER = /include|(?<!\S)-I/i;
 const MODULE_ENDING = /(?:\/(?:__init__|index))?\.(?:py|[cm]?[jt]sx?|json)$/;
 
 /** `text` is the log around the failure. */
@@ -38,19 +41,35 @@ export function linkBuild(edits: Edits, failure: Failure, text = failure.message
     ...(input ? linkInput(input, edits) : []),
     ...packages.flatMap((name) => linkRequest(name, linesOfPackages(edits))),
     ...linkModule(`${text}\n${message}`, edits),
-    ...linkFlags(failure, edits),
+    ...linkFlags(failure, linesOfBuildFiles(edits)),
+    ...linkDroppedInput(failure, edits),
   ];
 }
 
-/** New flags make a warning of code that nobody touched. */
-function linkFlags({ kind, message, location }: Failure, edits: Edits): Link[] {
-  if (kind !== "compile-error" || !location || !WARNING.test(message)) return [];
+/** A linker misses a symbol, or a compiler a header, once a build file no longer says where it is. */
+function linkDroppedInput({ kind, message }: Failure, edits: Edits): Link[] {
+  // GN checks that a target depends on the library of each header that it includes.
+  const missesLibrary = /^undefined symbol|Include not allowed/.test(message);
+  const missesHeader = kind === "compile-error" && MISSING_HEADER.test(message);
+  if (!missesLibrary && !missesHeader) return [];
   const lines = linesOfBuildFiles(edits);
-  const silences = ({ type, text }: EditedLine) => type === "add" && /-Wno-|\/wd/.test(text);
-  const edit = lines.find((line) => FLAGS.test(line.text) && !silences(line));
+  const wordsIn = ({ text }: EditedLine) => text.match(LISTED) ?? [];
+  // A source that is deleted or moved has links of its own.
+  const deleted = edits.files.flatMap(({ path, status }) =>
+    status === "deleted" ? basename(path) : [],
+  );
+  const kept = new Set([
+    ...lines.filter(({ type }) => type === "add").flatMap(wordsIn),
+    ...deleted,
+  ]);
+  const edit = lines.find(
+    (line) =>
+      (missesLibrary ? LINK_INPUT : INCLUDE_FOLDER).test(line.text) &&
+      wordsIn(line).some((word) => !kept.has(word) && !kept.has(basename(word))),
+  );
   if (!edit) return [];
-  const signal = { rule: "edits-flags", edit } as const;
-  return [{ signal, measure: "name", value: 0.6, fact: "flags" }];
+  const signal = { rule: "removes-build-input", edit } as const;
+  return [{ signal, measure: "removal", value: 0.4, fact: "build input" }];
 }
 
 function linkTarget(name: string, edits: Edits): Link[] {

@@ -46,12 +46,15 @@ export function linkFiles(
   const moved: LineTrace = new Map();
   const mentioned = clues.mentions.flatMap((mention) =>
     (edits.filesByStem.get(stemOf(basename(mention.file))) ?? []).flatMap((file) => {
-      if (mention.line === null) return linkMention(mention, null, file, clues, observation);
-      const key = `${file.path}:${mention.line}` as const;
-      const traced = trace.get(key) ?? { line: mention.line, isWrittenLater: false };
+      if (mention.line === null || file.movedTo !== undefined)
+        return linkMention(mention, null, file, clues, observation);
+      const untouched = { line: mention.line, isWrittenLater: false };
+      const traced = trace.get(`${file.path}:${mention.line}`) ?? untouched;
       const isWrittenLater =
         traced.isWrittenLater || writes(findNearest(traced.line, file.edits), traced.line);
-      moved.set(key, { line: lineBefore(file, traced.line), isWrittenLater });
+      const former = edits.files.find(({ movedTo }) => movedTo === file.path) ?? file;
+      const before = { line: lineBefore(file, traced.line), isWrittenLater };
+      moved.set(`${former.path}:${mention.line}`, before);
       return linkMention(mention, traced, file, clues, observation);
     }),
   );
@@ -127,15 +130,18 @@ function linkMention(
   }
   const distance = isOnLine ? 0 : distanceTo(line, nearest);
   const rule = isLikely ? ruleOf(mention, file, clues, distance) : "edits-namesake";
-  const signal: Signal = { rule, path, line, nearest };
-  const links: Link[] = [{ signal, measure: "file", value, fact: `file ${path}` }];
+  const isNoted = mention.role === "related" && rule === "edits-file";
+  const signal: Signal = { rule, path, line, nearest, ...(isNoted && { isNoted }) };
+  const { lastPath = path } = mention;
+  const links: Link[] = [{ signal, measure: "file", value, fact: `file ${lastPath}` }];
   if (nearest || isOnLine) {
     const isEarlier = traced?.isWrittenLater === true && shown === null;
     const where = isEarlier || distance > 3 ? "near" : writes(nearest, line) ? "on" : "at";
-    const fact = `${where} ${path}:${mention.line ?? 0}`;
+    const fact = `${where} ${lastPath}:${mention.line ?? 0}`;
     const nearness = (isEarlier ? 0.5 : 1) / (1 + distance / 5);
     const link = { signal, measure: "nearness", value: value * nearness, fact } as const;
-    const redeclares = mention.isDeclaration && where === "on" && reshapes(nearest, file);
+    const redeclares =
+      where === "on" && (mention.isClash || (mention.isDeclaration && reshapes(nearest, file)));
     links.push(redeclares ? { ...link, redeclares: { name: null } } : link);
   }
   if (quoted) {

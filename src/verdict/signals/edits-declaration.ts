@@ -4,13 +4,18 @@ import { isTranslationUnit } from "../../log/toolchains/c-compilers.js";
 import type { EditedLine } from "../change.js";
 import { stemOf } from "../match-path.js";
 import type { Clues } from "./read-clues.js";
-import { IDENTIFIER, type Edits } from "./read-edits.js";
+import { findEdits, IDENTIFIER, type Edits } from "./read-edits.js";
 import { isDistinctive } from "./read-names.js";
 import { findLostPrototypes } from "./read-prototypes.js";
 import type { Link } from "./signal.js";
-import { declares } from "./syntax.js";
+import { declares, differInUse } from "./syntax.js";
 
 const TYPE = /\b(?:struct|class|interface|enum|type|impl|trait|module|namespace)\s+(\w+)/;
+const SIZE_ASSERTION = /(?:assert|BUILD_BUG)[^;]{0,200}?\bsizeof ?\((?:\w+(?: |::))*(\w+)\)/gi;
+const MEMBER = /(?<=\.|->)[A-Za-z_]\w{3,}\b(?!\()/g;
+const CALLED = /\b[A-Za-z_]\w{3,}(?=\()/g;
+const ABOUT_ATTRIBUTE = /nodiscard|unused[-_]result|deprecated/;
+const HEADER = /\.h(?:h|pp|xx)?$/;
 const ABOUT_MEMBER = /\b(?:member|attribute|field|method|property)\b/;
 
 interface Declaration {
@@ -34,18 +39,43 @@ export function linkSignature(name: string, edits: Edits, clues: Clues): Link[] 
   return edit ? [linkRedeclaration({ edit, name, isRare: isDistinctive(name) }, edits, clues)] : [];
 }
 
+/**
+ * The patch changes the type of a member that the failing line uses, or gives a function the attribute
+ * that the error is about.
+ */
+export function linkUsedNames(edits: Edits, { mentions, wording }: Clues): Link[] {
+  const quoted = mentions.find(({ role }) => role === "error")?.quotes[0] ?? "";
+  const isAboutAttribute = ABOUT_ATTRIBUTE.test(wording);
+  const differ = (before: string, after: string) =>
+    isAboutAttribute ? after.trim().length > before.trim().length : differInUse(before, after);
+  return [...new Set(quoted.match(isAboutAttribute ? CALLED : MEMBER))].flatMap((name): Link[] => {
+    const found = findEdits(name, edits).filter(({ path }) => HEADER.test(path));
+    const [before, edit] = (["del", "add"] as const).map((side) =>
+      findDeclaration(
+        found.filter(({ type }) => type === side),
+        name,
+      ),
+    );
+    if (!before || !edit || !differ(before.text, edit.text)) return [];
+    const signal = { rule: "edits-used-declaration", edit, name } as const;
+    return [{ signal, measure: "removal", value: 0.6, fact: `removal ${name}` }];
+  });
+}
+
 /** A new member may leave an initialiser short, a class abstract, or a size past its limit. */
-export function linkNamedTypes({ files }: Edits, { types, mentions }: Clues): Link[] {
+export function linkNamedTypes({ files }: Edits, { types, mentions, text }: Clues): Link[] {
   // Another source file may have a type of its own by that name.
   const visible = files.filter(
     ({ path }) =>
       !isTranslationUnit(path) || mentions.some(({ file }) => basename(file) === basename(path)),
   );
+  const sized = [...text.matchAll(SIZE_ASSERTION)].map(([, name]) => name);
   return types.flatMap((name): Link[] => {
     const edit = visible.find((file) => file.types.has(name))?.types.get(name);
     if (!edit) return [];
     const signal = { rule: "edits-named-type", edit, name } as const;
-    return [{ signal, measure: "name", value: 0.6, fact: `type ${name}` }];
+    const isMeasured = sized.includes(name);
+    return [{ signal, measure: isMeasured ? "removal" : "name", value: 0.6, fact: `type ${name}` }];
   });
 }
 

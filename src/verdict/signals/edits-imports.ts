@@ -1,6 +1,7 @@
 import { basename } from "node:path/posix";
 import type { Failure } from "../../log/failure.js";
 import type { EditedLine } from "../change.js";
+import { stemOf } from "../match-path.js";
 import type { Clues } from "./read-clues.js";
 import type { Edits } from "./read-edits.js";
 import { wordsOf } from "./read-names.js";
@@ -9,6 +10,19 @@ import type { Link } from "./signal.js";
 const IMPORT = /^\s*(?:#\s*include|import|from|use|using|require)\b(.*)/;
 const UNDECLARED =
   /undeclared|not (?:been )?declared|implicit declaration|unknown type name|does not name a type|incomplete type|in namespace|not a member of/;
+/** Clang suggests no header. These hold the standard names that go missing most often. */
+const STANDARD_NAMES = new Map(
+  Object.entries({
+    algorithm: /^(?:min|max|(?:stable_)?sort|(?:find|remove|count)(?:_if)?|(?:all|any|none)_of)$/,
+    functional: /^(?:function|bind)$/,
+    limits: /^(?:numeric_limits|U?(?:INT|LONG)_M(?:AX|IN))$/,
+    memory: /^(?:(?:unique|shared|weak)_ptr|make_(?:unique|shared))$/,
+    stdint: /^u?int(?:\d+|ptr)_t$/,
+    stdio: /^(?:(?:f|s|sn)?printf|FILE|std(?:err|out))$/,
+    stdlib: /^(?:(?:m|c|re)alloc|free|abort|exit|getenv|strtou?l)$/,
+    string: /^(?:mem(?:cpy|set|cmp|move)|str(?:n?len|n?cmp|n?cpy|chr)|to_string)$/,
+  }),
+);
 
 /** Links from a failure to the includes and imports that a patch adds or drops. */
 export function linkImports({ editsByName }: Edits, clues: Clues, failure: Failure): Link[] {
@@ -31,7 +45,7 @@ function linkAdded(imports: EditedLine[], { kind, location }: Failure): Link[] {
 
 /** The patch drops an include or an import that may have brought the missing name. */
 function linkDropped(imports: EditedLine[], clues: Clues): Link[] {
-  const { isMissing, subjects, mentions, wording } = clues;
+  const { isMissing, subjects, mentions, wording, text } = clues;
   const [name] = subjects;
   if (!isMissing || name === undefined) return [];
   const keyOf = ({ path, text }: EditedLine) => `${path} ${text.replace(/\W/g, "")}`;
@@ -46,9 +60,24 @@ function linkDropped(imports: EditedLine[], clues: Clues): Link[] {
     ofHeaders.find(
       ({ text }) => words.filter((word) => text.toLowerCase().includes(word)).length >= 2,
     );
-  const edit = likely ?? (UNDECLARED.test(wording) ? ofHeaders[0] : undefined);
+  const sure = dropped.find(
+    (edit) =>
+      bringsName(edit.text, name, text) &&
+      (failing.includes(basename(edit.path)) || ofHeaders.includes(edit)),
+  );
+  const edit = sure ?? likely ?? (UNDECLARED.test(wording) ? ofHeaders[0] : undefined);
   if (!edit) return [];
   const signal = { rule: "removes-import", edit, name } as const;
   const fact = `import ${edit.text.trim()}`;
+  if (sure) return [{ signal, measure: "removal", value: 0.8, fact, redeclares: { name } }];
   return [{ signal, measure: likely ? "removal" : "name", value: 0.4, fact }];
+}
+
+/** The header is named after the missing name, or is the one that the compiler suggests. */
+function bringsName(include: string, name: string, log: string): boolean {
+  const header = /#\s*include\s*[<"](.+?)[>"]/.exec(include)?.[1];
+  if (header === undefined) return false;
+  const stem = stemOf(basename(header)).replace(/^c(?=str|std|math|limits|assert|errno)/, "");
+  const suggested = [`<${header}>`, `<c${stem}>`, `<${stem}.h>`].some((each) => log.includes(each));
+  return stem === name.toLowerCase() || suggested || STANDARD_NAMES.get(stem)?.test(name) === true;
 }

@@ -10,8 +10,10 @@ import {
   linkNamedTypes,
   linkRedeclaration,
   linkSignature,
+  linkUsedNames,
 } from "./edits-declaration.js";
 import { linkImports } from "./edits-imports.js";
+import { linkUses } from "./edits-uses.js";
 import type { Clues } from "./read-clues.js";
 import { findEdits, IDENTIFIER, type Edits } from "./read-edits.js";
 import { isDistinctive } from "./read-names.js";
@@ -33,6 +35,8 @@ export function linkText(edits: Edits, clues: Clues, { failure }: Observation): 
     ...clues.subjects.flatMap((name) => linkSubject(name, edits, clues, failure)),
     ...clues.mismatched.flatMap((name) => linkSignature(name, edits, clues)),
     ...linkNamedTypes(edits, clues),
+    ...linkUses(edits, clues),
+    ...(failure.kind === "compile-error" && !clues.isMissing ? linkUsedNames(edits, clues) : []),
     ...linkImports(edits, clues, failure),
     ...clues.testCases.flatMap((name) => linkTestCase(name, edits)),
     ...clues.calls.flatMap((name) => linkCall(name, edits)),

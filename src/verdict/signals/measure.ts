@@ -1,11 +1,12 @@
 import type { Diff } from "../change.js";
+import { isBuildFile } from "../match-path.js";
 import { linkArea } from "./edits-area.js";
 import { linkBuild } from "./edits-build.js";
 import { linkFiles, linkFunctions, type LineTrace } from "./edits-code.js";
 import { linkPass } from "./edits-pass.js";
 import { linkText } from "./edits-text.js";
-import { readClues } from "./read-clues.js";
-import { readEdits } from "./read-edits.js";
+import { readClues, type Clues } from "./read-clues.js";
+import { findEdits, readEdits, type Edits } from "./read-edits.js";
 import { isStrong, pathOf, type Link, type Observation, type Signal } from "./signal.js";
 
 /** Every link of a change to a failure, by the two independent things that a link can rest on. */
@@ -21,21 +22,37 @@ export function measure(change: Diff, observation: Observation): Signal[] {
   return chooseSignals(findLinks(change, observation));
 }
 
-export function findLinks(change: Diff, observation: Observation, trace?: LineTrace): FoundLinks {
+export function findLinks(
+  change: Diff,
+  observation: Observation,
+  trace?: LineTrace,
+  clues = readClues(observation),
+): FoundLinks {
   if (change.files.length === 0) return { place: [], text: [] };
-  const [edits, clues] = [readEdits(change), readClues(observation)];
+  const edits = readEdits(change);
+  const place = [
+    ...linkFiles(edits, clues, observation, trace),
+    ...linkFunctions(edits, clues),
+    ...linkPass(edits, observation.failure),
+    ...linkArea(edits, clues, observation),
+  ];
   return {
-    place: [
-      ...linkFiles(edits, clues, observation, trace),
-      ...linkFunctions(edits, clues),
-      ...linkPass(edits, observation.failure),
-      ...linkArea(edits, clues, observation),
-    ],
+    place: leavesSymbolAlone(edits, clues, observation) ? place.map(halveUnlessOfBuild) : place,
     text: [
       ...linkText(edits, clues, observation),
       ...linkBuild(edits, { ...observation.failure, message: clues.wording }, clues.text),
     ],
   };
+}
+
+/** A linker names the code that uses a symbol, but the fault is mostly in how that is defined or built. */
+function leavesSymbolAlone(edits: Edits, { subjects }: Clues, { failure }: Observation): boolean {
+  if (failure.kind !== "link-error" || subjects.length === 0) return false;
+  return subjects.every((name) => findEdits(name, edits).length === 0);
+}
+
+function halveUnlessOfBuild(link: Link): Link {
+  return isBuildFile(pathOf(link.signal)) ? link : { ...link, value: link.value / 2 };
 }
 
 /** At most one signal of each sort counts, so that one fact is not counted twice. */

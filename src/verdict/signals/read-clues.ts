@@ -14,6 +14,8 @@ export interface Mention {
   file: string;
   /** Where make was, if the log names the file without a directory. */
   directory?: string | undefined;
+  /** The file's path at the end of the range, if a later commit moves it there. */
+  lastPath?: string;
   line: number | null;
   /**
    * - `error`: the error is in it.
@@ -27,6 +29,8 @@ export interface Mention {
   quotes: string[];
   /** A note points at it as the declaration that the failing line does not fit. */
   isDeclaration?: boolean;
+  /** A note points at it as what the failing line clashes with: a definition, a macro or a private member. */
+  isClash?: boolean;
 }
 
 /** All that a failure's text offers to look for in a change. */
@@ -57,6 +61,8 @@ const OTHER_ACCESS = /^\s*(?:freed by thread|Previous (?:atomic )?(?:read|write)
 const NOTE_LINE =
   /\bnote\b|included from|^\s*from |(?:required|instantiated|inlined) from|see (?:previous |decl|ref)|(?:declared|defined) (?:here|at)|\*\*\* \[|^\s*:::/i;
 const DECLARATION_NOTE = /\b(?:declared|defined|declaration|definition|candidate|overridden)\b/;
+const CLASH_NOTE =
+  /previous(?:ly)? (?:defin|declar)|expanded from macro|in definition of macro|declared (?:private|protected) here/;
 const ERROR_LINE =
   /error|\bfail|fatal|\bcannot\b|can't|could not|unable to|undefined|no such|not found|no rule|missing|panic|assert|exception|\.o: in function|^E[: ]|would reformat/i;
 const WARNING_LINE = /\bwarning\b(?: \w+)?[:[]|^\[warn/i;
@@ -159,7 +165,8 @@ function readMentions(lines: string[], failure: Failure) {
       else if (path === place) role = "error";
       else role = isError ? "named" : null;
       const isDeclaration = role === "related" && !isFrame && DECLARATION_NOTE.test(words);
-      const mention = role && { ...path, role, isDeclaration, function: null, quotes: [] };
+      const note = { isDeclaration, isClash: role === "related" && CLASH_NOTE.test(words) };
+      const mention = role && { ...path, ...note, role, function: null, quotes: [] };
       if (mention) mentions.push(mention);
       if (path === place) quotes = (known ?? mention)?.quotes ?? [];
     }

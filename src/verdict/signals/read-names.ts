@@ -58,7 +58,7 @@ const GOES_ON =
   /^(?=\s*(?:[a-z]+(?:[ ,'’]|$)|[`'‘"]|\(aka )|.*\[-[Wf])(?!.*(?:\b(?:error|warning|note):|[;{]$))/;
 const CARETS = /^[\s~]*\^[\s~^]*$/;
 const CALL = /\b([A-Za-z_]\w{2,})\(/g;
-const TYPE = /\b(?:struct |union |enum |sizeof\((?!struct|union))(\w+)/g;
+const TYPE = /\b(?:struct |union |enum |sizeof\((?!struct|union))(?:\w+::)*(\w+)/g;
 const MANGLED = /\b_?_Z[NL\d]\w+/g;
 const ABOUT_LOCAL =
   /uninitialized\b(?! constant)|unused[ -](?:variable|parameter)|(?:but|and)\s+not\s+used|never\s+read/;
@@ -178,6 +178,10 @@ function functionsIn(failure: Failure, lines: string[]): string[] {
   return [failure.function, ...named]
     .map((name) => name?.split(/::|\./).at(-1) ?? "")
     .filter(isDistinctive);
+}
+
+export function isKeyword(word: string): boolean {
+  return KEYWORD.test(word);
 }
 
 /** Whether a name is unlikely to mean two things in one repository. */

@@ -13,6 +13,8 @@ export type Signal =
       line: number | null;
       /** The edit that is closest to that line, if one is close. */
       nearest: EditedLine | null;
+      /** The line is that of a note, and not of the error itself. */
+      isNoted?: true;
     }
   | { rule: "edits-test"; path: string }
   | { rule: "removes-file"; path: string; movedTo?: string | undefined }
@@ -26,7 +28,8 @@ export type Signal =
         | "adds-message"
         | "adds-logged-message"
         | "removes-message"
-        | "edits-flags";
+        | "edits-flags"
+        | "removes-build-input";
       edit: EditedLine;
     }
   | {
@@ -37,6 +40,8 @@ export type Signal =
         | "edits-test-case"
         | "edits-named-function"
         | "edits-named-type"
+        | "edits-used-declaration"
+        | "guards-name"
         | "removes-import";
       edit: EditedLine;
       name: string;
@@ -82,12 +87,15 @@ const IS_STRONG: Record<Signal["rule"], boolean> = {
   "edits-companion": false,
   "edits-build-file": false,
   "edits-flags": false,
+  "removes-build-input": false,
   "edits-directory": false,
   "edits-tested-code": false,
   "edits-test-support": false,
   "edits-named-function": false,
   "edits-named-type": false,
   "edits-running-pass": false,
+  "edits-used-declaration": false,
+  "guards-name": false,
   "removes-import": false,
   "adds-logged-message": false,
   "removes-message": false,
