@@ -54,14 +54,12 @@ function describeLikeliest({ suspects: [first, second], leader }: Ranking): Phra
 }
 
 /** For a build or a range, which has no change of its own. */
-export function suspectBlocks({ suspects, firstSuspect, entries, blankReports }: Triage): Block[] {
+export function suspectBlocks(triage: Triage): Block[] {
+  const { suspects, firstSuspect } = triage;
   if (!firstSuspect) return [];
-  const isPartial =
-    entries.some(({ courses }) => courses.some(({ course }) => !course.range.isWhole)) ||
-    (entries.length === 0 && blankReports.some(({ build }) => build?.timeline?.source !== "given"));
   const order = own(suspects.length > 1 ? ", likeliest first" : "");
   const partial = own(
-    isPartial ? " The range is partial, so the culprit may be none of these." : "",
+    isRangePartial(triage) ? " The range is partial, so the culprit may be none of these." : "",
   );
   const items = suspects.slice(0, MOST_SUSPECTS).map(describeSuspect);
   const left = suspects.length - items.length;
@@ -69,6 +67,14 @@ export function suspectBlocks({ suspects, firstSuspect, entries, blankReports }:
     paragraph(md`${bold(md`Suspects:`)} ${counted(suspects.length, "commit")}${order}.${partial}`),
     bullets(left > 0 ? [...items, md`And ${counted(left, "more commit")}.`] : items),
   ];
+}
+
+/** The culprit may be missing from among the suspects. */
+export function isRangePartial({ suspects, entries, blankReports }: Triage): boolean {
+  if (suspects.length === 0) return false;
+  if (entries.length === 0)
+    return blankReports.some(({ build }) => build?.timeline?.source !== "given");
+  return entries.some(({ courses }) => courses.some(({ course }) => !course.range.isWhole));
 }
 
 function describeSuspect({ commit, blame, evidence }: Suspect): Phrase {

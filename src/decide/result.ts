@@ -1,5 +1,6 @@
 import { describeEvidence, type Links } from "../comment/describe-evidence.js";
 import { describeMatch } from "../comment/describe-similar.js";
+import { isRangePartial } from "../comment/describe-suspects.js";
 import { linksOf } from "../comment/entry-blocks.js";
 import { toText, type Phrase } from "../comment/markdown.js";
 import { renderComment } from "../comment/render-comment.js";
@@ -27,6 +28,8 @@ export interface Result {
   verdict: { blame: Blame; evidence: ResultEvidence[] };
   /** Every commit of the range, likeliest first. Empty when no range is known. */
   suspects: ResultSuspect[];
+  /** True when the range has no known start, so that the culprit may be none of the suspects. */
+  rangePartial: boolean;
   /** Earlier threads, best first. A failed build has no number. */
   similar: { number: number | null; url: string; match: "same" | "related"; reason: string }[];
   /** The Markdown that the App would post. Null where it would stay silent. */
@@ -92,6 +95,7 @@ export function toResult(decision: Decision, report?: ReportFacts): Result {
       evidence: [...new Map(evidence.map((each) => [each.text, each])).values()],
     },
     suspects: decision.suspects.map(describeSuspect),
+    rangePartial: isRangePartial(decision),
     similar: similar.slice(0, MOST_SIMILAR).map((each) => ({
       number: each.thread.number,
       url: each.thread.url,

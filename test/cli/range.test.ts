@@ -38,10 +38,11 @@ const explain = (...args) =>
 
 test("the renamer is blamed, and not the author of a comment in the failing file", async () => {
   const { code, stdout } = await explain("--json", "--git", ".", "--range", `${shas.good}..main`);
-  const { verdict, suspects, comment } = JSON.parse(stdout);
+  const { verdict, suspects, rangePartial, comment } = JSON.parse(stdout);
 
   expect(code).toBe(0);
   expect(suspects).toHaveLength(5);
+  expect(rangePartial).toBe(false);
   expect(suspects[0]).toMatchObject({ sha: shas.rename, number: 12, blame: "this-change" });
   expect(suspects[0].evidence[0].url).toMatch(
     new RegExp(`github.com/acme/geo/commit/${shas.rename}#diff-\\w{64}L2$`),
@@ -62,6 +63,9 @@ test("a range that does not start at the good revision is called partial", async
   expect(code).toBe(0);
   expect(stderr).toContain("side is not in the history of main");
   expect(stdout).toMatch(/^Unclear which commit[^]*The range is partial/);
+  expect(JSON.parse((await explain("--json", "--range", "side..main")).stdout).rangePartial).toBe(
+    true,
+  );
 });
 
 test.each([
