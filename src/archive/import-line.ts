@@ -30,7 +30,7 @@ import { derive, recordReport } from "../app/intake/record-report.js";
 import type { Archive } from "../app/services.js";
 import { importBuildFacts, storeBuildRecord } from "./build-lines.js";
 import { storeVerdict, judgeThread } from "../app/sync/store-verdict.js";
-import type { FactLine, RecordLine, ThreadRecord } from "./lines.js";
+import type { BuildRecord, FactLine, RecordLine, ThreadRecord } from "./lines.js";
 
 export interface StoredRecord {
   repository: Repository;
@@ -70,7 +70,15 @@ export async function storeRecord(
     record.type === "build"
       ? await storeBuildRecord(archive.db, repository.id, record, read.reading)
       : await storeThreadRecord(archive, repository, record, read);
+  if (isNew && record.type === "build") await importClaims(archive, repository, record);
   return { repository, thread, key, isNew };
+}
+
+/** A record gives no times of its commits, but they had landed by the end of its build. */
+async function importClaims({ db }: Archive, repository: Repository, record: BuildRecord) {
+  const { commits, createdAt: at, url } = record;
+  for (const { title, number: byNumber, sha: byCommit } of commits ?? [])
+    await recordClaims(db, repository, title ?? "", { at, byNumber, byCommit, url });
 }
 
 /**

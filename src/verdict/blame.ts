@@ -147,11 +147,14 @@ export function buildersOf(reports: Scene["alike"]): string[] {
 /** It lands again what failed in this way, whether or not its title says so. */
 function relands(scene: Scene): Accusation | null {
   const original = findOriginal(scene);
-  if (!original || !scene.incident) return null;
-  // The original may have met an old flake, and been reverted for something else.
-  const isOlder = ({ isWitness, at }: Sighting) => isWitness && at < (original.mergedAt ?? 0);
-  const wasBystander = !original.suspected && reportedPart(scene.incident).sightings.some(isOlder);
-  return wasBystander ? null : { rule: "relands", thread: original.thread };
+  if (!original || metOldFlake(original, scene)) return null;
+  return { rule: "relands", thread: original.thread };
+}
+
+/** The failure is older than that change, which may have been reverted for something else. */
+export function metOldFlake({ suspected, mergedAt }: Sighting, { incident }: Scene): boolean {
+  const isOlder = ({ isWitness, at }: Sighting) => isWitness && at < (mergedAt ?? 0);
+  return !suspected && incident !== null && reportedPart(incident).sightings.some(isOlder);
 }
 
 /** The failure's sighting on an earlier change that this one lands again. */

@@ -95,7 +95,8 @@ function weigh(scene: Scene): Verdict {
   const { accusations, doubts, isEnough } = charge(scene, signals);
   const towards = [...signals, ...accusations];
   const grounds = findGrounds(scene);
-  const attempts = grounds.map((each) => Proof.from(each, scene, towards.length > 0));
+  const isWeakly = accusations.length === 0 && !signals.some(isStrong);
+  const attempts = grounds.map((each) => Proof.from(each, scene, towards.length > 0, isWeakly));
 
   // Grounds replace a doubt. An earlier sighting is shown only if something points to the change.
   const told = doubts.filter(
@@ -114,8 +115,12 @@ function weigh(scene: Scene): Verdict {
 function signalsOf(scene: Scene): Signal[] {
   const { change, failure, course, thread } = scene;
   if (needsNoDiff(failure)) return [];
-  const ranked = course?.ranking.suspects.find(({ commit }) => commit.sha === scene.sha);
-  const signals = ranked && !thread ? ranked.signals : measure(change, scene);
+  const ranked = course?.ranking.suspects.find(({ commit }) =>
+    thread ? isCommitOf(scene, commit) : commit.sha === scene.sha,
+  );
+  const own = ranked && !thread ? [] : measure(change, scene);
+  // Only the range shows that a later commit has moved one of its files.
+  const signals = own.length > 0 ? own : (ranked?.signals ?? []);
   // A shared word or directory name is chance where the change cannot reach the failure at all.
   return canReach(change, scene) ? signals : signals.filter(isStrong);
 }

@@ -55,7 +55,8 @@ export interface RevertedChange extends Diff {
 
 /**
  * A commit in the range of an earlier sighting, which was reverted or fixed. A build record's commits
- * count without that, as a revert lands in a green build, and those have no records.
+ * count without that, as a revert lands in a green build, and those have no records. So do the
+ * earlier pull requests of the author who is being judged.
  */
 export interface PastSuspect {
   /** The thread of that sighting. */

@@ -71,7 +71,62 @@ test("the builds after a blamed one vouch only while that breakage may go on", a
   expect(await ifFirst(CACHE, 20)).toBe("not-this-change");
 });
 
-test("nor for a change that undoes a revert which one of them held", async () => {
+test("also on a nightly builder, until the silence outlasts its gaps", async () => {
+  const blamed = { files: [{ path: "llvm/lib/Transforms/Scalar/GVN.cpp" }] };
+  const ifLandedOn = (day) =>
+    lastBlame(build(1, blamed), bystander(2.1), bystander(4.5), pull(day, OTHER));
+
+  expect(await ifLandedOn(20)).toBe("unclear");
+  expect(await ifLandedOn(6)).toBe("not-this-change");
+});
+
+test.each([
+  ["no commits", []],
+  ["a commit with no files", [{}]],
+  ["a commit with some of its files", [{ ...CACHE, filesComplete: false }]],
+])("nor do the builds after a first one with %s", async (_, commits) => {
+  const first = build(1, ...commits);
+  expect(await lastBlame(first, bystander(2), bystander(3), pull(8, OTHER))).toBe("unclear");
+});
+
+test("the first commits of a failure that came back count as earlier attempts too", async () => {
+  const before = [1, 1.1, 1.2].map(bystander);
+  const again = [build(60, CACHE), ...[60.3, 60.6, 61].map(bystander)];
+  const ifLanded = (change) => lastBlame(...before, ...again, pull(68, change));
+
+  expect(await ifLanded(CACHE)).toBe("unclear");
+  expect(await ifLanded(OTHER)).toBe("not-this-change");
+});
+
+test("so does a pull request with that title or of that author, as its revert may go unheard", async () => {
+  const first = pull(1, { ...CACHE, author: "author-1" });
+  const ifLanded = (change) => lastBlame(first, bystander(2), pull(8, change));
+
+  expect(await ifLanded({ ...OTHER, title: CACHE.title })).toBe("unclear");
+  expect(await ifLanded({ ...CACHE, title: "Speed up", author: "author-1" })).toBe("unclear");
+  expect(await ifLanded({ ...OTHER, author: "author-1" })).toBe("not-this-change");
+});
+
+test("a second attempt is known in a renamed file, and under a title with a tag or a count", async () => {
+  const editIn = (file, name) => editOf(file, ` void ${name}() {\n+  UseCache = true;`);
+  const first = build(1, { title: CACHE.title, ...editIn("Table.cpp", "fillTable") });
+  const ifLanded = (change) => lastBlame(first, bystander(2), pull(8, change));
+
+  expect(await ifLanded(editIn("RowMap.cpp", "fillTable"))).toBe("unclear");
+  expect(await ifLanded(editIn("RowMap.cpp", "printRows"))).toBe("not-this-change");
+  expect(await ifLanded({ ...OTHER, title: "[ADT] Cache leaders (take 2)" })).toBe("unclear");
+});
+
+test("a revert is heard of from the record of another failure", async () => {
+  const red = [build(1, { ...CACHE, number: 10 }), bystander(2)];
+  const ifThen = (title) =>
+    lastBlame(...red, { ...build(3, { title }), body: LOGS.mismatch }, pull(8, OTHER));
+
+  expect(await ifThen('Revert "Cache leaders (#10)"')).toBe("unclear");
+  expect(await ifThen("Tidy")).toBe("not-this-change");
+});
+
+test("builds do not vouch for a change that undoes a revert which one of them held", async () => {
   const revert = { title: 'Revert "An old title"', ...editOf("Table.cpp", "-UseCache = true;") };
   expect(await lastBlame(build(1, revert), bystander(2), pull(8, CACHE))).toBe("unclear");
 });

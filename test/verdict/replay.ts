@@ -66,7 +66,7 @@ function filesOf({ number, files = [`llvm/lib/Area${number}/File.cpp`] }) {
   return files.map((file) =>
     typeof file === "string"
       ? { path: file, patch: patchOf({ adds: "b();" }) }
-      : { path: file.path, patch: patchOf(file) },
+      : { path: file.path, patch: patchOf(file), movedTo: file.movedTo },
   );
 }
 

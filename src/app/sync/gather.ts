@@ -83,7 +83,7 @@ export async function recall(
   return {
     histories,
     revertedChanges: await revertedChangesIn(db, repositoryId, sightings),
-    pastSuspects: await pastSuspectsIn(db, repositoryId, sightings),
+    pastSuspects: await pastSuspectsIn(db, repositoryId, sightings, number),
     ...(await recallActions(db, repositoryId, threadId, [...latest.keys()])),
     marks: await marksOnThread(db, repositoryId, number, [...workers]),
   };

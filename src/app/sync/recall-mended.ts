@@ -1,16 +1,21 @@
 // The earlier changes that may have caused a failure. Their patches tell a reland that does not call
 // itself one.
 import type { Sighting } from "../../history/incident.js";
+import { isMended, SLOWEST_BUILD } from "../../history/resolutions.js";
 import { findBuild } from "../../store/builds.js";
 import { findCommits } from "../../store/commits.js";
 import { findMendedSuspects, type MendedSuspect } from "../../store/suspects.js";
 import type { Database } from "../../store/tables.js";
 import { findThread, getChange } from "../../store/threads.js";
+import { UNKNOWN_CHANGE } from "../../verdict/change.js";
 import type { PastSuspect, RevertedChange } from "../../verdict/scene.js";
 import type { Commit } from "../../verdict/timeline.js";
 
 /** A failure's first builds hold its culprit, and its latest may hold a change that made it worse. */
 const RECORDS_AT_EACH_END = 3;
+/** A failure that comes back after a silence may have a new culprit. The longest silences count. */
+const MOST_RETURNS = 3;
+const MOST_OF_AUTHOR = 5;
 
 export async function revertedChangesIn(db: Database, repositoryId: number, sightings: Sighting[]) {
   const reverted = sightings
@@ -25,7 +30,13 @@ export async function revertedChangesIn(db: Database, repositoryId: number, sigh
   return changes;
 }
 
-export async function pastSuspectsIn(db: Database, repositoryId: number, sightings: Sighting[]) {
+/** `number` is that of the pull request which is being judged. */
+export async function pastSuspectsIn(
+  db: Database,
+  repositoryId: number,
+  sightings: Sighting[],
+  number: number | null = null,
+) {
   const reported = sightings.filter(({ source }) => source === "reporter");
   const threads = [...new Map(reported.map((each) => [each.threadId, each])).values()];
   // A record gives no times of its commits.
@@ -37,24 +48,59 @@ export async function pastSuspectsIn(db: Database, repositoryId: number, sightin
   return [
     ...mended.map((each) => withCommit(each, stored)),
     ...(await suspectsOfRecords(db, repositoryId, threads.filter(isRecord))),
+    ...(number === null ? [] : await changesOfAuthor(db, repositoryId, threads, number)),
   ];
+}
+
+/** A revert may go unheard, and most second attempts have the author of the first. */
+async function changesOfAuthor(
+  db: Database,
+  repositoryId: number,
+  sightings: Sighting[],
+  number: number,
+) {
+  const pulls = sightings.filter(({ thread }) => thread.type === "pull" && !isMended(thread));
+  const author = pulls.length > 0 && (await findThread(db, repositoryId, number))?.author;
+  const own = pulls.filter(({ thread }) => author && thread.author === author);
+  const suspects: PastSuspect[] = [];
+  for (const { threadId, thread, mergedAt } of own.slice(-MOST_OF_AUTHOR)) {
+    const { files, filesComplete } = (await getChange(db, threadId)) ?? UNKNOWN_CHANGE;
+    const { title, author, number, url } = thread;
+    const commit = { sha: "", message: title ?? "", committedAt: mergedAt, author, number, url };
+    suspects.push({ threadId, commit: { ...commit, files, filesComplete }, mend: null });
+  }
+  return suspects;
 }
 
 async function suspectsOfRecords(db: Database, repositoryId: number, records: Sighting[]) {
   const threadIds = records.map(({ threadId }) => threadId);
   const mended = await findMendedSuspects(db, threadIds, true);
+  const ends = recordsAtEnds(records);
   const suspects: PastSuspect[] = [];
-  for (const [index, { threadId, thread }] of records.entries()) {
+  for (const { threadId, thread } of records) {
     const own = mended.filter((each) => each.threadId === threadId);
-    const isAtEnd = index < RECORDS_AT_EACH_END || index >= records.length - RECORDS_AT_EACH_END;
+    const isAtEnd = ends.has(threadId);
     if (!isAtEnd && own.length === 0) continue;
     const { facts } = (await findBuild(db, repositoryId, thread.url)) ?? {};
     const timeline = facts?.version ? facts.timeline : null;
     suspects.push(...own.map((each) => withCommit(each, timeline?.commits ?? [])));
-    if (isAtEnd && timeline?.source === "given")
-      suspects.push(...timeline.commits.map((commit) => ({ threadId, commit, mend: null })));
+    if (!isAtEnd || timeline?.source !== "given") continue;
+    const reverted = own.flatMap(({ kind, sha }) => (kind === "reverted" ? sha : []));
+    const others = timeline.commits.filter(({ sha }) => !reverted.includes(sha));
+    suspects.push(...others.map((commit) => ({ threadId, commit, mend: null })));
   }
   return suspects;
+}
+
+function recordsAtEnds(records: Sighting[]): Set<number> {
+  const returns = records
+    .map(({ at }, index) => ({ index, silence: at - (records[index - 1]?.at ?? at) }))
+    .filter(({ silence }) => silence >= SLOWEST_BUILD)
+    .sort((a, b) => b.silence - a.silence)
+    .slice(0, MOST_RETURNS);
+  const starts = [0, ...returns.map(({ index }) => index)];
+  const first = starts.flatMap((start) => records.slice(start, start + RECORDS_AT_EACH_END));
+  return new Set([...first, ...records.slice(-RECORDS_AT_EACH_END)].map((each) => each.threadId));
 }
 
 function withCommit({ threadId, sha, ...mend }: MendedSuspect, commits: Commit[]): PastSuspect {

@@ -12,7 +12,13 @@ import type { Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
 import { machineFailed, needsNoDiff } from "./machine.js";
 import { gapInMark, marked } from "./marks.js";
-import { alreadyFailing, otherCommitProven, passedAgain, showsInDetail } from "./other-builds.js";
+import {
+  alreadyFailing,
+  otherCommitProven,
+  passedAgain,
+  passedUnmended,
+  showsInDetail,
+} from "./other-builds.js";
 import { recurs } from "./recurs.js";
 import { mayLandAgain } from "./relands.js";
 import { otherCommitBisected, provenGuilty } from "./trials.js";
@@ -66,13 +72,23 @@ export class Proof {
     return new Proof({ rule: "said-unrelated", mark });
   }
 
-  /** `isLinked` says that a signal or an accusation points towards the change. */
-  static from(grounds: Grounds, scene: Scene, isLinked: boolean): Proof | Gap {
+  /**
+   * `isLinked` says that a signal or an accusation points towards the change, and `isWeakly` that only
+   * weak signals do.
+   */
+  static from(grounds: Grounds, scene: Scene, isLinked: boolean, isWeakly = false): Proof | Gap {
     if (!fullyRead(scene.report)) return "unread-failures";
-    if (isLinked && grounds.rule !== "other-commit") return "linked";
+    if (isLinked && grounds.rule !== "other-commit" && !(isWeakly && isSureFlake(grounds, scene)))
+      return "linked";
     if (!coversDetails(grounds, scene)) return "new-details";
     return gapIn(grounds, scene) ?? new Proof(grounds);
   }
+}
+
+/** A maintainer, the builds without the change and the next build with it all show a flake. */
+function isSureFlake(grounds: Grounds, scene: Scene): boolean {
+  if (grounds.rule !== "marked" || grounds.mark.kind !== "flaky") return false;
+  return passedUnmended(scene) && !mayLandAgain(scene) && recurs(scene) !== null;
 }
 
 /** That a failure's first error is not this change's says nothing of the errors below it. */

@@ -166,12 +166,20 @@ function isRecurrence(sightings: Sighting[], scene: Scene): boolean {
   return (firstBuiltAt(scene) ?? Infinity) - last < SLOWEST_BUILD;
 }
 
-/** However long a burst lasts, it is one breakage if it began with a change that was blamed. */
-function followsCulprit(times: number[], { incident }: Scene): boolean {
-  const [first = 0] = times;
-  const culprit = incident?.sightings.findLast(({ blamed, at }) => blamed && at <= first);
+/**
+ * However long a burst lasts, it is one breakage if it began with a change that was blamed, or with
+ * a record of unknown commits. A nightly builder leaves gaps, but none as long as the silence since.
+ */
+function followsCulprit(times: number[], scene: Scene): boolean {
+  const [first = 0, last = 0] = [times[0], times.at(-1)];
+  const mayHoldCulprit = ({ blamed, suspected, isWitness, thread }: Sighting) =>
+    blamed || (thread.type === "build" && !suspected && !isWitness);
+  const culprit = scene.incident?.sightings.findLast(
+    (each) => each.at <= first && mayHoldCulprit(each),
+  );
+  const longestGap = Math.max(SLOWEST_BUILD, (firstBuiltAt(scene) ?? scene.report.at) - last);
   return (
     culprit !== undefined &&
-    times.every((at, index) => at - (times[index - 1] ?? culprit.at) < SLOWEST_BUILD)
+    times.every((at, index) => at - (times[index - 1] ?? culprit.at) < longestGap)
   );
 }

@@ -1,15 +1,19 @@
 // A change that lands again may be an earlier culprit, whatever its title says.
 import { isRelandTitle, withoutPullNumber } from "../../history/claims.js";
-import type { Outcome, Thread } from "../../history/incident.js";
+import type { Outcome, Sighting, Thread } from "../../history/incident.js";
+import { metOldFlake } from "../blame.js";
 import type { Diff } from "../change.js";
 import { isDocs } from "../documents.js";
 import { knownFiles } from "../known.js";
 import { isTestPath } from "../match-path.js";
 import { editsAlike, isRevert, sharesCode, takesBack, tellingLines } from "../mends.js";
 import { isCommitOf, type Course } from "../range.js";
-import type { Scene } from "../scene.js";
+import type { PastSuspect, RevertedChange, Scene } from "../scene.js";
 import { readEdits } from "../signals/read-edits.js";
+import { isDistinctive } from "../signals/read-names.js";
 import { titleOf, type Commit } from "../timeline.js";
+
+const AROUND_TITLE = /^(?:\[[^\]]*\] ?)+|\W+(?:take|attempt|try|v) ?#?\d\W*$/gi;
 
 /** An earlier change that may have caused the failure, and may have been taken out. */
 type Original = Diff & Pick<Commit, "message" | "author">;
@@ -17,13 +21,18 @@ type Original = Diff & Pick<Commit, "message" | "author">;
 /** A failure like an earlier one cannot vouch for a change that shares code with what was reverted. */
 export function mayLandAgain(scene: Scene): boolean {
   const reverts = revertsBefore(scene);
+  const originals = revertedWithFailure(scene).filter(({ number }) => !wasBystander(number, scene));
   return (
     seemsToLandAgain(scene) ||
     reverts.some((revert) => isUnread(revert, scene)) ||
-    [...revertedWithFailure(scene), ...reverts].some((other) =>
-      sharesCode(codeOf(other), scene.change),
-    )
+    (scene.pastSuspects ?? []).some(isUnknown) ||
+    [...originals, ...reverts].some((other) => sharesCode(codeOf(other), scene.change))
   );
+}
+
+function wasBystander(number: number, scene: Scene): boolean {
+  const own = scene.incident?.sightings.filter(({ thread }) => thread.number === number) ?? [];
+  return own.every((sighting) => metOldFlake(sighting, scene));
 }
 
 /** It says so, undoes a revert, or repeats a change that was reverted or may have been. */
@@ -32,6 +41,7 @@ export function seemsToLandAgain(scene: Scene): boolean {
   const reverts = suspects.filter((suspect) => isRevert(suspect, scene.repository));
   return (
     saysItLandsAgain(scene) ||
+    hasTitleOfOtherPull(scene) ||
     [...revertsBefore(scene), ...reverts].some((revert) => undoes(scene, revert)) ||
     [...revertedWithFailure(scene), ...suspects].some((original) => repeats(scene, original))
   );
@@ -45,21 +55,46 @@ function undoes({ change, title }: Scene, revert: Commit): boolean {
   );
 }
 
-function repeats({ change, title, author }: Scene, original: Original): boolean {
-  if (editsAlike(change, original)) return true;
-  if (title && withoutPullNumber(title) === withoutPullNumber(titleOf(original))) return true;
+function repeats(scene: Scene, original: Original): boolean {
+  const { change, author } = scene;
+  if (editsAlike(change, original) || repeatsTitle(scene, titleOf(original))) return true;
   // A second attempt may be written anew, but then by the same author or in the same function.
   const isOtherAuthor = author !== null && original.author !== null && author !== original.author;
   const isOtherWork =
     isOtherAuthor &&
     [original, change].every(showsItsLines) &&
     editsOtherFunctions(original, change);
-  return sharesCode(codeOf(original), change) && !isOtherWork;
+  if (sharesCode(codeOf(original), change)) return !isOtherWork;
+  // Its file may have another name by now.
+  return sharedFunctions(original, change).some(isDistinctive);
+}
+
+/** People put a tag before a title, and "take 2" after it. */
+function repeatsTitle({ title }: Scene, earlier: string): boolean {
+  const [own, other] = [title ?? "", earlier].map((each) =>
+    withoutPullNumber(each).replace(AROUND_TITLE, "").trim().toLowerCase(),
+  );
+  return own !== "" && own === other;
+}
+
+/** Another pull request of that title showed the failure, and its revert may have gone unheard. */
+function hasTitleOfOtherPull({ incident, number, title }: Scene): boolean {
+  const own = withoutPullNumber(title ?? "");
+  const isNamesake = ({ thread }: Sighting) =>
+    thread.type === "pull" &&
+    thread.number !== number &&
+    withoutPullNumber(thread.title ?? "") === own;
+  return own !== "" && incident?.sightings.some(isNamesake) === true;
 }
 
 function editsOtherFunctions(one: Diff, other: Diff): boolean {
-  const [own, theirs] = [readEdits(one).editsByFunction, readEdits(other).editsByFunction];
-  return own.size > 0 && theirs.size > 0 && [...own.keys()].every((name) => !theirs.has(name));
+  const areKnown = [one, other].every((diff) => readEdits(diff).editsByFunction.size > 0);
+  return areKnown && sharedFunctions(one, other).length === 0;
+}
+
+function sharedFunctions(one: Diff, other: Diff): string[] {
+  const theirs = readEdits(other).editsByFunction;
+  return [...readEdits(one).editsByFunction.keys()].filter((name) => theirs.has(name));
 }
 
 export function saysItLandsAgain({ change, title }: Scene): boolean {
@@ -77,6 +112,11 @@ function showsItsLines(diff: Diff): boolean {
   return count > 0 && diff.files.every(({ patch }) => patch !== undefined);
 }
 
+/** Nothing shows whether it was reverted, or what it was. */
+function isUnknown({ commit, mend }: PastSuspect): boolean {
+  return mend === null && commit !== null && !knownFiles(commit);
+}
+
 /** The files of commits before the builder's last build are not fetched, as they are no suspects. */
 function isUnread(revert: Commit, { course }: Scene): boolean {
   const lastBuilt = course?.before[0]?.position ?? Infinity;
@@ -84,7 +124,7 @@ function isUnread(revert: Commit, { course }: Scene): boolean {
 }
 
 /** The other pull requests that showed the failure, and were reverted before this change landed. */
-function revertedWithFailure(scene: Scene): Original[] {
+function revertedWithFailure(scene: Scene): (Original & RevertedChange)[] {
   const { incident, revertedChanges, number } = scene;
   const wasStillIn = ({ outcomes }: Thread) => {
     const reverts = outcomes.filter(({ kind }) => kind === "reverted");
