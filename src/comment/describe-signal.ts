@@ -42,7 +42,7 @@ export function describeSignal(signal: Signal, diff: string | null): Phrase {
     case "edits-flags":
       return md`It changes the compiler's flags in ${edited(signal.edit)}, and the error is a warning.`;
     case "removes-build-input":
-      return md`It takes something out of ${edited(signal.edit)}, and the build misses a symbol or a header.`;
+      return md`It takes ${code(signal.edit.text.trim())} out of ${edited(signal.edit)}, and with it perhaps what is missing.`;
     case "edits-directory":
       return md`It edits ${link(code(signal.directory), diffUrl(diff, signal.path, ""))}, the directory of the failing code.`;
     case "edits-tested-code":
@@ -66,9 +66,17 @@ export function describeSignal(signal: Signal, diff: string | null): Phrase {
     case "edits-running-pass":
       return md`It edits ${file(signal.path)}, which may be part of ${code(signal.name)}, the pass that was running.`;
     case "edits-used-declaration":
-      return md`It changes the declaration of ${code(signal.name)} in ${edited(signal.edit)}, which the failing line uses.`;
+      return md`It changes a declaration of ${code(signal.name)} in ${edited(signal.edit)}, and the failing line uses that name.`;
     case "guards-name":
-      return md`It puts the missing ${code(signal.name)} behind ${code(signal.edit.text.trim())}, in ${edited(signal.edit)}.`;
+      return md`It puts a declaration of ${code(signal.name)} behind ${code(signal.edit.text.trim())}, in ${edited(signal.edit)}.`;
+    case "adds-pure-virtual":
+      return md`It adds a pure virtual function in ${edited(signal.edit)}, and the error is about an abstract class.`;
+    case "removes-use":
+      return md`It takes away a use of ${code(signal.name)} in ${edited(signal.edit)}, and the error calls that name unused.`;
+    case "edits-record":
+      return md`It ${own(signal.edit.type === "add" ? "adds" : "removes")} a record in ${edited(signal.edit)} from which ${code(signal.name)} may be generated.`;
+    case "enables-warning":
+      return md`It turns on ${code(`-W${signal.name}`)}, the warning that fails, in ${edited(signal.edit)}.`;
     case "removes-import":
       return md`It removes ${code(signal.edit.text.trim())} from ${edited(signal.edit)}, which may have brought ${code(signal.name)}.`;
     case "shares-identifier":

@@ -36,7 +36,8 @@ function isOnFailingLine({ measure, value }: Link): boolean {
 }
 
 /** The link tells how the commit may have broken code that it does not touch. */
-function breaksOldCode({ measure, signal, redeclares }: Link): boolean {
+function breaksOldCode({ measure, value, signal, redeclares }: Link): boolean {
+  if (value < 0.5) return false;
   // A name that is removed and not redeclared may be a namesake.
   return redeclares !== undefined || (measure === "removal" && signal.rule !== "edits-symbol");
 }
@@ -44,7 +45,7 @@ function breaksOldCode({ measure, signal, redeclares }: Link): boolean {
 /** Another suspect shows how it may have broken the failing line, and this one only edits there. */
 export function hasRivalCause(suspects: Linked[], index: number, overtaken: Set<Diff>): boolean {
   const hasCause = ({ commit, links }: Linked) =>
-    !overtaken.has(commit) && links.some((link) => breaksOldCode(link) && link.value >= 0.5);
+    !overtaken.has(commit) && links.some(breaksOldCode);
   const suspect = suspects[index];
   if (!suspect || hasCause(suspect)) return false;
   // Whoever writes the failing line after the rival's change has broken it.
@@ -104,7 +105,7 @@ export function findReverted(
     if (!original) continue;
     const between = standing.slice(standing.indexOf(original) + 1, -1);
     const needed = missing.filter((name) => addsUse(original, name));
-    const isCause = links.get(commit)?.some(breaksOldCode) === true;
+    const isCause = links.get(commit)?.some(mayHaveBeenNeeded) === true;
     const users = between.filter(
       (each) =>
         needed.some((name) => findEdits(name, readEdits(each)).length > 0) ||
@@ -121,6 +122,11 @@ export function findReverted(
     standing.splice(standing.indexOf(original), Infinity, ...between);
   }
   return { left, inPart, reliant };
+}
+
+/** Nothing in a commit's patch shows which library it needs, so a dropped one always counts. */
+function mayHaveBeenNeeded(link: Link): boolean {
+  return breaksOldCode(link) || link.signal.rule === "removes-build-input";
 }
 
 /** The failing line uses a name that an earlier commit declared. */

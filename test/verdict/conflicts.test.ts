@@ -237,6 +237,14 @@ describe("a commit and its revert", () => {
     },
   );
 
+  test("still cancel out if the revert only drops some include", () => {
+    const [adds, reverts] = ["+", "-"].map((sign) =>
+      commitOf(path, 1, `${sign}#include <stdio.h>`),
+    );
+    const [first] = suspectsOf(MISSING, ["adds", "calls", "reverts"], { adds, reverts });
+    expect(first).toMatchObject({ commit: { sha: "calls" }, blame: "this-change" });
+  });
+
   test("do not if the revert brings back only some of what was removed", () => {
     const removes = commitOf("include/box.h", 5, `-${DECLARATION}`, "-  int depth() const;");
     const reverts = {

@@ -27,11 +27,22 @@ const SWITCH = (name) => error(`enumeration value '${name}' not handled in switc
 const UNDECLARED = (name) => error(`use of undeclared identifier '${name}'`, `  n = ${name}(s);`);
 const UNDEFINED = "border.cpp:(.text+0x1c): undefined reference to `paint_edge()'";
 const CAST = error("use of old-style cast [-Werror=old-style-cast]", "  return (int)gap;");
-const SIGN = error("comparison of integers of different signs", "  return box.depth < limit;");
-const DISCARDED = error("ignoring return value [-Werror,-Wunused-result]", "  box.resize(n);");
+const SIGN = error("comparison of integers of different signs", "  return box.maxDepth < limit;");
+const DISCARDED = error("ignoring return value [-Werror,-Wunused-result]", "  box.resizeTo(n);");
 
 const CAUSES = [
   ["drops a variable's last use", UNUSED, edit(FILE, 25, "-  return n + gap;", "+  return n;")],
+  [
+    "hides a function's last call",
+    UNUSED_FUNCTION,
+    edit(FILE, 300, "+#ifdef TRACE", " n = pad(n);"),
+  ],
+  ["drops the default label", SWITCH("Left"), edit(FILE, 60, "-  default:", "-    break;")],
+  [
+    "adds a pure virtual function",
+    error("variable type 'Border' is an abstract class", "  Border b;"),
+    edit("include/shape.h", 4, "+  virtual void flush() = 0;"),
+  ],
   ["leaves only an assertion", UNUSED, edit(FILE, 25, "-  check(gap);", "+  assert(gap > 0);")],
   ["drops a function's last call", UNUSED_FUNCTION, edit(FILE, 300, "-  n = pad(n);")],
   ["adds a value", SWITCH("Left"), edit("include/side.h", 4, "+  Left,")],
@@ -45,16 +56,20 @@ const CAUSES = [
   ],
   [
     "hides a declaration",
-    UNDECLARED("verify"),
-    edit("include/box.h", 4, "+#ifndef NDEBUG", " bool verify(Box &box);", "+#endif"),
+    UNDECLARED("verifyBox"),
+    edit("include/box.h", 4, "+#ifndef NDEBUG", " bool verifyBox(Box &box);", "+#endif"),
   ],
   ["drops a library", UNDEFINED, edit("lib/draw/CMakeLists.txt", 4, "-  paint")],
   ["turns the warning on", CAST, edit("CMakeLists.txt", 4, "+  -Wold-style-cast")],
-  ["changes a member's type", SIGN, edit("include/box.h", 4, "-  int depth;", "+  size_t depth;")],
+  [
+    "changes a member's type",
+    SIGN,
+    edit("include/box.h", 4, "-  int maxDepth;", "+  size_t maxDepth;"),
+  ],
   [
     "adds an attribute",
     DISCARDED,
-    edit("include/box.h", 4, "-  bool resize(int n);", "+  [[nodiscard]] bool resize(int n);"),
+    edit("include/box.h", 4, "-  bool resizeTo(int n);", "+  [[nodiscard]] bool resizeTo(int n);"),
   ],
   [
     "grows a type",
@@ -84,7 +99,27 @@ test.each([
   ["adds another record", SWITCH("SIDE_TOP_LEFT"), edit("include/Side.td", 4, "+def Left : Side;")],
   ["adds a library", UNDEFINED, edit("lib/draw/CMakeLists.txt", 4, "-  link(a)", "+  link(a b)")],
   ["turns another warning on", CAST, edit("CMakeLists.txt", 4, "+  -Wold-style-cast-more")],
-  ["indents a member", SIGN, edit("include/box.h", 4, "-int depth;", "+  int depth;", "+  int d;")],
+  ["turns it on elsewhere", CAST, edit("lib/text/CMakeLists.txt", 4, "+  -Wold-style-cast")],
+  [
+    "initialises a member",
+    SIGN,
+    edit("include/box.h", 4, "-  int maxDepth;", "+  int maxDepth = 0;"),
+  ],
+  [
+    "renames a parameter",
+    DISCARDED,
+    edit("include/box.h", 4, "-bool resizeTo(int n);", "+bool resizeTo(int size);"),
+  ],
+  [
+    "drops a record of a shorter name",
+    UNDECLARED("computeMargin"),
+    edit("include/Opts.td", 4, "-def Margin;"),
+  ],
+  [
+    "drops a CMake module",
+    error("'ring.h' file not found", ""),
+    edit("CMakeLists.txt", 4, "-include(CheckTypeSize)"),
+  ],
 ])("a commit that %s is no such cause", (_, log, { path, patch }) => {
   const report = readReport(log);
   const commit = { sha: "c1", message: "Tidy", files: [{ path, patch }], filesComplete: true };
@@ -92,13 +127,43 @@ test.each([
   expect(measureSuspects([commit], observation)[0].measures.removal).toBe(0);
 });
 
-test("a variable was sound when it was declared, until its last use went", () => {
-  const declares = edit(FILE, 11, "+  int gap = pad(2);", "+  n += gap;");
-  const drops = edit(FILE, 12, "-  n += gap;");
-  expect(judge(UNUSED, declares, drops)).toMatchObject([
-    { sha: "c1", blame: "this-change" },
-    { blame: "unclear" },
-  ]);
+test.each([
+  ["leftGap", "this-change"],
+  ["gap", "unclear"],
+])("for dropping the last use of a new variable %s, a commit is %s", (name, blame) => {
+  const declares = edit(FILE, 11, `+  int ${name} = pad(2);`, `+  n += ${name};`);
+  const suspects = judge(
+    UNUSED.replaceAll("gap", name),
+    declares,
+    edit(FILE, 12, `-  n += ${name};`),
+  );
+  const blames = Object.fromEntries(suspects.map((each) => [each.sha, each.blame]));
+  expect(blames).toEqual({ c0: "unclear", c1: blame });
+});
+
+test("an edit to a macro does not take the blame from a commit that misuses it", () => {
+  const [USE, MACRO] = ["  REQUIRE(box, limit);", "#define REQUIRE(x, y) if (!(x)) trap(y)"];
+  const note = `include/check.h:5:9: note: expanded from macro 'REQUIRE'\n    5 | ${MACRO}`;
+  const log = `${error("invalid argument type 'Box' to unary expression", USE)}\n${note}`;
+  const retouches = edit("include/check.h", 4, `-${MACRO.replace("trap", "abort")}`, `+${MACRO}`);
+  expect(judge(log, edit(FILE, 11, `+${USE}`), retouches)[0].sha).toBe("c0");
+});
+
+test("to add another test to the failing test's file counts for less than to edit one", () => {
+  const [TEST, log] = ["test/box_test.cpp", "test/box_test.cpp:9: Failure\nValue of: outerWidth()"];
+  expect(measured(log, TEST, "+TEST(Box, Grows) {\n+  grow();\n+}").measures.file).toBe(0.5);
+  expect(measured(log, TEST, "+  grow();").measures.file).toBe(1);
+});
+
+test("a check is linked to the function that it calls, although the test is not named", () => {
+  const log = "test/box_test.cpp:9: Failure\nValue of: outerWidth(box)\n  Actual: 3";
+  const lines = " int outerWidth(Box box) {\n+  box.grow();";
+  expect(signalsOf(log, "lib/size.cpp", lines)).toEqual(["edits-called-function"]);
+});
+
+test("a warning's flag is read from an error that is wrapped before a colon", () => {
+  const log = `${FILE}:12:9: error: implicit conversion loses integer\nprecision: 'long' to\n'int' [-Werror,-Wshorten-64-to-32]`;
+  expect(signalsOf(log, "cmake/flags.cmake", "+-Wshorten-64-to-32")).toContain("enables-warning");
 });
 
 test("of two definitions that clash, the later one is blamed", () => {

@@ -27,7 +27,7 @@ const LISTED = /[\w./:+-]+/g;
 /** A source, a library, or one item of a list that has a line for each. */
 const LINK_INPUT =
   /\.(?:c|cc|cpp|cxx|mm?|S|o|a)\b|(?<!\S)-l\w|link|libs|deps|^\s*["']?[\w./:+-]+["']?,?\s*$/i;
-const INCLUDE_FOLDER = /include|(?<!\S)-I/i;
+const INCLUDE_FOLDER = /include(?! ?\(| \S+$)|(?<!\S)-I/i;
 const MODULE_ENDING = /(?:\/(?:__init__|index))?\.(?:py|[cm]?[jt]sx?|json)$/;
 
 /** `text` is the log around the failure. */

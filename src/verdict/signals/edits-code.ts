@@ -11,7 +11,7 @@ import {
   stemOf,
 } from "../match-path.js";
 import type { Clues, Mention } from "./read-clues.js";
-import { lineBefore, type EditedFile, type Edits } from "./read-edits.js";
+import { addsOtherFunctions, lineBefore, type EditedFile, type Edits } from "./read-edits.js";
 import { wordsOf } from "./read-names.js";
 import type { Link, Observation, Signal } from "./signal.js";
 import { differInUse } from "./syntax.js";
@@ -52,9 +52,9 @@ export function linkFiles(
       const traced = trace.get(`${file.path}:${mention.line}`) ?? untouched;
       const isWrittenLater =
         traced.isWrittenLater || writes(findNearest(traced.line, file.edits), traced.line);
-      const former = edits.files.find(({ movedTo }) => movedTo === file.path) ?? file;
+      const former = edits.formerPaths.get(file.path) ?? file.path;
       const before = { line: lineBefore(file, traced.line), isWrittenLater };
-      moved.set(`${former.path}:${mention.line}`, before);
+      moved.set(`${former}:${mention.line}`, before);
       return linkMention(mention, traced, file, clues, observation);
     }),
   );
@@ -110,7 +110,8 @@ function linkMention(
         editsFunction(file, mention) ||
         (distanceTo(line, nearest) <= (hasCommonName(path) ? 0 : 3) && isInDirectory === null) ||
         (file.status === "deleted" && clues.isMissing)));
-  const value = ROLE_VALUES[mention.role] * (isLikely ? 1 : 0.7);
+  const isAside = line !== null && !quoted && addsOtherFunctions(file, line);
+  const value = ROLE_VALUES[mention.role] * (isLikely ? 1 : 0.7) * (isAside ? 0.5 : 1);
 
   // A file with an error on one of its lines exists, so another change has brought it back.
   if (file.status === "deleted" && mention.line !== null) {
@@ -140,8 +141,7 @@ function linkMention(
     const fact = `${where} ${lastPath}:${mention.line ?? 0}`;
     const nearness = (isEarlier ? 0.5 : 1) / (1 + distance / 5);
     const link = { signal, measure: "nearness", value: value * nearness, fact } as const;
-    const redeclares =
-      where === "on" && (mention.isClash || (mention.isDeclaration && reshapes(nearest, file)));
+    const redeclares = where === "on" && reshapes(mention, nearest, file);
     links.push(redeclares ? { ...link, redeclares: { name: null } } : link);
   }
   if (quoted) {
@@ -160,12 +160,14 @@ function isMoved(added: EditedLine, { edits }: EditedFile): boolean {
   return edits.some(({ type, text }) => type === "del" && isQuote(text, added.text));
 }
 
-/** The line takes the place of one that declared the thing otherwise. */
-function reshapes(added: EditedLine | null, { edits }: EditedFile): boolean {
+/** The line of a note takes the place of another declaration, or is a new one that clashes. */
+function reshapes(note: Mention, added: EditedLine | null, { edits }: EditedFile): boolean {
   const replaced = edits.filter(
     (edit) => edit.type === "del" && distanceTo(edit.newLine, added) <= 3,
   );
-  return replaced.length > 0 && replaced.every(({ text }) => differInUse(text, added?.text ?? ""));
+  if (replaced.length === 0) return note.isClash === true;
+  const differs = ({ text }: EditedLine) => differInUse(text, added?.text ?? "");
+  return note.isDeclaration === true && replaced.every(differs);
 }
 
 /** The source file that an object file was compiled from, if `path` may be that. */

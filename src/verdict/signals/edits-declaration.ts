@@ -12,9 +12,11 @@ import { declares, differInUse } from "./syntax.js";
 
 const TYPE = /\b(?:struct|class|interface|enum|type|impl|trait|module|namespace)\s+(\w+)/;
 const SIZE_ASSERTION = /(?:assert|BUILD_BUG)[^;]{0,200}?\bsizeof ?\((?:\w+(?: |::))*(\w+)\)/gi;
-const MEMBER = /(?<=\.|->)[A-Za-z_]\w{3,}\b(?!\()/g;
-const CALLED = /\b[A-Za-z_]\w{3,}(?=\()/g;
+const MEMBER = /(?<=\.|->)[A-Za-z_]\w+\b(?!\()/g;
+const CALLED = /\b[A-Za-z_]\w+(?=\()/g;
 const ABOUT_ATTRIBUTE = /nodiscard|unused[-_]result|deprecated/;
+const ATTRIBUTE = /\[\[|__\w+|\b[A-Z]+_[A-Z_]+\b/g;
+const INITIALISER = /[={;].*/;
 const HEADER = /\.h(?:h|pp|xx)?$/;
 const ABOUT_MEMBER = /\b(?:member|attribute|field|method|property)\b/;
 
@@ -43,23 +45,41 @@ export function linkSignature(name: string, edits: Edits, clues: Clues): Link[] 
  * The patch changes the type of a member that the failing line uses, or gives a function the attribute
  * that the error is about.
  */
-export function linkUsedNames(edits: Edits, { mentions, wording }: Clues): Link[] {
-  const quoted = mentions.find(({ role }) => role === "error")?.quotes[0] ?? "";
-  const isAboutAttribute = ABOUT_ATTRIBUTE.test(wording);
-  const differ = (before: string, after: string) =>
-    isAboutAttribute ? after.trim().length > before.trim().length : differInUse(before, after);
-  return [...new Set(quoted.match(isAboutAttribute ? CALLED : MEMBER))].flatMap((name): Link[] => {
+export function linkUsedNames(edits: Edits, clues: Clues): Link[] {
+  const quoted = clues.mentions.find(({ role }) => role === "error")?.quotes[0] ?? "";
+  const [pattern, differ] = ABOUT_ATTRIBUTE.test(clues.wording)
+    ? [CALLED, addsAttribute]
+    : [MEMBER, changesType];
+  // Many types have a `width`, and the quoted line does not say whose it uses.
+  const names = [...new Set(quoted.match(pattern))].filter(isDistinctive);
+  return names.flatMap((name): Link[] => {
     const found = findEdits(name, edits).filter(({ path }) => HEADER.test(path));
-    const [before, edit] = (["del", "add"] as const).map((side) =>
-      findDeclaration(
-        found.filter(({ type }) => type === side),
-        name,
-      ),
-    );
+    const declared = (side: EditedLine["type"]) => found.filter(({ type }) => type === side);
+    const before = findDeclaration(declared("del"), name);
+    const edit = findDeclaration(declared("add"), name);
     if (!before || !edit || !differ(before.text, edit.text)) return [];
     const signal = { rule: "edits-used-declaration", edit, name } as const;
     return [{ signal, measure: "removal", value: 0.6, fact: `removal ${name}` }];
   });
+}
+
+function addsAttribute(before: string, after: string): boolean {
+  return (after.match(ATTRIBUTE) ?? []).length > (before.match(ATTRIBUTE) ?? []).length;
+}
+
+function changesType(before: string, after: string): boolean {
+  return differInUse(before.replace(INITIALISER, ""), after.replace(INITIALISER, ""));
+}
+
+/** A class that does not override a new pure virtual function has become abstract. */
+export function linkPureVirtual(edits: Edits, { wording }: Clues): Link[] {
+  if (!/abstract\s+(?:class|type)/.test(wording)) return [];
+  const pure = findEdits("virtual", edits).filter(({ text }) => /= *0 *;/.test(text));
+  const removed = new Set(pure.flatMap(({ type, text }) => (type === "del" ? text.trim() : [])));
+  const edit = pure.find(({ text }) => !removed.has(text.trim()));
+  if (!edit) return [];
+  const signal = { rule: "adds-pure-virtual", edit } as const;
+  return [{ signal, measure: "removal", value: 0.6, fact: "pure virtual" }];
 }
 
 /** A new member may leave an initialiser short, a class abstract, or a size past its limit. */

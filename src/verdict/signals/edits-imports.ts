@@ -69,8 +69,11 @@ function linkDropped(imports: EditedLine[], clues: Clues): Link[] {
   if (!edit) return [];
   const signal = { rule: "removes-import", edit, name } as const;
   const fact = `import ${edit.text.trim()}`;
-  if (sure) return [{ signal, measure: "removal", value: 0.8, fact, redeclares: { name } }];
-  return [{ signal, measure: likely ? "removal" : "name", value: 0.4, fact }];
+  if (!sure) return [{ signal, measure: likely ? "removal" : "name", value: 0.4, fact }];
+  // Only the failing file and its own header are known to be compiled with it.
+  const isIncluded = failing.some((file) => stemOf(file) === stemOf(basename(sure.path)));
+  const link = { signal, measure: "removal", value: 1, fact } as const;
+  return [isIncluded ? { ...link, redeclares: { name } } : link];
 }
 
 /** The header is named after the missing name, or is the one that the compiler suggests. */

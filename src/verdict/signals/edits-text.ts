@@ -8,6 +8,7 @@ import { isQuote } from "./edits-code.js";
 import {
   findDeclaration,
   linkNamedTypes,
+  linkPureVirtual,
   linkRedeclaration,
   linkSignature,
   linkUsedNames,
@@ -35,6 +36,7 @@ export function linkText(edits: Edits, clues: Clues, { failure }: Observation): 
     ...clues.subjects.flatMap((name) => linkSubject(name, edits, clues, failure)),
     ...clues.mismatched.flatMap((name) => linkSignature(name, edits, clues)),
     ...linkNamedTypes(edits, clues),
+    ...linkPureVirtual(edits, clues),
     ...linkUses(edits, clues),
     ...(failure.kind === "compile-error" && !clues.isMissing ? linkUsedNames(edits, clues) : []),
     ...linkImports(edits, clues, failure),

@@ -5,9 +5,9 @@ import type { EditedLine } from "../change.js";
 import { stemOf } from "../match-path.js";
 import { findDeclaration } from "./edits-declaration.js";
 import type { Clues } from "./read-clues.js";
-import { findEdits, type Edits } from "./read-edits.js";
-import { isDistinctive, wordsOf } from "./read-names.js";
-import type { Link } from "./signal.js";
+import { findEdits, IDENTIFIER, onlyOf, type EditedFile, type Edits } from "./read-edits.js";
+import { isDistinctive } from "./read-names.js";
+import type { Link, Signal } from "./signal.js";
 import { declares } from "./syntax.js";
 
 const UNUSED =
@@ -17,85 +17,107 @@ const ASSERTION = /^\s*(?:\w*assert|\w*DCHECK\w*|\w*DEBUG)\(/i;
 const UNHANDLED = /\b(?:not\s+(?:explicitly\s+)?handled|not\s+covered)\b/;
 /** An enum on one line, or one entry of a table of macros. */
 const ENUMERATORS = /\benum\b.*\{|^\s*[A-Z_]+\([\w\s,"]*\)\s*$/;
+const CASE_LABEL = /^\s*(?:case\s|default\s*:)/;
 const TABLEGEN_RECORD = /^\s*def (\w+)/;
+/** What TableGen's back ends put around a record's name. */
+const GENERATED_AFFIX = /^[A-Z]+_|(?:Attr|Op|Type)$/;
 const CONDITION = /^\s*#\s*if/;
 /** A use that is further below a local variable may be in another function. */
 const LINES_OF_FUNCTION = 30;
+/** What a cause is worth if it may concern a namesake. */
+const UNSURE = 0.6;
 
 export function linkUses(edits: Edits, clues: Clues): Link[] {
   const { wording, subjects, isMissing } = clues;
-  return subjects.flatMap((name) => {
-    if (UNUSED.test(wording)) return linkLastUse(name, edits, clues);
-    if (UNHANDLED.test(wording)) return linkNewValue(name, edits);
-    return isMissing ? [...linkRecord(name, "del", edits), ...linkCondition(name, edits)] : [];
-  });
+  const link = UNUSED.test(wording) ? linkUnused : UNHANDLED.test(wording) ? linkUnhandled : null;
+  if (!link && !isMissing) return [];
+  return subjects.flatMap((name) => (link ?? linkHidden)(name, edits, clues));
 }
 
-function linkLastUse(name: string, edits: Edits, clues: Clues): Link[] {
+function linkUnused(name: string, edits: Edits, clues: Clues): Link[] {
   const isLocal = clues.isAboutLocal && !/function/.test(clues.wording);
-  const reach = isLocal && !isDistinctive(name) ? LINES_OF_FUNCTION : Infinity;
+  const isSure = !isLocal || isDistinctive(name);
   // A class's private member is declared in its header, and used in its source file.
   const mayUse = ({ path, newLine }: EditedLine) =>
     clues.mentions.some(({ role, file, line }) => {
       if (role !== "error" || stemOf(basename(file)) !== stemOf(basename(path))) return false;
       if (basename(file) !== basename(path) || line === null) return !isLocal;
-      return newLine >= line && newLine - line <= reach;
+      return newLine >= line && (isSure || newLine - line <= LINES_OF_FUNCTION);
     });
-  const found = findEdits(name, edits).filter(mayUse);
-  const outside = found.filter(({ text }) => !ASSERTION.test(text));
-  const uses = outside.length > 0 ? outside : found;
-  const [edit] = uses;
-  if (!edit || uses.some(({ type }) => type === "add") || findDeclaration(found, name)) return [];
-  return [linkCause(edit, name, name)];
+  const isUse = (text: string) => text.match(IDENTIFIER)?.includes(name) === true;
+  const edit =
+    findRemovedUse(name, findEdits(name, edits).filter(mayUse)) ??
+    findConditions(edits, isUse).find(mayUse);
+  if (!edit) return [];
+  const link = linkCause({ rule: "removes-use", edit, name }, name);
+  return [isSure ? { ...link, redeclares: { name } } : { ...link, value: UNSURE }];
 }
 
-function linkNewValue(name: string, edits: Edits): Link[] {
-  const declarations = findEdits(name, edits).filter(
-    ({ text }) => ENUMERATORS.test(text) || declares(text, name),
+function findRemovedUse(name: string, found: EditedLine[]): EditedLine | undefined {
+  const outside = found.filter(({ text }) => !ASSERTION.test(text));
+  const uses = outside.length > 0 ? outside : found;
+  const isKept = uses.some(({ type }) => type === "add") || findDeclaration(found, name);
+  return isKept ? undefined : uses[0];
+}
+
+/** The patch adds the value, or takes its label out of the switch. */
+function linkUnhandled(name: string, edits: Edits, { mentions }: Clues): Link[] {
+  const found = findEdits(name, edits);
+  const values = found.filter(({ text }) => ENUMERATORS.test(text) || declares(text, name));
+  const isInSwitchFile = ({ path }: EditedLine) =>
+    mentions.some(({ role, file }) => role === "error" && basename(file) === basename(path));
+  const labels = [...found, ...findEdits("default", edits)].filter(
+    (edit) => CASE_LABEL.test(edit.text) && isInSwitchFile(edit),
   );
-  const [edit] = declarations;
+  const edit = onlyOf("del", labels) ?? onlyOf("add", values);
   if (!edit) return linkRecord(name, "add", edits);
-  return declarations.some(({ type }) => type === "del") ? [] : [linkCause(edit, name, null)];
+  const signal = {
+    rule: "edits-symbol",
+    edit,
+    name: found.includes(edit) ? name : "default",
+  } as const;
+  return [{ ...linkCause(signal, name), redeclares: { name: null } }];
+}
+
+/** The patch drops the record that the missing name is generated from, or puts an `#if` before it. */
+function linkHidden(name: string, edits: Edits): Link[] {
+  const [edit] = findConditions(edits, (text) => declares(text, name));
+  if (!edit) return linkRecord(name, "del", edits);
+  const link = linkCause({ rule: "guards-name", edit, name }, name);
+  return [isDistinctive(name) ? link : { ...link, measure: "name", value: UNSURE }];
 }
 
 /** TableGen spells a record in its own way: `def MulAdd` gives `OP_MUL_ADD` or `MulAddAttr`. */
 function linkRecord(generated: string, type: EditedLine["type"], edits: Edits): Link[] {
-  const records = findEdits("def", edits).flatMap((edit) => {
-    const name = edit.path.endsWith(".td") && TABLEGEN_RECORD.exec(edit.text)?.[1];
-    return name && isSpelledAs(name, generated) ? { edit, name } : [];
-  });
-  const [record] = records;
-  if (!record || records.some(({ edit }) => edit.type !== type)) return [];
-  return [linkCause(record.edit, record.name, type === "del" ? generated : null)];
+  const plain = (name: string) => name.replace(/^int_|_/g, "").toLowerCase();
+  const spellings = [generated, generated.replace(GENERATED_AFFIX, "")].map(plain);
+  const recordOf = ({ text }: EditedLine) => TABLEGEN_RECORD.exec(text)?.[1] ?? "";
+  const records = findEdits("def", edits).filter(
+    (edit) => edit.path.endsWith(".td") && spellings.includes(plain(recordOf(edit))),
+  );
+  const edit = onlyOf(type, records);
+  if (!edit) return [];
+  // Each target has records of its own, and many of their names are the same.
+  return [
+    { ...linkCause({ rule: "edits-record", edit, name: generated }, generated), value: UNSURE },
+  ];
 }
 
-function isSpelledAs(record: string, generated: string): boolean {
-  // An intrinsic loses its `int_`.
-  const own = wordsOf(record.replace(/^int_/, "")).join("");
-  const words = wordsOf(generated);
-  const spellings = [words, words.slice(1), words.slice(0, -1)].map((each) => each.join(""));
-  return own.length > 3 && spellings.includes(own);
+/** The conditions that the patch adds just above such an unchanged line. */
+function findConditions({ files }: Edits, isWanted: (text: string) => boolean): EditedLine[] {
+  const guards = ({ newLine }: EditedLine, { context }: EditedFile) =>
+    context.some((next) => next.newLine === newLine + 1 && isWanted(next.text));
+  return files.flatMap((file) =>
+    file.edits.filter(
+      (edit) =>
+        edit.type === "add" &&
+        CONDITION.test(edit.text) &&
+        !file.isDocumentation &&
+        guards(edit, file),
+    ),
+  );
 }
 
-/** The patch puts a condition on the line above the missing name's declaration. */
-function linkCondition(name: string, { files }: Edits): Link[] {
-  for (const { edits, context, isDocumentation } of files) {
-    const edit = edits.find(
-      ({ type, text, newLine }) =>
-        type === "add" &&
-        CONDITION.test(text) &&
-        context.some((next) => next.newLine === newLine + 1 && declares(next.text, name)),
-    );
-    if (!edit || isDocumentation) continue;
-    const signal = { rule: "guards-name", edit, name } as const;
-    return [{ signal, measure: "removal", value: 1, fact: `removal ${name}` }];
-  }
-  return [];
-}
-
-/** A later commit that writes the failing line is the culprit only if it adds a use of `used`. */
-function linkCause(edit: EditedLine, name: string, used: string | null): Link {
-  const signal = { rule: "edits-symbol", edit, name } as const;
-  const redeclares = { name: used };
-  return { signal, measure: "removal", value: 1, fact: `removal ${name}`, redeclares };
+function linkCause(signal: Signal, name: string): Link {
+  return { signal, measure: "removal", value: 1, fact: `removal ${name}` };
 }

@@ -60,6 +60,7 @@ export function chooseSignals(links: FoundLinks): Signal[] {
   const [place, text] = [choosePlace(links.place), chooseBest(links.text)];
   if (!place || !text) return [place, text].filter((signal) => signal !== undefined);
   if ("edit" in place && "edit" in text && place.edit === text.edit) return [place];
+  if (text.rule === "removes-build-input" && pathOf(place) === pathOf(text)) return [text];
   // A name that is also the file's says again that this is the file.
   const repeatsPath =
     "name" in text && pathOf(place).toLowerCase().includes(text.name.toLowerCase());

@@ -42,6 +42,8 @@ export interface Edits {
   editsByName: Map<string, EditedLine[]>;
   /** The first edit inside each function. */
   editsByFunction: Map<string, EditedLine>;
+  /** The old path of each file that it moves, by the new one. */
+  formerPaths: Map<string, string>;
 }
 
 export const IDENTIFIER = /[A-Za-z_]\w+/g;
@@ -77,6 +79,11 @@ export function findEdits(text: string, { editsByName }: Edits): EditedLine[] {
   return parts[0] === text ? fewest : fewest.filter((edit) => edit.text.includes(text));
 }
 
+/** The first of these edits, if all of them add or all of them remove. */
+export function onlyOf(type: EditedLine["type"], edits: EditedLine[]): EditedLine | undefined {
+  return edits.every((edit) => edit.type === type) ? edits[0] : undefined;
+}
+
 /** Where a line of the new file was in the old one. An added line gives the one that it replaced. */
 export function lineBefore({ edits, cosmeticEdits }: EditedFile, line: number): number {
   const all = [...edits, ...cosmeticEdits];
@@ -91,6 +98,15 @@ export function lineBefore({ edits, cosmeticEdits }: EditedFile, line: number): 
   return before + (added.has(line) ? Math.max(0, Math.min(line - start, replaced - 1)) : replaced);
 }
 
+/** The patch only adds whole functions or tests to the file, and this line is in none of them. */
+export function addsOtherFunctions({ edits, status }: EditedFile, line: number): boolean {
+  if (status !== "modified" || !onlyOf("add", edits)) return false;
+  const added = new Set(edits.map(({ newLine }) => newLine));
+  // A blank line is not among the edits.
+  const starts = edits.filter(({ newLine }) => !added.has(newLine - 1) && !added.has(newLine - 2));
+  return !added.has(line) && starts.every(({ text }) => /^\w.*\(/.test(text));
+}
+
 function indexFiles(changedFiles: ChangedFile[]): Edits {
   const files = changedFiles.map(readFile);
   const editsByFunction = new Map(files.toReversed().flatMap(({ functions }) => [...functions]));
@@ -103,7 +119,10 @@ function indexFiles(changedFiles: ChangedFile[]): Edits {
       for (const name of edit.text.match(IDENTIFIER) ?? []) append(editsByName, name, edit);
     }
   }
-  return { files, filesByStem, editsByName, editsByFunction };
+  const formerPaths = new Map(
+    files.flatMap(({ path, movedTo }) => (movedTo === undefined ? [] : [[movedTo, path] as const])),
+  );
+  return { files, filesByStem, editsByName, editsByFunction, formerPaths };
 }
 
 function append<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {

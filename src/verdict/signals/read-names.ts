@@ -2,6 +2,7 @@ import { demangledName } from "../../history/demangle.js";
 import { callers } from "../../history/generic.js";
 import { denoise } from "../../log/denoise.js";
 import { isBuildError, type Failure } from "../../log/failure.js";
+import { isTestPath } from "../match-path.js";
 import { IDENTIFIER } from "./read-edits.js";
 
 /** The names in a failure's text, spelled as source code would spell them. */
@@ -55,7 +56,7 @@ const MOST_WRAPPED_LINES = 3;
 const ENDS_DIAGNOSTIC = /\[-[Wf][^\]]*\]\W*$/;
 /** Prose, a quoted name or a flag, but no code and no message of its own. */
 const GOES_ON =
-  /^(?=\s*(?:[a-z]+(?:[ ,'’]|$)|[`'‘"]|\(aka )|.*\[-[Wf])(?!.*(?:\b(?:error|warning|note):|[;{]$))/;
+  /^(?=\s*(?:[a-z]+(?:[ ,:'’]|$)|[`'‘"]|\(aka )|.*\[-[Wf])(?!.*(?:\b(?:error|warning|note):|[;{]$))/;
 const CARETS = /^[\s~]*\^[\s~^]*$/;
 const CALL = /\b([A-Za-z_]\w{2,})\(/g;
 const TYPE = /\b(?:struct |union |enum |sizeof\((?!struct|union))(?:\w+::)*(\w+)/g;
@@ -89,7 +90,7 @@ export function readNames(failure: Failure, lines: string[]): Names {
     wording,
     subjects,
     rareNames: distinct(rareNames.filter((name) => !subjects.includes(name))),
-    calls: failure.tests.length > 0 ? distinct(callsIn(failure, lines)) : [],
+    calls: isOfTest(failure) ? distinct(callsIn(failure, lines)) : [],
     // Some compilers name the function only in the source that they quote.
     mismatched: isMismatch
       ? distinct([...subjects, ...namesCalledIn(lines), ...membersSetIn(lines)])
@@ -134,6 +135,12 @@ function spellingsOf(printed: string): string[] {
   if (name === undefined || KEYWORD.test(name)) return [];
   // Linkers on macOS and Windows put an underscore before a C name.
   return /^_[a-z]/i.test(name) ? [name, name.slice(1)] : [name];
+}
+
+/** An excerpt may leave out the test's name, and show only the line of its check. */
+function isOfTest(failure: Failure): boolean {
+  const { tests, location } = failure;
+  return tests.length > 0 || (!isBuildError(failure) && isTestPath(location?.file ?? ""));
 }
 
 /** Test runners quote the failing line in the cause, or mark it with `>`. */

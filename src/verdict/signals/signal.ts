@@ -29,6 +29,7 @@ export type Signal =
         | "adds-logged-message"
         | "removes-message"
         | "edits-flags"
+        | "adds-pure-virtual"
         | "removes-build-input";
       edit: EditedLine;
     }
@@ -41,7 +42,10 @@ export type Signal =
         | "edits-named-function"
         | "edits-named-type"
         | "edits-used-declaration"
+        | "edits-record"
+        | "enables-warning"
         | "guards-name"
+        | "removes-use"
         | "removes-import";
       edit: EditedLine;
       name: string;
@@ -81,6 +85,7 @@ const IS_STRONG: Record<Signal["rule"], boolean> = {
   "adds-message": true,
   "edits-symbol": true,
   "edits-called-function": true,
+  "enables-warning": true,
   "edits-namesake": false,
   "edits-related-file": false,
   "edits-named-module": false,
@@ -95,7 +100,10 @@ const IS_STRONG: Record<Signal["rule"], boolean> = {
   "edits-named-type": false,
   "edits-running-pass": false,
   "edits-used-declaration": false,
+  "adds-pure-virtual": false,
+  "edits-record": false,
   "guards-name": false,
+  "removes-use": false,
   "removes-import": false,
   "adds-logged-message": false,
   "removes-message": false,
