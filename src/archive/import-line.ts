@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { decide, type Decision } from "../decide/decide.js";
 import { readAhead, type ReadAhead } from "../decide/read-report.js";
-import { relandedBy } from "../history/claims.js";
+import { pullRequestOf, relandedBy } from "../history/claims.js";
 import { claimAction, threadsShowing } from "../store/actions.js";
 import { saveMark } from "../store/marks.js";
 import { saveMergeCommit, saveOutcome } from "../store/outcomes.js";
@@ -77,8 +77,10 @@ export async function storeRecord(
 /** A record gives no times of its commits, but they had landed by the end of its build. */
 async function importClaims({ db }: Archive, repository: Repository, record: BuildRecord) {
   const { commits, createdAt: at, url } = record;
-  for (const { title, number: byNumber, sha: byCommit } of commits ?? [])
+  for (const { title, number, sha: byCommit } of commits ?? []) {
+    const byNumber = number ?? pullRequestOf(title ?? "");
     await recordClaims(db, repository, title ?? "", { at, byNumber, byCommit, url });
+  }
 }
 
 /**

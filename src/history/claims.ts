@@ -79,6 +79,11 @@ export function isRevertTitle(title: string): boolean {
   return REVERT_TITLE.test(bare) && !DOUBLE_REVERT_TITLE.test(bare);
 }
 
+/** It says that it mends a build or a test, whether or not it says whose. */
+export function isFixTitle(title: string): boolean {
+  return /\b(?:fix(?:e[sd]|ing)?|unbreaks?|repairs?)\b/i.test(title) && BREAKAGE.test(title);
+}
+
 export function isRelandTitle(title: string): boolean {
   return RELAND_TITLE.test(title.replace(ISSUE_PREFIX, ""));
 }

@@ -21,6 +21,8 @@ export type Verdict = { evidence: Evidence[] } & (
 );
 
 const PROVES: Evidence["rule"][] = ["said-caused", "bisected", "relands", "passed-after-mending"];
+/** A flaky test is bound to fail now and then on a change to its own area. */
+const NEAR: Signal["rule"][] = ["edits-tested-code", "edits-directory"];
 
 /** The verdict on one change for one failure of one report. */
 export function judge(scene: Scene): Verdict {
@@ -95,8 +97,8 @@ function weigh(scene: Scene): Verdict {
   const { accusations, doubts, isEnough } = charge(scene, signals);
   const towards = [...signals, ...accusations];
   const grounds = findGrounds(scene);
-  const isWeakly = accusations.length === 0 && !signals.some(isStrong);
-  const attempts = grounds.map((each) => Proof.from(each, scene, towards.length > 0, isWeakly));
+  const isOnlyNear = accusations.length === 0 && signals.every(({ rule }) => NEAR.includes(rule));
+  const attempts = grounds.map((each) => Proof.from(each, scene, towards.length > 0, isOnlyNear));
 
   // Grounds replace a doubt. An earlier sighting is shown only if something points to the change.
   const told = doubts.filter(

@@ -126,6 +126,21 @@ test("a revert is heard of from the record of another failure", async () => {
   expect(await ifThen("Tidy")).toBe("not-this-change");
 });
 
+test("a reland is known although the record with the revert ends after it has landed", async () => {
+  const red = [bystander(1), bystander(2), build(3, { ...CACHE, number: 10 })];
+  const late = { ...build(8.5, { title: 'Revert "Cache leaders (#10)"' }), body: LOGS.mismatch };
+  const ifLanded = (change) => lastBlame(...red, late, { ...pull(9, change), mergedAt: timeOf(8) });
+
+  expect(await ifLanded(CACHE)).toBe("unclear");
+  expect(await ifLanded(OTHER)).toBe("not-this-change");
+});
+
+test("a revert in a record does not revert the pull request in its own title", async () => {
+  const title = 'Revert "Cache leaders" (#102)';
+  const record = { ...build(1, { title }), body: LOGS.mismatch };
+  expect(await lastBlame(record, pull(2, { ...OTHER, title }))).toBe("unclear");
+});
+
 test("builds do not vouch for a change that undoes a revert which one of them held", async () => {
   const revert = { title: 'Revert "An old title"', ...editOf("Table.cpp", "-UseCache = true;") };
   expect(await lastBlame(build(1, revert), bystander(2), pull(8, CACHE))).toBe("unclear");

@@ -1,7 +1,7 @@
 // The earlier changes that may have caused a failure. Their patches tell a reland that does not call
 // itself one.
-import type { Sighting } from "../../history/incident.js";
-import { isMended, SLOWEST_BUILD } from "../../history/resolutions.js";
+import type { Outcome, Sighting } from "../../history/incident.js";
+import { SLOWEST_BUILD } from "../../history/resolutions.js";
 import { findBuild } from "../../store/builds.js";
 import { findCommits } from "../../store/commits.js";
 import { findMendedSuspects, type MendedSuspect } from "../../store/suspects.js";
@@ -47,19 +47,22 @@ export async function pastSuspectsIn(
   const stored = await findCommits(db, repositoryId, shas);
   return [
     ...mended.map((each) => withCommit(each, stored)),
-    ...(await suspectsOfRecords(db, repositoryId, threads.filter(isRecord))),
+    ...(await suspectsOfRecords(db, repositoryId, threads.filter(isRecord), number)),
     ...(number === null ? [] : await changesOfAuthor(db, repositoryId, threads, number)),
   ];
 }
 
-/** A revert may go unheard, and most second attempts have the author of the first. */
+/** A revert may be heard of late or never, and most second attempts have the author of the first. */
 async function changesOfAuthor(
   db: Database,
   repositoryId: number,
   sightings: Sighting[],
   number: number,
 ) {
-  const pulls = sightings.filter(({ thread }) => thread.type === "pull" && !isMended(thread));
+  const pulls = sightings.filter(
+    ({ thread }) =>
+      thread.type === "pull" && !thread.outcomes.some((each) => isRevertBy(each, number)),
+  );
   const author = pulls.length > 0 && (await findThread(db, repositoryId, number))?.author;
   const own = pulls.filter(({ thread }) => author && thread.author === author);
   const suspects: PastSuspect[] = [];
@@ -72,7 +75,12 @@ async function changesOfAuthor(
   return suspects;
 }
 
-async function suspectsOfRecords(db: Database, repositoryId: number, records: Sighting[]) {
+async function suspectsOfRecords(
+  db: Database,
+  repositoryId: number,
+  records: Sighting[],
+  number: number | null,
+) {
   const threadIds = records.map(({ threadId }) => threadId);
   const mended = await findMendedSuspects(db, threadIds, true);
   const ends = recordsAtEnds(records);
@@ -85,11 +93,16 @@ async function suspectsOfRecords(db: Database, repositoryId: number, records: Si
     const timeline = facts?.version ? facts.timeline : null;
     suspects.push(...own.map((each) => withCommit(each, timeline?.commits ?? [])));
     if (!isAtEnd || timeline?.source !== "given") continue;
-    const reverted = own.flatMap(({ kind, sha }) => (kind === "reverted" ? sha : []));
+    const reverted = own.flatMap((each) => (isRevertBy(each, number) ? each.sha : []));
     const others = timeline.commits.filter(({ sha }) => !reverted.includes(sha));
     suspects.push(...others.map((commit) => ({ threadId, commit, mend: null })));
   }
   return suspects;
+}
+
+/** The revert of a change is no second attempt at it. */
+function isRevertBy({ kind, byNumber }: Omit<Outcome, "url">, number: number | null): boolean {
+  return kind === "reverted" && number !== null && byNumber === number;
 }
 
 function recordsAtEnds(records: Sighting[]): Set<number> {

@@ -4,8 +4,10 @@ import type { Sighting } from "../../history/incident.js";
 import { isMended } from "../../history/resolutions.js";
 import { hasTurnedSteady } from "../age.js";
 import { buildersOf, findMending } from "../blame.js";
+import { saysItMends } from "../mends.js";
 import {
   byOtherBuilder,
+  isCommitOf,
   mayShowFailure,
   positionOf,
   showsFailure,
@@ -20,7 +22,22 @@ import type { Scene } from "../scene.js";
 export function isChangeMended(scene: Scene): boolean {
   const { thread, course, repository } = scene;
   if (thread && isMended(thread)) return true;
-  return course !== null && findMending(course, repository ?? "", scene) !== null;
+  if (!course) return false;
+  const own = course.commits.filter((commit) => isCommitOf(scene, commit));
+  const later = course.commits.slice(course.position + 1);
+  if (later.some((commit) => saysItMends(commit, own))) return true;
+  return findMending(course, repository ?? "", scene) !== null;
+}
+
+/** Another builder may have shown it since the change, and has not been free of it since. */
+export function isStillRedElsewhere(scene: Scene): boolean {
+  const { course } = scene;
+  if (!course) return false;
+  const position = positionOf(scene, course) ?? 0;
+  return byOtherBuilder(course.others).some((builds) => {
+    const since = builds.filter((build) => build.position >= position);
+    return untilAbsent(since.reverse()).some(mayShowFailure);
+  });
 }
 
 /** Some builder or worker that did not show it just before the change now fails again and again. */

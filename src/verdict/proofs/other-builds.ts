@@ -1,4 +1,4 @@
-import { mentions } from "../../history/claims.js";
+import { claimsIn, isFixTitle, mentions } from "../../history/claims.js";
 import { isMended } from "../../history/resolutions.js";
 import { subjectsOf } from "../../history/subjects.js";
 import { isDeterministic, passedUnchanged } from "../age.js";
@@ -34,7 +34,7 @@ import { canReach } from "../reach.js";
 import type { Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
 import { isStrong } from "../signals/signal.js";
-import type { Commit, ShownFailure } from "../timeline.js";
+import { titleOf, type Commit, type ShownFailure } from "../timeline.js";
 import { witnessesOf } from "./recurs.js";
 import { mayLandAgain, saysItLandsAgain } from "./relands.js";
 
@@ -116,6 +116,7 @@ export function passedUnmended(scene: Scene): boolean {
   const between = next && knownCommits(commitsBetween(course, course.position, next.position));
   const looksLikeMend = (commit: Commit) =>
     speaksOfChange(commit, scene) ||
+    (isFixTitle(titleOf(commit)) && claimsIn(commit.message, null, commit.number).length === 0) ||
     sharesCode(commit, scene.change) ||
     measure(commit, scene).length > 0;
   return next?.outcome === "passed" && between?.some(looksLikeMend) === false;

@@ -10,6 +10,7 @@ import { isDocs } from "../documents.js";
 import { canReach, outOfReach } from "../reach.js";
 import type { Scene } from "../scene.js";
 import { measure } from "../signals/measure.js";
+import { isStillRedElsewhere } from "./flakes.js";
 import { machineFailed, needsNoDiff } from "./machine.js";
 import { gapInMark, marked } from "./marks.js";
 import {
@@ -73,12 +74,12 @@ export class Proof {
   }
 
   /**
-   * `isLinked` says that a signal or an accusation points towards the change, and `isWeakly` that only
-   * weak signals do.
+   * `isLinked` says that a signal or an accusation points towards the change, and `isOnlyNear` that the
+   * change does no more than edit the area of the failure.
    */
-  static from(grounds: Grounds, scene: Scene, isLinked: boolean, isWeakly = false): Proof | Gap {
+  static from(grounds: Grounds, scene: Scene, isLinked: boolean, isOnlyNear = false): Proof | Gap {
     if (!fullyRead(scene.report)) return "unread-failures";
-    if (isLinked && grounds.rule !== "other-commit" && !(isWeakly && isSureFlake(grounds, scene)))
+    if (isLinked && grounds.rule !== "other-commit" && !(isOnlyNear && isSureFlake(grounds, scene)))
       return "linked";
     if (!coversDetails(grounds, scene)) return "new-details";
     return gapIn(grounds, scene) ?? new Proof(grounds);
@@ -88,7 +89,8 @@ export class Proof {
 /** A maintainer, the builds without the change and the next build with it all show a flake. */
 function isSureFlake(grounds: Grounds, scene: Scene): boolean {
   if (grounds.rule !== "marked" || grounds.mark.kind !== "flaky") return false;
-  return passedUnmended(scene) && !mayLandAgain(scene) && recurs(scene) !== null;
+  if (!passedUnmended(scene) || isStillRedElsewhere(scene)) return false;
+  return !mayLandAgain(scene) && recurs(scene) !== null;
 }
 
 /** That a failure's first error is not this change's says nothing of the errors below it. */

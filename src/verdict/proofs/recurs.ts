@@ -81,7 +81,7 @@ function withoutMendedRanges(witnesses: Sighting[], scene: Scene): Sighting[] {
 }
 
 /** Whether a sighting's build held what landed at that time. */
-function holds({ at, mergedAt }: Sighting, landedAt: number): boolean {
+export function holds({ at, mergedAt }: Sighting, landedAt: number): boolean {
   return mergedAt === null ? at >= landedAt + SLOWEST_BUILD : mergedAt > landedAt;
 }
 

@@ -12,6 +12,7 @@ import type { PastSuspect, RevertedChange, Scene } from "../scene.js";
 import { readEdits } from "../signals/read-edits.js";
 import { isDistinctive } from "../signals/read-names.js";
 import { titleOf, type Commit } from "../timeline.js";
+import { holds } from "./recurs.js";
 
 const AROUND_TITLE = /^(?:\[[^\]]*\] ?)+|\W+(?:take|attempt|try|v) ?#?\d\W*$/gi;
 
@@ -30,9 +31,14 @@ export function mayLandAgain(scene: Scene): boolean {
   );
 }
 
+/** The failure showed before that pull request landed, and again after its revert. */
 function wasBystander(number: number, scene: Scene): boolean {
-  const own = scene.incident?.sightings.filter(({ thread }) => thread.number === number) ?? [];
-  return own.every((sighting) => metOldFlake(sighting, scene));
+  const sightings = scene.incident?.sightings ?? [];
+  const wasOutlived = ({ at }: Outcome) =>
+    sightings.some((each) => each.isWitness && holds(each, at));
+  return sightings
+    .filter(({ thread }) => thread.number === number)
+    .every((each) => metOldFlake(each, scene) && each.thread.outcomes.every(wasOutlived));
 }
 
 /** It says so, undoes a revert, or repeats a change that was reverted or may have been. */
