@@ -10,14 +10,14 @@ import { titleOf, type Commit } from "./timeline.js";
 
 /** `npm run eval` fits these, and docs/culprits.md says what each one measures. */
 export const WEIGHTS = {
-  file: 1.1,
-  nearness: 1,
-  quote: 2.1,
+  file: 1.2,
+  nearness: 1.1,
+  quote: 2,
   name: 1.7,
   removal: 4,
   message: 4,
   tested: 2,
-  area: 0.4,
+  area: 0.5,
   patchText: 2.7,
   titleText: 2,
   /** The score of "none of them". */
