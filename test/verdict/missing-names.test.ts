@@ -1,6 +1,7 @@
 import { decide } from "../../src/decide/decide.js";
 import { looseReport, NO_FACTS } from "../../src/decide/explain-text.js";
 import { readReport } from "../../src/decide/read-report.js";
+import { measured } from "./measured.js";
 
 const edit = (path, removed, added) => ({ path, patch: `@@ -9 +9 @@\n-${removed}\n+${added}` });
 const deletion = (path) => ({ path, patch: "@@ -1 +0,0 @@\n-x = 1" });
@@ -152,4 +153,17 @@ describe("a bare file name", () => {
     const log = make("Entering", "disk") + make("Entering", "net") + error;
     expect(blamed(log, inDisk)).toEqual([inDisk]);
   });
+});
+
+test.each([
+  "'class EdgeList' has no member named 'indexOf'",
+  "no member named 'indexOf' in 'geo::EdgeList'",
+  "'indexOf' is not a member of 'EdgeList'",
+])("to use the type in %j is no strong signal", (words) => {
+  const rulesOf = (line) =>
+    measured(`scan/fill.cpp:9:3: error: ${words}`, "test/edges.cpp", line).signals.map(
+      ({ rule }) => rule,
+    );
+  expect(rulesOf("+  EdgeList edges;")).toEqual([]);
+  expect(rulesOf("-  int indexOf(int x);")).toEqual(["edits-symbol"]);
 });

@@ -2,6 +2,7 @@ import { demangledName } from "../../history/demangle.js";
 import { callers } from "../../history/generic.js";
 import { denoise } from "../../log/denoise.js";
 import { isBuildError, type Failure } from "../../log/failure.js";
+import { firstGroup } from "../../log/text/patterns.js";
 import { isTestPath } from "../match-path.js";
 import { IDENTIFIER } from "./read-edits.js";
 
@@ -35,6 +36,8 @@ const WORD = /[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
 const QUOTED = /(?<!\w)(?:[`'‘]([^`'‘’\n]{1,200})['’`]|["“]([\w:./@-]{1,200})["”])/g;
 const UNQUOTED =
   /(?:undefined(?: symbol| reference to(?: symbol)?(?! symbol)|(?! ref))|(?:external|duplicate) symbol|symbol(?: not found)?:(?: +(?:method|variable|class))?|unknown (?:option|argument|field)|missing method|no field or method|uninitialized constant|no module named|locate package|distribution found for|(?:no required module provides|cannot find) (?:package|-l)|^\w*Error: package):? *([\w:./@-]+)|([\w.]+) (?:is not (?:defined|a function|a constructor)|(?<=_\w+ )not found|undefined|undeclared|redeclared|declared (?:and|but) not used)/gim;
+const OWNER =
+  /[`'‘]([^`'‘’\n]{1,200})['’]\s+has\s+no\s+member|(?:no\s+member\s+named\s+\S+\s+in|not\s+a\s+member\s+of)\s+[`'‘]([^`'‘’\n]{1,200})/g;
 const FLAG = /\[(?:-Werror[=,])?(?:-W)?([a-z][a-z\d+]*(?:-[a-z\d+]+)+)=?\]/g;
 /** A compiler's or a linker's "in function", and the frames of debuggers and kernels. */
 const ENCLOSING =
@@ -82,7 +85,10 @@ export function readNames(failure: Failure, lines: string[]): Names {
     isAboutValues ? [] : [...text.matchAll(pattern)].map((match) => match[1] ?? match[2] ?? ""),
   );
   const symbols = [...failure.symbols, ...(text.match(MANGLED) ?? [])].slice(0, MOST_NAMES);
-  const subjects = distinct([...symbols, ...found].flatMap(spellingsOf));
+  const named = distinct([...symbols, ...found].flatMap(spellingsOf));
+  // Many patches use a type, and that takes none of its members away.
+  const owners = [...text.matchAll(OWNER)].flatMap((match) => spellingsOf(firstGroup(match) ?? ""));
+  const subjects = named.filter((name) => !owners.includes(name));
   const identifiers = denoise(wording).match(IDENTIFIER) ?? [];
   const isMismatch = MISMATCH.test(text) || WRONG_TYPE.test(text);
   const rareNames = identifiers.filter((name) => name.length >= 10 && isDistinctive(name));
@@ -95,7 +101,7 @@ export function readNames(failure: Failure, lines: string[]): Names {
     mismatched: isMismatch
       ? distinct([...subjects, ...namesCalledIn(lines), ...membersSetIn(lines)])
       : [],
-    types: failure.kind === "compile-error" ? distinct([...subjects, ...typesIn(text)]) : [],
+    types: failure.kind === "compile-error" ? distinct([...named, ...typesIn(text)]) : [],
     testCases: distinct(failure.tests.slice(0, MOST_NAMES).flatMap(testCaseOf)),
     functions: distinct(functionsIn(failure, lines)).slice(0, MOST_FUNCTIONS),
     isMissing: MISSING.test(text) || MISSING.test(failure.cause?.text ?? ""),
