@@ -1,4 +1,5 @@
-import { findOvertaken, findReverted, hasRivalCause, mayBeBrokenLater } from "./conflicts.js";
+import { findOvertaken, hasRivalCause, mayBeBrokenLater } from "./conflicts.js";
+import { findReverted } from "./reverted.js";
 import type { LineTrace } from "./signals/edits-code.js";
 import { withFormerPaths } from "./signals/follow-moves.js";
 import { chooseSignals, findLinks, type FoundLinks } from "./signals/measure.js";

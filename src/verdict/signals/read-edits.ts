@@ -79,6 +79,12 @@ export function findEdits(text: string, { editsByName }: Edits): EditedLine[] {
   return parts[0] === text ? fewest : fewest.filter((edit) => edit.text.includes(text));
 }
 
+/** To rewrite a line that used the name already is no new use. */
+export function addsUse(diff: Diff, name: string): boolean {
+  const found = findEdits(name, readEdits(diff));
+  return found.filter(({ type }) => type === "add").length > found.length / 2;
+}
+
 /** The first of these edits, if all of them add or all of them remove. */
 export function onlyOf(type: EditedLine["type"], edits: EditedLine[]): EditedLine | undefined {
   return edits.every((edit) => edit.type === type) ? edits[0] : undefined;

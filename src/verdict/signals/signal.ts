@@ -129,3 +129,14 @@ export function locate(signal: Signal): Location {
 export function pathOf(signal: Signal): string {
   return "edit" in signal ? signal.edit.path : signal.path;
 }
+
+export function isOnFailingLine({ measure, value }: Link): boolean {
+  return (measure === "quote" || measure === "nearness") && value === 1;
+}
+
+/** The link tells how the commit may have broken code that it does not touch. */
+export function breaksOldCode({ measure, value, signal, redeclares }: Link): boolean {
+  if (value < 0.5) return false;
+  // A name that is removed and not redeclared may be a namesake.
+  return redeclares !== undefined || (measure === "removal" && signal.rule !== "edits-symbol");
+}
