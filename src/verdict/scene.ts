@@ -63,6 +63,8 @@ export interface PastSuspect {
   threadId: number;
   commit: Commit | null;
   mend: Omit<Outcome, "url"> | null;
+  /** It is a pull request with no known revert, and most of their reverts are heard of. */
+  isLikelyIn?: boolean;
 }
 
 /** One failure of one report, with all that is known about it whichever change is judged. */

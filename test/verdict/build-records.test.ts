@@ -107,6 +107,14 @@ test("so does a pull request with that title or of that author, as its revert ma
   expect(await ifLanded({ ...OTHER, author: "author-1" })).toBe("not-this-change");
 });
 
+test("for an author's other work on that file to count, the revert must be known", async () => {
+  const red = [bystander(1), bystander(2), pull(3, { ...CACHE, author: "author-1" })];
+  const work = pull(8, { ...editOf("Table.cpp", "+Rows.reserve(Count);"), author: "author-1" });
+
+  expect(await lastBlame(...red, work)).toBe("not-this-change");
+  expect(await lastBlame(...red, mend(7.99, "reverted", { number: 103 }), work)).toBe("unclear");
+});
+
 test("a second attempt is known in a renamed file, and under a title with a tag or a count", async () => {
   const editIn = (file, name) => editOf(file, ` void ${name}() {\n+  UseCache = true;`);
   const first = build(1, { title: CACHE.title, ...editIn("Table.cpp", "fillTable") });

@@ -69,8 +69,18 @@ async function changesOfAuthor(
   for (const { threadId, thread, mergedAt } of own.slice(-MOST_OF_AUTHOR)) {
     const { files, filesComplete } = (await getChange(db, threadId)) ?? UNKNOWN_CHANGE;
     const { title, author, number, url } = thread;
-    const commit = { sha: "", message: title ?? "", committedAt: mergedAt, author, number, url };
-    suspects.push({ threadId, commit: { ...commit, files, filesComplete }, mend: null });
+    const commit = {
+      sha: "",
+      message: title ?? "",
+      committedAt: mergedAt,
+      author,
+      number,
+      url,
+      files,
+      filesComplete,
+    };
+    const isLikelyIn = thread.outcomes.every(({ kind }) => kind !== "reverted");
+    suspects.push({ threadId, commit, mend: null, isLikelyIn });
   }
   return suspects;
 }

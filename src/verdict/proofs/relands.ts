@@ -43,11 +43,15 @@ function wasBystander(number: number, scene: Scene): boolean {
 
 /** It says so, undoes a revert, or repeats a change that was reverted or may have been. */
 export function seemsToLandAgain(scene: Scene): boolean {
+  const { pastSuspects = [] } = scene;
   const suspects = suspectsTakenOut(scene);
   const reverts = suspects.filter((suspect) => isRevert(suspect, scene.repository));
   return (
     saysItLandsAgain(scene) ||
     hasTitleOfOtherPull(scene) ||
+    pastSuspects.some(
+      ({ commit, isLikelyIn }) => isLikelyIn && commit && repeatsClosely(scene, commit),
+    ) ||
     [...revertsBefore(scene), ...reverts].some((revert) => undoes(scene, revert)) ||
     [...revertedWithFailure(scene), ...suspects].some((original) => repeats(scene, original))
   );
@@ -63,15 +67,20 @@ function undoes({ change, title }: Scene, revert: Commit): boolean {
 
 function repeats(scene: Scene, original: Original): boolean {
   const { change, author } = scene;
-  if (editsAlike(change, original) || repeatsTitle(scene, titleOf(original))) return true;
+  if (repeatsClosely(scene, original)) return true;
   // A second attempt may be written anew, but then by the same author or in the same function.
   const isOtherAuthor = author !== null && original.author !== null && author !== original.author;
   const isOtherWork =
     isOtherAuthor &&
     [original, change].every(showsItsLines) &&
     editsOtherFunctions(original, change);
-  if (sharesCode(codeOf(original), change)) return !isOtherWork;
-  // Its file may have another name by now.
+  return sharesCode(codeOf(original), change) && !isOtherWork;
+}
+
+/** It has the same lines, title or function, whatever name the file has by now. */
+function repeatsClosely(scene: Scene, original: Original): boolean {
+  const { change } = scene;
+  if (editsAlike(change, original) || repeatsTitle(scene, titleOf(original))) return true;
   return sharedFunctions(original, change).some(isDistinctive);
 }
 
@@ -119,8 +128,8 @@ function showsItsLines(diff: Diff): boolean {
 }
 
 /** Nothing shows whether it was reverted, or what it was. */
-function isUnknown({ commit, mend }: PastSuspect): boolean {
-  return mend === null && commit !== null && !knownFiles(commit);
+function isUnknown({ commit, mend, isLikelyIn }: PastSuspect): boolean {
+  return mend === null && !isLikelyIn && commit !== null && !knownFiles(commit);
 }
 
 /** The files of commits before the builder's last build are not fetched, as they are no suspects. */
@@ -147,8 +156,8 @@ function revertedWithFailure(scene: Scene): (Original & RevertedChange)[] {
 /** The suspects of earlier sightings that were reverted before this change landed, or may have been. */
 function suspectsTakenOut(scene: Scene): Commit[] {
   const { pastSuspects = [] } = scene;
-  return pastSuspects.flatMap(({ commit, mend }) => {
-    const mayBeOut = !mend || (mend.kind === "reverted" && isBeforeChange(mend, scene));
+  return pastSuspects.flatMap(({ commit, mend, isLikelyIn }) => {
+    const mayBeOut = mend ? mend.kind === "reverted" && isBeforeChange(mend, scene) : !isLikelyIn;
     return commit && mayBeOut && !isCommitOf(scene, commit) ? commit : [];
   });
 }
