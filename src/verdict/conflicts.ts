@@ -29,15 +29,17 @@ export function findOvertaken(suspects: Linked[]): Set<Diff> {
   return new Set(suspects.filter((each) => !breakers.includes(each)).map(({ commit }) => commit));
 }
 
-/** Another suspect shows how it may have broken the failing line, and this one only edits there. */
-export function hasRivalCause(suspects: Linked[], index: number, overtaken: Set<Diff>): boolean {
+/** The suspects that only edit near the failure, where another shows how it may have broken old code. */
+export function findRivalled(suspects: Linked[], overtaken: Set<Diff>): Set<Diff> {
   const hasCause = ({ commit, links }: Linked) =>
     !overtaken.has(commit) && links.some(breaksOldCode);
-  const suspect = suspects[index];
-  if (!suspect || hasCause(suspect)) return false;
+  const lastCause = suspects.findLastIndex(hasCause);
+  if (lastCause < 0) return new Set();
   // Whoever writes the failing line after the rival's change has broken it.
-  const rivals = suspect.links.some(isOnFailingLine) ? suspects.slice(index) : suspects;
-  return rivals.some(hasCause);
+  const rivalled = suspects.filter(
+    (each, index) => !hasCause(each) && (index < lastCause || !each.links.some(isOnFailingLine)),
+  );
+  return new Set(rivalled.map(({ commit }) => commit));
 }
 
 /**

@@ -1,4 +1,4 @@
-import { findOvertaken, hasRivalCause, mayBeBrokenLater } from "./conflicts.js";
+import { findOvertaken, findRivalled, mayBeBrokenLater } from "./conflicts.js";
 import { findReverted } from "./reverted.js";
 import type { LineTrace } from "./signals/edits-code.js";
 import { withFormerPaths } from "./signals/follow-moves.js";
@@ -92,6 +92,7 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
     };
   });
   const overtaken = new Set([...findOvertaken(suspects), ...reverted.inPart, ...reverted.reliant]);
+  const rivalled = findRivalled(suspects, overtaken);
 
   const holders = new Map<string, number>();
   for (const { links } of suspects) {
@@ -139,9 +140,7 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
       titleText: (titleTexts?.[index] ?? 0) * Math.sqrt(share),
     };
     const isContested =
-      overtaken.has(commit) ||
-      mayBeBrokenLater(suspects, index) ||
-      hasRivalCause(suspects, index, overtaken);
+      overtaken.has(commit) || mayBeBrokenLater(suspects, index) || rivalled.has(commit);
     return { commit, signals, measures, hasOwnLink: !isContested && links.some(isOwn) };
   });
 }

@@ -83,11 +83,12 @@ function findOriginal(revert: Commit, earlier: Commit[]): Commit | undefined {
 }
 
 function movesBack(later: Diff, earlier: Diff): boolean {
-  if (later.files.length !== earlier.files.length) return false;
-  const moves = later.files.filter(({ movedTo }) => movedTo !== undefined);
-  if (moves.length === 0 || moves.length < later.files.length / 2) return false;
-  const places = new Map(earlier.files.map(({ path, movedTo }) => [path, movedTo]));
-  return moves.every(({ path, movedTo = "" }) => places.get(movedTo) === path);
+  const { formerPaths, files } = readEdits(later);
+  // A moved file is listed twice.
+  const isOnlyMoves = files.length > 0 && files.length === 2 * formerPaths.size;
+  if (!isOnlyMoves || files.length !== earlier.files.length) return false;
+  const undone = readEdits(earlier).formerPaths;
+  return [...formerPaths].every(([to, from]) => undone.get(from) === to);
 }
 
 /** Whatever its title, a commit is a revert if it has the very edits of another, the other way round. */
