@@ -177,6 +177,7 @@ function describeGroup(
       incident,
       revertedChanges,
       pastSuspects: ownSuspects,
+      firstSuspectedAt: facts.firstSuspectedAt ?? null,
       marks,
       bisected,
     };

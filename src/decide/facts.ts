@@ -33,6 +33,8 @@ export interface Facts {
   /** The reverted pull requests among those histories. */
   revertedChanges: RevertedChange[];
   pastSuspects?: PastSuspect[];
+  /** When the first failed build ended whose range holds this pull request. */
+  firstSuspectedAt?: number | null;
   /** Those made on this thread and on its workers, oldest first. */
   marks: PlacedMark[];
   /** Those on any of its failures, wherever they were asked for, oldest first. */

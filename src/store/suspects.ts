@@ -87,6 +87,24 @@ export function findBuildsSuspecting(db: Database, repositoryId: number, number:
     .execute();
 }
 
+const selectFirstSuspected = prepared((db, repositoryId: Slot<number>, number: Slot<number>) =>
+  db
+    .selectFrom("suspects")
+    .innerJoin("threads", "threads.id", "suspects.thread_id")
+    .innerJoin("reports", "reports.thread_id", "suspects.thread_id")
+    .select("reports.created_at")
+    .where("suspects.repository_id", "=", repositoryId)
+    .where("suspects.number", "=", number)
+    .where("threads.type", "=", "build")
+    .orderBy("reports.created_at"),
+);
+
+/** When the first failed build ended whose range holds a pull request. */
+export async function firstSuspectedAt(db: Database, repositoryId: number, number: number) {
+  const [first] = await selectFirstSuspected(db, repositoryId, number);
+  return first?.created_at ?? null;
+}
+
 /** The latest failed builds whose range holds a pull request, whether watched or reported by a bot. */
 export async function buildUrlsSuspecting(db: Database, repositoryId: number, number: number) {
   const rows = await db

@@ -82,6 +82,8 @@ export interface Circumstances {
   incident: Incident | null;
   revertedChanges: RevertedChange[];
   pastSuspects?: PastSuspect[];
+  /** When the first failed build ended whose range holds the thread's pull request. */
+  firstSuspectedAt?: number | null;
   /** Those made on this thread, and those on its workers. */
   marks: PlacedMark[];
 }

@@ -115,6 +115,14 @@ test("for an author's other work on that file to count, the revert must be known
   expect(await lastBlame(...red, mend(7.99, "reverted", { number: 103 }), work)).toBe("unclear");
 });
 
+test("the builds after one that lists a pull request hold it, whatever its time of merging", async () => {
+  const ifListed = (number) =>
+    lastBlame(build(1, { ...OTHER, number }), bystander(2), bystander(3), pull(4, CACHE));
+
+  expect(await ifListed(104)).toBe("unclear");
+  expect(await ifListed(50)).toBe("not-this-change");
+});
+
 test("a second attempt is known in a renamed file, and under a title with a tag or a count", async () => {
   const editIn = (file, name) => editOf(file, ` void ${name}() {\n+  UseCache = true;`);
   const first = build(1, { title: CACHE.title, ...editIn("Table.cpp", "fillTable") });

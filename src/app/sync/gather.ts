@@ -13,6 +13,7 @@ import { isBuildKey, reportsOf, type StoredReport } from "../../store/reports.js
 import type { Repository } from "../../store/repositories.js";
 import { numberingSchema } from "../../store/schemas.js";
 import { breakagesSuspecting, streaksOfBreakages } from "../../store/streaks.js";
+import { firstSuspectedAt } from "../../store/suspects.js";
 import type { Database } from "../../store/tables.js";
 import { getChange, getMergeCommit, type ThreadRow } from "../../store/threads.js";
 import { UNKNOWN_CHANGE } from "../../verdict/change.js";
@@ -84,6 +85,7 @@ export async function recall(
     histories,
     revertedChanges: await revertedChangesIn(db, repositoryId, sightings),
     pastSuspects: await pastSuspectsIn(db, repositoryId, sightings, number),
+    firstSuspectedAt: number === null ? null : await firstSuspectedAt(db, repositoryId, number),
     ...(await recallActions(db, repositoryId, threadId, [...latest.keys()])),
     marks: await marksOnThread(db, repositoryId, number, [...workers]),
   };

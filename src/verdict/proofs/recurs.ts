@@ -151,8 +151,15 @@ function witnessesLeftBy(witnesses: Sighting[], mending: Mending): Sighting[] {
 }
 
 /** The branch's builds before this time lack the change. Until its merge, all of them do. */
-function firstBuiltAt({ change, report }: Scene): number | null {
-  return report.premerge ? Math.min(report.at, change.mergedAt ?? Infinity) : change.mergedAt;
+function firstBuiltAt({
+  change: { mergedAt },
+  report,
+  thread,
+  firstSuspectedAt,
+}: Scene): number | null {
+  if (report.premerge) return Math.min(report.at, mergedAt ?? Infinity);
+  // A build that lists the pull request held it, whatever time of merging an import gives.
+  return thread && mergedAt !== null ? Math.min(mergedAt, firstSuspectedAt ?? Infinity) : mergedAt;
 }
 
 function isRecurrence(sightings: Sighting[], scene: Scene): boolean {
