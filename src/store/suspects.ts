@@ -96,7 +96,8 @@ const selectFirstSuspected = prepared((db, repositoryId: Slot<number>, number: S
     .where("suspects.repository_id", "=", repositoryId)
     .where("suspects.number", "=", number)
     .where("threads.type", "=", "build")
-    .orderBy("reports.created_at"),
+    .orderBy("reports.created_at")
+    .limit(sql.lit(1)),
 );
 
 /** When the first failed build ended whose range holds a pull request. */

@@ -5,7 +5,7 @@ import type { Diff, EditedLine } from "./change.js";
 import { findDeclaration } from "./signals/edits-declaration.js";
 import { addsUse, findEdits, IDENTIFIER, readEdits } from "./signals/read-edits.js";
 import { isDistinctive, isKeyword } from "./signals/read-names.js";
-import { breaksOldCode, isOnFailingLine, type Link } from "./signals/signal.js";
+import { breaksOldCode, editOf, isOnFailingLine, type Link } from "./signals/signal.js";
 import { titleOf, type Commit } from "./timeline.js";
 
 export interface Reverted {
@@ -62,8 +62,7 @@ function mayHaveBeenNeeded(link: Link): boolean {
 
 /** The failing line uses a name that an earlier commit declared. */
 function reliesOn(link: Link, earlier: Diff): boolean {
-  const { signal } = link;
-  const line = "edit" in signal ? signal.edit : "nearest" in signal ? signal.nearest : null;
+  const line = editOf(link.signal);
   if (!line || !isOnFailingLine(link)) return false;
   const mayShare = ({ type, path }: EditedLine, name: string) =>
     type === "add" && (path === line.path || !isTranslationUnit(path) || isDistinctive(name));

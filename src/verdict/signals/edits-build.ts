@@ -6,7 +6,7 @@ import { firstGroup } from "../../log/text/patterns.js";
 import type { EditedLine } from "../change.js";
 import { isBuildFile, normalizePath } from "../match-path.js";
 import { linkFlags } from "./edits-flags.js";
-import type { Edits } from "./read-edits.js";
+import { linesOfBuildFiles, type Edits } from "./read-edits.js";
 import type { Link } from "./signal.js";
 
 const MANIFEST =
@@ -41,7 +41,7 @@ export function linkBuild(edits: Edits, failure: Failure, text = failure.message
     ...(input ? linkInput(input, edits) : []),
     ...packages.flatMap((name) => linkRequest(name, linesOfPackages(edits))),
     ...linkModule(`${text}\n${message}`, edits),
-    ...linkFlags(failure, linesOfBuildFiles(edits)),
+    ...linkFlags(failure, edits),
     ...linkDroppedInput(failure, edits),
   ];
 }
@@ -95,10 +95,6 @@ function linkInput(input: string, edits: Edits): Link[] {
   const name = asWord(basename(path));
   const wasListed = lines.some(({ type, text }) => type === "del" && name.test(text));
   return wasListed ? [] : linkRequest(basename(path), lines);
-}
-
-function linesOfBuildFiles({ files }: Edits): EditedLine[] {
-  return files.flatMap(({ path, edits }) => (isBuildFile(path) ? edits : []));
 }
 
 function linesOfPackages({ files }: Edits): EditedLine[] {

@@ -89,12 +89,11 @@ export function linkNamedTypes({ files }: Edits, { types, mentions, text }: Clue
     ({ path }) =>
       !isTranslationUnit(path) || mentions.some(({ file }) => basename(file) === basename(path)),
   );
-  const sized = [...text.matchAll(SIZE_ASSERTION)].map(([, name]) => name);
   return types.flatMap((name): Link[] => {
     const edit = visible.find((file) => file.types.has(name))?.types.get(name);
     if (!edit) return [];
     const signal = { rule: "edits-named-type", edit, name } as const;
-    const isMeasured = sized.includes(name);
+    const isMeasured = [...text.matchAll(SIZE_ASSERTION)].some(([, sized]) => sized === name);
     return [{ signal, measure: isMeasured ? "removal" : "name", value: 0.6, fact: `type ${name}` }];
   });
 }

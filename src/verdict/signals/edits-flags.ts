@@ -2,7 +2,7 @@ import { dirname } from "node:path/posix";
 import type { Failure } from "../../log/failure.js";
 import type { EditedLine } from "../change.js";
 import { normalizePath } from "../match-path.js";
-import { onlyOf } from "./read-edits.js";
+import { linesOfBuildFiles, onlyOf, type Edits } from "./read-edits.js";
 import type { Link } from "./signal.js";
 
 const WARNING = /\[-W/;
@@ -13,9 +13,10 @@ const FLAGS =
 /** The build files in such a folder serve all the code beside it. */
 const SHARED_SETTINGS = /\/(?:cmake|build|mk|config)\/.*/;
 
-/** New flags make a warning of code that nobody touched. `lines` are the edits to build files. */
-export function linkFlags({ kind, message, location }: Failure, lines: EditedLine[]): Link[] {
+/** New flags make a warning of code that nobody touched. */
+export function linkFlags({ kind, message, location }: Failure, edits: Edits): Link[] {
   if (kind !== "compile-error" || !location || !WARNING.test(message)) return [];
+  const lines = linesOfBuildFiles(edits);
   const name = WARNING_NAME.exec(message)?.[1] ?? "";
   const governing = lines.filter(({ path }) => governs(path, normalizePath(location.file)));
   const enabling = name && findEnabling(name, governing);

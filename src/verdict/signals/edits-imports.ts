@@ -3,7 +3,7 @@ import type { Failure } from "../../log/failure.js";
 import type { EditedLine } from "../change.js";
 import { stemOf } from "../match-path.js";
 import type { Clues } from "./read-clues.js";
-import type { Edits } from "./read-edits.js";
+import { onlyOf, type Edits } from "./read-edits.js";
 import { wordsOf } from "./read-names.js";
 import type { Link } from "./signal.js";
 
@@ -37,8 +37,8 @@ function linkAdded(imports: EditedLine[], { kind, location }: Failure): Link[] {
   if (kind !== "compile-error" || !location) return [];
   const name = basename(location.file);
   const found = imports.filter(({ text }) => text.split(/[/<>"]/).includes(name));
-  const [edit] = found;
-  if (!edit || found.some(({ type }) => type === "del")) return [];
+  const edit = onlyOf("add", found);
+  if (!edit) return [];
   const signal = { rule: "shares-identifier", edit, name } as const;
   return [{ signal, measure: "name", value: 0.6, fact: `include ${name}` }];
 }

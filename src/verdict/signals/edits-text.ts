@@ -16,7 +16,7 @@ import {
 import { linkImports } from "./edits-imports.js";
 import { linkUses } from "./edits-uses.js";
 import type { Clues } from "./read-clues.js";
-import { findEdits, IDENTIFIER, type Edits } from "./read-edits.js";
+import { findEdits, IDENTIFIER, onlyOf, type Edits } from "./read-edits.js";
 import { isDistinctive } from "./read-names.js";
 import type { Link, Observation } from "./signal.js";
 import { syntaxOf } from "./syntax.js";
@@ -206,8 +206,8 @@ function linkLooseQuote(quote: string, edits: Edits): Link[] {
   const name = quote.match(IDENTIFIER)?.find(isDistinctive);
   if (name === undefined || quote.length < 25) return [];
   const found = findEdits(name, edits).filter(({ text }) => isQuote(quote, text));
-  const [edit] = found;
-  if (!edit || found.some(({ type }) => type === "del")) return [];
+  const edit = onlyOf("add", found);
+  if (!edit) return [];
   const signal = { rule: "shares-identifier", edit, name } as const;
   return [{ signal, measure: "quote", value: 0.6, fact: `quote ${quote}` }];
 }

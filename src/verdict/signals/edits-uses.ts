@@ -29,9 +29,9 @@ const UNSURE = 0.6;
 
 export function linkUses(edits: Edits, clues: Clues): Link[] {
   const { wording, subjects, isMissing } = clues;
-  const link = UNUSED.test(wording) ? linkUnused : UNHANDLED.test(wording) ? linkUnhandled : null;
-  if (!link && !isMissing) return [];
-  return subjects.flatMap((name) => (link ?? linkHidden)(name, edits, clues));
+  if (UNUSED.test(wording)) return subjects.flatMap((name) => linkUnused(name, edits, clues));
+  if (UNHANDLED.test(wording)) return subjects.flatMap((name) => linkUnhandled(name, edits, clues));
+  return isMissing ? subjects.flatMap((name) => linkHidden(name, edits)) : [];
 }
 
 function linkUnused(name: string, edits: Edits, clues: Clues): Link[] {
@@ -56,8 +56,7 @@ function linkUnused(name: string, edits: Edits, clues: Clues): Link[] {
 function findRemovedUse(name: string, found: EditedLine[]): EditedLine | undefined {
   const outside = found.filter(({ text }) => !ASSERTION.test(text));
   const uses = outside.length > 0 ? outside : found;
-  const isKept = uses.some(({ type }) => type === "add") || findDeclaration(found, name);
-  return isKept ? undefined : uses[0];
+  return findDeclaration(found, name) ? undefined : onlyOf("del", uses);
 }
 
 /** The patch adds the value, or takes its label out of the switch. */

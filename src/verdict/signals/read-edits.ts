@@ -1,7 +1,7 @@
 import { basename } from "node:path/posix";
 import type { ChangedFile, Diff, EditedLine } from "../change.js";
 import { isDocs } from "../documents.js";
-import { isTestPath, stemOf } from "../match-path.js";
+import { isBuildFile, isTestPath, stemOf } from "../match-path.js";
 import {
   CommentStripper,
   functionDefinedBy,
@@ -69,6 +69,10 @@ export function alteredFiles({ files }: Edits): EditedFile[] {
 /** The paths of those that are no tests. */
 export function alteredCode(edits: Edits): string[] {
   return alteredFiles(edits).flatMap(({ path }) => (isTestPath(path) ? [] : path));
+}
+
+export function linesOfBuildFiles({ files }: Edits): EditedLine[] {
+  return files.flatMap(({ path, edits }) => (isBuildFile(path) ? edits : []));
 }
 
 /** The edits that hold a name, or a compound such as `geo/units.h` or `--dry-run`. */

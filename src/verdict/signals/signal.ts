@@ -122,8 +122,11 @@ export function isSignal(evidence: { rule: string }): evidence is Signal {
 
 /** Where in the patch a signal can be checked. A removed line has its number in the old file. */
 export function locate(signal: Signal): Location {
-  const edit = "edit" in signal ? signal.edit : "nearest" in signal ? signal.nearest : null;
-  return { file: pathOf(signal), line: edit?.line ?? null };
+  return { file: pathOf(signal), line: editOf(signal)?.line ?? null };
+}
+
+export function editOf(signal: Signal): EditedLine | null {
+  return "edit" in signal ? signal.edit : "nearest" in signal ? signal.nearest : null;
 }
 
 export function pathOf(signal: Signal): string {
