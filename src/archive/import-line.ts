@@ -77,9 +77,10 @@ export async function storeRecord(
 /** A record gives no times of its commits, but they had landed by the end of its build. */
 async function importClaims({ db }: Archive, repository: Repository, record: BuildRecord) {
   const { commits, createdAt: at, url } = record;
-  for (const { title, number, sha: byCommit } of commits ?? []) {
+  for (const { title, number, sha: byCommit, files } of commits ?? []) {
     const byNumber = number ?? pullRequestOf(title ?? "");
-    await recordClaims(db, repository, title ?? "", { at, byNumber, byCommit, url });
+    const paths = files?.map(({ path }) => path);
+    await recordClaims(db, repository, title ?? "", { at, byNumber, byCommit, url }, paths);
   }
 }
 
@@ -211,13 +212,10 @@ async function importChange(
   }
   if (stored?.mergeCommit) await saveMergeCommit(db, thread, stored.mergeCommit);
   // A build of it shows that it had landed. An export has lines of its own for what it did.
-  if (!stored)
-    await recordClaims(db, repository, title, {
-      at: mergedAt ?? createdAt,
-      byNumber: number,
-      byCommit: null,
-      url: thread.url,
-    });
+  if (stored) return;
+  const by = { at: mergedAt ?? createdAt, byNumber: number, byCommit: null, url: thread.url };
+  const paths = files?.map(({ path }) => path);
+  await recordClaims(db, repository, title, by, paths);
 }
 
 function keyOf({ stored, commentId, number, createdAt, body }: ThreadRecord): string {

@@ -125,6 +125,7 @@ export const factSchema = z.discriminatedUnion("fact", [
     byNumber: maybe(number),
     byCommit: maybe(text),
     url: text,
+    paths: z.array(text).optional(),
   }),
   z.object({ fact: z.literal("mark"), repo, ...markSchema.shape, at: time, undoneBy: maybe(text) }),
   // A build's thread has no number, and is named by its URL.

@@ -177,6 +177,7 @@ function describeGroup(
       incident,
       revertedChanges,
       pastSuspects: ownSuspects,
+      reversals: facts.reversals ?? [],
       firstSuspectedAt: facts.firstSuspectedAt ?? null,
       marks,
       bisected,

@@ -1,7 +1,7 @@
 import type { Suspicion } from "../comment/triage.js";
 import type { Config } from "../config/config.js";
 import type { ConfigProblem } from "../config/parse-config.js";
-import type { History, Thread } from "../history/incident.js";
+import type { History, OutcomeOf, Thread } from "../history/incident.js";
 import type { Anchor, PlacedMark } from "../history/mark.js";
 import type { Signature } from "../signatures/signature.js";
 import type { Change } from "../verdict/change.js";
@@ -33,6 +33,8 @@ export interface Facts {
   /** The reverted pull requests among those histories. */
   revertedChanges: RevertedChange[];
   pastSuspects?: PastSuspect[];
+  /** The repository's recent reverts and relands, whatever they were for. */
+  reversals?: OutcomeOf[];
   /** When the first failed build ended whose range holds this pull request. */
   firstSuspectedAt?: number | null;
   /** Those made on this thread and on its workers, oldest first. */

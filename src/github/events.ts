@@ -148,18 +148,15 @@ export const push = reader(
     if (deleted && ref.startsWith("refs/heads/"))
       return [{ type: "branch-deleted", branch: ref.slice("refs/heads/".length), ...rest }];
     if (ref !== `refs/heads/${branchOf(payload) ?? "main"}`) return [];
-    const files = commits.flatMap(({ added, modified, removed }) => [
-      ...added,
-      ...modified,
-      ...removed,
-    ]);
-    const isUnsure = forced === true || files.length === 0 || commits.length >= MOST_PUSHED_COMMITS;
-    const pushed = commits.map(({ id, message, url, timestamp }) => ({
+    const pushed = commits.map(({ id, message, url, timestamp, added, modified, removed }) => ({
       sha: id,
       message,
       url,
       at: timestamp ? Date.parse(timestamp) : Date.now(),
+      paths: [...added, ...modified, ...removed],
     }));
+    const files = pushed.flatMap(({ paths }) => paths);
+    const isUnsure = forced === true || files.length === 0 || commits.length >= MOST_PUSHED_COMMITS;
     return [
       {
         type: "push",

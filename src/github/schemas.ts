@@ -103,4 +103,6 @@ export interface PushedCommit {
   message: string;
   url: string;
   at: number;
+  /** Of the files that it touches, if they are known. */
+  paths?: string[] | undefined;
 }

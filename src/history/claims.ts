@@ -59,8 +59,9 @@ export function claimsIn(message: string, repository: string | null, own: number
   if (REVERT_TITLE.test(title)) {
     // In nested titles the outermost pull request comes last, and the original first.
     const named = references(title);
+    const lastQuoted = (quote: string) => references(quote).filter(isInQuotes).slice(-1);
     const isDouble = DOUBLE_REVERT_TITLE.test(title);
-    const outermost = title.includes('"') ? named.filter(isInQuotes).slice(-1) : named;
+    const outermost = title.includes('"') ? quotesIn(title).flatMap(lastQuoted) : named;
     const targets = [...reverted, ...(outermost.length > 0 ? outermost : named.slice(0, 1))];
     const relanded = isDouble ? named.slice(0, 1).map(claim("relanded")) : [];
     return distinct(isDouble ? relanded : targets.map(claim("reverted")));
@@ -85,7 +86,7 @@ export function isFixTitle(title: string): boolean {
 }
 
 export function isRelandTitle(title: string): boolean {
-  return RELAND_TITLE.test(title.replace(ISSUE_PREFIX, ""));
+  return RELAND_TITLE.test(title.replace(ISSUE_PREFIX, "")) || /\bre-?enabl/i.test(title);
 }
 
 export function isBackportTitle(title: string): boolean {
@@ -142,6 +143,11 @@ function referencesIn(text: string, repository: string | null): PlacedReference[
 /** In "Reverts #1 because of #2" only the first is reverted. */
 function isObjectOfRevert({ before }: PlacedReference): boolean {
   return !/\b(?:because|due|since|as|see|which|until|after|fix\w*|breaks?|broke)\b/i.test(before);
+}
+
+/** One commit may revert several: `Revert "A (#1)" and "B (#2)"`. */
+function quotesIn(title: string): string[] {
+  return title.split(/(?<=")(?=[\s,&]+(?:and )?(?:revert )?")/i);
 }
 
 function isInQuotes({ after }: PlacedReference): boolean {

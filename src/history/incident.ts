@@ -16,6 +16,14 @@ export interface Outcome {
   url: string;
 }
 
+/** An outcome with its subject: a thread, or a commit that may turn out to be a thread's. */
+export interface OutcomeOf extends Outcome {
+  number: number | null;
+  commit: string | null;
+  /** The files that a revert touched, if they are known. */
+  paths?: string[] | undefined;
+}
+
 export interface Thread {
   /** Null for a failed build, whose `url` is its identity. */
   number: number | null;

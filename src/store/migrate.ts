@@ -17,6 +17,7 @@ import { speedUpLookups } from "./migrations/015-speed.js";
 import { addSaveTimes } from "./migrations/016-save-times.js";
 import { createProposalsAndBuilders } from "./migrations/017-proposals.js";
 import { addFailureDetails } from "./migrations/018-details.js";
+import { addRevertedPaths } from "./migrations/019-reverted-paths.js";
 import { withAdvisoryLock } from "./postgres-dialect.js";
 import type { Database } from "./tables.js";
 
@@ -40,6 +41,7 @@ const MIGRATIONS = {
   "016-save-times": addSaveTimes,
   "017-proposals": createProposalsAndBuilders,
   "018-details": addFailureDetails,
+  "019-reverted-paths": addRevertedPaths,
 };
 
 const MIGRATION_LOCK = 7_180_418;

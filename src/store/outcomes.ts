@@ -1,18 +1,15 @@
 import { sql, type Selectable } from "kysely";
-import type { Outcome } from "../history/incident.js";
+import type { Outcome, OutcomeOf } from "../history/incident.js";
 import { prepared, type Slot } from "./prepared.js";
+import { textsSchema } from "./schemas.js";
 import type { Database, Tables } from "./tables.js";
 import { updateThread, type ThreadRow } from "./threads.js";
 
-/** An outcome with its subject: a thread, or a commit that may turn out to be a thread's. */
-export interface OutcomeOf extends Outcome {
-  number: number | null;
-  commit: string | null;
-}
+export type { OutcomeOf };
 
 /** Gives the number of the thread that it is about, if that is known. */
 export async function saveOutcome(db: Database, repositoryId: number, outcome: OutcomeOf) {
-  const { kind, at, url, commit, byNumber, byCommit } = outcome;
+  const { kind, at, url, commit, byNumber, byCommit, paths } = outcome;
   const number =
     outcome.number ?? (commit === null ? null : await threadOfCommit(db, repositoryId, commit));
   await db
@@ -24,8 +21,14 @@ export async function saveOutcome(db: Database, repositoryId: number, outcome: O
       commit_sha: commit,
       by_number: byNumber,
       by_commit: byCommit,
+      paths: paths ? JSON.stringify(paths) : null,
     })
-    .onConflict((conflict) => conflict.columns(["repository_id", "key"]).doNothing())
+    // A revert is heard of as a merge and as a push, and only the push lists its files.
+    .onConflict((conflict) =>
+      conflict
+        .columns(["repository_id", "key"])
+        .doUpdateSet({ paths: sql`coalesce(outcomes.paths, excluded.paths)` }),
+    )
     .execute();
   return number;
 }
@@ -85,7 +88,7 @@ export async function outcomesOf(db: Database, repositoryId: number, numbers: (n
   const ranked = rows
     .map(parse)
     .sort((a, b) => Number(a.byNumber === null) - Number(b.byNumber === null) || a.at - b.at);
-  for (const { number, commit, ...outcome } of ranked) {
+  for (const { number, commit, paths, ...outcome } of ranked) {
     const known = byThread.get(number ?? 0) ?? [];
     if (known.every(({ kind }) => kind !== outcome.kind))
       byThread.set(number ?? 0, [...known, outcome]);
@@ -116,6 +119,19 @@ export async function outcomesOfCommits(
   return outcomes;
 }
 
+const selectRevertsAndRelands = prepared((db, repositoryId: Slot<number>, since: Slot<number>) =>
+  db
+    .selectFrom("outcomes")
+    .selectAll()
+    .where("repository_id", "=", repositoryId)
+    .where("kind", "in", [sql.lit("reverted" as const), sql.lit("relanded" as const)])
+    .where("at", ">=", since),
+);
+
+export async function revertsAndRelandsSince(db: Database, repositoryId: number, since: number) {
+  return (await selectRevertsAndRelands(db, repositoryId, since)).map(parse);
+}
+
 export async function allOutcomes(db: Database, repositoryId: number): Promise<OutcomeOf[]> {
   const query = db.selectFrom("outcomes").selectAll().where("repository_id", "=", repositoryId);
   return (await query.orderBy("at").orderBy("key").execute()).map(parse);
@@ -131,6 +147,7 @@ function parse(row: Selectable<Tables["outcomes"]>): OutcomeOf {
     byNumber: row.by_number,
     byCommit: row.by_commit,
     url,
+    ...(row.paths !== null && { paths: textsSchema.parse(JSON.parse(row.paths)) }),
   };
 }
 

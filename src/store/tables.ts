@@ -233,6 +233,7 @@ export interface Tables extends WatchTables {
     by_number: number | null;
     by_commit: string | null;
     url: string;
+    paths: Json | null;
   };
   marks: {
     id: Generated<number>;

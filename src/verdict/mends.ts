@@ -1,7 +1,8 @@
 import { basename, parse } from "node:path/posix";
 import { claimsIn, isAbout, isRevertTitle, type Claim } from "../history/claims.js";
 import type { Diff, EditedLine } from "./change.js";
-import { hasCommonName } from "./match-path.js";
+import { isDocs } from "./documents.js";
+import { hasCommonName, isTestPath } from "./match-path.js";
 import { readEdits, type Edits } from "./signals/read-edits.js";
 import { titleOf, type Commit } from "./timeline.js";
 
@@ -34,6 +35,12 @@ export function sharesCode(one: Diff, other: Diff): boolean {
     const { name, ext } = parse(path);
     return files.some((file) => file.path === path || (file.name === name && file.ext !== ext));
   });
+}
+
+/** Many unrelated changes update the same tests and release notes. */
+export function codeOf(diff: Diff): Diff {
+  const files = diff.files.filter(({ path }) => !isTestPath(path) && !isDocs(path));
+  return files.length > 0 ? { ...diff, files } : diff;
 }
 
 /** It removes a line of code that the earlier change added, or brings back one that it removed. */

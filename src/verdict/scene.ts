@@ -1,5 +1,5 @@
 import type { Fingerprinted } from "../history/fingerprint.js";
-import type { Incident, Outcome, Thread } from "../history/incident.js";
+import type { Incident, Outcome, OutcomeOf, Thread } from "../history/incident.js";
 import type { IndexKeys } from "../history/index-keys.js";
 import type { PlacedMark } from "../history/mark.js";
 import type { Header, Report, Source } from "../report/report.js";
@@ -56,7 +56,7 @@ export interface RevertedChange extends Diff {
 /**
  * A commit in the range of an earlier sighting, which was reverted or fixed. A build record's commits
  * count without that, as a revert lands in a green build, and those have no records. So do the
- * earlier pull requests of the author who is being judged.
+ * earlier pull requests that met the failure.
  */
 export interface PastSuspect {
   /** The thread of that sighting. */
@@ -82,6 +82,8 @@ export interface Circumstances {
   incident: Incident | null;
   revertedChanges: RevertedChange[];
   pastSuspects?: PastSuspect[];
+  /** The repository's recent reverts and relands, whatever they were for. */
+  reversals?: OutcomeOf[];
   /** When the first failed build ended whose range holds the thread's pull request. */
   firstSuspectedAt?: number | null;
   /** Those made on this thread, and those on its workers. */

@@ -87,7 +87,7 @@ describe("a failure is sorted as", () => {
   test("recurring, when Buildbot has seen it on merged changes", async () => {
     const repo = newRepo();
     for (const build of [1, 2])
-      await running.report(repo.addPull({ files: [PATH] }), "assertion", {
+      await running.report(repo.addPull({ files: ["llvm/lib/IR/Use.cpp"] }), "assertion", {
         url: `https://ci.example.org/#/builders/1/builds/${build}`,
       });
     const pull = openPull(repo);

@@ -65,7 +65,7 @@ test("what Buildbot has seen on merged changes clears it, and the advisor's word
 
   for (const build of [1, 2]) {
     const url = `https://ci.example.org/#/builders/1/builds/${build}`;
-    await report(repo.addPull({ files: [PATH] }), "assertion", { url });
+    await report(repo.addPull({ files: ["llvm/lib/IR/Use.cpp"] }), "assertion", { url });
   }
   const pull = openPull(repo, [PATH]);
   await say(pull, BOT, FAILED, new Date(Date.now() + 5000).toISOString());

@@ -13,6 +13,7 @@ test.each([
   ['Revert "Reland "Cache leaders (#12)" (#20)"', ["reverted 20"]],
   ['gh-123: Revert "Cache leaders (#12)" (#50)', ["reverted 12"]],
   ['[3.13] gh-123: Revert "gh-99: Cache leaders (GH-12)" (GH-50)', ["reverted 12"]],
+  ['Revert "Cache leaders (#12)" and "Use it (#13)" (#50)', ["reverted 12", "reverted 13"]],
   ['Reland "Cache leaders" (#12)', ["relanded 12"]],
   ['Reapply "Cache leaders (#12)" (#14)\n\nThis reverts commit 0a1b2c3d4e.', ["relanded 12"]],
   ['Revert "Revert "Cache leaders (#12)" (#14)"', ["relanded 12"]],

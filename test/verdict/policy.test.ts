@@ -86,6 +86,16 @@ describe("beyond the policy", () => {
     expect(await ifLanded({})).toBe("not-this-change");
   });
 
+  test("a change may repeat its author's earlier one that met the failure, if that was cut short", async () => {
+    const others = [2, 3].map((day) => ({ log: "assertion", day }));
+    const ifFirstWas = (first) =>
+      lastBlame({ log: "assertion", ...first }, ...others, { log: "assertion", author: "same" });
+
+    expect(await ifFirstWas({ author: "same", complete: false })).toBe("unclear");
+    expect(await ifFirstWas({ author: "same" })).toBe("not-this-change");
+    expect(await ifFirstWas({ author: "other", complete: false })).toBe("not-this-change");
+  });
+
   test("a breakage vouches for nobody once a commit that looks like a mend has ended it", async () => {
     const isWitnessIfEndedBy = async (commit) => {
       const red = [{ built: "alike" }, { built: "alike" }];

@@ -1,11 +1,15 @@
 import type { RemoteRepository } from "../../github/remote-repository.js";
 import type { PushedCommit, ThreadDetails } from "../../github/schemas.js";
-import { claimsIn, pullRequestOf } from "../../history/claims.js";
+import { claimsIn, isRevertTitle, pullRequestOf, type Claim } from "../../history/claims.js";
 import type { Outcome } from "../../history/incident.js";
 import { saveOutcome } from "../../store/outcomes.js";
 import { saveProposals } from "../../store/proposals.js";
 import type { Repository } from "../../store/repositories.js";
 import type { Database } from "../../store/tables.js";
+
+/** A reland repeats most of a revert's files, so the first ones are enough to know it by. */
+const MOST_PATHS = 100;
+const NAMELESS_REVERT: Claim = { kind: "reverted", number: null, commit: null };
 
 export function claimsOfPull({ thread, body }: ThreadDetails, repository: string) {
   return claimsIn(`${thread.title}\n${body}`, repository, thread.number);
@@ -38,16 +42,12 @@ export function recordMerge(
 export function recordCommit(
   db: Database,
   repository: Repository,
-  { sha, message, url, at }: PushedCommit,
+  { sha, message, url, at, paths }: PushedCommit,
 ) {
   const byNumber = pullRequestOf(message);
   const pullUrl = url.replace(/\/commit\/\w+$/, `/pull/${byNumber ?? ""}`);
-  return recordClaims(db, repository, message, {
-    at,
-    byNumber,
-    byCommit: sha,
-    url: byNumber ? pullUrl : url,
-  });
+  const by = { at, byNumber, byCommit: sha, url: byNumber ? pullUrl : url };
+  return recordClaims(db, repository, message, by, paths);
 }
 
 export async function recordClosing(
@@ -73,10 +73,15 @@ export async function recordClaims(
   repository: Repository,
   message: string,
   by: Omit<Outcome, "kind">,
+  touched: string[] = [],
 ) {
+  const paths = touched.length > 0 ? touched.slice(0, MOST_PATHS) : undefined;
+  const claims = claimsIn(message, repository.name, by.byNumber);
+  if (paths && claims.length === 0 && isRevertTitle(message)) claims.push(NAMELESS_REVERT);
   const numbers: number[] = [];
-  for (const claim of claimsIn(message, repository.name, by.byNumber)) {
-    const number = await saveOutcome(db, repository.id, { ...claim, ...by });
+  for (const claim of claims) {
+    const outcome = { ...claim, ...by, ...(claim.kind === "reverted" && { paths }) };
+    const number = await saveOutcome(db, repository.id, outcome);
     if (number !== null) numbers.push(number);
   }
   return numbers;

@@ -95,9 +95,10 @@ async function recordLaterCommits(
   const seen = new Set(before.timeline?.commits.map(({ sha }) => sha));
   const later = commits.slice(commits.findIndex(({ sha }) => sha === revision) + 1);
   const numbers: number[] = [];
-  for (const { sha, message, url, committedAt } of later) {
+  for (const { sha, message, url, committedAt, files } of later) {
     if (url === null || seen.has(sha)) continue;
-    const commit = { sha, message, url, at: committedAt ?? Date.now() };
+    const paths = files.map(({ path }) => path);
+    const commit = { sha, message, url, at: committedAt ?? Date.now(), paths };
     numbers.push(...(await recordCommit(db, repository, commit)));
   }
   return numbers;

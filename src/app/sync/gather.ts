@@ -21,7 +21,7 @@ import type { ReportFacts } from "../../verdict/scene.js";
 import { rereadReports } from "../intake/record-report.js";
 import { configOf, configProblemsOf } from "../repository-config.js";
 import type { Archive } from "../services.js";
-import { pastSuspectsIn, revertedChangesIn } from "./recall-mended.js";
+import { pastSuspectsIn, reversalsAround, revertedChangesIn } from "./recall-mended.js";
 
 interface GatherOptions {
   /** In place of all the thread's reports. */
@@ -85,6 +85,7 @@ export async function recall(
     histories,
     revertedChanges: await revertedChangesIn(db, repositoryId, sightings),
     pastSuspects: await pastSuspectsIn(db, repositoryId, sightings, number),
+    reversals: await reversalsAround(db, repositoryId, sightings),
     firstSuspectedAt: number === null ? null : await firstSuspectedAt(db, repositoryId, number),
     ...(await recallActions(db, repositoryId, threadId, [...latest.keys()])),
     marks: await marksOnThread(db, repositoryId, number, [...workers]),

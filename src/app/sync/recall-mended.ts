@@ -1,9 +1,10 @@
 // The earlier changes that may have caused a failure. Their patches tell a reland that does not call
 // itself one.
-import type { Outcome, Sighting } from "../../history/incident.js";
+import { DAY, type Outcome, type Sighting } from "../../history/incident.js";
 import { SLOWEST_BUILD } from "../../history/resolutions.js";
 import { findBuild } from "../../store/builds.js";
 import { findCommits } from "../../store/commits.js";
+import { revertsAndRelandsSince } from "../../store/outcomes.js";
 import { findMendedSuspects, type MendedSuspect } from "../../store/suspects.js";
 import type { Database } from "../../store/tables.js";
 import { findThread, getChange } from "../../store/threads.js";
@@ -12,10 +13,19 @@ import type { PastSuspect, RevertedChange } from "../../verdict/scene.js";
 import type { Commit } from "../../verdict/timeline.js";
 
 /** A failure's first builds hold its culprit, and its latest may hold a change that made it worse. */
-const RECORDS_AT_EACH_END = 3;
+const BUILDS_AT_EACH_END = 3;
 /** A failure that comes back after a silence may have a new culprit. The longest silences count. */
 const MOST_RETURNS = 3;
 const MOST_OF_AUTHOR = 5;
+/** As long as a mark lasts, which is the longest that an earlier sighting can vouch for. */
+const REVERSALS_WITHIN = 90 * DAY;
+
+/** A first attempt may never have been a suspect, so every revert counts. */
+export async function reversalsAround(db: Database, repositoryId: number, sightings: Sighting[]) {
+  if (sightings.length === 0) return [];
+  const latest = Math.max(...sightings.map(({ at }) => at));
+  return revertsAndRelandsSince(db, repositoryId, latest - REVERSALS_WITHIN);
+}
 
 export async function revertedChangesIn(db: Database, repositoryId: number, sightings: Sighting[]) {
   const reverted = sightings
@@ -48,12 +58,15 @@ export async function pastSuspectsIn(
   return [
     ...mended.map((each) => withCommit(each, stored)),
     ...(await suspectsOfRecords(db, repositoryId, threads.filter(isRecord), number)),
-    ...(number === null ? [] : await changesOfAuthor(db, repositoryId, threads, number)),
+    ...(number === null ? [] : await earlierPulls(db, repositoryId, threads, number)),
   ];
 }
 
-/** A revert may be heard of late or never, and most second attempts have the author of the first. */
-async function changesOfAuthor(
+/**
+ * A revert may be heard of late or never. The first attempt is then likely among the first pull
+ * requests to meet the failure, or has the author of the second.
+ */
+async function earlierPulls(
   db: Database,
   repositoryId: number,
   sightings: Sighting[],
@@ -66,7 +79,10 @@ async function changesOfAuthor(
   const author = pulls.length > 0 && (await findThread(db, repositoryId, number))?.author;
   const own = pulls.filter(({ thread }) => author && thread.author === author);
   const suspects: PastSuspect[] = [];
-  for (const { threadId, thread, mergedAt } of own.slice(-MOST_OF_AUTHOR)) {
+  const first = pulls
+    .slice(0, BUILDS_AT_EACH_END)
+    .filter(({ thread }) => thread.outcomes.every(({ kind }) => kind !== "reverted"));
+  for (const { threadId, thread, mergedAt } of new Set([...first, ...own.slice(-MOST_OF_AUTHOR)])) {
     const { files, filesComplete } = (await getChange(db, threadId)) ?? UNKNOWN_CHANGE;
     const { title, author, number, url } = thread;
     const commit = {
@@ -122,8 +138,8 @@ function recordsAtEnds(records: Sighting[]): Set<number> {
     .sort((a, b) => b.silence - a.silence)
     .slice(0, MOST_RETURNS);
   const starts = [0, ...returns.map(({ index }) => index)];
-  const first = starts.flatMap((start) => records.slice(start, start + RECORDS_AT_EACH_END));
-  return new Set([...first, ...records.slice(-RECORDS_AT_EACH_END)].map((each) => each.threadId));
+  const first = starts.flatMap((start) => records.slice(start, start + BUILDS_AT_EACH_END));
+  return new Set([...first, ...records.slice(-BUILDS_AT_EACH_END)].map((each) => each.threadId));
 }
 
 function withCommit({ threadId, sha, ...mend }: MendedSuspect, commits: Commit[]): PastSuspect {

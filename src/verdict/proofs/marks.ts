@@ -22,7 +22,7 @@ import { canMachineCause, mayProvokeFault } from "./machine.js";
 import { passedUnmended } from "./other-builds.js";
 import type { Gap } from "./proof.js";
 import { lacksChange } from "./recurs.js";
-import { mayLandAgain, seemsToLandAgain } from "./relands.js";
+import { likelyAttempts, mayEchoAttempt, possibleAttempts } from "./relands.js";
 
 const INCIDENT_MARK_LIFE = 90 * DAY;
 /** How long a fault of the machines is taken to last once it is marked. */
@@ -74,7 +74,8 @@ export function gapInMark(mark: Mark, scene: Scene): Gap | null {
   if (keepsFailing(scene) || hasSpreadSince(mark, scene)) return "grown-worse";
   if (findOriginal(scene)) return "original-failed";
   // To share a file with some reverted change is enough only where the log names no cause.
-  if (failure.generic ? mayLandAgain(scene) : seemsToLandAgain(scene)) return "may-land-again";
+  const attempts = failure.generic ? possibleAttempts(scene) : likelyAttempts(scene);
+  if (mayEchoAttempt(scene, attempts)) return "may-land-again";
   if (isChangeMended(scene)) return "mended";
   // Any fault may end a test without a word, so only the builds can tell that it is the flake.
   return failure.generic && !passedUnmended(scene) ? "no-pass-since" : null;

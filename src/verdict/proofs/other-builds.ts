@@ -36,7 +36,7 @@ import { measure } from "../signals/measure.js";
 import { isStrong } from "../signals/signal.js";
 import { titleOf, type Commit, type ShownFailure } from "../timeline.js";
 import { witnessesOf } from "./recurs.js";
-import { mayLandAgain, saysItLandsAgain } from "./relands.js";
+import { mayEchoAttempt, mayLandAgain, saysItLandsAgain } from "./relands.js";
 
 // Released under this module's name.
 export { mayLandAgain, saysItLandsAgain };
@@ -189,7 +189,7 @@ export function showsInDetail({ failures }: PlacedBuild, failure: ShownFailure):
 }
 
 function wasSeenWithout(scene: Scene, course: Course, position: number): boolean {
-  if (!specificFailure(scene.failure) || mayLandAgain(scene)) return false;
+  if (!specificFailure(scene.failure) || mayEchoAttempt(scene)) return false;
   const builds = [...course.before, ...course.elsewhere];
   const without = builds.filter((build) => build.position < position && showsFailure(build));
   if (without.some((build) => showsInDetail(build, scene.failure))) return true;

@@ -21,7 +21,7 @@ import {
   showsInDetail,
 } from "./other-builds.js";
 import { recurs } from "./recurs.js";
-import { mayLandAgain } from "./relands.js";
+import { mayEchoAttempt } from "./relands.js";
 import { otherCommitBisected, provenGuilty } from "./trials.js";
 
 /** Why grounds for clearing a change fall short of a proof. */
@@ -51,7 +51,7 @@ export function findGrounds(scene: Scene): Grounds[] {
     machineFailed(scene),
     course && alreadyFailing(scene, course),
     outOfReach(scene),
-    mayLandAgain(scene) ? null : recurs(scene),
+    recursAlone(scene),
     course && passedAgain(scene, course),
   ].filter((grounds) => grounds !== null);
 }
@@ -90,7 +90,13 @@ export class Proof {
 function isSureFlake(grounds: Grounds, scene: Scene): boolean {
   if (grounds.rule !== "marked" || grounds.mark.kind !== "flaky") return false;
   if (!passedUnmended(scene) || isStillRedElsewhere(scene)) return false;
-  return !mayLandAgain(scene) && recurs(scene) !== null;
+  return recursAlone(scene) !== null;
+}
+
+/** It recurs, and not for an earlier attempt at the change. */
+function recursAlone(scene: Scene): Grounds | null {
+  const grounds = recurs(scene);
+  return grounds && !mayEchoAttempt(scene) ? grounds : null;
 }
 
 /** That a failure's first error is not this change's says nothing of the errors below it. */

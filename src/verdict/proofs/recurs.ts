@@ -9,7 +9,7 @@ import { positionOf } from "../range.js";
 import type { Scene } from "../scene.js";
 import { hasSpread, isChangeMended, keepsFailing } from "./flakes.js";
 
-const ENOUGH_BUILDS = 2;
+export const ENOUGH_BUILDS = 2;
 
 /** The same tests failed in the same way in two builds that lacked the change. */
 export function recurs(scene: Scene): Grounds | null {

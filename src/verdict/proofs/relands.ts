@@ -3,16 +3,22 @@ import { isRelandTitle, withoutPullNumber } from "../../history/claims.js";
 import type { Outcome, Sighting, Thread } from "../../history/incident.js";
 import { metOldFlake } from "../blame.js";
 import type { Diff } from "../change.js";
-import { isDocs } from "../documents.js";
 import { knownFiles } from "../known.js";
-import { isTestPath } from "../match-path.js";
-import { editsAlike, isRevert, sharesCode, takesBack, tellingLines } from "../mends.js";
+import { codeOf, editsAlike, isRevert, sharesCode, takesBack, tellingLines } from "../mends.js";
 import { isCommitOf, type Course } from "../range.js";
 import type { PastSuspect, RevertedChange, Scene } from "../scene.js";
 import { readEdits } from "../signals/read-edits.js";
 import { isDistinctive } from "../signals/read-names.js";
 import { titleOf, type Commit } from "../timeline.js";
 import { holds } from "./recurs.js";
+import {
+  hasOutlasted,
+  isBeforeChange,
+  MAY_BE_IN,
+  namedAttempts,
+  revertsOfItsFiles,
+  type Attempt,
+} from "./taken-out.js";
 
 const AROUND_TITLE = /^(?:\[[^\]]*\] ?)+|\W+(?:take|attempt|try|v) ?#?\d\W*$/gi;
 
@@ -21,14 +27,56 @@ type Original = Diff & Pick<Commit, "message" | "author">;
 
 /** A failure like an earlier one cannot vouch for a change that shares code with what was reverted. */
 export function mayLandAgain(scene: Scene): boolean {
-  const reverts = revertsBefore(scene);
-  const originals = revertedWithFailure(scene).filter(({ number }) => !wasBystander(number, scene));
-  return (
-    seemsToLandAgain(scene) ||
-    reverts.some((revert) => isUnread(revert, scene)) ||
-    (scene.pastSuspects ?? []).some(isUnknown) ||
-    [...originals, ...reverts].some((other) => sharesCode(codeOf(other), scene.change))
-  );
+  return possibleAttempts(scene).length > 0;
+}
+
+/** It says so, undoes a revert, or repeats a change that was reverted or may have been. */
+export function seemsToLandAgain(scene: Scene): boolean {
+  return likelyAttempts(scene).length > 0;
+}
+
+/**
+ * The sightings that would vouch for the change may be the doing of an earlier attempt at it. They
+ * are not if the failure went on well after every attempt was taken out.
+ */
+export function mayEchoAttempt(scene: Scene, attempts = possibleAttempts(scene)): boolean {
+  const outAt = [...attempts, ...revertsOfItsFiles(scene)].map((attempt) => attempt.outAt);
+  return outAt.length > 0 && !hasOutlasted(Math.max(...outAt), scene);
+}
+
+/** As `likelyAttempts`, with those that only share a file with the change, or are unknown. */
+export function possibleAttempts(scene: Scene): Attempt[] {
+  const sharesFile = (other: Diff) => sharesCode(codeOf(other), scene.change);
+  return [
+    ...likelyAttempts(scene),
+    ...revertsBefore(scene)
+      .filter((revert) => isUnread(revert, scene) || sharesFile(revert))
+      .map(takenOutBy),
+    ...revertedWithFailure(scene).filter((it) => sharesFile(it) && !wasBystander(it.number, scene)),
+    ...(scene.pastSuspects?.some((suspect) => isUnknown(suspect, scene)) ? [MAY_BE_IN] : []),
+  ];
+}
+
+export function likelyAttempts(scene: Scene): Attempt[] {
+  const { pastSuspects = [] } = scene;
+  const suspects = suspectsTakenOut(scene);
+  const mayBeIn =
+    hasTitleOfOtherPull(scene) ||
+    pastSuspects.some(
+      ({ commit, isLikelyIn }) => isLikelyIn && commit && repeatsClosely(scene, commit),
+    );
+  return [
+    ...(mayBeIn ? [MAY_BE_IN] : []),
+    ...(saysItLandsAgain(scene) ? namedAttempts(scene) : []),
+    ...[...revertsBefore(scene), ...suspects.filter((each) => isRevert(each, scene.repository))]
+      .filter((revert) => undoes(scene, revert))
+      .map(takenOutBy),
+    ...[...revertedWithFailure(scene), ...suspects].filter((original) => repeats(scene, original)),
+  ];
+}
+
+function takenOutBy({ committedAt }: Commit): Attempt {
+  return { outAt: committedAt ?? Infinity };
 }
 
 /** The failure showed before that pull request landed, and again after its revert. */
@@ -39,22 +87,6 @@ function wasBystander(number: number, scene: Scene): boolean {
   return sightings
     .filter(({ thread }) => thread.number === number)
     .every((each) => metOldFlake(each, scene) && each.thread.outcomes.every(wasOutlived));
-}
-
-/** It says so, undoes a revert, or repeats a change that was reverted or may have been. */
-export function seemsToLandAgain(scene: Scene): boolean {
-  const { pastSuspects = [] } = scene;
-  const suspects = suspectsTakenOut(scene);
-  const reverts = suspects.filter((suspect) => isRevert(suspect, scene.repository));
-  return (
-    saysItLandsAgain(scene) ||
-    hasTitleOfOtherPull(scene) ||
-    pastSuspects.some(
-      ({ commit, isLikelyIn }) => isLikelyIn && commit && repeatsClosely(scene, commit),
-    ) ||
-    [...revertsBefore(scene), ...reverts].some((revert) => undoes(scene, revert)) ||
-    [...revertedWithFailure(scene), ...suspects].some((original) => repeats(scene, original))
-  );
 }
 
 function undoes({ change, title }: Scene, revert: Commit): boolean {
@@ -81,7 +113,14 @@ function repeats(scene: Scene, original: Original): boolean {
 function repeatsClosely(scene: Scene, original: Original): boolean {
   const { change } = scene;
   if (editsAlike(change, original) || repeatsTitle(scene, titleOf(original))) return true;
+  if (sharesCode(withheldOf(original), change) || sharesCode(original, withheldOf(change)))
+    return true;
   return sharedFunctions(original, change).some(isDistinctive);
+}
+
+/** A file whose patch is absent may hold any line. */
+function withheldOf(diff: Diff): Diff {
+  return { ...diff, files: codeOf(diff).files.filter(({ patch }) => patch === undefined) };
 }
 
 /** People put a tag before a title, and "take 2" after it. */
@@ -116,20 +155,15 @@ export function saysItLandsAgain({ change, title }: Scene): boolean {
   return change.relands.length > 0 || isRelandTitle(title ?? "");
 }
 
-/** Many unrelated changes update the same tests and release notes. */
-function codeOf(diff: Diff): Diff {
-  const files = diff.files.filter(({ path }) => !isTestPath(path) && !isDocs(path));
-  return files.length > 0 ? { ...diff, files } : diff;
-}
-
 function showsItsLines(diff: Diff): boolean {
   const count = tellingLines(diff, "add").size + tellingLines(diff, "del").size;
   return count > 0 && diff.files.every(({ patch }) => patch !== undefined);
 }
 
-/** Nothing shows whether it was reverted, or what it was. */
-function isUnknown({ commit, mend, isLikelyIn }: PastSuspect): boolean {
-  return mend === null && !isLikelyIn && commit !== null && !knownFiles(commit);
+/** Nothing shows whether it was reverted, or what it was. A bystander's pull request seldom was. */
+function isUnknown({ commit, mend, isLikelyIn }: PastSuspect, { author }: Scene): boolean {
+  if (mend !== null || commit === null || knownFiles(commit)) return false;
+  return !isLikelyIn || commit.author === (author ?? commit.author);
 }
 
 /** The files of commits before the builder's last build are not fetched, as they are no suspects. */
@@ -139,7 +173,7 @@ function isUnread(revert: Commit, { course }: Scene): boolean {
 }
 
 /** The other pull requests that showed the failure, and were reverted before this change landed. */
-function revertedWithFailure(scene: Scene): (Original & RevertedChange)[] {
+function revertedWithFailure(scene: Scene): (Original & RevertedChange & Attempt)[] {
   const { incident, revertedChanges, number } = scene;
   const wasStillIn = ({ outcomes }: Thread) => {
     const reverts = outcomes.filter(({ kind }) => kind === "reverted");
@@ -149,24 +183,20 @@ function revertedWithFailure(scene: Scene): (Original & RevertedChange)[] {
   return revertedChanges.flatMap((original) => {
     const thread = threads.find((each) => each.number === original.number);
     const isOut = thread !== undefined && thread.number !== number && !wasStillIn(thread);
-    return isOut ? { ...original, message: thread.title ?? "", author: thread.author } : [];
+    if (!isOut) return [];
+    const outAt = thread.outcomes.find(({ kind }) => kind === "reverted")?.at ?? Infinity;
+    return { ...original, message: thread.title ?? "", author: thread.author, outAt };
   });
 }
 
 /** The suspects of earlier sightings that were reverted before this change landed, or may have been. */
-function suspectsTakenOut(scene: Scene): Commit[] {
+function suspectsTakenOut(scene: Scene): (Commit & Attempt)[] {
   const { pastSuspects = [] } = scene;
   return pastSuspects.flatMap(({ commit, mend, isLikelyIn }) => {
     const mayBeOut = mend ? mend.kind === "reverted" && isBeforeChange(mend, scene) : !isLikelyIn;
-    return commit && mayBeOut && !isCommitOf(scene, commit) ? commit : [];
+    if (!commit || !mayBeOut || isCommitOf(scene, commit)) return [];
+    return { ...commit, outAt: mend?.at ?? Infinity };
   });
-}
-
-/** The change may be that very revert, and then lands nothing again. */
-function isBeforeChange(revert: Omit<Outcome, "url">, { change, number, sha }: Scene): boolean {
-  const isItself =
-    (number !== null && revert.byNumber === number) || (sha !== null && revert.byCommit === sha);
-  return !isItself && revert.at <= (change.mergedAt ?? Infinity);
 }
 
 // Each suspect of a range asks for the same list.
