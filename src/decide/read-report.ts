@@ -19,7 +19,7 @@ import { readClues } from "../verdict/signals/read-clues.js";
 import type { ShownFailure } from "../verdict/timeline.js";
 
 /** Raise this when a stored report would now be read or fingerprinted differently, or not cleared. */
-export const DERIVATION_VERSION = 9;
+export const DERIVATION_VERSION = 10;
 
 const STEP_HEADING = /^Step \d+ \((.*?)\) (?:failure|exception)\b/;
 

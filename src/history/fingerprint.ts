@@ -28,18 +28,25 @@ export function fingerprinted(failure: Failure): Fingerprinted {
   const identity = identify(failure);
   const parts = identity ?? ["generic", denoise(failure.message), ...roughPlace(failure)];
   const fingerprint = hash("sha256", [failure.kind, ...parts].join("\n")).slice(0, 16);
-  return Object.assign({}, failure, { fingerprint, generic: identity === null }, checkOf(failure));
+  return Object.assign(
+    {},
+    failure,
+    { fingerprint, generic: identity === null },
+    withDetails(failure),
+  );
 }
 
-/**
- * One test may hold several checks that fail with `0 != 1`. Lines move too often to be part of a
- * fingerprint, but a failure on one line must not vouch for a failure on another.
- */
-function checkOf(failure: Failure): Pick<Failure, "details"> {
-  const { kind, location, details = [] } = failure;
-  if (kind !== "test-mismatch" || !location?.line) return {};
-  if (!fitsSeveralChecks(failure)) return {};
-  return { details: [...new Set([...details, `line ${location.line}`])] };
+function withDetails(failure: Failure): Pick<Failure, "details"> {
+  const added = tellApart(failure);
+  return added.length > 0 ? { details: [...new Set([...(failure.details ?? []), ...added])] } : {};
+}
+
+/** What changes too often to be part of a fingerprint, but keeps one fault from vouching for another. */
+function tellApart({ kind, location, targets }: Failure): string[] {
+  // Each library may lack the same dependency for a reason of its own.
+  if (kind === "link-error") return targets.map((target) => `target ${basename(target)}`);
+  // One test may hold several checks in the same words.
+  return kind === "test-mismatch" && location?.line ? [`line ${location.line}`] : [];
 }
 
 /** What every sighting of this fault shares and no other fault does, if the log shows that. */

@@ -86,6 +86,7 @@ export const LLVM: Project = {
 
 const FORTRAN_TESTS = { tests: /fortran|\.f(?:\d\d)?$/i, needs: ["flang", "flang-rt"] };
 const CLANG_IR_TESTS = { tests: /\bCIR/, needs: ["mlir"] };
+const TIDY_TESTS = { tests: /clang[_-]tidy|module_std/, needs: ["clang-tools-extra"] };
 /** Any of libc's tests may run on a GPU, through offload's loader. */
 const GPU_TESTS = { tests: /./, needs: ["offload"] };
 
@@ -99,7 +100,7 @@ const DIRECTORIES: Record<string, Partial<Component>> = {
   clang: { bootstrap: true, suites: ["Clang"], testCases, someTestsNeed: [CLANG_IR_TESTS] },
   lld: { bootstrap: true, suites: ["lld"], testCases },
   libc: { bootstrap: true, suites: ["libc"], someTestsNeed: [GPU_TESTS] },
-  libcxx: { bootstrap: true, suites: ["libc++", "llvm-libc++"] },
+  libcxx: { bootstrap: true, suites: ["libc++", "llvm-libc++"], someTestsNeed: [TIDY_TESTS] },
   libcxxabi: { bootstrap: true, suites: ["libc++abi", "llvm-libc++abi"] },
   libunwind: { bootstrap: true, suites: ["libunwind", "llvm-libunwind"] },
   "compiler-rt": {

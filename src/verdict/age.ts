@@ -74,6 +74,14 @@ export function seemsMendedIn(url: string, course: Course): boolean {
   return since.some((commit) => seemsToMend(commit, suspects));
 }
 
+/** The builder recovered with a commit that has a strong signal, as one that updates the test has. */
+export function wasEndedByLinkedEdit(scene: Scene): boolean {
+  const { course } = scene;
+  const free = course?.after.find(({ shows }) => shows === "absent");
+  if (!course || !free) return false;
+  return commitsEnding(course, free).some((commit) => measure(commit, scene).some(isStrong));
+}
+
 /** Lately it has also failed builds whose own changes have no link to it, and nobody mended it. */
 export function strikesBystanders({ incident, failure, report }: Scene): boolean {
   if (!incident || isBuildError(failure)) return false;

@@ -1,5 +1,5 @@
 import { isBuildError } from "../log/failure.js";
-import { isDeterministic } from "./age.js";
+import { isDeterministic, wasEndedByLinkedEdit } from "./age.js";
 import { charge } from "./blame.js";
 import { pointsTowards, type Blame, type Doubt, type Evidence } from "./evidence.js";
 import { knownCourse, knownFiles } from "./known.js";
@@ -67,7 +67,7 @@ export function isSuspected({ blame, evidence }: Pick<Verdict, "blame" | "eviden
 export function isWitness(scene: Scene, verdict: Verdict): boolean {
   const { report, course, change } = scene;
   if (report.source !== "reporter" || isSuspected(verdict) || notBuilt(scene)) return false;
-  if (report.premerge || wasMendedBreakage(scene)) return false;
+  if (report.premerge || wasMendedBreakage(scene) || wasEndedByLinkedEdit(scene)) return false;
   if (!course?.range.isWhole) return scene.thread?.type === "pull" && knownFiles(change) !== null;
   return course.ranking.suspects.every(
     ({ commit, signals }) => knownFiles(commit) && signals.length === 0,

@@ -11,7 +11,13 @@ import type { Circumstances, Scene } from "./scene.js";
 type OutOfReach = Extract<Grounds, { rule: "out-of-reach" }>;
 
 const DOCS_WORK =
-  /(?<![a-z])(?:docs?|documentation|man(?:ual|pages?))(?![a-z])|doc-?tests?|docutils|sphinx|doxygen|rustdoc|asciidoc|pandoc|mkdocs|mdbook|docusaurus|jekyll|hugo|markdown|readme|spell|linkcheck|\.(?:rst|md|adoc)\b/i;
+  /(?<![a-z])(?:docs?|document(?:ation|ed)|man(?:ual|pages?))(?![a-z])|doc-?tests?|docutils|sphinx|doxygen|rustdoc|asciidoc|pandoc|mkdocs|mdbook|docusaurus|jekyll|hugo|markdown|readme|spell|linkcheck|\.(?:rst|md|adoc)\b/i;
+
+/** `TestDocsUpToDate`, but not `Docker` or `XmlDocument`. */
+const DOCS_IN_NAME = /[a-z](?:Docs?|Document(?:ation|ed)|Manual)(?![a-z])|\bDocs?[A-Z]/;
+
+/** A project's components share one CMake cache and one output tree, which these can set up. */
+const SHARED_CMAKE = /^[^/]+\/CMakeLists\.txt$|\.cmake(?:\.in)?$/;
 
 const ABOUT_VERSION = /(?<![a-zA-Z])(?:version|VERSION)|Version/;
 
@@ -65,7 +71,8 @@ function readsDocs(docs: string[], { failure, report }: Circumstances): boolean 
     return true;
   const text = [...names, cause?.text, context, passage].join("\n");
   const lists = [findDocumentNames(text), report.documentNames ?? null];
-  return DOCS_WORK.test(text) || docs.some((path) => lists.some((list) => isNamed(path, list)));
+  if (DOCS_WORK.test(text) || tests.some((test) => DOCS_IN_NAME.test(test))) return true;
+  return docs.some((path) => lists.some((list) => isNamed(path, list)));
 }
 
 function acrossMap(paths: string[], circumstances: Circumstances): OutOfReach | null {
@@ -92,7 +99,7 @@ function acrossMap(paths: string[], circumstances: Circumstances): OutOfReach | 
 
 /** A component, or only its test cases, which reach no other component that does not name them. */
 function partOf(path: string, { components, failure }: Circumstances): string | null {
-  const owner = componentOfPath(components, path);
+  const owner = SHARED_CMAKE.test(path) ? null : componentOfPath(components, path);
   if (owner === null || !components[owner]?.testCases?.test(path)) return owner;
   const { command, context, location } = failure;
   const isRead = [command, context, location?.file].join().includes(basename(path));

@@ -176,6 +176,20 @@ test("a generic failure outside any test cannot be marked flaky", async () => {
   );
 });
 
+test.each([
+  ["the same timeout", "test timeout", "test timeout", "not-this-change"],
+  ["a timeout of more tests", "test timeout", "two timeouts", "unclear"],
+  ["a step that hangs again", "step timeout", "step timeout", "unclear"],
+])("after unrelated, another builder reports %s", async (_, first, later, verdict) => {
+  const pull = await failedPull(newRepo(), first);
+  await command(pull, "triager", "/triage unrelated");
+  expect(verdictOf(pull)).toBe("not-this-change");
+
+  const report = llvmComment(LOGS[later], { builder: "other" });
+  await say(pull, "llvm-ci", report, new Date(Date.now() + 5000).toISOString());
+  expect(verdictOf(pull)).toBe(verdict);
+});
+
 test("with several failures, a mark asks for the number", async () => {
   const repo = newRepo();
   const pull = await failedPull(repo, "assertion");
@@ -305,6 +319,7 @@ describe("a clearing is taken back when its grounds go", () => {
 
   test.each([
     ["is blamed", (witness) => say(witness, "triager", "/triage caused")],
+    ["loses its report", (witness) => witness.deleteComment(witness.comments[0])],
     [
       "is reverted",
       (witness, repo) => repo.push([{ message: `Revert "It (#${witness.number})"` }]),

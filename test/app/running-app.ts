@@ -11,12 +11,6 @@ export const ROLES = { triager: "triage", maintainer: "maintain", reader: "read"
 /** One real server for a file's tests, each of which works in a repository of its own. */
 export function useApp(envOf = () => ({})) {
   let owners = 0;
-  let edits = 0;
-  // With no patch, a change to the same file might repeat an earlier one.
-  const unrelatedEdit = () => ({
-    path: "llvm/lib/Support/Path.cpp",
-    patch: `@@ -1,0 +1,1 @@\n+Depth += ${++edits};`,
-  });
   const running = {
     newRepo: (options) =>
       running.github.addRepo(`owner-${++owners}/llvm-project`, { roles: ROLES, ...options }),
@@ -34,7 +28,7 @@ export function useApp(envOf = () => ({})) {
 
     /** A merged pull request on which the bot has reported. */
     async failedPull(repo, log, options) {
-      const pull = repo.addPull({ files: [unrelatedEdit()], ...options });
+      const pull = repo.addPull({ files: ["llvm/lib/Support/Path.cpp"], ...options });
       await running.report(pull, log);
       return pull;
     },
@@ -44,7 +38,7 @@ export function useApp(envOf = () => ({})) {
       const pulls = [];
       for (let daysAgo = count; daysAgo > 0; daysAgo--) {
         const createdAt = new Date(Date.now() - daysAgo * DAY).toISOString();
-        const pull = repo.addPull({ files: [unrelatedEdit()], createdAt });
+        const pull = repo.addPull({ files: ["llvm/lib/Support/Path.cpp"], createdAt });
         const url = `https://buildbot.example.org/#/builders/2/builds/${pull.number}`;
         await running.say(pull, "llvm-ci", llvmComment(LOGS[log], { url }), createdAt);
         pulls.push(pull);

@@ -108,7 +108,7 @@ test("so has another error with the same fingerprint", () => {
 });
 
 test.each([
-  ["many symbols", `FAILED: cart\n${undefinedSymbols(60).join("\n")}`, 59],
+  ["many symbols", `FAILED: cart\n${undefinedSymbols(60).join("\n")}`, 60],
   [
     "a flood of errors",
     Array.from(

@@ -34,10 +34,13 @@ export function stackDump(pass: string, frames: string[]): string {
 
 const ASSERTION = `opt: ${SOURCE}/llvm/lib/Transforms/Scalar/GVN.cpp:412: void llvm::GVNPass::verifyLeader(llvm::Value*): Assertion \`LeaderTable.count(V) && "value has no leader in this scope"' failed.`;
 const CAST = `opt: ${SOURCE}/llvm/include/llvm/Support/Casting.h:578: decltype(auto) llvm::cast(From*) [with To = llvm::PHINode; From = llvm::Value]: Assertion \`isa<To>(Val) && "cast<Ty>() argument of incompatible type!"' failed.`;
+const ADD_TEST = ["LLVM :: CodeGen/X86/add.ll", "llvm/test/CodeGen/X86/add.ll"] as const;
+const UNDEFINED =
+  "ld.lld: error: undefined symbol: llvm::object::readSymbolIndex(llvm::StringRef)\n>>> referenced by llvm-nm.cpp\nclang++: error: linker command failed with exit code 1 (use -v to see invocation)";
 const GVN_TEST = "LLVM :: Transforms/GVN/leader.ll";
 
-function mismatch(test: string, file: string): string {
-  const complaint = `${SOURCE}/${file}:12:10: error: CHECK: expected string not found in input`;
+function mismatch(test: string, file: string, line = 12): string {
+  const complaint = `${SOURCE}/${file}:${line}:10: error: CHECK: expected string not found in input`;
   return litFailure(test, `${complaint}\n; CHECK: ret i32 7\n         ^`);
 }
 
@@ -85,7 +88,18 @@ export const LOGS = {
     ])}`,
   ),
   "exit code": litFailure(GVN_TEST, ""),
-  mismatch: mismatch("LLVM :: CodeGen/X86/add.ll", "llvm/test/CodeGen/X86/add.ll"),
+  mismatch: mismatch(...ADD_TEST),
+  "mismatch further down": mismatch(...ADD_TEST, 900),
+  "tidy check": mismatch(
+    "llvm-libc++-shared.cfg.in :: libcxx/clang_tidy.sh.cpp",
+    "libcxx/test/a.cpp",
+  ),
+  "check of the docs": "--- FAIL: TestDocsUpToDate (0.01s)\n    gen_test.go:40: out of date\nFAIL",
+  "check of the options": "--- FAIL: TestOptions (0.01s)\n    gen_test.go:40: out of date\nFAIL",
+  "silent checkout": "Step 2 (checkout) failure: update (failure)",
+  "refused link":
+    "Step 2 (checkout) failure: update (failure)\nerror: unable to create symlink lldb/test/link: Permission denied\nfatal: Could not reset index file to revision 'HEAD'.",
+  "full disk in a target": failedTarget("lib/Tables.inc", "tblgen: No space left on device"),
   "lldb mismatch": mismatch("lldb-shell :: Unwind/frame.test", "lldb/test/Shell/Unwind/frame.test"),
   "flang mismatch": mismatch("Flang :: Lower/array.f90", "flang/test/Lower/array.f90"),
   "own input": linking("lld/test/ELF/add.s"),
@@ -136,10 +150,8 @@ READ of size 8 at 0x5020000000b0 thread T0
     "lib/IR/CMakeFiles/LLVMCore.dir/Verifier.cpp.o",
     `${SOURCE}/llvm/lib/IR/Verifier.cpp:88:12: error: use of undeclared identifier 'joinItems'`,
   ),
-  "link error": failedTarget(
-    "bin/llvm-nm",
-    "ld.lld: error: undefined symbol: llvm::object::readSymbolIndex(llvm::StringRef)\n>>> referenced by llvm-nm.cpp\nclang++: error: linker command failed with exit code 1 (use -v to see invocation)",
-  ),
+  "link error": failedTarget("bin/llvm-nm", UNDEFINED),
+  "link error in another target": failedTarget("bin/llvm-size", UNDEFINED),
   "full disk":
     "fatal error: error in backend: IO failure on output stream: No space left on device",
   "assertion and a full disk": `cp: error writing '/cache/a.tar': No space left on device\n${litFailure(GVN_TEST, ASSERTION)}`,

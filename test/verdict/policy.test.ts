@@ -49,6 +49,22 @@ describe("beyond the policy", () => {
     expect(await ifReported(3.3, "slow")).toBe("not-this-change");
   });
 
+  test.each([
+    ["lldb/CMakeLists.txt", "unclear"],
+    ["lldb/cmake/modules/FindPython.cmake", "unclear"],
+    ["lldb/source/Core/CMakeLists.txt", "not-this-change"],
+  ])("a component's CMake set-up may reach any other: %s", async (path, blame) => {
+    expect(await lastBlame({ log: "mismatch", files: [path] })).toBe(blame);
+  });
+
+  test("a docs build may fetch from a host that a document names", async () => {
+    const ifAdded = (adds) =>
+      lastBlame({ log: "download", builder: "docs", files: [{ path: "docs/install.md", adds }] });
+
+    expect(await ifAdded("curl https://example.org/install.sh")).toBe("unclear");
+    expect(await ifAdded("Run the installer.")).toBe("not-this-change");
+  });
+
   const LINE = "UseCache = true;";
   const PATH = "llvm/lib/Support/Table.cpp";
   const editOf = (edit) => ({ files: [{ path: PATH, ...edit }] });
@@ -86,6 +102,14 @@ describe("beyond the policy", () => {
     expect(await ifLanded({})).toBe("not-this-change");
   });
 
+  test("another author may land the first change again, whose revert went unheard", async () => {
+    const earlier = [{ log: "assertion", ...editOf({ adds: LINE }) }, { log: "assertion" }];
+    const ifAdded = (adds) => lastBlame(...earlier, { log: "assertion", ...editOf({ adds }) });
+
+    expect(await ifAdded(LINE)).toBe("unclear");
+    expect(await ifAdded("Rows.reserve(Count + 1);")).toBe("not-this-change");
+  });
+
   test("a change may repeat its author's earlier one that met the failure, if that was cut short", async () => {
     const others = [2, 3].map((day) => ({ log: "assertion", day }));
     const ifFirstWas = (first) =>
@@ -96,9 +120,19 @@ describe("beyond the policy", () => {
     expect(await ifFirstWas({ author: "other", complete: false })).toBe("not-this-change");
   });
 
+  test("a failure that ends with an update of its test is no flake", async () => {
+    const earlier = [{ log: "mismatch" }, { log: "mismatch" }];
+    const ifEndedBy = (commit) => {
+      const history = [{ built: "passed" }, {}, "this", { ...commit, built: "passed" }];
+      return lastBlame(...earlier, { log: "mismatch", history });
+    };
+
+    expect(await ifEndedBy({ files: ["llvm/test/CodeGen/X86/add.ll"] })).toBe("unclear");
+    expect(await ifEndedBy({})).toBe("not-this-change");
+  });
+
   test("a breakage vouches for nobody once a commit that looks like a mend has ended it", async () => {
-    const isWitnessIfEndedBy = async (commit) => {
-      const red = [{ built: "alike" }, { built: "alike" }];
+    const isWitnessIfEndedBy = async (commit, red = [{ built: "alike" }, { built: "alike" }]) => {
       const culprit = editOf({ adds: LINE });
       const history = [
         { built: "passed" },
@@ -114,6 +148,11 @@ describe("beyond the policy", () => {
     expect(await isWitnessIfEndedBy({ files: [PATH] })).toBe(false);
     expect(await isWitnessIfEndedBy({ complete: false })).toBe(false);
     expect(await isWitnessIfEndedBy({})).toBe(true);
+    // After one red build, it takes more to tell a mend from a flake that passed again.
+    expect(await isWitnessIfEndedBy({ files: [PATH] }, [])).toBe(true);
+    expect(await isWitnessIfEndedBy({ files: ["llvm/test/Transforms/GVN/leader.ll"] }, [])).toBe(
+      false,
+    );
   });
 
   test("a shared file makes a reland of a change that met the flake only after its revert", async () => {

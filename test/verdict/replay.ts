@@ -51,7 +51,12 @@ function recordOf(thread, log, index) {
   const projects =
     thread.projects ?? [...new Set(files.map(({ path }) => path.split("/")[0]))].join();
   const builder = thread.builder ?? `builder-${index}`;
-  const names = { builder, worker, projects, url: buildUrl(thread.build ?? number, index) };
+  const names = {
+    builder,
+    worker: [worker].flat().at(index) ?? worker,
+    projects,
+    url: buildUrl(thread.build ?? number, index),
+  };
   return {
     ...{ number, type, source, title, files, filesComplete: complete },
     author: thread.author ?? `author-${number}`,

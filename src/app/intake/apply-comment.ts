@@ -3,6 +3,7 @@ import { statedBlame } from "../../comment/markers.js";
 import { isReporter } from "../../config/config.js";
 import type { CommentEvent } from "../../github/events.js";
 import { saveCommand } from "../../store/commands.js";
+import { clearedAlike } from "../../store/incidents.js";
 import { atomically } from "../../store/open-database.js";
 import { commentKey, withdrawReport } from "../../store/reports.js";
 import type { Repository } from "../../store/repositories.js";
@@ -82,10 +83,13 @@ async function withdraw(
   event: CommentEvent,
   at: number,
 ) {
+  const { number } = event.thread;
+  // The report may have vouched for others, which can be found only while it is stored.
+  const cleared = await clearedAlike(services.db, repository.id, number);
   await atomically(services.db, (on) =>
     withdrawReport(on, repository.id, commentKey(event.comment.id), at),
   );
-  await requestSyncByNumber(services, origin, repository.id, [event.thread.number]);
+  await requestSyncByNumber(services, origin, repository.id, [number, ...cleared]);
 }
 
 /** The App never answers itself, but learns here of a twin, or that its comment was deleted. */

@@ -2,7 +2,7 @@
 // is known from earlier sightings or from a maintainer's mark.
 import type { Sighting } from "../../history/incident.js";
 import { isMended } from "../../history/resolutions.js";
-import { hasTurnedSteady } from "../age.js";
+import { hasTurnedSteady, wasEndedByLinkedEdit } from "../age.js";
 import { buildersOf, findMending } from "../blame.js";
 import { saysItMends } from "../mends.js";
 import {
@@ -26,7 +26,7 @@ export function isChangeMended(scene: Scene): boolean {
   const own = course.commits.filter((commit) => isCommitOf(scene, commit));
   const later = course.commits.slice(course.position + 1);
   if (later.some((commit) => saysItMends(commit, own))) return true;
-  return findMending(course, repository ?? "", scene) !== null;
+  return wasEndedByLinkedEdit(scene) || findMending(course, repository ?? "", scene) !== null;
 }
 
 /** Another builder may have shown it since the change, and has not been free of it since. */

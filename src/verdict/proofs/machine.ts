@@ -1,3 +1,4 @@
+import { subjectsOf } from "../../history/subjects.js";
 import type { Failure } from "../../log/failure.js";
 import type { ChangedFile } from "../change.js";
 import type { Grounds } from "../evidence.js";
@@ -13,7 +14,10 @@ const COMPILED_FILE =
   /\.(?:[ch](?:c|pp|xx)?|inc|def|td|ll|mir|mlir|s|mm?|cu|f\d*|rs|go|java|swift)$/i;
 /** Git refuses these because of what was committed, not because of the worker. */
 const BAD_TREE =
-  /invalid path|file ?name too long|not our ref|did not contain|no submodule mapping/i;
+  /invalid path|unable to checkout working tree|file ?name too long|not our ref|did not contain|no submodule mapping/i;
+/** Windows cannot check these out, and a bot's excerpt of a failed checkout is often empty. */
+const UNPORTABLE_PATH =
+  /(?:^|\/)(?:con|prn|aux|nul|com\d|lpt\d)(?:[./]|$)|[<>:"|?*\\]|[. ](?:\/|$)|^.{200}/i;
 const HOST = /(?<=:\/\/|@|host:? |host='|proxy:? |to |resolving ')[\w-]+(?:\.[\w-]+)+/gi;
 const NAME_OR_REF =
   /\b[0-9a-f]{7,40}\b|(?<=resolve host:? |(?:remote ref|branch|tag|object|tree):? '?)[\w./-]{2,}/gi;
@@ -37,15 +41,30 @@ export function machineFailed(scene: Scene): Grounds | null {
   // Changes cause exhausted memory and lost workers too.
   if (fault === null || fault === "memory" || fault === "lost-worker") return null;
   const grounds = { rule: "worker-failed", fault, worker: report.header?.worker ?? null } as const;
-  if (fault === "disk") return grounds;
+  if (fault === "disk") return fillsSeveralDisks(scene) ? null : grounds;
 
-  if (!knownFiles(change) || failure.tests.length > 0 || BAD_TREE.test(failure.context))
-    return null;
+  if (!knownFiles(change) || failure.tests.length > 0 || mayBeBadTree(scene)) return null;
   const { text, hosts } = readFault(scene);
   // A smoke test fails in these words too, when the change has broken the server that it calls.
   const isFar = hosts.length > 0 && !hosts.some((host) => OWN_HOST.test(host));
   if (fault === "network" && (LOOPBACK.test(text) || !(isFar || FAR_FAULT.test(text)))) return null;
   return mayProvokeFault(scene) ? null : grounds;
+}
+
+/** A target or a test that writes without end fills the disk of each worker that runs it. */
+function fillsSeveralDisks({ alike, failure }: Scene): boolean {
+  const own = subjectsOf(failure);
+  const failsAlike = (other: Scene["failure"]) =>
+    other.workerFault === "disk" && subjectsOf(other).some((subject) => own.includes(subject));
+  const reports = alike.filter(({ failures }) => failures.some(failsAlike));
+  return new Set(reports.map(({ header, key }) => header?.worker ?? key)).size > 1;
+}
+
+function mayBeBadTree({ failure, report, change }: Scene): boolean {
+  const text = [failure.message, failure.context, report.passages?.[failure.fingerprint]].join();
+  if (BAD_TREE.test(text)) return true;
+  if (failure.workerFault !== "checkout") return false;
+  return change.files.some(({ path }) => text.includes(path) || UNPORTABLE_PATH.test(path));
 }
 
 /** A change can name a bad revision or host, or drop a dependency so that two steps share a file. */
@@ -101,7 +120,6 @@ function mayFetch({ path, patch }: ChangedFile, names: string[] | null): boolean
   // A submodule's patch shows its new revision, and not what that changes.
   if (BUILD_FILE.test(path) || isBuildFile(path) || patch?.includes("+Subproject commit "))
     return true;
-  if (isDocs(path)) return false;
-  if (patch === undefined || names === null) return !COMPILED_FILE.test(path);
+  if (patch === undefined || names === null) return !isDocs(path) && !COMPILED_FILE.test(path);
   return names.some((name) => patch.includes(name));
 }

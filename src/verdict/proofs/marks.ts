@@ -14,6 +14,7 @@ import { isFileOfTest } from "../../log/test-files.js";
 import { reportedPart } from "../age.js";
 import { buildersOf, findOriginal } from "../blame.js";
 import type { Doubt, Grounds } from "../evidence.js";
+import { hadDetailsOf } from "../known.js";
 import { isTestPath } from "../match-path.js";
 import { possibleStreak } from "../range.js";
 import type { Scene } from "../scene.js";
@@ -46,13 +47,28 @@ export function markedOtherTests(scene: Scene): Doubt | null {
 }
 
 /** The last `caused` or `unrelated` on this thread. Neither speaks for failures that came after it. */
-export function lastWord({ marks, report, alike, failure, thread }: Scene): Mark | null {
+export function lastWord(scene: Scene): Mark | null {
+  const { marks, report, alike, failure, thread } = scene;
   const firstShownAt = Math.min(report.at, alike[0]?.at ?? Infinity);
   const word = marks.findLast(({ kind, number, anchor, fingerprint, at }) => {
     if ((kind !== "caused" && kind !== "unrelated") || number !== thread?.number) return false;
     return anchor ? fingerprint === failure.fingerprint : firstShownAt <= at;
   });
-  return word ?? null;
+  return word?.kind === "unrelated" && isNewSince(word.at, scene) ? null : (word ?? null);
+}
+
+/** A later report shows more than the maintainer saw, or too little to be known for the same failure. */
+function isNewSince(time: number, { report, alike, failure }: Scene): boolean {
+  if (report.at <= time) return false;
+  const seen = alike
+    .flatMap(({ at, failures }) => (at <= time ? failures : []))
+    .filter(({ fingerprint }) => fingerprint === failure.fingerprint);
+  const known = seen.flatMap(subjectsOf);
+  return (
+    !canBeMarkedFlaky(failure) ||
+    !seen.some((each) => hadDetailsOf(failure, each)) ||
+    !subjectsOf(failure).every((subject) => known.includes(subject))
+  );
 }
 
 /** A flake that names no cause is still known by its test, unless that is one of a changing shard. */

@@ -116,10 +116,15 @@ export function passedUnmended(scene: Scene): boolean {
   const between = next && knownCommits(commitsBetween(course, course.position, next.position));
   const looksLikeMend = (commit: Commit) =>
     speaksOfChange(commit, scene) ||
-    (isFixTitle(titleOf(commit)) && claimsIn(commit.message, null, commit.number).length === 0) ||
+    (isFixTitle(titleOf(commit)) && !namesCulprit(commit, course)) ||
     sharesCode(commit, scene.change) ||
     measure(commit, scene).length > 0;
   return next?.outcome === "passed" && between?.some(looksLikeMend) === false;
+}
+
+/** The number in a description's "Fixes #12" is mostly that of an issue, which may be about this failure. */
+function namesCulprit(fix: Commit, { commits }: Course): boolean {
+  return saysItMends(fix, commits) || claimsIn(titleOf(fix), null, fix.number).length > 0;
 }
 
 /** Builds have shown which other commit is the culprit. */

@@ -61,10 +61,7 @@ export function likelyAttempts(scene: Scene): Attempt[] {
   const { pastSuspects = [] } = scene;
   const suspects = suspectsTakenOut(scene);
   const mayBeIn =
-    hasTitleOfOtherPull(scene) ||
-    pastSuspects.some(
-      ({ commit, isLikelyIn }) => isLikelyIn && commit && repeatsClosely(scene, commit),
-    );
+    hasTitleOfOtherPull(scene) || pastSuspects.some((each) => repeatsUnreverted(scene, each));
   return [
     ...(mayBeIn ? [MAY_BE_IN] : []),
     ...(saysItLandsAgain(scene) ? namedAttempts(scene) : []),
@@ -98,12 +95,11 @@ function undoes({ change, title }: Scene, revert: Commit): boolean {
 }
 
 function repeats(scene: Scene, original: Original): boolean {
-  const { change, author } = scene;
+  const { change } = scene;
   if (repeatsClosely(scene, original)) return true;
   // A second attempt may be written anew, but then by the same author or in the same function.
-  const isOtherAuthor = author !== null && original.author !== null && author !== original.author;
   const isOtherWork =
-    isOtherAuthor &&
+    isOtherAuthor(original, scene) &&
     [original, change].every(showsItsLines) &&
     editsOtherFunctions(original, change);
   return sharesCode(codeOf(original), change) && !isOtherWork;
@@ -111,16 +107,21 @@ function repeats(scene: Scene, original: Original): boolean {
 
 /** It has the same lines, title or function, whatever name the file has by now. */
 function repeatsClosely(scene: Scene, original: Original): boolean {
-  const { change } = scene;
-  if (editsAlike(change, original) || repeatsTitle(scene, titleOf(original))) return true;
-  if (sharesCode(withheldOf(original), change) || sharesCode(original, withheldOf(change)))
-    return true;
-  return sharedFunctions(original, change).some(isDistinctive);
+  return isCopyOf(scene, original) || sharedFunctions(original, scene.change).some(isDistinctive);
 }
 
-/** A file whose patch is absent may hold any line. */
-function withheldOf(diff: Diff): Diff {
-  return { ...diff, files: codeOf(diff).files.filter(({ patch }) => patch === undefined) };
+function isCopyOf(scene: Scene, original: Original): boolean {
+  return editsAlike(scene.change, original) || repeatsTitle(scene, titleOf(original));
+}
+
+/** With no revert in sight, only an author's own work on the same function looks like a second attempt. */
+function repeatsUnreverted(scene: Scene, { commit, isLikelyIn }: PastSuspect): boolean {
+  if (!isLikelyIn || !commit) return false;
+  return isOtherAuthor(commit, scene) ? isCopyOf(scene, commit) : repeatsClosely(scene, commit);
+}
+
+function isOtherAuthor(original: Original, { author }: Scene): boolean {
+  return author !== null && original.author !== null && author !== original.author;
 }
 
 /** People put a tag before a title, and "take 2" after it. */
@@ -161,9 +162,9 @@ function showsItsLines(diff: Diff): boolean {
 }
 
 /** Nothing shows whether it was reverted, or what it was. A bystander's pull request seldom was. */
-function isUnknown({ commit, mend, isLikelyIn }: PastSuspect, { author }: Scene): boolean {
+function isUnknown({ commit, mend, isLikelyIn }: PastSuspect, scene: Scene): boolean {
   if (mend !== null || commit === null || knownFiles(commit)) return false;
-  return !isLikelyIn || commit.author === (author ?? commit.author);
+  return !isLikelyIn || !isOtherAuthor(commit, scene);
 }
 
 /** The files of commits before the builder's last build are not fetched, as they are no suspects. */

@@ -1,4 +1,5 @@
 import { basename, dirname, extname } from "node:path/posix";
+import { componentOfPath } from "../components.js";
 import {
   canReachTests,
   isBareName,
@@ -43,7 +44,8 @@ function linkModule(
   return [{ signal, measure: "file", value: isTestPath(path) ? 0.8 : 0.5, fact: `module ${name}` }];
 }
 
-function linkNeighbour(path: string, failing: string[], { failure }: Observation): Link[] {
+function linkNeighbour(path: string, failing: string[], observation: Observation): Link[] {
+  const { failure, components } = observation;
   const directory = dirname(path);
   const stem = stemOf(basename(path));
   const failingFile = failing.find(
@@ -64,6 +66,9 @@ function linkNeighbour(path: string, failing: string[], { failure }: Observation
   // To share a top-level folder says nothing, and neither does another test in the same folder.
   if (isBareName(directory) || (isTestPath(path) && !isBuildError)) return [];
   if (!isSameFile(code, `${directory}/${basename(code)}`)) return [];
+  // The files of another build system may mirror the tree, as `llvm/utils/gn/secondary` does.
+  const home = componentOfPath(components, code);
+  if (home !== null && home !== componentOfPath(components, path)) return [];
   return areaLink({ rule: "edits-directory", path, directory }, 0.6, `directory ${directory}`);
 }
 
