@@ -34,6 +34,25 @@ const FORMS = {
       { message: 'Assertion failed: V && "null"', function: "set" },
     ],
     [
+      "systemd assertion",
+      "netd[61]: Assertion 'link' failed at\nsrc/net/lease.c:12, function\nlease_drop(). Aborting.",
+      {
+        message: "Assertion failed: link",
+        function: "lease_drop",
+        location: { file: "src/net/lease.c", line: 12 },
+      },
+    ],
+    [
+      "FFmpeg assertion",
+      "Assertion s->count > 0 failed at libmux/pack.c:12",
+      { message: "Assertion failed: s->count > 0", location: { file: "libmux/pack.c", line: 12 } },
+    ],
+    [
+      "QEMU's unexpected error",
+      "Unexpected error in find_port() at ../hw/bus.c:12:\nemulator: Port 'left' not found",
+      { message: "emulator: Port 'left' not found", location: { file: "hw/bus.c", line: 12 } },
+    ],
+    [
       "Android assertion",
       '/s/Use.cpp:12: void set(): assertion "V" failed',
       { message: "Assertion failed: V", function: "set" },

@@ -206,6 +206,11 @@ test.each([
     { message: "Debug check failed: is_open().", location: { file: "src/cart.cc", line: 14 } },
   ],
   [
+    "an assembler that reads the compiler's output",
+    "{standard input}: Assembler messages:\n{standard input}:12: Error: bad register name",
+    { kind: "compile-error", location: null },
+  ],
+  [
     "Bazel with time stamps",
     "(04:00:01) ERROR: /w/BUILD:3:10: no such target '//:tax': target 'tax' not declared",
     { kind: "configure-error", location: { file: "/w/BUILD", line: 3 } },

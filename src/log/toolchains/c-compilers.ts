@@ -43,6 +43,8 @@ const WARNING_AS_ERROR =
   /^(?:the following warning is treated as an error|warning treated as error)/;
 const MSVC_WARNING = /^\s*(\S.*?)\((\d+)(?:,\d+)?\) ?: warning C\d+: (.+)/;
 const MSBUILD_PROJECT = / \[[^[\]]+\.vcxproj\]$/;
+/** An assembler's line is one of the compiler's output, and not of any file. */
+const NO_FILE = /\{standard input\}$|<inline asm>$/;
 const WORDS_BEFORE_PATH = /^(?:[^/\\]* )?["'`]?/;
 const NOTE_OR_SOURCE = /^\s|: note: |^In file included|^Included from/;
 const MISSING_FILE =
@@ -88,7 +90,9 @@ const compiler: Parser = {
       end: last + 1,
       contextEnd: log.slice(at, at + 20).skip(NOTE_OR_SOURCE, (warning ?? last) + 1),
       message: message.replace(MSBUILD_PROJECT, ""),
-      location: locationOf(file?.replace(WORDS_BEFORE_PATH, ""), line),
+      location: NO_FILE.test(file ?? "")
+        ? undefined
+        : locationOf(file?.replace(WORDS_BEFORE_PATH, ""), line),
       symbols: symbol ? [symbol] : [],
       tool: groups.tool,
     };

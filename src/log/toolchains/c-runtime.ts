@@ -12,6 +12,8 @@ const PLACE_LAST = {
   musl: /Assertion failed: (?<expression>.*) \((?<file>[^\s:]+): (?<name>.+): (?<line>\d+)\)$/,
   newlib:
     /assertion "(?<expression>.*)" failed: file "(?<file>.+?)", line (?<line>\d+)(?:, function:? "?(?<name>[^"]+))?/,
+  systemdAndFFmpeg:
+    /Assertion '?(?<expression>.+?)'? failed at +(?<file>[^\s:]+):(?<line>\d+)(?:, function +(?<name>\w+))?(?:$|\(\)\. Aborting)/,
   openMP: /Assertion failure at (?<file>\S+)\((?<line>\d+)\): (?<expression>.*?)\.?$/,
 };
 /** Forms that follow `tool: file:line: function: `. */
@@ -80,13 +82,14 @@ const CHECKS = {
   chromium: /:FATAL:(?<file>[^\s(:]+)[(:](?<line>\d+)\)?\] (?<message>.+)/,
   glib: /ERROR:(?<file>[^\s:]+):(?<line>\d+):(?<name>\w+): (?<message>assertion failed.+|code should.+)/,
   skia: /^\s*(?<file>\S+):(?<line>\d+): fatal error: "(?<message>(?:assertf?|check)\(.*)"$/,
-  // Its message is on the next line.
+  // Their message is on the next line.
+  qemu: /^\s*Unexpected error in (?<name>\w+)\(\) at (?<file>\S+):(?<line>\d+):$/,
   v8: /^\s*# Fatal error in:? (?<file>.*), line (?<line>\d+)$/,
 };
 
 /** The macros with which libraries replace `assert`. */
 const check: Parser = {
-  cues: ["Check failed", ":FATAL:", "ERROR:", 'fatal error: "', "# Fatal error in"],
+  cues: ["Check failed", ":FATAL:", "ERROR:", 'fatal error: "', "# Fatal error in", "error in "],
   read(text, at, log) {
     const forms = Object.values(CHECKS);
     const groups = forms.map((form) => form.exec(text)).find(Boolean)?.groups;
