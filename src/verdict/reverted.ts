@@ -35,7 +35,7 @@ export function findReverted(
     standing.push(commit);
     if (!original) continue;
     const between = standing.slice(standing.indexOf(original) + 1, -1);
-    const needed = missing.filter((name) => addsUse(original, name));
+    const needed = missing.filter((name) => mayProvide(original, name));
     const isCause = links.get(commit)?.some(mayHaveBeenNeeded) === true;
     const users = between.filter(
       (each) =>
@@ -53,6 +53,13 @@ export function findReverted(
     standing.splice(standing.indexOf(original), Infinity, ...between);
   }
   return { left, inPart, reliant };
+}
+
+/** Many patches use a short name such as that of a namespace, and only its declaration provides it. */
+function mayProvide(commit: Diff, name: string): boolean {
+  if (!addsUse(commit, name)) return false;
+  const found = findEdits(name, readEdits(commit));
+  return isDistinctive(name) || findDeclaration(found, name) !== undefined;
 }
 
 /** Nothing in a commit's patch shows which library it needs, so a dropped one always counts. */

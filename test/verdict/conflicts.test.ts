@@ -237,6 +237,17 @@ describe("a commit and its revert", () => {
     },
   );
 
+  test("still cancel out if the commit only used the namespace that is missing", () => {
+    const line = "  gpu::flush();";
+    const log = `${path}:12:3: error: use of undeclared identifier 'gpu'\n   12 | ${line}`;
+    const [adds, reverts] = ["+", "-"].map((sign) =>
+      commitOf("lib/io/a.cpp", 5, `${sign}  gpu::wait();`),
+    );
+    const writes = commitOf(path, 11, `+${line}`);
+    const [first] = suspectsOf(log, ["adds", "writes", "reverts"], { adds, writes, reverts });
+    expect(first).toMatchObject({ commit: { sha: "writes" }, blame: "this-change" });
+  });
+
   test("still cancel out if the revert only drops some include", () => {
     const [adds, reverts] = ["+", "-"].map((sign) =>
       commitOf(path, 1, `${sign}#include <stdio.h>`),

@@ -47,6 +47,7 @@ const CAUSES = [
   ["drops a function's last call", UNUSED_FUNCTION, edit(FILE, 300, "-  n = pad(n);")],
   ["adds a value", SWITCH("Left"), edit("include/side.h", 4, "+  Left,")],
   ["adds a record", SWITCH("SIDE_TOP_LEFT"), edit("include/Side.td", 4, "+def TopLeft : Side;")],
+  ["adds a type's record", SWITCH("Oval"), edit("include/Types.td", 4, "+def OvalType : Node;")],
   ["drops a record", UNDECLARED("OPT_margin"), edit("include/Opts.td", 4, "-def margin : Flag;")],
   ["drops the header", UNDECLARED("strlen"), edit("include/box.h", 2, "-#include <cstring>")],
   [

@@ -112,6 +112,24 @@ test.each([
     edit("src/types.h", "  int width;", "  int w;"),
     edit("src/draw.c", "// Draws it.", "// Draws a box."),
   ],
+  [
+    "a renamed member of a type that GCC spells out",
+    "src/draw.c:3:10: error: 'Box' {aka 'struct _box'} has no member named 'width'",
+    edit("src/box.h", "  int width;", "  int w;"),
+    edit("src/frame.h", "struct frame *box;", "struct frame *outer;"),
+  ],
+  [
+    "a plain name that a script drops too",
+    "src/draw.c:3:10: error: use of undeclared identifier 'margin'",
+    edit("src/draw.h", "int margin;", "int gap;"),
+    edit("src/draw.py", "margin = 4", "gap = 4"),
+  ],
+  [
+    "a macro that Autoconf misses",
+    "configure.ac:30: error: possibly undefined macro: AX_CHECK_RING",
+    edit("configure.ac", "AC_PROG_CC", "AX_CHECK_RING"),
+    edit("src/ring.c", "int possibly;", "int surely;"),
+  ],
 ])("%s is blamed, and its neighbour is not", (_, log, guilty, bystander) => {
   expect(blamed(log, bystander, guilty)).toEqual([guilty]);
   expect(blamed(log, bystander)).toEqual([]);
@@ -128,6 +146,21 @@ test.each([
   ],
 ])("a missing package is not a deleted file of its name (%#)", (log, path) => {
   expect(blamed(log, deletion(path))).toEqual([]);
+});
+
+test.each([
+  [
+    "a flag with a value",
+    "opt: Unknown command line argument '-debug-only=unroll'.  Try: 'opt --help'",
+    "+; RUN: opt -debug-only=unroll %s",
+  ],
+  [
+    "a warning that is quoted alone",
+    "net/ring.c:12:5: warning: no previous prototype for 'ring_drain' [-Wmissing-prototypes]",
+    "+int ring_drain(void) {",
+  ],
+])("the name in %s is looked for in a patch", (_, log, line) => {
+  expect(measured(log, "lib/other.c", line).measures.name).toBeGreaterThan(0);
 });
 
 describe("a bare file name", () => {

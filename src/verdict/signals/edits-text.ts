@@ -121,8 +121,10 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
 
   const oldDeclaration = findDeclaration(removed, name);
   const newDeclaration = findDeclaration(added, name);
-  if (clues.isMissing && oldDeclaration && !newDeclaration)
+  if (clues.isMissing && oldDeclaration && !newDeclaration) {
+    if (!isRare && isOfOtherLanguage(oldDeclaration.path, clues)) return [];
     return [linkRedeclaration({ edit: oldDeclaration, name, isRare }, edits, clues)];
+  }
 
   const paths = [...new Set(found.map(({ path }) => path))];
   const mentioned = paths.filter((path) => mayBeMentioned(path, clues));
@@ -145,6 +147,13 @@ function linkSubject(name: string, edits: Edits, clues: Clues, failure: Failure)
     isStrong,
     (isOneSided ? 1 : 0.7) * (inFailingFile || isDefined ? 1 : elsewhere),
   );
+}
+
+/** A script's `size` is not the one that a C file misses. */
+function isOfOtherLanguage(path: string, { mentions }: Clues): boolean {
+  const failing = mentions.find(({ role }) => role === "error")?.file ?? "";
+  const [own, theirs] = [syntaxOf(path), syntaxOf(failing)];
+  return own !== null && theirs !== null && own !== theirs;
 }
 
 /** The log names the file or its header, and not another folder's `index.js` or `Makefile`. */

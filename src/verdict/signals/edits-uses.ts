@@ -19,7 +19,7 @@ const UNHANDLED = /\b(?:not\s+(?:explicitly\s+)?handled|not\s+covered)\b/;
 const ENUMERATORS = /\benum\b.*\{|^\s*[A-Z_]+\([\w\s,"]*\)\s*$/;
 const CASE_LABEL = /^\s*(?:case\s|default\s*:)/;
 const TABLEGEN_RECORD = /^\s*def (\w+)/;
-/** What TableGen's back ends put around a record's name. */
+/** What TableGen's back ends put around a record's name, or take off it. */
 const GENERATED_AFFIX = /^[A-Z]+_|(?:Attr|Op|Type)$/;
 const CONDITION = /^\s*#\s*if/;
 /** A use that is further below a local variable may be in another function. */
@@ -89,11 +89,13 @@ function linkHidden(name: string, edits: Edits): Link[] {
 /** TableGen spells a record in its own way: `def MulAdd` gives `OP_MUL_ADD` or `MulAddAttr`. */
 function linkRecord(generated: string, type: EditedLine["type"], edits: Edits): Link[] {
   const plain = (name: string) => name.replace(/^int_|_/g, "").toLowerCase();
-  const spellings = [generated, generated.replace(GENERATED_AFFIX, "")].map(plain);
-  const recordOf = ({ text }: EditedLine) => TABLEGEN_RECORD.exec(text)?.[1] ?? "";
-  const records = findEdits("def", edits).filter(
-    (edit) => edit.path.endsWith(".td") && spellings.includes(plain(recordOf(edit))),
-  );
+  const spellingsOf = (name: string) => [name, name.replace(GENERATED_AFFIX, "")].map(plain);
+  const spellings = spellingsOf(generated);
+  const isItsRecord = ({ path, text }: EditedLine) => {
+    const record = path.endsWith(".td") ? TABLEGEN_RECORD.exec(text)?.[1] : undefined;
+    return record !== undefined && spellingsOf(record).some((each) => spellings.includes(each));
+  };
+  const records = findEdits("def", edits).filter(isItsRecord);
   const edit = onlyOf(type, records);
   if (!edit) return [];
   // Each target has records of its own, and many of their names are the same.

@@ -1,4 +1,5 @@
 import { demangledName } from "../../history/demangle.js";
+import { FRAGMENT } from "../../history/fragment.js";
 import { callers } from "../../history/generic.js";
 import { denoise } from "../../log/denoise.js";
 import { isBuildError, type Failure } from "../../log/failure.js";
@@ -35,7 +36,7 @@ const MOST_FUNCTIONS = 6;
 const WORD = /[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
 const QUOTED = /(?<!\w)(?:[`'‘]([^`'‘’\n]{1,200})['’`]|["“]([\w:./@-]{1,200})["”])/g;
 const UNQUOTED =
-  /(?:undefined(?: symbol| reference to(?: symbol)?(?! symbol)|(?! ref))|(?:external|duplicate) symbol|symbol(?: not found)?:(?: +(?:method|variable|class))?|unknown (?:option|argument|field)|missing method|no field or method|uninitialized constant|no module named|locate package|distribution found for|(?:no required module provides|cannot find) (?:package|-l)|^\w*Error: package):? *([\w:./@-]+)|([\w.]+) (?:is not (?:defined|a function|a constructor)|(?<=_\w+ )not found|undefined|undeclared|redeclared|declared (?:and|but) not used)/gim;
+  /(?:undefined(?: symbol| macro| label| reference to(?: symbol)?(?! symbol)|(?! ref))|(?:external|duplicate) symbol|symbol(?: not found)?:(?: +(?:method|variable|class))?|unknown (?:option|argument|field)|missing method|no field or method|uninitialized constant|no module named|locate package|distribution found for|(?:no required module provides|cannot find) (?:package|-l)|^\w*Error: package):? *([\w:./@-]+)|(?<![\w.])(?!possibly )([\w.]+) (?:is not (?:defined|a function|a constructor)|(?<=_\w+ )not found|undefined|undeclared|redeclared|declared (?:and|but) not used)/gim;
 const OWNER =
   /[`'‘]([^`'‘’\n]{1,200})['’]\s+has\s+no\s+member|(?:no\s+member\s+named\s+\S+\s+in|not\s+a\s+member\s+of)\s+[`'‘]([^`'‘’\n]{1,200})/g;
 const FLAG = /\[(?:-Werror[=,])?(?:-W)?([a-z][a-z\d+]*(?:-[a-z\d+]+)+)=?\]/g;
@@ -45,7 +46,7 @@ const ENCLOSING =
 /** GCC's own crash, a debugger's stop, and the findings of static analysers. */
 const REPORTED_IN =
   /\bin (\w+), at |^0x\w+ in (\w+) \(|\b(?:in|the function) (\w+)\(\)|:\d+ (\w+)\(\) (?:error|warn)/;
-const SUGGESTION = /(?:did you mean|similar name)[^\n]*|\(aka (?:['‘][^'’\n]*['’]\)|[^\n]*)/gi;
+const SUGGESTION = /(?:did you mean|similar name)[^\n]*|[({]aka (?:['‘][^'’\n]*['’][)}]|[^\n]*)/gi;
 const DIAGNOSTIC = /error|undefined|undeclared|unresolved|cannot|no such|not found|symbol|^E[: ]/i;
 const SOURCE_LINE = /^\s*>?\s*\d*\s*\||[;{]$/;
 const MISSING =
@@ -78,7 +79,8 @@ export function readNames(failure: Failure, lines: string[]): Names {
   const diagnostics = lines
     .filter((line, index) => DIAGNOSTIC.test(line) || /error/.test(lines[index - 1] ?? ""))
     .filter((line) => !SOURCE_LINE.test(line) && !/\bnote\b/.test(line));
-  const wording = [failure.message, ...wrapped].join(" ");
+  const message = failure === FRAGMENT ? firstWarning(lines) : failure.message;
+  const wording = [message, ...wrapped].join(" ");
   const text = [wording, ...diagnostics].join("\n").replace(SUGGESTION, "");
   const isAboutValues = failure.kind === "test-mismatch" && !MISSING.test(failure.message);
   const found = [QUOTED, UNQUOTED, FLAG].flatMap((pattern) =>
@@ -109,6 +111,11 @@ export function readNames(failure: Failure, lines: string[]): Names {
   };
 }
 
+/** Somebody who quotes nothing but a warning is asking about that. */
+function firstWarning(lines: string[]): string {
+  return /\bwarning\b.*?: (.+)/i.exec(lines.join("\n"))?.[1] ?? "";
+}
+
 /** Mails and commit messages wrap a compiler's error. It ends with its flag, or where code begins. */
 function wrappedLines(failure: Failure, lines: string[]): string[] {
   const cause = isBuildError(failure) ? (failure.cause?.text ?? "") : "";
@@ -128,7 +135,7 @@ function distinct(names: string[]): string[] {
 
 /** How source code would spell what a tool printed, which may be qualified or mangled. */
 function spellingsOf(printed: string): string[] {
-  const isLiteral = /^[\w@.+/-]+$/.test(printed) && /[-/]|\.\w{1,4}$/.test(printed);
+  const isLiteral = /^[\w@.+/=-]+$/.test(printed) && /[-/]|\.\w{1,4}$/.test(printed);
   if (isLiteral) return /[a-z]{2}/i.test(printed) ? [printed.replace(/^[./]+/, "")] : [];
   const qualified = (demangledName(printed.replace(/^__imp_/, "")) ?? printed)
     .replace(/\(anonymous namespace\)|<.*>/g, "")
@@ -140,7 +147,7 @@ function spellingsOf(printed: string): string[] {
   const name = /[A-Za-z_]\w+$/.exec(last)?.[0];
   if (name === undefined || KEYWORD.test(name)) return [];
   // Linkers on macOS and Windows put an underscore before a C name.
-  return /^_[a-z]/i.test(name) ? [name, name.slice(1)] : [name];
+  return /^_[a-z]\w{2}/i.test(name) ? [name, name.slice(1)] : [name];
 }
 
 /** An excerpt may leave out the test's name, and show only the line of its check. */
