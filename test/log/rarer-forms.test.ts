@@ -206,6 +206,11 @@ test.each([
     { message: "Debug check failed: is_open().", location: { file: "src/cart.cc", line: 14 } },
   ],
   [
+    "WebRTC's check",
+    "# Fatal error in: ../../pc/cart.cc, line 14\n# last system error: 0\n# Check failed: is_open()",
+    { message: "Check failed: is_open()", location: { file: "pc/cart.cc", line: 14 } },
+  ],
+  [
     "an assembler that reads the compiler's output",
     "{standard input}: Assembler messages:\n{standard input}:12: Error: bad register name",
     { kind: "compile-error", location: null },

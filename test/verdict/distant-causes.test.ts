@@ -98,6 +98,12 @@ test.each([
   ["moves a value", SWITCH("Left"), edit("include/side.h", 4, "-  Left,", " Top,", "+  Left,")],
   ["uses a value", SWITCH("Left"), edit("lib/draw/frame.cpp", 4, "+  turn(Left);")],
   ["adds another record", SWITCH("SIDE_TOP_LEFT"), edit("include/Side.td", 4, "+def Left : Side;")],
+  ["drops a warning's flag", UNDEFINED, edit("lib/draw/meson.build", 4, "-  '-Wno-shadow',")],
+  [
+    "adds another pure virtual function than the one in the note",
+    `${error("variable type 'Border' is an abstract class", "  Border b;")}\ninclude/shape.h:9:16: note: unimplemented pure virtual method 'paint' in 'Border'`,
+    edit("include/pen.h", 4, "+  virtual void flush() = 0;"),
+  ],
   ["adds a library", UNDEFINED, edit("lib/draw/CMakeLists.txt", 4, "-  link(a)", "+  link(a b)")],
   ["turns another warning on", CAST, edit("CMakeLists.txt", 4, "+  -Wold-style-cast-more")],
   ["turns it on elsewhere", CAST, edit("lib/text/CMakeLists.txt", 4, "+  -Wold-style-cast")],

@@ -125,6 +125,12 @@ test.each([
     edit("src/draw.py", "margin = 4", "gap = 4"),
   ],
   [
+    "a renamed label of a device tree",
+    "Error: arch/dts/board.dtsi:21.1-8 Label or path card0 not found\nFATAL ERROR: Syntax error parsing input tree",
+    edit("arch/dts/soc.dtsi", "  card0: mmc@1000 {", "  emmc: mmc@1000 {"),
+    edit("arch/dts/other.dts", "&card0 {", "&card1 {"),
+  ],
+  [
     "a macro that Autoconf misses",
     "configure.ac:30: error: possibly undefined macro: AX_CHECK_RING",
     edit("configure.ac", "AC_PROG_CC", "AX_CHECK_RING"),
@@ -161,6 +167,11 @@ test.each([
   ],
 ])("the name in %s is looked for in a patch", (_, log, line) => {
   expect(measured(log, "lib/other.c", line).measures.name).toBeGreaterThan(0);
+});
+
+test("a warning that is quoted alone may name its file with no line", () => {
+  const log = "docs/net/ring.rst: WARNING: document isn't included in any toctree";
+  expect(measured(log, "docs/net/ring.rst", "+Rings").measures.file).toBeGreaterThan(0);
 });
 
 describe("a bare file name", () => {

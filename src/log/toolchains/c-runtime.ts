@@ -87,6 +87,9 @@ const CHECKS = {
   v8: /^\s*# Fatal error in:? (?<file>.*), line (?<line>\d+)$/,
 };
 
+/** WebRTC prints this between the place and the message. */
+const LAST_SYSTEM_ERROR = /^\s*# last system error: /;
+
 /** The macros with which libraries replace `assert`. */
 const check: Parser = {
   cues: ["Check failed", ":FATAL:", "ERROR:", 'fatal error: "', "# Fatal error in", "error in "],
@@ -94,7 +97,7 @@ const check: Parser = {
     const forms = Object.values(CHECKS);
     const groups = forms.map((form) => form.exec(text)).find(Boolean)?.groups;
     if (!groups) return null;
-    const last = groups.message ? at : at + 1;
+    const last = groups.message ? at : log.skip(LAST_SYSTEM_ERROR, at + 1);
     return {
       kind: "crash",
       role: "cause",

@@ -26,7 +26,7 @@ const MISSING_HEADER = /\.h\w*['"]?(?::? No such file| file not found)|Cannot op
 const LISTED = /[\w./:+-]+/g;
 /** A source, a library, or one item of a list that has a line for each. */
 const LINK_INPUT =
-  /\.(?:c|cc|cpp|cxx|mm?|S|o|a)\b|(?<!\S)-l\w|link|libs|deps|^\s*["']?[\w./:+-]+["']?,?\s*$/i;
+  /\.(?:c|cc|cpp|cxx|mm?|S|o|a)\b|(?<!\S)-l\w|(?<![a-z])link|libs|deps|^\s*["']?(?!-W)[\w./:+-]+["']?,?\s*$/i;
 const INCLUDE_FOLDER = /include(?! ?\(| \S+$)|(?<!\S)-I/i;
 const MODULE_ENDING = /(?:\/(?:__init__|index))?\.(?:py|[cm]?[jt]sx?|json)$/;
 

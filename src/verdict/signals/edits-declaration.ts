@@ -1,6 +1,7 @@
 // A patch removes or changes a declaration, and a use that it does not touch no longer builds.
 import { basename, dirname } from "node:path/posix";
 import { isTranslationUnit } from "../../log/toolchains/c-compilers.js";
+import { firstGroup } from "../../log/text/patterns.js";
 import type { EditedLine } from "../change.js";
 import { stemOf } from "../match-path.js";
 import type { Clues } from "./read-clues.js";
@@ -16,6 +17,8 @@ const MEMBER = /(?<=\.|->)[A-Za-z_]\w+\b(?!\()/g;
 const CALLED = /\b[A-Za-z_]\w+(?=\()/g;
 const ABOUT_ATTRIBUTE = /nodiscard|unused[-_]result|deprecated/;
 const ATTRIBUTE = /\[\[|__\w+|\b[A-Z]+_[A-Z_]+\b/g;
+/** Clang's and GCC's notes on an abstract class. */
+const UNIMPLEMENTED = /pure\s+virtual\s+method\s+'(\w+)'|note:\s+['‘]virtual [^(\n]*::(\w+)\(/g;
 const INITIALISER = /[={;].*/;
 const HEADER = /\.h(?:h|pp|xx)?$/;
 const ABOUT_MEMBER = /\b(?:member|attribute|field|method|property)\b/;
@@ -72,9 +75,14 @@ function changesType(before: string, after: string): boolean {
 }
 
 /** A class that does not override a new pure virtual function has become abstract. */
-export function linkPureVirtual(edits: Edits, { wording }: Clues): Link[] {
+export function linkPureVirtual(edits: Edits, { wording, text: log }: Clues): Link[] {
   if (!/abstract\s+(?:class|type)/.test(wording)) return [];
-  const pure = findEdits("virtual", edits).filter(({ text }) => /= *0 *;/.test(text));
+  const named = [...log.matchAll(UNIMPLEMENTED)].map((match) => firstGroup(match));
+  const mayBeNamed = (text: string) =>
+    named.length === 0 || text.match(CALLED)?.some((name) => named.includes(name));
+  const pure = findEdits("virtual", edits).filter(
+    ({ text }) => /= *0 *;/.test(text) && mayBeNamed(text),
+  );
   const removed = new Set(pure.flatMap(({ type, text }) => (type === "del" ? text.trim() : [])));
   const edit = pure.find(({ text }) => !removed.has(text.trim()));
   if (!edit) return [];

@@ -139,6 +139,8 @@ function readMentions(lines: string[], failure: Failure) {
   let quotes = looseQuotes;
   let depth = 0;
   let readsFrames = failure.frames.length === 0;
+  const isComplaint = (line: string) =>
+    ERROR_LINE.test(line) || (failure === FRAGMENT && WARNING_LINE.test(line));
   for (const [index, line] of lines.entries()) {
     const paths = GUTTER.test(line) && !/error/.test(line) ? [] : pathsIn(line, lines[index + 1]);
     const place = paths.find((path) => path.line !== null);
@@ -151,7 +153,7 @@ function readMentions(lines: string[], failure: Failure) {
         ? `${lines[index - 1]} ${line}`
         : line;
     // An error's words may go on over the next two lines.
-    const isError = lines.slice(Math.max(0, index - 2), index + 1).some((l) => ERROR_LINE.test(l));
+    const isError = lines.slice(Math.max(0, index - 2), index + 1).some(isComplaint);
     for (const path of paths) {
       const known = mentions.find(
         ({ file, line }) => basename(file) === basename(path.file) && line === path.line,
