@@ -6,7 +6,7 @@ import { chooseSignals, findLinks, type FoundLinks } from "./signals/measure.js"
 import { readClues } from "./signals/read-clues.js";
 import { readEdits } from "./signals/read-edits.js";
 import { pathOf, type Link, type Observation, type Signal } from "./signals/signal.js";
-import { compareTexts, termsOfEdits, termsOfTitle } from "./signals/similarity.js";
+import { compareTexts, termsOfEdits, termsOfTitle, withoutFolders } from "./signals/similarity.js";
 import { titleOf, type Commit } from "./timeline.js";
 
 /** `npm run eval` fits these, and docs/culprits.md says what each one measures. */
@@ -99,9 +99,10 @@ export function measureSuspects(commits: Commit[], observation: Observation): Me
     for (const fact of new Set(links.map((link) => link.fact)))
       holders.set(fact, (holders.get(fact) ?? 0) + 1);
   }
+  const queries = { patch: withoutFolders(text), title: text };
   const [patchTexts, titleTexts] = (["patch", "title"] as const).map((part) =>
     compareTexts(
-      text,
+      queries[part],
       suspects.map((suspect) => suspect[part]),
     ),
   );

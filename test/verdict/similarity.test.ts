@@ -1,5 +1,6 @@
 import { readEdits } from "../../src/verdict/signals/read-edits.js";
 import { compareTexts, termsOfEdits, termsOfTitle } from "../../src/verdict/signals/similarity.js";
+import { measured } from "./measured.js";
 
 const editsOf = (lines, path = "lib/a.cpp") =>
   readEdits({ files: [{ path, patch: `@@ -1,9 +1,9 @@\n${lines}` }], filesComplete: true });
@@ -33,6 +34,13 @@ test("a name in an edit counts for more than one beside it", () => {
 
 test("a patch of nothing but comments is like no log", () => {
   expect(likeness("thunks.cpp", "+// Thunks go last.")[0]).toBe(0);
+});
+
+test("the folder of an error is compared with a commit's paths, and not with its code", () => {
+  const log = "lib/thunks/emit.cpp:9:1: error: expected expression";
+  expect(measured(log, "lib/a.cpp", "+thunks();").measures.patchText).toBe(0);
+  expect(measured(log, "lib/a.cpp", "+emit();").measures.patchText).toBeGreaterThan(0);
+  expect(measured(log, "lib/thunks/a.cpp", "+run();").measures.titleText).toBeGreaterThan(0);
 });
 
 test("a word counts for more in a title than in a path", () => {

@@ -29,6 +29,12 @@ const ENDING = new RegExp(`(?<=^[a-z]{4,})(?:${ENDINGS.join("|")})$(?<!ss)`);
 const NAME_IN_PROSE = /[A-Za-z_][\w-]+/g;
 /** All but the last three parts of a path, which are mostly the builder's own folders. */
 const PATH_ROOT = /(?<![^\s'"`(])[^\s'"`(]*[\\/](?=(?:[^\s\\/]+[\\/]){2}[^\s\\/])/g;
+const FOLDERS_OF_PLACE = /(?<![^\s'"`(])[^\s'"`(]*[\\/](?=[^\s\\/]+[:(]\d)/g;
+
+/** The folders of `path:line` say where to look for an edit, and are words of much unrelated code. */
+export function withoutFolders(text: string): string {
+  return text.replace(FOLDERS_OF_PLACE, "");
+}
 
 /**
  * How alike each document is to a failure's text, by BM25, from 0 to 1. A term's rarity is measured
