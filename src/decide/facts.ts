@@ -33,7 +33,7 @@ export interface Facts {
   /** The reverted pull requests among those histories. */
   revertedChanges: RevertedChange[];
   pastSuspects?: PastSuspect[];
-  /** The repository's recent reverts and relands, whatever they were for. */
+  /** The repository's recent reverts and relands, whatever they were for. Oldest first. */
   reversals?: OutcomeOf[];
   /** When the first failed build ended whose range holds this pull request. */
   firstSuspectedAt?: number | null;

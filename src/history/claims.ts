@@ -23,6 +23,7 @@ const BACKPORT_TITLE = /\bback-?port|\bcherry.?pick|^\s*(?:\[?release\/\d|\[\d+\
 const DOUBLE_REVERT_TITLE = new RegExp(String.raw`${TAGS}revert\W+revert\b`, "i");
 const REVERT_SENTENCE = /^[\s*-]*(?:this (?:\w+ )?)?reverts\b/i;
 const RELAND_SENTENCE = /\bre-?(?:land|appl[yi]|commit)/i;
+const SAYS_IT_RELANDS = /^[\s*-]*(?:this (?:\w+ ){0,2})?re-?(?:land|appl[yi]|commit)/i;
 const CLOSES = /\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?)(?: for| issue)?:?\s*$/i;
 const MENDS_AFTER =
   /\b(?:fix(?:e[sd]|ing)?|unbreaks?|repairs?)\b.*\b(?:after|following|from|(?:caused|broken|introduced) (?:by|in|with))(?: commit| PR)?\s*$/i;
@@ -68,10 +69,15 @@ export function claimsIn(message: string, repository: string | null, own: number
   }
   if (RELAND_TITLE.test(title)) {
     const relands = [title, ...sentences.filter((each) => RELAND_SENTENCE.test(each))];
-    return distinct(relands.flatMap((each) => references(each).slice(0, 1)).map(claim("relanded")));
+    return distinct(relands.map(references).flatMap(firstList).map(claim("relanded")));
   }
   const fixed = PORT.test(title) ? [] : [title, ...sentences].flatMap(references).filter(isFixed);
-  return distinct([...reverted.map(claim("reverted")), ...fixed.map(claim("fixed"))]);
+  const relands = sentences.filter((each) => SAYS_IT_RELANDS.test(each));
+  return distinct([
+    ...reverted.map(claim("reverted")),
+    ...relands.map(references).flatMap(firstList).map(claim("relanded")),
+    ...fixed.map(claim("fixed")),
+  ]);
 }
 
 /** The revert of a revert lands something again. */
@@ -143,6 +149,12 @@ function referencesIn(text: string, repository: string | null): PlacedReference[
 /** In "Reverts #1 because of #2" only the first is reverted. */
 function isObjectOfRevert({ before }: PlacedReference): boolean {
   return !/\b(?:because|due|since|as|see|which|until|after|fix\w*|breaks?|broke)\b/i.test(before);
+}
+
+/** In "Reland #1 and #2 after #3" the last is not landed again. */
+function firstList(references: PlacedReference[]): PlacedReference[] {
+  const end = references.findIndex(({ before }, at) => at > 0 && !/\d(?:,|,? and) $/.test(before));
+  return end < 0 ? references : references.slice(0, end);
 }
 
 /** One commit may revert several: `Revert "A (#1)" and "B (#2)"`. */

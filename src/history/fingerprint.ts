@@ -24,6 +24,9 @@ const DOUBLED_SYMBOL = /duplicate|multiple definition|already defined|redefiniti
 const EXCEPTION = /^(?:[\w.]*(?:Error|Exception)\b|panic\b|called `)/;
 const HEADER_NAME = /\.(?:h|hh|hpp|inc|def|td|mod)$/;
 
+/** Starts the detail of a check whose words mostly tell it from the others, so that its line matters less. */
+export const WORDED_CHECK = "check ";
+
 export function fingerprinted(failure: Failure): Fingerprinted {
   const identity = identify(failure);
   const parts = identity ?? ["generic", denoise(failure.message), ...roughPlace(failure)];
@@ -42,11 +45,13 @@ function withDetails(failure: Failure): Pick<Failure, "details"> {
 }
 
 /** What changes too often to be part of a fingerprint, but keeps one fault from vouching for another. */
-function tellApart({ kind, location, targets }: Failure): string[] {
+function tellApart(failure: Failure): string[] {
+  const { kind, location, targets } = failure;
   // Each library may lack the same dependency for a reason of its own.
   if (kind === "link-error") return targets.map((target) => `target ${basename(target)}`);
+  if (kind !== "test-mismatch" || !location?.line) return [];
   // One test may hold several checks in the same words.
-  return kind === "test-mismatch" && location?.line ? [`line ${location.line}`] : [];
+  return [`${fitsSeveralChecks(failure) ? "line " : WORDED_CHECK}${location.line}`];
 }
 
 /** What every sighting of this fault shares and no other fault does, if the log shows that. */

@@ -115,7 +115,8 @@ export function trustedFacts(facts: BuildFacts): Omit<Build, "logs"> {
     return { revision, logsComplete, isAwaited, timeline };
   }
   const builds = timeline.builds.map((build) => ({ ...build, failures: null }));
-  return { revision, logsComplete, isAwaited, timeline: { ...timeline, builds } };
+  const hasLostLogs = timeline.builds.some(({ failures }) => (failures?.length ?? 0) > 0);
+  return { revision, logsComplete, isAwaited, hasLostLogs, timeline: { ...timeline, builds } };
 }
 
 export function isOutdated(facts: BuildFacts): boolean {

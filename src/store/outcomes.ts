@@ -128,8 +128,10 @@ const selectRevertsAndRelands = prepared((db, repositoryId: Slot<number>, since:
     .where("at", ">=", since),
 );
 
+/** Oldest first. */
 export async function revertsAndRelandsSince(db: Database, repositoryId: number, since: number) {
-  return (await selectRevertsAndRelands(db, repositoryId, since)).map(parse);
+  const rows = await selectRevertsAndRelands(db, repositoryId, since);
+  return rows.map(parse).sort((a, b) => a.at - b.at);
 }
 
 export async function allOutcomes(db: Database, repositoryId: number): Promise<OutcomeOf[]> {

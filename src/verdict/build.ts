@@ -10,6 +10,8 @@ export interface Build {
   logsComplete: boolean;
   /** Its master is listed and has not yet given both the logs and the builds around it. */
   isAwaited?: boolean;
+  /** Another version read the red builds around it, so what they showed is no longer known. */
+  hasLostLogs?: boolean;
   timeline?: Timeline | null;
 }
 

@@ -68,6 +68,8 @@ export function isWitness(scene: Scene, verdict: Verdict): boolean {
   const { report, course, change } = scene;
   if (report.source !== "reporter" || isSuspected(verdict) || notBuilt(scene)) return false;
   if (report.premerge || wasMendedBreakage(scene) || wasEndedByLinkedEdit(scene)) return false;
+  // What the builds around it showed may have blamed its change.
+  if (report.build?.hasLostLogs) return false;
   if (!course?.range.isWhole) return scene.thread?.type === "pull" && knownFiles(change) !== null;
   return course.ranking.suspects.every(
     ({ commit, signals }) => knownFiles(commit) && signals.length === 0,

@@ -82,7 +82,7 @@ export interface Circumstances {
   incident: Incident | null;
   revertedChanges: RevertedChange[];
   pastSuspects?: PastSuspect[];
-  /** The repository's recent reverts and relands, whatever they were for. */
+  /** The repository's recent reverts and relands, whatever they were for. Oldest first. */
   reversals?: OutcomeOf[];
   /** When the first failed build ended whose range holds the thread's pull request. */
   firstSuspectedAt?: number | null;

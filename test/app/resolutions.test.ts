@@ -33,16 +33,19 @@ test("so does a revert that is pushed directly, but only to the default branch",
   await untilItSays(guilty, "reverted in [`aaaaaaaaaa`]");
 });
 
-test("a change that brings back the files of a revert is not cleared by what failed before that", async () => {
-  const repo = newRepo();
-  const files = ["llvm/lib/Support/Table.cpp"];
-  await running.failedBefore(repo, "assertion", 2);
-  await repo.addPull({ title: 'Revert "Cache leaders (#90)"', files, merged: false }).merge();
-  const reland = await failedPull(repo, "assertion", { files });
-  const other = await failedPull(repo, "assertion", { files: ["llvm/lib/Support/Timer.cpp"] });
+test.each(['Revert "Cache leaders (#90)"', "Revert the cache"])(
+  "a change that brings back the files of %s is not cleared by what failed before that",
+  async (title) => {
+    const repo = newRepo();
+    const files = ["llvm/lib/Support/Table.cpp"];
+    await running.failedBefore(repo, "assertion", 2);
+    await repo.addPull({ title, files, merged: false }).merge();
+    const reland = await failedPull(repo, "assertion", { files });
+    const other = await failedPull(repo, "assertion", { files: ["llvm/lib/Support/Timer.cpp"] });
 
-  expect([verdictOf(reland), verdictOf(other)]).toEqual(["unclear", "not-this-change"]);
-});
+    expect([verdictOf(reland), verdictOf(other)]).toEqual(["unclear", "not-this-change"]);
+  },
+);
 
 test("a reland that fails alike is blamed", async () => {
   const repo = newRepo();

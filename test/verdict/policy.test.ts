@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { parse } from "yaml";
 import { decide } from "../../src/decide/decide.js";
+import { DERIVATION_VERSION } from "../../src/decide/read-report.js";
 import { toResult } from "../../src/decide/result.js";
+import { trustedFacts } from "../../src/store/builds.js";
 import { factsWhoseLossClears } from "./remove-a-fact.js";
 import { replay } from "./replay.js";
 
@@ -118,6 +120,19 @@ describe("beyond the policy", () => {
     expect(await ifFirstWas({ author: "same", complete: false })).toBe("unclear");
     expect(await ifFirstWas({ author: "same" })).toBe("not-this-change");
     expect(await ifFirstWas({ author: "other", complete: false })).toBe("not-this-change");
+  });
+
+  test("a build vouches for nobody once an upgrade has lost what the builds around it showed", async () => {
+    const history = [{ built: "passed" }, {}, "this", { built: "passed" }, { built: "alike" }];
+    const [facts] = await replay([{ log: "assertion", history }]);
+    const isWitnessIfReadBy = (fingerprintVersion) => {
+      const [report] = facts.reports;
+      const build = trustedFacts({ ...report.build, version: 2, fingerprintVersion });
+      return decide({ ...facts, reports: [{ ...report, build }] }).entries[0].verdict.isWitness;
+    };
+
+    expect(isWitnessIfReadBy(DERIVATION_VERSION)).toBe(true);
+    expect(isWitnessIfReadBy(DERIVATION_VERSION - 1)).toBe(false);
   });
 
   test("a failure that ends with an update of its test is no flake", async () => {

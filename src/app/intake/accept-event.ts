@@ -3,7 +3,7 @@ import { markerOf } from "../../comment/markers.js";
 import { isReporter, isWatchedWorkflow } from "../../config/config.js";
 import type { CommentEvent, Event, RepositoryEvent } from "../../github/events.js";
 import type { Comment } from "../../github/schemas.js";
-import { claimsIn } from "../../history/claims.js";
+import { claimsIn, isRevertTitle } from "../../history/claims.js";
 import { mayBeReport } from "../../report/parse-report.js";
 import { hasProposals } from "../../store/proposals.js";
 import {
@@ -72,6 +72,7 @@ async function mayMatter(services: Services, event: RepositoryEvent): Promise<bo
       return (
         event.mayChangeConfig ||
         event.commits.some(({ message }) => claimsIn(message, name, null).length > 0) ||
+        event.commits.some(({ message }) => isRevertTitle(message)) ||
         (await findFollowed(services, name)) !== null
       );
     case "merge":

@@ -43,7 +43,7 @@ export function machineFailed(scene: Scene): Grounds | null {
   const grounds = { rule: "worker-failed", fault, worker: report.header?.worker ?? null } as const;
   if (fault === "disk") return fillsSeveralDisks(scene) ? null : grounds;
 
-  if (!knownFiles(change) || failure.tests.length > 0 || mayBeBadTree(scene)) return null;
+  if (!knownFiles(change) || failure.tests.length > 0) return null;
   const { text, hosts } = readFault(scene);
   // A smoke test fails in these words too, when the change has broken the server that it calls.
   const isFar = hosts.length > 0 && !hosts.some((host) => OWN_HOST.test(host));
@@ -67,11 +67,12 @@ function mayBeBadTree({ failure, report, change }: Scene): boolean {
   return change.files.some(({ path }) => text.includes(path) || UNPORTABLE_PATH.test(path));
 }
 
-/** A change can name a bad revision or host, or drop a dependency so that two steps share a file. */
+/** A change can name a bad path, revision or host, or drop a dependency so that two steps share a file. */
 export function mayProvokeFault(scene: Scene): boolean {
   const fault = scene.failure.workerFault;
   if (fault === null || fault === "disk" || fault === "memory" || fault === "lost-worker")
     return false;
+  if (mayBeBadTree(scene)) return true;
   const { text, hosts } = readFault(scene);
   const refs = (text.match(NAME_OR_REF) ?? []).map((name) => name.replace(REF_PREFIX, ""));
   const names = [...hosts, ...refs];

@@ -122,9 +122,10 @@ export function passedUnmended(scene: Scene): boolean {
   return next?.outcome === "passed" && between?.some(looksLikeMend) === false;
 }
 
-/** The number in a description's "Fixes #12" is mostly that of an issue, which may be about this failure. */
+/** The number in "Fixes #12" is mostly that of an issue, which may be about this failure. */
 function namesCulprit(fix: Commit, { commits }: Course): boolean {
-  return saysItMends(fix, commits) || claimsIn(titleOf(fix), null, fix.number).length > 0;
+  const title = titleOf(fix).replace(/\bfix\w*:? *#\d+/gi, "");
+  return saysItMends(fix, commits) || claimsIn(title, null, fix.number).length > 0;
 }
 
 /** Builds have shown which other commit is the culprit. */

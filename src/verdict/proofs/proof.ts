@@ -1,4 +1,5 @@
 import { dirname } from "node:path/posix";
+import { WORDED_CHECK } from "../../history/fingerprint.js";
 import type { Mark } from "../../history/mark.js";
 import { isBuildError } from "../../log/failure.js";
 import { isFileOfTest } from "../../log/test-files.js";
@@ -110,7 +111,10 @@ function coversDetails(grounds: Grounds, scene: Scene): boolean {
     const lookedAt = (incident?.sightings ?? []).filter(
       (each) => each.thread.number === marked && each.at <= at,
     );
-    if (marked === number || lookedAt.some((each) => hadDetailsOf(failure, each))) return true;
+    // A mark lasts for months, in which the lines of a test move.
+    const details = failure.details.filter((key) => !key.startsWith(WORDED_CHECK));
+    if (marked === number || details.length === 0) return true;
+    if (lookedAt.some((each) => hadDetailsOf({ details }, each))) return true;
   }
   const position = course && positionOf(scene, course);
   if (!course || position === null) return false;

@@ -14,9 +14,8 @@ import { holds } from "./recurs.js";
 import {
   hasOutlasted,
   isBeforeChange,
-  MAY_BE_IN,
-  namedAttempts,
   revertsOfItsFiles,
+  UNKNOWN_ATTEMPT,
   type Attempt,
 } from "./taken-out.js";
 
@@ -40,8 +39,8 @@ export function seemsToLandAgain(scene: Scene): boolean {
  * are not if the failure went on well after every attempt was taken out.
  */
 export function mayEchoAttempt(scene: Scene, attempts = possibleAttempts(scene)): boolean {
-  const outAt = [...attempts, ...revertsOfItsFiles(scene)].map((attempt) => attempt.outAt);
-  return outAt.length > 0 && !hasOutlasted(Math.max(...outAt), scene);
+  const all = [...attempts, ...revertsOfItsFiles(scene, attempts.length > 0)];
+  return all.length > 0 && !hasOutlasted(all, scene);
 }
 
 /** As `likelyAttempts`, with those that only share a file with the change, or are unknown. */
@@ -53,7 +52,7 @@ export function possibleAttempts(scene: Scene): Attempt[] {
       .filter((revert) => isUnread(revert, scene) || sharesFile(revert))
       .map(takenOutBy),
     ...revertedWithFailure(scene).filter((it) => sharesFile(it) && !wasBystander(it.number, scene)),
-    ...(scene.pastSuspects?.some((suspect) => isUnknown(suspect, scene)) ? [MAY_BE_IN] : []),
+    ...(scene.pastSuspects?.some((suspect) => isUnknown(suspect, scene)) ? [UNKNOWN_ATTEMPT] : []),
   ];
 }
 
@@ -63,7 +62,7 @@ export function likelyAttempts(scene: Scene): Attempt[] {
   const mayBeIn =
     hasTitleOfOtherPull(scene) || pastSuspects.some((each) => repeatsUnreverted(scene, each));
   return [
-    ...(mayBeIn ? [MAY_BE_IN] : []),
+    ...(mayBeIn ? [UNKNOWN_ATTEMPT] : []),
     ...(saysItLandsAgain(scene) ? namedAttempts(scene) : []),
     ...[...revertsBefore(scene), ...suspects.filter((each) => isRevert(each, scene.repository))]
       .filter((revert) => undoes(scene, revert))
@@ -72,8 +71,12 @@ export function likelyAttempts(scene: Scene): Attempt[] {
   ];
 }
 
-function takenOutBy({ committedAt }: Commit): Attempt {
-  return { outAt: committedAt ?? Infinity };
+function namedAttempts({ change: { relands } }: Scene): Attempt[] {
+  return relands.length > 0 ? relands.map((number) => ({ number, sha: null })) : [UNKNOWN_ATTEMPT];
+}
+
+function takenOutBy({ number, sha, committedAt }: Commit): Attempt {
+  return { number, sha, revertsAt: committedAt ?? Infinity };
 }
 
 /** The failure showed before that pull request landed, and again after its revert. */
@@ -185,18 +188,16 @@ function revertedWithFailure(scene: Scene): (Original & RevertedChange & Attempt
     const thread = threads.find((each) => each.number === original.number);
     const isOut = thread !== undefined && thread.number !== number && !wasStillIn(thread);
     if (!isOut) return [];
-    const outAt = thread.outcomes.find(({ kind }) => kind === "reverted")?.at ?? Infinity;
-    return { ...original, message: thread.title ?? "", author: thread.author, outAt };
+    return { ...original, sha: null, message: thread.title ?? "", author: thread.author };
   });
 }
 
 /** The suspects of earlier sightings that were reverted before this change landed, or may have been. */
-function suspectsTakenOut(scene: Scene): (Commit & Attempt)[] {
+function suspectsTakenOut(scene: Scene): Commit[] {
   const { pastSuspects = [] } = scene;
   return pastSuspects.flatMap(({ commit, mend, isLikelyIn }) => {
     const mayBeOut = mend ? mend.kind === "reverted" && isBeforeChange(mend, scene) : !isLikelyIn;
-    if (!commit || !mayBeOut || isCommitOf(scene, commit)) return [];
-    return { ...commit, outAt: mend?.at ?? Infinity };
+    return commit && mayBeOut && !isCommitOf(scene, commit) ? commit : [];
   });
 }
 

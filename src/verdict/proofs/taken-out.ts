@@ -1,30 +1,42 @@
 // When the earlier attempts at a change left the branch. Only the builds since then lack them all.
-import { DAY, type Outcome, type OutcomeOf } from "../../history/incident.js";
+import { isBackportTitle } from "../../history/claims.js";
+import { DAY, type Outcome, type OutcomeOf, type Sighting } from "../../history/incident.js";
 import { subjectsOf } from "../../history/subjects.js";
 import { reportedPart } from "../age.js";
 import { hadDetailsOf } from "../known.js";
-import { codeOf, sharesCode } from "../mends.js";
+import { codeOf } from "../mends.js";
 import type { Scene } from "../scene.js";
 import { ENOUGH_BUILDS, holds, lacksChange } from "./recurs.js";
 
-/** An earlier change that this one may land again. */
-export interface Attempt {
-  /** When it was reverted. Infinity if that is not known. */
-  outAt: number;
+/** A pull request or a commit. A message may name either, and a commit by the start of its SHA. */
+export interface Landing {
+  number: number | null;
+  sha: string | null;
 }
 
-export const MAY_BE_IN: Attempt = { outAt: Infinity };
+/** An earlier change that this one may land again, or the revert of one. */
+export interface Attempt extends Landing {
+  /** When it landed, if it is a revert. */
+  revertsAt?: number;
+}
+
+export const UNKNOWN_ATTEMPT: Attempt = { number: null, sha: null };
 
 /** A revert may need a second one, and a builder may keep what the reverted change had built. */
 const SETTLING = DAY / 2;
+/** A flake hits this many builders at once by chance. */
+const FEW_BUILDERS = 2;
 
-/** Each failing test also failed like this in two builds from well after that time, without the change. */
-export function hasOutlasted(time: number, scene: Scene): boolean {
+/** Each failing test also failed like this in two builds from well after the attempts were taken out. */
+export function hasOutlasted(attempts: Attempt[], scene: Scene): boolean {
   const { incident, failure } = scene;
+  const outAt = Math.max(...attempts.map((attempt) => takenOutAt(attempt, scene)));
   const since = (incident?.sightings ?? []).filter(
     (each) =>
       each.isWitness &&
-      holds(each, time + SETTLING) &&
+      holds(each, outAt + SETTLING) &&
+      // Another branch may not have the revert.
+      !isBackportTitle(each.thread.title ?? "") &&
       lacksChange(each, scene) &&
       hadDetailsOf(failure, each) &&
       subjectsOf(failure).every((subject) => each.subjects.includes(subject)),
@@ -32,51 +44,78 @@ export function hasOutlasted(time: number, scene: Scene): boolean {
   return new Set(since.flatMap(({ buildUrl }) => buildUrl ?? [])).size >= ENOUGH_BUILDS;
 }
 
-/** The pull requests that the change says it lands again, and the other relands of those. */
-export function namedAttempts(scene: Scene): Attempt[] {
-  const { relands } = scene.change;
-  if (relands.length === 0) return [MAY_BE_IN];
-  const earlier = (scene.reversals ?? []).filter((each) => isBeforeChange(each, scene));
-  return relands.map((number) => {
-    const own = earlier.filter((each) => each.number === number);
-    const others = own.filter(({ kind }) => kind === "relanded");
-    const isOfReland = (each: OutcomeOf) => others.some((reland) => isAboutDoer(each, reland));
-    const last = [...own, ...earlier.filter(isOfReland)].sort((a, b) => a.at - b.at).at(-1);
-    return last?.kind === "reverted" ? { outAt: last.at } : MAY_BE_IN;
-  });
+/**
+ * Follows an attempt through its reverts and relands. Infinity if the last of them is no revert, or if
+ * one of its landings may have made an old flake worse, which the next would do again.
+ */
+function takenOutAt(attempt: Attempt, scene: Scene): number {
+  const reversals = reversalsBefore(scene);
+  const reverted = reversals.filter((each) => isSame(attempt, doerOf(each))).map(subjectOf);
+  const chain: Attempt[] = [...reverted, attempt];
+  for (const reversal of reversals) {
+    const subject = chain.findLast((each) => isSame(each, subjectOf(reversal)));
+    if (!subject) continue;
+    // To revert a revert is to land again.
+    const takesOut = reversal.kind === "reverted" && subject.revertsAt === undefined;
+    chain.push({ ...doerOf(reversal), ...(takesOut && { revertsAt: reversal.at }) });
+  }
+  const landings = chain.filter(({ revertsAt }) => revertsAt === undefined);
+  if (landings.some((landing) => madeItWorse(landing, scene))) return Infinity;
+  return chain.at(-1)?.revertsAt ?? Infinity;
 }
 
-function isAboutDoer({ number, commit }: OutcomeOf, { byNumber, byCommit }: Outcome): boolean {
-  if (number !== null && number === byNumber) return true;
-  return commit !== null && byCommit?.startsWith(commit) === true;
+/** In the builds that brought it in, the failure did not act as a flake does. */
+function madeItWorse(landing: Landing, { incident, pastSuspects = [] }: Scene): boolean {
+  const ranges = pastSuspects.filter(({ commit }) => commit && isSame(landing, commit));
+  const met = (incident ? reportedPart(incident).sightings : []).filter(
+    ({ thread, threadId }: Sighting) =>
+      isSame(landing, { number: thread.number, sha: null }) ||
+      ranges.some((range) => range.threadId === threadId),
+  );
+  const builders = new Set(met.map(({ builder }) => builder));
+  return builders.size > FEW_BUILDERS || met.some(({ isWitness }) => !isWitness);
 }
 
 /**
- * The reverts since the failure began, of whose files the change edits at least half. A race seldom
- * shows in the build that brings it in, so its culprit may be reverted without ever being a suspect.
+ * The reverts since the failure began, of whose files the change edits half, or one if it is known to
+ * land something again. A race seldom shows in the build that brings it in, so its culprit may be
+ * reverted without ever being a suspect.
  */
-export function revertsOfItsFiles(scene: Scene): Attempt[] {
-  const { incident, change, reversals = [] } = scene;
-  const [first] = incident ? reportedPart(incident).sightings : [];
-  const isEdited = (file: { path: string }) =>
-    sharesCode({ files: [file], filesComplete: true }, change);
-  return reversals.flatMap((revert) => {
-    const isOlder = first !== undefined && holds(first, revert.at);
-    if (!revert.paths || isOlder || !isBeforeChange(revert, scene)) return [];
+export function revertsOfItsFiles(scene: Scene, isReland: boolean): Attempt[] {
+  const [first] = scene.incident ? reportedPart(scene.incident).sightings : [];
+  const edited = new Set(scene.change.files.map(({ path }) => path));
+  return reversalsBefore(scene).flatMap((revert) => {
+    if (!revert.paths?.some((path) => edited.has(path))) return [];
+    if (first && holds(first, revert.at)) return [];
     const { files } = codeOf({
       files: revert.paths.map((path) => ({ path })),
       filesComplete: true,
     });
-    return files.filter(isEdited).length * 2 >= files.length ? { outAt: revert.at } : [];
+    const shared = files.filter(({ path }) => edited.has(path)).length;
+    const isAlike = shared >= (isReland ? 1 : files.length / 2);
+    return isAlike ? { ...doerOf(revert), revertsAt: revert.at } : [];
   });
 }
 
 /** The change may be that very revert, and then lands nothing again. */
-export function isBeforeChange(
-  revert: Omit<Outcome, "url">,
-  { change, number, sha }: Scene,
-): boolean {
-  const isItself =
-    (number !== null && revert.byNumber === number) || (sha !== null && revert.byCommit === sha);
-  return !isItself && revert.at <= (change.mergedAt ?? Infinity);
+export function isBeforeChange(revert: Omit<Outcome, "url">, scene: Scene): boolean {
+  return !isSame(scene, doerOf(revert)) && revert.at <= (scene.change.mergedAt ?? Infinity);
+}
+
+function reversalsBefore(scene: Scene): OutcomeOf[] {
+  return (scene.reversals ?? []).filter((each) => isBeforeChange(each, scene));
+}
+
+function subjectOf({ number, commit }: OutcomeOf): Landing {
+  return { number, sha: commit };
+}
+
+function doerOf({ byNumber, byCommit }: Omit<Outcome, "url">): Landing {
+  return { number: byNumber, sha: byCommit };
+}
+
+function isSame(one: Landing, other: Landing): boolean {
+  if (one.number !== null && one.number === other.number) return true;
+  if (!one.sha || !other.sha) return false;
+  return one.sha.startsWith(other.sha) || other.sha.startsWith(one.sha);
 }
