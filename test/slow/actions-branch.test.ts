@@ -63,6 +63,21 @@ test("a re-run that passes ends the breakage, and blames nobody", async () => {
   expect(verdictOf(pull)).not.toBe("this-change");
 });
 
+test("a job that its workflow has not run for over a week is no longer red", async () => {
+  const repo = newRepo();
+  const runDaysAgo = (days, jobs) => {
+    const at = Date.now() - days * 86_400_000;
+    repo.addCommit({ files: [PATH], date: at });
+    return finish(repo.startRun({ createdAt: at }), jobs, { at });
+  };
+  await runDaysAgo(10, onBoth(BROKEN));
+  await runDaysAgo(3, [{ ...BROKEN, name: "linux" }, { name: "arm64" }]);
+  expect((await redNow(repo))[0].builders.toSorted()).toEqual(["CI / arm", "CI / linux"]);
+
+  await runDaysAgo(1, [{ ...BROKEN, name: "linux" }, { name: "arm64" }]);
+  expect(await redNow(repo)).toMatchObject([{ builders: ["CI / linux"] }]);
+});
+
 test("a failure that comes and goes on main clears a pull request whose base passed", async () => {
   const repo = newRepo();
   const HOUR = 3_600_000;

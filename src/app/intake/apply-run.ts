@@ -6,13 +6,18 @@ import { isWatchedWorkflow } from "../../config/config.js";
 import type { RunEvent } from "../../github/events.js";
 import type { WorkflowRun } from "../../github/remote-actions.js";
 import type { ThreadDetails } from "../../github/schemas.js";
+import { DAY } from "../../history/incident.js";
 import * as checks from "../../store/checks.js";
 import type { Repository } from "../../store/repositories.js";
+import { forgetRedBuilder, recentStreaks } from "../../store/streaks.js";
 import { ensureThread, findThread, getThread, type ThreadRow } from "../../store/threads.js";
 import { configOf, withFreshConfig } from "../repository-config.js";
 import { requestSync } from "../request-sync.js";
 import { jobReaderOf, remoteOf, type Job, type Origin, type Services } from "../services.js";
 import { recordFinishedBuilds } from "../watch/finished-builds.js";
+
+/** A workflow may run some of its jobs only once a week. */
+const RETIRED_AFTER = 8 * DAY;
 
 // An event only says that there is news. The thread's sync asks GitHub how things stand now, so
 // events may come late, twice or out of order.
@@ -49,12 +54,32 @@ async function applyBranchRun(
   repository: Repository,
   run: WorkflowRun,
 ) {
-  const builds = (await jobReaderOf(services, repository).jobsOf(run))
+  const jobs = await jobReaderOf(services, repository).jobsOf(run);
+  const builds = jobs
     .filter((job) => job.attempt === run.attempt)
     // A job may be allowed to fail, and may fail because its run was cancelled.
     .filter((job) => isGreen(job) || (hasFailed(job) && hasFailed(run)))
     .map((job) => ({ ...toBuild(run, job), isLive: true, isSilent: false }));
   await recordFinishedBuilds(services, origin, repository, builds);
+  const listed = jobs.map((job) => toBuild(run, job).builderUrl);
+  await forgetRetiredJobs(services, repository, run, listed);
+}
+
+/** No run will end the breakage of a job that was renamed or removed. */
+async function forgetRetiredJobs(
+  { db }: Services,
+  repository: Repository,
+  run: WorkflowRun,
+  listed: string[],
+) {
+  const workflow = listed[0]?.replace(/#.*/, "#");
+  if (workflow === undefined) return;
+  for (const { last, hiddenBy } of await recentStreaks(db, repository.id)) {
+    const { builderUrl, finishedAt } = hiddenBy ?? last;
+    const isGone = builderUrl.startsWith(workflow) && !listed.includes(builderUrl);
+    if (isGone && run.updatedAt - (finishedAt ?? Infinity) > RETIRED_AFTER)
+      await forgetRedBuilder(db, builderUrl);
+  }
 }
 
 async function applyFailedCheck(
