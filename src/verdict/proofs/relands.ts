@@ -29,7 +29,7 @@ export function mayLandAgain(scene: Scene): boolean {
   return possibleAttempts(scene).length > 0;
 }
 
-/** It says so, undoes a revert, or repeats a change that was reverted or may have been. */
+// Released under this name.
 export function seemsToLandAgain(scene: Scene): boolean {
   return likelyAttempts(scene).length > 0;
 }
@@ -56,6 +56,7 @@ export function possibleAttempts(scene: Scene): Attempt[] {
   ];
 }
 
+/** The change says so, undoes a revert, or repeats a change that was reverted or may have been. */
 export function likelyAttempts(scene: Scene): Attempt[] {
   const { pastSuspects = [] } = scene;
   const suspects = suspectsTakenOut(scene);

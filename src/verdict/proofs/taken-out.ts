@@ -44,11 +44,16 @@ export function hasOutlasted(attempts: Attempt[], scene: Scene): boolean {
   return new Set(since.flatMap(({ buildUrl }) => buildUrl ?? [])).size >= ENOUGH_BUILDS;
 }
 
-/**
- * Follows an attempt through its reverts and relands. Infinity if the last of them is no revert, or if
- * one of its landings may have made an old flake worse, which the next would do again.
- */
+/** Infinity if it may still be in, or may have made an old flake worse, which it would do again. */
 function takenOutAt(attempt: Attempt, scene: Scene): number {
+  const chain = follow(attempt, scene);
+  const landings = chain.filter(({ revertsAt }) => revertsAt === undefined);
+  if (landings.some((landing) => madeItWorse(landing, scene))) return Infinity;
+  return chain.at(-1)?.revertsAt ?? Infinity;
+}
+
+/** An attempt with all its reverts and relands before the change. The latest comes last. */
+function follow(attempt: Attempt, scene: Scene): Attempt[] {
   const reversals = reversalsBefore(scene);
   const reverted = reversals.filter((each) => isSame(attempt, doerOf(each))).map(subjectOf);
   const chain: Attempt[] = [...reverted, attempt];
@@ -59,9 +64,7 @@ function takenOutAt(attempt: Attempt, scene: Scene): number {
     const takesOut = reversal.kind === "reverted" && subject.revertsAt === undefined;
     chain.push({ ...doerOf(reversal), ...(takesOut && { revertsAt: reversal.at }) });
   }
-  const landings = chain.filter(({ revertsAt }) => revertsAt === undefined);
-  if (landings.some((landing) => madeItWorse(landing, scene))) return Infinity;
-  return chain.at(-1)?.revertsAt ?? Infinity;
+  return chain;
 }
 
 /** In the builds that brought it in, the failure did not act as a flake does. */
@@ -77,7 +80,7 @@ function madeItWorse(landing: Landing, { incident, pastSuspects = [] }: Scene): 
 }
 
 /**
- * The reverts since the failure began, of whose files the change edits half, or one if it is known to
+ * The reverts since the failure began, of whose files the change edits most, or one if it is known to
  * land something again. A race seldom shows in the build that brings it in, so its culprit may be
  * reverted without ever being a suspect.
  */
@@ -92,8 +95,11 @@ export function revertsOfItsFiles(scene: Scene, isReland: boolean): Attempt[] {
       filesComplete: true,
     });
     const shared = files.filter(({ path }) => edited.has(path)).length;
-    const isAlike = shared >= (isReland ? 1 : files.length / 2);
-    return isAlike ? { ...doerOf(revert), revertsAt: revert.at } : [];
+    if (shared <= (isReland ? 0 : files.length / 2)) return [];
+    const attempt = { ...doerOf(revert), revertsAt: revert.at };
+    // What another change has brought back, this one cannot.
+    const isBack = !isReland && follow(attempt, scene).at(-1)?.revertsAt === undefined;
+    return isBack ? [] : attempt;
   });
 }
 
