@@ -92,7 +92,14 @@ const LAST_SYSTEM_ERROR = /^\s*# last system error: /;
 
 /** The macros with which libraries replace `assert`. */
 const check: Parser = {
-  cues: ["Check failed", ":FATAL:", "ERROR:", 'fatal error: "', "# Fatal error in", "error in "],
+  cues: [
+    "Check failed",
+    ":FATAL:",
+    "ERROR:",
+    'fatal error: "',
+    "# Fatal error in",
+    "Unexpected error",
+  ],
   read(text, at, log) {
     const forms = Object.values(CHECKS);
     const groups = forms.map((form) => form.exec(text)).find(Boolean)?.groups;
