@@ -26,9 +26,10 @@ export function findLinks(
   change: Diff,
   observation: Observation,
   trace?: LineTrace,
-  clues = readClues(observation),
+  tracedClues?: Clues,
 ): FoundLinks {
   if (change.files.length === 0) return { place: [], text: [] };
+  const clues = tracedClues ?? readClues(observation);
   const edits = readEdits(change);
   const place = [
     ...linkFiles(edits, clues, observation, trace),
